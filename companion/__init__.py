@@ -1,0 +1,1 @@
+"""Table Companion: a camera referee for real tabletop games."""

@@ -1,0 +1,30 @@
+"""Arguments that several subcommands share."""
+
+from pathlib import Path
+
+import click
+
+
+def _pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = {}
+    for text in given:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise click.BadParameter(f'"{text}" has no value. Write it as {text}=VALUE.')
+        pairs[name] = value
+    return pairs
+
+
+game_argument = click.argument("game")
+set_option = click.option(
+    "--set",
+    "options",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_pairs,
+    help="Set an option of the game.",
+)
+deck_option = click.option(
+    "--deck", "deck_file", type=click.Path(path_type=Path), help="A TOML file with your own deck list."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")

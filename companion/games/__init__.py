@@ -1,0 +1,1 @@
+"""One package a game: pure rules, deck data, table layout and art."""

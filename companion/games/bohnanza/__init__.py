@@ -1,0 +1,1 @@
+"""Mein erstes Bohnanza."""

@@ -1,0 +1,120 @@
+"""What a game shows on phones, in terms that the pages draw without knowing a rule.
+
+Pieces are named by face id. Only what every player may see belongs in here.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.errors import CompanionError
+from companion.wording import Phrase, say
+
+
+@dataclass(frozen=True)
+class Shown:
+    face: str
+    label: Phrase
+    """Its name, for screen readers."""
+    buried: bool = False
+
+
+@dataclass(frozen=True)
+class ZoneView:
+    name: str
+    title: Phrase
+    pieces: tuple[Shown, ...] = ()
+    seat: int | None = None
+    style: Literal["row", "fan", "pile"] = "row"
+    count: int | None = None
+    """How many pieces it holds, where not all are drawn."""
+    note: Phrase | None = None
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Help that a learner may ask for: "What could a 9 take here?"."""
+
+    label: Phrase
+    text: Phrase
+    pieces: tuple[Shown, ...] = ()
+
+
+@dataclass(frozen=True)
+class Board:
+    headline: Phrase
+    """Whose turn and which step, or what to do now. It is spoken when the active seat changes."""
+    zones: tuple[ZoneView, ...] = ()
+    active_seat: int | None = None
+    facts: tuple[Phrase, ...] = ()
+    teams: tuple[tuple[int, ...], ...] = ()
+    hints: tuple[Hint, ...] = ()
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    label: Phrase
+    face: str | None = None
+
+
+@dataclass(frozen=True)
+class Field:
+    """Pick between `least` and `most` of the choices, in order."""
+
+    name: str
+    label: Phrase
+    choices: tuple[Choice, ...]
+    least: int = 1
+    most: int = 1
+    repeats: bool = False
+    """Whether one choice may be picked more than once."""
+
+
+Picks = Mapping[str, Sequence[str]]
+"""The values picked in a form, by field name."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """A button. With fields, it first asks for them. Ids are unique among the forms on offer."""
+
+    id: str
+    title: Phrase
+    fields: tuple[Field, ...] = ()
+
+    def check(self, picks: Picks) -> Picks:
+        """The picks, with every field present; raises unless they are what the form offers."""
+        whole = {field.name: tuple(picks.get(field.name, ())) for field in self.fields}
+        for field in self.fields:
+            picked = whole[field.name]
+            if (
+                not field.least <= len(picked) <= field.most
+                or not set(picked) <= {choice.value for choice in field.choices}
+                or (not field.repeats and len(set(picked)) < len(picked))
+            ):
+                raise CompanionError(say("common.bad-choice", field=field.label))
+        return whole
+
+
+@dataclass(frozen=True)
+class Fix:
+    """One arrow in the picture of a foul: move this from here to there."""
+
+    piece: Shown
+    source: Phrase
+    target: Phrase
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Something that the table should know or answer now. It goes away by itself once it is dealt with."""
+
+    kind: Literal["step", "notice", "foul", "question"]
+    code: str
+    text: Phrase
+    seat: int | None = None
+    fixes: tuple[Fix, ...] = ()
+    actions: tuple[Form, ...] = ()
+    best_guess: str | None = None
+    """For a question: the id of the action that holds if nobody answers."""

@@ -1,0 +1,104 @@
+"""The games that there are, and how a choice of game, players and options becomes a checked set-up."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from companion.errors import CompanionError
+from companion.games.game import Game, Option, Setup, Value
+from companion.textfile import checked, parse_toml, read_text
+from companion.wording import say
+
+GAME_IDS = ("bubble-bomb", "bohnanza", "quanto")
+
+_SWITCH_WORDS = {"yes": "true", "on": "true", "1": "true", "no": "false", "off": "false", "0": "false"}
+
+
+def package_of(game_id: str) -> str:
+    return f"companion.games.{game_id.replace('-', '_')}"
+
+
+def find_game(name: str) -> Game[Any, Any]:
+    game_id = _plain(name)
+    if game_id not in GAME_IDS:
+        raise CompanionError(say("common.unknown-game", name=name, games=GAME_IDS))
+    game: Game[Any, Any] = import_module(f"{package_of(game_id)}.game").GAME
+    return game
+
+
+def set_up(
+    game_id: str,
+    players: int | None = None,
+    options: Mapping[str, Value] | None = None,
+    *,
+    first_seat: int = 1,
+    deck_file: Path | None = None,
+) -> Setup:
+    """Check a choice and fill in its defaults: the most players, and the deck list that comes with the game."""
+    game = find_game(game_id)
+    if deck_file is None:
+        data = _own_data(game.id)
+    else:
+        data = parse_toml(read_text(deck_file), game.data_shape, str(deck_file))
+    setup = Setup(
+        game=game.id,
+        players=game.players[-1] if players is None else players,
+        options=_options(game, options or {}),
+        data=msgspec.json.decode(msgspec.json.encode(data)),
+        first_seat=first_seat,
+    )
+    check_setup(setup)
+    return setup
+
+
+def check_setup(setup: Setup) -> None:
+    game = find_game(setup.game)
+    if setup.players not in game.players:
+        least, most = game.players[0], game.players[-1]
+        raise CompanionError(
+            say("common.player-count", game=game.title, least=least, most=most, players=setup.players)
+        )
+    if setup.first_seat not in setup.seats:
+        raise CompanionError(say("common.first-seat", players=setup.players, number=setup.first_seat))
+    checked(setup.data, game.data_shape, game.id)
+    game.rules(msgspec.structs.replace(setup, options=_options(game, setup.options)))
+
+
+@cache
+def _own_data(game_id: str) -> msgspec.Struct:
+    text = (files(package_of(game_id)) / "data.toml").read_text(encoding="utf-8")
+    return parse_toml(text, find_game(game_id).data_shape, f"{game_id} data.toml")
+
+
+def _options(game: Game[Any, Any], chosen: Mapping[str, Value]) -> dict[str, Value]:
+    known = {option.name: option for option in game.options}
+    options = {option.name: option.values[0] for option in game.options}
+    for name, value in chosen.items():
+        option = known.get(_plain(name))
+        if option is None:
+            raise CompanionError(
+                say("common.unknown-option", game=game.title, name=name, options=list(known))
+            )
+        options[option.name] = _value(option, value)
+    return options
+
+
+def _value(option: Option, given: Value) -> Value:
+    values = {_plain(value): value for value in option.values}
+    word = _plain(given)
+    if isinstance(option.values[0], bool):
+        word = _SWITCH_WORDS.get(word, word)
+    if word not in values:
+        raise CompanionError(
+            say("common.bad-option", name=option.name, value=str(given), values=list(values))
+        )
+    return values[word]
+
+
+def _plain(word: Value) -> str:
+    return str(word).strip().lower().replace("_", "-")

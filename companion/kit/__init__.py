@@ -1,0 +1,1 @@
+"""The catalogue of tags, and the printable kits."""

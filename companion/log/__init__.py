@@ -1,0 +1,1 @@
+"""A match's header and its append-only log."""

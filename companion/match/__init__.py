@@ -1,0 +1,1 @@
+"""One match being played: its table, its referee and its log."""

@@ -1,0 +1,105 @@
+"""One match: events go in, and its log and outlook follow. It does no I/O and belongs to one thread."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from companion.errors import CompanionError
+from companion.games.display import Form, Picks
+from companion.games.shelf import find_game
+from companion.kit.catalogue import tag_names
+from companion.log.entries import Entry, Header
+from companion.log.ledger import Ledger, Step
+from companion.referee.choice import referee_for
+from companion.referee.referee import Outlook, Press
+from companion.table.evidence import MS, Sighting
+from companion.table.table import Table
+from companion.wording import say
+
+
+class Match:
+    """Give it the stored entries to resume. A command that is refused raises CompanionError."""
+
+    def __init__(self, header: Header, entries: Iterable[Entry] = ()) -> None:
+        self.header = header
+        self.game = find_game(header.setup.game)
+        self.ledger: Ledger[Any, Any] = Ledger(self.game.rules(header.setup), entries)
+        self.table = Table(
+            self.game.layout, self.game.every_piece, tag_names(self.game.id), header.setup.players
+        )
+        self._resumed_ms = self.ledger.now_ms
+        self._first_ns: int | None = None
+        self._referee = referee_for(header, self.ledger, self.elapsed_ms)
+
+    def elapsed_ms(self, at_ns: int) -> int:
+        """Playing time at a moment of this run. It starts with the first event, and stood still while off."""
+        if self._first_ns is None:
+            self._first_ns = at_ns
+        return self._resumed_ms + max(0, round((at_ns - self._first_ns) / MS))
+
+    def see(self, sighting: Sighting) -> None:
+        self._advance(sighting.at_ns)
+        self._referee.observe(self.table.see(sighting))
+        self._referee.tick(sighting.at_ns)
+
+    def press(self, press: Press) -> None:
+        self._advance(press.at_ns)
+        if press.seat in self.header.setup.seats:
+            self._referee.press(press)
+
+    def tick(self, now_ns: int) -> None:
+        self._advance(now_ns)
+        self._referee.tick(now_ns)
+
+    def finish(self) -> None:
+        """The recording has ended."""
+        self._referee.finish()
+
+    def outlook(self) -> Outlook:
+        return self._referee.outlook()
+
+    def act(self, action_id: str, picks: Picks) -> None:
+        """Answer a prompt."""
+        actions = (action for prompt in self.outlook().prompts for action in prompt.actions)
+        self._referee.act(action_id, _checked(actions, action_id, picks))
+
+    def forms(self, instead_of: int | None = None) -> tuple[Form, ...]:
+        """What can be entered by hand: now, or in place of the entry with that number."""
+        return self.ledger.rules.forms(self._state(instead_of))
+
+    def enter(
+        self, form_id: str, picks: Picks, *, instead_of: int | None = None, let_stand: bool = False
+    ) -> None:
+        """Enter a move by hand. IllegalMove says which rule it breaks; `let_stand` enters it all the same."""
+        picks = _checked(self.forms(instead_of), form_id, picks)
+        move = self.ledger.rules.entered(self._state(instead_of), form_id, picks)
+        step = Step(move, let_stand=let_stand, by_hand=True)
+        if instead_of is None:
+            self.ledger.record(step)
+        else:
+            self.ledger.correct(instead_of, step)
+        self._referee.log_changed(taken_back=instead_of is not None)
+
+    def strike_out(self, seq: int) -> None:
+        self.ledger.correct(seq, None)
+        self._referee.log_changed(taken_back=True)
+
+    def undo(self) -> None:
+        self.ledger.undo()
+        self._referee.log_changed(taken_back=True)
+
+    def adjust(self, seat: int, points: int) -> None:
+        self.ledger.adjust(seat, points)
+        self._referee.log_changed(taken_back=False)
+
+    def _state(self, instead_of: int | None) -> Any:
+        return self.ledger.state if instead_of is None else self.ledger.state_before(instead_of)
+
+    def _advance(self, at_ns: int) -> None:
+        self.ledger.now_ms = max(self.ledger.now_ms, self.elapsed_ms(at_ns))
+
+
+def _checked(forms: Iterable[Form], form_id: str, picks: Picks) -> Picks:
+    for form in forms:
+        if form.id == form_id:
+            return form.check(picks)
+    raise CompanionError(say("common.moved-on"))

@@ -1,0 +1,1 @@
+"""Evidence and presses in; moves, fouls and questions out."""

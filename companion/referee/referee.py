@@ -1,0 +1,59 @@
+"""What a match asks of a referee."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from companion.games.display import Board, Picks, Prompt
+from companion.table.evidence import MS, Evidence
+
+# Simultaneous edges favour the lower pin by some tens of microseconds.
+TIE_NS = MS // 5
+
+
+@dataclass(frozen=True)
+class Press:
+    seat: int
+    at_ns: int
+    tie_ns: int = TIE_NS
+    """Presses no further apart than the wider of their two windows are a tie."""
+    exact: bool = True
+    """False for keys and phones."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What to show now. It compares equal for as long as phones need not be told."""
+
+    board: Board
+    prompts: tuple[Prompt, ...] = ()
+    """The most urgent first."""
+    mismatch: bool = False
+    """The table does not match the game."""
+    takes_presses: bool = False
+    """Whether the game is played with buzzers."""
+    live_seats: tuple[int, ...] = ()
+    """Whose buzzer counts now; their lamps are lit."""
+    countdown: int | None = None
+
+
+class Referee(Protocol):
+    """Writes to the match's Ledger. It takes time from its events alone, so a recording replays alike."""
+
+    def observe(self, evidence: Evidence) -> None:
+        """Called for every frame. Look at `revision` before doing any real work."""
+
+    def press(self, press: Press) -> None: ...
+
+    def tick(self, now_ns: int) -> None:
+        """Time has passed, with or without a camera. Called after every frame, too."""
+
+    def act(self, action_id: str, picks: Picks) -> None:
+        """Someone chose one of the actions of the outlook's prompts. The picks have been checked."""
+
+    def log_changed(self, *, taken_back: bool) -> None:
+        """Someone changed the log by hand. After `taken_back`, the table is ahead of the game."""
+
+    def finish(self) -> None:
+        """The recording has ended: give open questions their best guess and commit what is provisional."""
+
+    def outlook(self) -> Outlook: ...

@@ -1,0 +1,1 @@
+"""Bots, hands and a camera model, for the demo, tests and benchmarks."""

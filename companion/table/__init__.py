@@ -1,0 +1,1 @@
+"""From tags in a frame to evidence about pieces in zones."""

@@ -1,0 +1,87 @@
+"""What the camera knows about the table: there, seen to be gone, or cannot see."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+from companion.table.pieces import Face
+from vision.reading import Reading
+
+MS = 1_000_000
+SECOND = 1_000 * MS
+
+
+class Sighting(NamedTuple):
+    at_ns: int
+    """When the sensor took the frame, on the monotonic clock."""
+    reading: Reading
+
+
+class Presence(Enum):
+    THERE = "there"
+    """Its tag was read in the latest frame."""
+    HIDDEN = "hidden"
+    """Cannot see: it lay here, and a hand, glare or something unknown is in the way."""
+    COVERED = "covered"
+    """Cannot see: it lay here, and another card now lies over its tag. It may have left meanwhile."""
+
+
+class Placed(NamedTuple):
+    """A piece that came to rest in a zone and has not been seen to leave."""
+
+    face: Face
+    presence: Presence
+    slot: float
+    """Its place along the zone's slots, from 0; fractions lie between slots, and it may overshoot."""
+    since_ns: int
+    """When it was first seen in this zone with this face up."""
+
+
+@dataclass(frozen=True)
+class ZoneEvidence:
+    name: str
+    pieces: tuple[Placed, ...] = ()
+    """In slot order; in a stack, the bottom one first. Every face-down card is a piece of its own."""
+    located: bool = False
+    """Its mat has been found. The rest means nothing until then."""
+    settled: bool = False
+    """Nothing in it has changed or moved for a moment."""
+    clear: bool = False
+    """Settled, with no hidden piece, and each slot shows a piece or the bare mat: what is not listed is
+    not there, unless it lies under a listed card."""
+    changed_ns: int = 0
+    """When a piece last came, went, turned over or changed places. Hiding is no change."""
+
+    @property
+    def seen(self) -> tuple[Face, ...]:
+        return tuple(placed.face for placed in self.pieces if placed.presence is Presence.THERE)
+
+    @property
+    def empty(self) -> bool:
+        """Seen to hold nothing."""
+        return self.clear and not self.pieces
+
+
+class Glimpse(NamedTuple):
+    """A face read in the latest frame, at rest or not. It may be in a hand: never show it to anyone."""
+
+    face: Face
+    zone: str | None
+    at_rest: bool
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The table after one frame. A zone's evidence is the same object for as long as it is unchanged."""
+
+    at_ns: int = 0
+    zones: Mapping[str, ZoneEvidence] = field(default_factory=dict)
+    gone: Mapping[str, str] = field(default_factory=dict)
+    """Pieces seen to have left a zone and at rest in none since: piece id to the zone that it left."""
+    glimpses: Mapping[str, Glimpse] = field(default_factory=dict)
+    """By piece id; backs are left out."""
+    revision: int = 0
+    """Rises whenever `zones` or `gone` change."""
+    busy: bool = False
+    """Something moves over a zone, or hides a piece."""

@@ -1,0 +1,78 @@
+"""Mats and their zones. Lengths are mm from a mat's top left corner, with its owner at the foot."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from companion.table.pieces import Shape
+
+MODULE_MM = 0.9
+"""One QR module, on every piece and mat: 1.44 pixels when 1920 of them span a table of 1200 mm."""
+CODE_MM = 21 * MODULE_MM
+TABLE_MM = (1200.0, 675.0)
+"""Every game fits on this at its most players."""
+
+Spot = tuple[float, float]
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def distance_to(self, x: float, y: float) -> float:
+        """Zero inside."""
+        dx = max(self.x - x, 0.0, x - self.x - self.width)
+        dy = max(self.y - y, 0.0, y - self.y - self.height)
+        return float((dx * dx + dy * dy) ** 0.5)
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A place on one mat. The same name on a later mat of the layout continues the zone."""
+
+    name: str
+    box: Rect
+    slots: tuple[Spot, ...]
+    """Centres of upright pieces, in order; a pile has one."""
+    kinds: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class MatTag:
+    """An upright code printed on a mat. Its id is unique within the game."""
+
+    id: str
+    centre: Spot
+    empty: tuple[str, int] | None = None
+    """The zone and the index of the slot (on this mat) whose piece covers this tag, if it lies in one."""
+
+
+@dataclass(frozen=True)
+class Mat:
+    """One printed sheet, the same on A4 and Letter. Its id starts with the game's: `quanto.seat1`."""
+
+    id: str
+    size_mm: Spot
+    tags: tuple[MatTag, ...]
+    zones: tuple[Zone, ...]
+    seat: int | None = None
+
+
+class Placement(NamedTuple):
+    """Where a thing's centre lies on the table, in mm, and how far it is turned clockwise."""
+
+    x: float
+    y: float
+    turned_deg: float = 0.0
+
+
+@dataclass(frozen=True)
+class Layout:
+    mats: tuple[Mat, ...]
+    shapes: Mapping[str, Shape]
+    """By kind of piece."""
+    arrangement: Callable[[int], Mapping[str, Placement]]
+    """For a number of players: the mats that they need, and a way to lay them within TABLE_MM."""
+    back: Shape | None = None

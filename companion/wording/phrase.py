@@ -1,0 +1,28 @@
+"""A sentence before it has a language: a stable key and its values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+
+class Phrase(msgspec.Struct, frozen=True, omit_defaults=True):
+    """`key` is a msgid, whose part before the first dot names its .po file. Logs store keys: keep them."""
+
+    key: str
+    values: dict[str, int | str | Phrase | list[int | str | Phrase]] = {}
+
+
+def say(key: str, /, **values: int | str | Phrase | Sequence[int | str | Phrase]) -> Phrase:
+    """Make a phrase.
+
+    `count` picks the plural form. A value called `seat`, `seats` or `..._seat` is worded as the player's
+    name. A sequence is worded as a list: "3, 5 and 7".
+    """
+    stored: dict[str, Any] = {
+        name: value if isinstance(value, int | str | Phrase) else list(value)
+        for name, value in values.items()
+    }
+    return Phrase(key, stored)

@@ -1,0 +1,1 @@
+"""Cameras, buzzers, lamps, sound and systemd notices. Knows no game."""
