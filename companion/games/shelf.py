@@ -39,7 +39,7 @@ def set_up(
     first_seat: int = 1,
     deck_file: Path | None = None,
 ) -> Setup:
-    """Check a choice and fill in its defaults: the most players, and the deck list that comes with the game."""
+    """Check a choice and fill in its defaults: the most players, and the game's own deck list."""
     game = find_game(game_id)
     if deck_file is None:
         data = _own_data(game.id)

@@ -91,7 +91,7 @@ class Ledger(Generic[State, Move]):
         return self._append_move(step, after, at_ms=at_ms, photo_finish=photo_finish)
 
     def propose(self, story: Sequence[Step[Move]]) -> None:
-        """Make this the provisional story since the committed state. What it shares with the old one stays."""
+        """Make this the provisional story since the committed state. What the old one shares stays."""
         shared = 0
         for old, new in zip(self.provisional, story, strict=False):
             if old != new:
