@@ -1,0 +1,48 @@
+"""The chips and bombs, and the house numbers."""
+
+from typing import Annotated
+
+import msgspec
+
+from companion.games.game import Setup
+from companion.table.pieces import Face, Piece, Shows, two_sided
+
+COLOURS = ("pink", "blue", "green", "yellow", "orange", "purple", "black")
+SYMBOLS = ("triangle", "circle", "square", "star", "heart", "moon", "cross")
+HAND = len(COLOURS)
+"""Chips a player."""
+CENTRE = 9
+
+
+class HouseNumbers(msgspec.Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    points_to_win: Annotated[int, msgspec.Meta(ge=1, le=99)] = 9
+    bubble_bomb_points: Annotated[int, msgspec.Meta(ge=0, le=99)] = 3
+    lock_seconds: Annotated[float, msgspec.Meta(ge=0, le=60)] = 5.0
+
+
+def _chip_face(colour: int, symbol: int) -> Shows:
+    return {"colour": COLOURS[colour % HAND], "symbol": SYMBOLS[symbol % HAND]}
+
+
+_SIDES = [((c, s), (c + 1, s + 2)) for c in range(HAND) for s in range(HAND)]
+_SIDES += [((i, i), (i + 3, i + 4)) for i in range(HAND)]
+CHIPS = tuple(
+    two_sided(f"chip{number}", "chip", _chip_face(*front), _chip_face(*reverse))
+    for number, (front, reverse) in enumerate(_SIDES, 1)
+)
+BOMBS = (
+    *(two_sided(f"bomb{n + 1}", "bomb", {"colour": COLOURS[n]}, {"symbol": SYMBOLS[n]}) for n in range(HAND)),
+    two_sided("bomb8", "bomb", {"each": "colour"}, {"each": "symbol"}),
+)
+"""The eight that flip."""
+BUBBLE_BOMB = two_sided("bomb9", "bomb", {"each": "both"}, {"each": "both"})
+EVERY_PIECE = (*CHIPS, *BOMBS, BUBBLE_BOMB)
+
+FACES: dict[str, Face] = {face.id: face for piece in EVERY_PIECE for face in piece.faces}
+OTHER_SIDE: dict[str, str] = {
+    piece.faces[side].id: piece.faces[1 - side].id for piece in EVERY_PIECE for side in (0, 1)
+}
+
+
+def pieces(_setup: Setup) -> tuple[Piece, ...]:
+    return EVERY_PIECE
