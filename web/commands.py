@@ -1,0 +1,150 @@
+"""All that a joined phone can change. They arrive checked against these shapes and limits.
+
+A command names what the phone was looking at (`replaces`, `prompt`, `head`). If that is no longer so, it is
+refused as stale, which makes a double tap, or two phones at once, act once.
+"""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from web.views import Value
+
+Id = Annotated[str, msgspec.Meta(max_length=120)]
+Seat = Annotated[int, msgspec.Meta(ge=1, le=6)]
+Seq = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
+Picks = dict[Id, Annotated[tuple[Id, ...], msgspec.Meta(max_length=200)]]
+Options = Annotated[dict[Id, Value], msgspec.Meta(max_length=30)]
+
+
+def _kebab(name: str) -> str:
+    return "".join(f"-{letter.lower()}" if letter.isupper() else letter for letter in name)[1:]
+
+
+class _Command(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="do", tag=_kebab):
+    pass
+
+
+class Start(_Command):
+    """Start a match. An unfinished one stays in the history. A rematch is a Start with the same choices."""
+
+    game: Id
+    players: Annotated[tuple[Id, ...], msgspec.Meta(max_length=12)]
+    """By seat: a saved player's id, or "" for a guest."""
+    replaces: Id | None = None
+    """The id of the match on the table; None if there is none."""
+    options: Options = {}  # noqa: RUF012 - msgspec copies it
+    first_seat: Seat = 1
+
+
+class PutAway(_Command):
+    """Clear the table. The match stays in the history."""
+
+    match: Id
+
+
+class Resume(_Command):
+    """Put a stored match on the table. For the one that is there already, it only ends `Play.resumed`."""
+
+    match: Id
+
+
+class Answer(_Command):
+    prompt: Id
+    action: Id
+    picks: Picks = {}  # noqa: RUF012
+
+
+class _Change(_Command):
+    """Stale unless `match` is on the table and `head` is its `Play.head`."""
+
+    match: Id
+    head: Seq
+
+
+class Enter(_Change):
+    """A move by hand, now or in place of an entry. An illegal one is refused with `may_stand`."""
+
+    form: Id
+    picks: Picks = {}  # noqa: RUF012
+    instead_of: Seq | None = None
+    let_stand: bool = False
+
+
+class StrikeOut(_Change):
+    seq: Seq
+
+
+class Undo(_Change):
+    pass
+
+
+class Adjust(_Change):
+    seat: Seat
+    points: Annotated[int, msgspec.Meta(ge=-200, le=200)]
+
+
+class Buzz(_Command):
+    """A key or a phone as a buzzer: an inexact press, stamped as `do` is called, with a wide tie window."""
+
+    seat: Seat
+
+
+class SavePlayer(_Command):
+    """Create or change. The phone makes up a new player's id."""
+
+    id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,64}\Z")]
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
+    animal: Id = ""
+    colour: Id = ""
+    head_start_ms: Annotated[int, msgspec.Meta(ge=0, le=2000)] = 0
+
+
+class DeletePlayer(_Command):
+    """Their matches stay, without their name."""
+
+    id: Id
+
+
+class DeleteMatch(_Command):
+    """With its pictures. If it is on the table, the table is cleared."""
+
+    match: Id
+
+
+class Pair(_Command):
+    """Begin to pair buzzers with seats 1 to `seats`; 0 ends or cancels that."""
+
+    seats: Annotated[int, msgspec.Meta(ge=0, le=6)]
+
+
+class CheckDeck(_Command):
+    """Begin to tick off the game's pieces as the camera sees them; None ends that."""
+
+    game: Id | None
+    options: Options = {}  # noqa: RUF012
+
+
+class SetSound(_Command):
+    """The table's own speaker. It is remembered."""
+
+    volume: Annotated[int, msgspec.Meta(ge=0, le=100)]
+    language: Literal["en", "de"]
+
+
+class StartRecording(_Command):
+    """Make a short recording for a bug report. It ends by itself: `View.recording` becomes "ready"."""
+
+
+class RenewCode(_Command):
+    """Store new keys, which signs every other phone out."""
+
+
+class ShutDown(_Command):
+    pass
+
+
+Command = (
+    Start | PutAway | Resume | Answer | Enter | StrikeOut | Undo | Adjust | Buzz | SavePlayer | DeletePlayer
+    | DeleteMatch | Pair | CheckDeck | SetSound | StartRecording | RenewCode | ShutDown
+)  # fmt: skip

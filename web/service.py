@@ -1,0 +1,93 @@
+"""What the pages need of the application."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, Protocol
+
+from web.commands import Command
+from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, Record, Story, Summary
+from web.views import Board, Form, Player, Shown, View
+
+LANGUAGES = ("en", "de")
+Reason = Literal["invalid", "stale", "missing", "unavailable"]
+
+
+class Refused(Exception):
+    """A request that changed nothing, and one sentence in the phone's language that says why."""
+
+    def __init__(self, text: str, reason: Reason = "invalid", *, may_stand: bool = False) -> None:
+        super().__init__(text)
+        self.text = text
+        self.reason = reason
+        self.may_stand = may_stand
+        """The move breaks a rule, and can be entered again with `let_stand`."""
+
+
+class Service(Protocol):
+    """Called from many threads at once, and only `wait` may block for long.
+
+    Ids and numbers come from the network unchecked. Whatever takes a language may raise Refused.
+    """
+
+    def wait(self, revision: int, timeout_s: float) -> int:
+        """The current revision, as soon as it differs from the given one, or after the timeout.
+
+        It rises when, and only when, `view` or `keys` would give something new; never for a mere frame.
+        """
+
+    def view(self, language: str) -> View:
+        """Public, and at least as new as the last revision given out. All that it shows is stored already."""
+
+    def do(self, command: Command, language: str) -> None:
+        """Returns once it is done and `view` shows it."""
+
+    def sentences(self, language: str) -> Mapping[str, Sequence[str]]:
+        """The `page` domain, by key without "page.": one template, or the singular and the plural."""
+
+    def keys(self) -> Keys:
+        """Asked for on every request, so it must be quick."""
+
+    def health(self) -> Health: ...
+
+    def games(self, language: str) -> Sequence[GameInfo]: ...
+
+    def players(self) -> Sequence[Player]:
+        """The saved ones."""
+
+    def face_svg(self, owner: str, face: str) -> str | None:
+        """A face as it is printed. `owner` is a match's id, or a game's for its default deck."""
+
+    def forms(self, instead_of: int | None, language: str) -> Sequence[Form]:
+        """What can be entered by hand in the match on the table: now, or in place of that entry."""
+
+    def history(self, offset: int, limit: int, language: str) -> Sequence[Summary]:
+        """Newest first, unfinished ones too."""
+
+    def records(self, language: str) -> Sequence[Record]: ...
+
+    def story(self, match: str, language: str) -> Story:
+        """Of any match, also the one on the table."""
+
+    def board_after(self, match: str, seq: int, language: str) -> Board:
+        """For the replay: the board after an entry that stands, or at the start for 0."""
+
+    def boom_picture(self, match: str, picture: int) -> bytes | None:
+        """A JPEG."""
+
+    def export(self, match: str | None, kind: Literal["json", "csv"], language: str) -> File:
+        """One match, or all."""
+
+    def import_matches(self, data: bytes, language: str) -> int:
+        """Take in an exported JSON file, whole or not at all. Returns how many matches were new."""
+
+    def kit(self, order: KitOrder, language: str) -> File: ...
+
+    def pieces(self, game: str, language: str) -> Sequence[Shown]:
+        """One face of each piece that can be printed again."""
+
+    def aim(self, language: str) -> Aim:
+        """Refused with no camera, and while an unfinished match has hidden hands. Asked twice a second."""
+
+    def doctor(self, language: str) -> Sequence[Check]: ...
+
+    def recording(self, language: str) -> File:
+        """The one that is ready."""

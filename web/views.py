@@ -1,0 +1,205 @@
+"""What phones are shown of the table now. Every text is plain, and already in the phone's language."""
+
+from typing import Literal
+
+import msgspec
+
+Value = bool | int | str
+
+ANIMALS = (
+    "fox", "frog", "panda", "lion", "owl", "rabbit", "cat", "dog", "pig", "penguin", "turtle", "unicorn",
+)  # fmt: skip
+COLOURS = ("orange", "green", "blue", "yellow", "purple", "pink", "teal", "red")
+
+
+class Shape(msgspec.Struct, frozen=True):
+    """The base of all that crosses between the pages and the application."""
+
+
+class Player(Shape):
+    """An animal or colour that is empty or unknown is drawn as the seat's default."""
+
+    name: str = ""
+    """In a match it is never empty ("Seat 2")."""
+    animal: str = ""
+    colour: str = ""
+    head_start_ms: int = 0
+    id: str = ""
+    """Empty for a guest, who is not saved."""
+
+
+class Shown(Shape):
+    face: str
+    label: str
+    buried: bool = False
+
+
+class Zone(Shape):
+    name: str
+    title: str
+    pieces: tuple[Shown, ...] = ()
+    seat: int | None = None
+    style: Literal["row", "fan", "pile"] = "row"
+    count: int | None = None
+    note: str | None = None
+
+
+class Hint(Shape):
+    label: str
+    text: str
+    pieces: tuple[Shown, ...] = ()
+
+
+class Board(Shape):
+    headline: str
+    zones: tuple[Zone, ...] = ()
+    active_seat: int | None = None
+    facts: tuple[str, ...] = ()
+    teams: tuple[tuple[int, ...], ...] = ()
+    hints: tuple[Hint, ...] = ()
+
+
+class Choice(Shape):
+    value: str
+    label: str
+    face: str | None = None
+
+
+class Field(Shape):
+    name: str
+    label: str
+    choices: tuple[Choice, ...]
+    least: int = 1
+    most: int = 1
+    repeats: bool = False
+
+
+class Form(Shape):
+    id: str
+    title: str
+    fields: tuple[Field, ...] = ()
+
+
+class Fix(Shape):
+    piece: Shown
+    source: str
+    target: str
+
+
+class Prompt(Shape):
+    id: str
+    """The same for as long as this prompt stays up, and never used again once it is answered or gone."""
+    kind: Literal["step", "notice", "foul", "question"]
+    code: str
+    text: str
+    seat: int | None = None
+    fixes: tuple[Fix, ...] = ()
+    actions: tuple[Form, ...] = ()
+    best_guess: str | None = None
+
+
+class Runner(Shape):
+    seat: int
+    behind_ms: float
+    exact: bool = True
+
+
+class Line(Shape):
+    """A log entry that has a text."""
+
+    seq: int
+    kind: str
+    """As in the log: move, adjustment, retraction, foul, notice or question."""
+    text: str
+    at_ms: int
+    scores: tuple[int, ...]
+    seat: int | None = None
+    code: str = ""
+    stands: bool = False
+    """A move or adjustment that has not been taken back. Only these can be corrected."""
+    provisional: bool = False
+    let_stand: bool = False
+    unchecked: bool = False
+    by_hand: bool = False
+    photo_finish: tuple[Runner, ...] = ()
+    picture: int | None = None
+    """What to ask `boom_picture` for, once there is one."""
+
+
+class Play(Shape):
+    """The match on the table. A finished one stays until the next starts, or until it is put away."""
+
+    id: str
+    game: str
+    title: str
+    players: tuple[Player, ...]
+    options: dict[str, Value]
+    seq: int
+    """The log's length."""
+    head: int
+    """The number of the latest move, adjustment or retraction; 0 if there is none."""
+    scores: tuple[int, ...]
+    score_texts: tuple[str, ...]
+    """By seat: "3 Talers"."""
+    winners: tuple[int, ...]
+    board: Board
+    prompts: tuple[Prompt, ...] = ()
+    latest: tuple[Line, ...] = ()
+    """The last three moves and adjustments that stand, oldest first."""
+    aid: tuple[str, ...] = ()
+    mismatch: bool = False
+    takes_presses: bool = False
+    live_seats: tuple[int, ...] = ()
+    countdown: int | None = None
+    first_seat: int = 1
+    resumed: bool = False
+    """It was loaded at start-up, and nothing was logged since: the page asks "resume or new?"."""
+
+
+class Trouble(Shape):
+    """A fault or a flaw of the picture, and what to do about it. It is listed for as long as it lasts."""
+
+    code: str
+    text: str
+
+
+class Announcement(Shape):
+    id: int
+    """Rises, also from match to match."""
+    text: str
+    sound: Literal["turn", "score", "boom", "foul", "win", ""] = ""
+
+
+class Pairing(Shape):
+    seats: int
+    next_seat: int | None
+    """Whose buzzer to press now; None when all are paired and saved."""
+
+
+class DeckCheck(Shape):
+    game: str
+    total: int
+    missing: tuple[Shown, ...]
+    """One face of each piece that the camera has not seen since the check began."""
+
+
+class View(Shape):
+    play: Play | None = None
+    camera: Literal["watching", "hand", "starting", "lost", "none"] = "none"
+    """`hand`: something moves over the table. `none`: this table is run without a camera."""
+    buzzers: int = 0
+    """How many wired buzzers there are."""
+    troubles: tuple[Trouble, ...] = ()
+    announcements: tuple[Announcement, ...] = ()
+    """The last few that are still true, oldest first. An undo, a correction or a new match empties it."""
+    speaker: bool = False
+    """Whether the table's own speaker can speak."""
+    volume: int = 0
+    """Of that speaker, from 0 (off) to 100."""
+    spoken_language: str = "en"
+    pairing: Pairing | None = None
+    deck_check: DeckCheck | None = None
+    recording: Literal["none", "running", "ready"] = "none"
+    can_shut_down: bool = False
+    idle_presses: int = 0
+    """Counts wired buzzers' presses while no unfinished match is on and nobody pairs. One lets a phone in."""
