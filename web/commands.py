@@ -33,7 +33,7 @@ class Start(_Command):
     """By seat: a saved player's id, or "" for a guest."""
     replaces: Id | None = None
     """The id of the match on the table; None if there is none."""
-    options: Options = {}  # noqa: RUF012 - msgspec copies it
+    options: Options = {}
     first_seat: Seat = 1
 
 
@@ -52,7 +52,7 @@ class Resume(_Command):
 class Answer(_Command):
     prompt: Id
     action: Id
-    picks: Picks = {}  # noqa: RUF012
+    picks: Picks = {}
 
 
 class _Change(_Command):
@@ -66,7 +66,7 @@ class Enter(_Change):
     """A move by hand, now or in place of an entry. An illegal one is refused with `may_stand`."""
 
     form: Id
-    picks: Picks = {}  # noqa: RUF012
+    picks: Picks = {}
     instead_of: Seq | None = None
     let_stand: bool = False
 
@@ -122,7 +122,7 @@ class CheckDeck(_Command):
     """Begin to tick off the game's pieces as the camera sees them; None ends that."""
 
     game: Id | None
-    options: Options = {}  # noqa: RUF012
+    options: Options = {}
 
 
 class SetSound(_Command):

@@ -1,0 +1,129 @@
+"""What every route needs of the request, and the forms that answers take."""
+
+import gzip
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any
+
+import msgspec
+from flask import Response, current_app, request, send_file
+
+from web.access import OwnNames, is_pass, new_pass
+from web.doorbell import Doorbell
+from web.limits import ASKS, COMMAND_BYTES, COMMANDS, REQUESTS, WRONG_CODES, Allowance
+from web.records import File
+from web.service import LANGUAGES, Service
+from web.streams import Streams
+
+# Browsers keep a cookie for 400 days at most.
+_COOKIE_S = 400 * 24 * 3600
+_WORTH_PACKING_BYTES = 600
+
+
+@dataclass(frozen=True)
+class Site:
+    """All that one running application holds."""
+
+    service: Service
+    streams: Streams
+    names: OwnNames
+    address: Callable[[], str] | None
+    doorbell: Doorbell = field(default_factory=Doorbell)
+    requests: Allowance = field(default_factory=lambda: Allowance(REQUESTS))
+    commands: Allowance = field(default_factory=lambda: Allowance(COMMANDS))
+    wrong_codes: Allowance = field(default_factory=lambda: Allowance(WRONG_CODES))
+    asks: Allowance = field(default_factory=lambda: Allowance(ASKS))
+    heavy_work: Lock = field(default_factory=Lock)
+
+
+class Denied(Exception):
+    """The web's own refusal. Its sentence is `page.error.CODE`."""
+
+    def __init__(self, status: int, code: str, **values: object) -> None:
+        super().__init__(code)
+        self.status = status
+        self.code = code
+        self.values = values
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["site"]
+    return found
+
+
+def language() -> str:
+    asked = request.args.get("lang")
+    if asked in LANGUAGES:
+        return asked
+    preferred = (tag[:2].lower() for tag in request.accept_languages.values())
+    return next((tag for tag in preferred if tag in LANGUAGES), LANGUAGES[0])
+
+
+def address() -> str:
+    return request.remote_addr or ""
+
+
+def cookie() -> str:
+    return request.cookies.get(_cookie_name(), "")
+
+
+def is_joined() -> bool:
+    return is_pass(site().service.keys(), cookie())
+
+
+def with_pass(response: Response) -> Response:
+    value = new_pass(site().service.keys())
+    response.set_cookie(_cookie_name(), value, max_age=_COOKIE_S, httponly=True, samesite="Strict")
+    return response
+
+
+def _cookie_name() -> str:
+    """Cookies ignore ports, and the demo may run beside the real table."""
+    return f"table{request.environ.get('SERVER_PORT', '')}"
+
+
+def body(limit_bytes: int) -> bytes:
+    # A form on another site can send any other type without the browser asking us first.
+    if request.mimetype != "application/json":
+        raise Denied(415, "not-json")
+    if (request.content_length or 0) > limit_bytes:
+        raise Denied(413, "too-large", limit_kb=limit_bytes // 1024)
+    return request.get_data(cache=False)
+
+
+def parsed(shape: Any, text: bytes | str | None = None) -> Any:
+    """The request's body, or the given JSON, as that shape."""
+    try:
+        return msgspec.json.decode(body(COMMAND_BYTES) if text is None else text, type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise Denied(400, "malformed", reason=str(error)[:200]) from error
+
+
+def number(name: str) -> int | None:
+    """A whole number from the query, if it is there."""
+    text = request.args.get(name)
+    if text is None:
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) <= 9):
+        raise Denied(400, "malformed", reason=name)
+    return int(text)
+
+
+def packed(data: bytes, media_type: str, status: int = 200) -> Response:
+    response = Response(data, status, mimetype=media_type)
+    response.vary.add("Accept-Encoding")
+    if len(data) >= _WORTH_PACKING_BYTES and request.accept_encodings["gzip"]:
+        response.set_data(gzip.compress(data, compresslevel=5, mtime=0))
+        response.content_encoding = "gzip"
+    return response
+
+
+def json(value: object, status: int = 200) -> Response:
+    return packed(msgspec.json.encode(value), "application/json", status)
+
+
+def download(file: File) -> Response:
+    name = "".join(letter for letter in file.name if letter.isprintable())
+    return send_file(io.BytesIO(file.data), file.media_type, as_attachment=True, download_name=name)

@@ -1,0 +1,132 @@
+"""What only a joined phone may do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+import segno
+from flask import Blueprint, Response, request
+
+from web.access import join_url
+from web.commands import Command, RenewCode
+from web.exchange import Denied, body, cookie, download, json, language, number, parsed, site, with_pass
+from web.limits import HISTORY_PAGE, IMPORT_BYTES
+from web.records import KitOrder
+
+routes = Blueprint("joined", __name__)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """For work that takes a Pi seconds, while it may have a game to referee."""
+    if not site().heavy_work.acquire(blocking=False):
+        raise Denied(503, "busy")
+    try:
+        yield
+    finally:
+        site().heavy_work.release()
+
+
+@routes.post("/api/commands")
+def command() -> Response:
+    if not site().commands.take(cookie()):
+        raise Denied(429, "too-fast")
+    order = parsed(Command)
+    site().service.do(order, language())
+    response = json({"done": True})
+    return with_pass(response) if isinstance(order, RenewCode) else response
+
+
+@routes.get("/api/invitation")
+def invitation() -> Response:
+    own_address = site().address
+    table = own_address() if own_address else request.host_url.rstrip("/")
+    code = site().service.keys().code
+    url = join_url(table, code)
+    qr = segno.make(url, error="m", micro=False).svg_data_uri(border=4, light="#fff", omitsize=True)
+    return json({"address": table, "code": code, "url": url, "qr": qr})
+
+
+@routes.get("/api/games")
+def games() -> Response:
+    return json(list(site().service.games(language())))
+
+
+@routes.get("/api/games/<game>/pieces")
+def pieces(game: str) -> Response:
+    return json(list(site().service.pieces(game, language())))
+
+
+@routes.post("/api/kit")
+def kit() -> Response:
+    order = parsed(KitOrder)
+    with _one_at_a_time():
+        return download(site().service.kit(order, language()))
+
+
+@routes.get("/api/players")
+def players() -> Response:
+    return json(list(site().service.players()))
+
+
+@routes.get("/api/forms")
+def forms() -> Response:
+    return json(list(site().service.forms(number("instead_of"), language())))
+
+
+@routes.get("/api/matches")
+def history() -> Response:
+    found = list(site().service.history(number("offset") or 0, HISTORY_PAGE + 1, language()))
+    return json({"matches": found[:HISTORY_PAGE], "more": len(found) > HISTORY_PAGE})
+
+
+@routes.get("/api/records")
+def records() -> Response:
+    return json(list(site().service.records(language())))
+
+
+@routes.get("/api/matches/<match>")
+def story(match: str) -> Response:
+    return json(site().service.story(match, language()))
+
+
+@routes.get("/api/matches/<match>/board")
+def board(match: str) -> Response:
+    return json(site().service.board_after(match, number("after") or 0, language()))
+
+
+@routes.get("/api/matches/<match>/pictures/<int(max=999999999999):picture>.jpg")
+def boom_picture(match: str, picture: int) -> Response:
+    jpeg = site().service.boom_picture(match, picture)
+    if jpeg is None:
+        raise Denied(404, "missing")
+    return Response(jpeg, mimetype="image/jpeg")
+
+
+@routes.get("/api/export.<any(json, csv):kind>")
+def export(kind: Literal["json", "csv"]) -> Response:
+    with _one_at_a_time():
+        return download(site().service.export(request.args.get("match"), kind, language()))
+
+
+@routes.post("/api/import")
+def import_matches() -> Response:
+    with _one_at_a_time():
+        return json({"imported": site().service.import_matches(body(IMPORT_BYTES), language())})
+
+
+@routes.get("/api/aim")
+def aim() -> Response:
+    """The picture comes in the same answer as its outlines, in base64, so that they always fit."""
+    return json(site().service.aim(language()))
+
+
+@routes.get("/api/doctor")
+def doctor() -> Response:
+    with _one_at_a_time():
+        return json(list(site().service.doctor(language())))
+
+
+@routes.get("/api/recording")
+def recording() -> Response:
+    return download(site().service.recording(language()))
