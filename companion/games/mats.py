@@ -1,0 +1,80 @@
+"""The parts that every game's layout is made of. People have printed these sizes: they never change."""
+
+from collections.abc import Iterable, Sequence
+from math import cos, radians, sin
+
+from companion.table.layout import MODULE_MM, Mat, MatTag, Placement, Rect, Spot, Zone
+from companion.table.pieces import Shape
+
+TAG_MM = 33 * MODULE_MM
+"""A tag with its frame and white margin. Nothing else is printed in this square."""
+LANDSCAPE = (266.0, 196.0)
+"""The most that both A4 and Letter hold inside a home printer's margins."""
+PORTRAIT = (196.0, 266.0)
+
+
+def _card(tag_inset_mm: float) -> Shape:
+    width, height = 44.0, 63.0
+    reach = tag_inset_mm + TAG_MM / 2
+    return Shape(width, height, round(reach - width / 2, 2), round(reach - height / 2, 2), stacks=True)
+
+
+CARD = _card(1.0)
+"""Its tag is in the top left corner, so that a fan may run to the right or downwards."""
+CARD_BACK = _card(3.3)
+"""Its tag stays whole when the printer's second side drifts by 3 mm."""
+
+
+def grid(first: Spot, columns: int, rows: int, step: Spot) -> tuple[Spot, ...]:
+    """Slots in reading order."""
+    return tuple(
+        (first[0] + column * step[0], first[1] + row * step[1])
+        for row in range(rows)
+        for column in range(columns)
+    )
+
+
+def empty_tag(zone: Zone, shape: Shape | None = None) -> tuple[str, int, Spot]:
+    """A tag in the first slot: in its middle, or in a fan just where the piece's own tag will lie."""
+    x, y = zone.slots[0]
+    return zone.name, 0, (round(x + shape.code_x_mm, 2), round(y + shape.code_y_mm, 2)) if shape else (x, y)
+
+
+def mat(
+    mat_id: str,
+    size_mm: Spot,
+    anchors: Sequence[Spot],
+    zones: Sequence[Zone],
+    empties: Iterable[tuple[str, int, Spot]] = (),
+    seat: int | None = None,
+) -> Mat:
+    """`anchors` are the tags that no piece covers; `empties` are a zone, a slot and the tag's centre."""
+    tags = [MatTag(f"{mat_id}.tag{number}", spot) for number, spot in enumerate(anchors, 1)]
+    tags += [
+        MatTag(f"{mat_id}.{zone.rpartition('.')[2]}.empty{slot}", spot, (zone, slot))
+        for zone, slot, spot in empties
+    ]
+    return Mat(mat_id, size_mm, tuple(tags), tuple(zones), seat)
+
+
+def corners(size_mm: Spot) -> tuple[Spot, ...]:
+    inset = 17.0
+    width, height = size_mm
+    return (inset, inset), (width - inset, inset), (inset, height - inset), (width - inset, height - inset)
+
+
+def outline(shape: Shape, centre: Spot) -> Rect:
+    """What an upright piece covers."""
+    return Rect(
+        centre[0] - shape.width_mm / 2, centre[1] - shape.height_mm / 2, shape.width_mm, shape.height_mm
+    )
+
+
+def beside(place: Placement, right_mm: float, down_mm: float = 0.0) -> Placement:
+    """A place to the right of another and nearer to its owner, as that owner sees it."""
+    c, s = cos(radians(place.turned_deg)), sin(radians(place.turned_deg))
+    return Placement(
+        round(place.x + right_mm * c - down_mm * s, 2),
+        round(place.y + right_mm * s + down_mm * c, 2),
+        place.turned_deg,
+    )
