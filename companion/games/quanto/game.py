@@ -1,0 +1,37 @@
+"""Quanto, as it stands on the shelf."""
+
+from companion.games.game import Game, Setup
+from companion.games.quanto.data import Data
+from companion.games.quanto.layout import LAYOUT
+from companion.games.quanto.pieces import EVERY_PIECE, pieces
+from companion.games.quanto.rules import QuantoRules
+from companion.games.quanto.state import Move, State
+from companion.games.quanto.variant import OPTIONS, variant_of
+from companion.wording import Phrase, say
+
+
+def _aid(setup: Setup) -> tuple[Phrase, ...]:
+    variant = variant_of(setup)
+    return (
+        say("quanto.aid.turn", display=variant.display, hand=variant.hand),
+        say("quanto.aid.capture"),
+        say("quanto.aid.open"),
+        say("quanto.aid.bank"),
+        say("quanto.aid.discard"),
+        say("quanto.aid.special"),
+        *([say("quanto.aid.partners")] if variant.partners else []),
+        say("quanto.aid.end"),
+    )
+
+
+GAME: Game[State, Move] = Game(
+    id="quanto",
+    players=range(2, 7),
+    options=OPTIONS,
+    data_shape=Data,
+    every_piece=EVERY_PIECE,
+    pieces=pieces,
+    layout=LAYOUT,
+    rules=QuantoRules,
+    aid=_aid,
+)
