@@ -1,0 +1,148 @@
+"""Finds the lightest story that leads from the committed state to the table."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Generic
+
+from companion.games.game import Foul, IllegalMove, Move, Rules, State
+from companion.games.stories import FOUL, MISFIT, Findings, Inference, Lead, View
+
+# About 40 ms of a desktop's time. A whole turn that was missed takes some twenty states.
+MOST_STATES = 400
+# Weights this near are equal.
+TIE = 1e-6
+
+
+@dataclass(frozen=True)
+class Link(Generic[State, Move]):
+    """One move of a story."""
+
+    before: State
+    lead: Lead[Move]
+    after: State
+    foul: Foul | None = None
+    stands: bool = False
+    """An illegal move that was let stand, by a tap or because play went on."""
+
+    @property
+    def weight(self) -> float:
+        return self.lead.cost + (FOUL if self.foul else 0.0)
+
+    @property
+    def held_back(self) -> bool:
+        return self.foul is not None and not self.stands
+
+
+Story = tuple[Link[State, Move], ...]
+
+
+@dataclass(frozen=True)
+class Verdict(Generic[State, Move]):
+    story: Story[State, Move]
+    misfits: int
+    rivals: tuple[Story[State, Move], ...] = ()
+    """Legal stories of the same weight, each with other scores."""
+    gave_up: bool = False
+    """There were more states than the search may look at, so a better story may exist."""
+
+
+@dataclass(frozen=True)
+class _Ending(Generic[State, Move]):
+    story: Story[State, Move]
+    state: State
+    weight: float
+    misfits: int
+    retracted: int
+
+
+class Search(Generic[State, Move, View]):
+    """Best first. Each state is examined once, and a story is dropped when its moves alone weigh too much."""
+
+    def __init__(
+        self, rules: Rules[State, Move], inference: Inference[State, Move, View], view: View
+    ) -> None:
+        self._rules, self._inference, self._view = rules, inference, view
+        self._frontier: list[tuple[float, int, float, int, Story[State, Move], State]] = []
+        self._order = count()
+        self._reached: dict[State, float] = {}
+        self._endings: list[_Ending[State, Move]] = []
+        self._lightest = float("inf")
+        self._gave_up = False
+
+    def run(self, start: State, story: Story[State, Move]) -> Verdict[State, Move]:
+        """Go on from the story so far, and from before each of its moves that is in doubt."""
+        self._reached[start] = 0.0
+        weights = [0.0]
+        for link in story:
+            weights.append(weights[-1] + link.weight)
+            self._reached.setdefault(link.after, weights[-1])
+        self._push(0.0, weights[-1], 0, story, story[-1].after if story else start)
+        untried = list(reversed(range(len(story))))
+        for stuck in (False, True):
+            doubted = [index for index in untried if self._doubts(story[index], stuck=stuck)]
+            untried = [index for index in untried if index not in doubted]
+            for index in doubted:
+                self._push(0.0, weights[index], len(story) - index, story[:index], story[index].before)
+            self._explore()
+            best = self._best()
+            if not best.misfits and not any(link.held_back for link in best.story):
+                break
+        return Verdict(best.story, best.misfits, self._rivals(best), self._gave_up)
+
+    def _doubts(self, link: Link[State, Move], *, stuck: bool) -> bool:
+        return link.foul is not None or self._inference.doubts(
+            link.before, link.lead.move, self._view, stuck=stuck
+        )
+
+    def _push(
+        self, promise: float, weight: float, retracted: int, story: Story[State, Move], state: State
+    ) -> None:
+        heapq.heappush(self._frontier, (promise, next(self._order), weight, retracted, story, state))
+
+    def _explore(self) -> None:
+        while self._frontier:
+            _, _, weight, retracted, story, state = heapq.heappop(self._frontier)
+            if weight > self._lightest + TIE:
+                continue
+            if len(self._endings) >= MOST_STATES:
+                self._gave_up = True
+                return
+            findings: Findings[Move] = self._inference.examine(state, self._view)
+            left = findings.misfits * MISFIT + findings.strain
+            self._endings.append(_Ending(story, state, weight + left, findings.misfits, retracted))
+            self._lightest = min(self._lightest, weight + left)
+            if weight < self._lightest - TIE:
+                for link in self._links(state, findings.leads):
+                    heavier = weight + link.weight
+                    if heavier < self._reached.get(link.after, float("inf")) - TIE:
+                        self._reached[link.after] = heavier
+                        self._push(heavier + left, heavier, retracted, (*story, link), link.after)
+
+    def _links(self, state: State, leads: Iterable[Lead[Move]]) -> Iterable[Link[State, Move]]:
+        for lead in leads:
+            try:
+                yield Link(state, lead, self._rules.play(state, lead.move))
+            except IllegalMove as refusal:
+                try:
+                    yield Link(state, lead, self._rules.play(state, lead.move, let_stand=True), refusal.foul)
+                except IllegalMove:
+                    continue
+
+    def _best(self) -> _Ending[State, Move]:
+        """Among equals, the one that takes back least of what the phones have shown."""
+        return min(self._equals(), key=lambda ending: ending.retracted)
+
+    def _equals(self) -> Sequence[_Ending[State, Move]]:
+        return [ending for ending in self._endings if ending.weight <= self._lightest + TIE]
+
+    def _rivals(self, best: _Ending[State, Move]) -> tuple[Story[State, Move], ...]:
+        equals = self._equals()
+        if len(equals) == 1:
+            return ()
+        by_scores = {self._rules.scores(best.state): best.story}
+        for ending in equals:
+            if not any(link.held_back for link in ending.story):
+                by_scores.setdefault(self._rules.scores(ending.state), ending.story)
+        return tuple(by_scores.values())[1:]
