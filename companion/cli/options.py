@@ -28,3 +28,6 @@ deck_option = click.option(
     "--deck", "deck_file", type=click.Path(path_type=Path), help="A TOML file with your own deck list."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+settings_option = click.option(
+    "--settings", "settings_file", type=click.Path(path_type=Path), help="A TOML file with your settings."
+)

@@ -1,0 +1,42 @@
+"""Close races between bouncing buzzers: the real gpiozero and lgpio on a stand-in chip, every core busy."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+import numpy as np
+
+from companion.capture.supervisor import NICENESS
+from companion.settings import BuzzerSettings
+from tests.hardware.races import run_races
+from tests.hardware.standin import StandInChip, listening
+
+
+@click.command(help=__doc__)
+@click.option("--races", default=10_000, show_default=True, help="Each takes 77 ms.")
+@click.option("--busy", default=os.cpu_count(), help="Spinning processes, at the capture process's priority.")
+@click.option("--seed", default=1, show_default=True)
+def main(races: int, busy: int, seed: int) -> None:
+    pins = list(BuzzerSettings().pins)
+    with ExitStack() as stack:
+        for _ in range(busy):
+            spin = ["nice", "-n", str(NICENESS), sys.executable, "-c", "while True: pass"]
+            stack.callback(stack.enter_context(subprocess.Popen(spin)).kill)
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        chip = stack.enter_context(closing(StandInChip(folder)))
+        tally = run_races(chip, stack.enter_context(listening(chip, pins)), pins, races, seed)
+    median_ms, most_ms, worst_ms = np.percentile(tally.delays_ms, [50, 95, 100])
+    print(f"{tally.races} races, 0.3 to 5 ms apart; load average {os.getloadavg()[1]:.1f}")
+    print(f"wrong winners {tally.wrong_winners}, lost presses {tally.lost}, extra presses {tally.extra}")
+    print(f"passed on out of order {tally.passed_on_out_of_order}")
+    print(f"largest error of a stamp {max(tally.stamp_errors_us):.3f} us")
+    print(f"press to callback: median {median_ms:.0f} ms, 95% {most_ms:.0f} ms, worst {worst_ms:.0f} ms")
+    sys.exit(bool(tally.wrong_winners or tally.lost or tally.extra))
+
+
+if __name__ == "__main__":
+    main()

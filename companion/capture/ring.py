@@ -1,0 +1,55 @@
+"""The last few seconds of frames, within a fixed amount of memory."""
+
+from typing import cast
+
+import cv2
+
+from companion.capture.messages import Picture
+from hardware.cameras.camera import SECOND_NS, Frame, Grey
+
+# A verdict may take a grace of 1.5 s, and then wants the frame of the press.
+SPAN_NS = 3 * SECOND_NS
+# Sixteen frames of a Camera Module 3.
+BUDGET_BYTES = 48_000_000
+# Tags of 1.5 pixels a module still read from a JPEG of this quality.
+JPEG_QUALITY = 85
+
+
+class Ring:
+    """One thread adds, and any may look: the list is replaced, never changed."""
+
+    def __init__(self) -> None:
+        self._frames: list[Frame] = []
+
+    def add(self, frame: Frame) -> None:
+        frames = [kept for kept in self._frames if 0 < frame.at_ns - kept.at_ns <= SPAN_NS] + [frame]
+
+        def loss(index: int) -> float:
+            """The gap that dropping a frame leaves matters less, the older it is."""
+            gap_ns = frames[index + 1].at_ns - frames[index - 1].at_ns
+            return gap_ns / (frame.at_ns - frames[index].at_ns)
+
+        while len(frames) > 2 and sum(kept.grey.nbytes for kept in frames) > BUDGET_BYTES:
+            del frames[min(range(1, len(frames) - 1), key=loss)]
+        self._frames = frames
+
+    def nearest(self, at_ns: int | None) -> Frame | None:
+        """None asks for the latest. A frame from some other moment would be false evidence."""
+        frames = self._frames
+        if not frames or at_ns is None:
+            return frames[-1] if frames else None
+        frame = min(frames, key=lambda kept: abs(kept.at_ns - at_ns))
+        return frame if abs(frame.at_ns - at_ns) <= SECOND_NS else None
+
+    def after(self, at_ns: int) -> Frame | None:
+        return next((frame for frame in self._frames if frame.at_ns > at_ns), None)
+
+
+def picture_of(frame: Frame, width_px: int | None = None) -> Picture:
+    height, width = frame.grey.shape
+    grey = frame.grey
+    if width_px is not None and width_px < width:
+        size = (max(1, width_px), max(1, round(height * width_px / width)))
+        grey = cast(Grey, cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
+    jpeg = cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1]
+    return Picture(frame.at_ns, jpeg.tobytes(), (grey.shape[1], grey.shape[0]), (width, height))

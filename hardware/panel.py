@@ -1,0 +1,86 @@
+"""Everything on the header: buzzers, and their lamps (an LED and 330 ohms from a pin to ground)."""
+
+import contextlib
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, Self
+
+from hardware.buzzers import Buzzers
+from hardware.header import open_header
+from hardware.status import DeviceError, Status
+
+
+class Panel:
+    """Never raises: without pins there is still a game, and `status` says what is wrong.
+
+    Start it before other threads, since loading lgpio changes the working directory for a moment.
+    """
+
+    def __init__(
+        self,
+        pins: Sequence[int],
+        lamp_pins: Sequence[int],
+        on_press: Callable[[int, int], None],
+        on_status: Callable[[Status], None],
+    ) -> None:
+        """Pins have their BCM numbers; the nth lamp belongs to the nth buzzer."""
+        self.status = Status("buzzers-off")
+        self._pins, self._lamp_pins = pins, lamp_pins
+        self._on_press, self._on_status = on_press, on_status
+        self._lamps: dict[int, Any] = {}
+        self._lit: frozenset[int] = frozenset()
+        self._opened = contextlib.ExitStack()
+
+    def start(self) -> None:
+        if not self._pins:
+            self._on_status(self.status)
+            return
+        try:
+            self._open()
+        except Exception as error:  # gpiozero and lgpio share no root error.
+            self.close()
+            failed = Status("gpio-failed", {"reason": str(error)})
+            self._report(error.status if isinstance(error, DeviceError) else failed)
+
+    def light(self, buzzer_pins: Collection[int]) -> None:
+        """Light these buzzers' lamps, and no others."""
+        lit = frozenset(buzzer_pins)
+        for pin in (lit ^ self._lit) & self._lamps.keys():
+            self._lamps[pin].state = pin in lit
+        self._lit = lit
+
+    def close(self) -> None:
+        self.light(())
+        self._lamps = {}
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _open(self) -> None:
+        header = open_header()
+        self._opened.callback(header.close)
+        for buzzer_pin, lamp_pin in zip(self._pins, self._lamp_pins, strict=False):
+            lamp = _claim(header, lamp_pin)
+            lamp.output_with_state(False)
+            self._lamps[buzzer_pin] = lamp
+        pins = {number: _claim(header, number) for number in self._pins}
+        self._opened.callback(Buzzers(pins, self._on_press, self._report).close)
+        self._report(Status("buzzers-ok", {"count": len(pins)}))
+
+    def _report(self, status: Status) -> None:
+        if status != self.status:
+            self.status = status
+            self._on_status(status)
+
+
+def _claim(header: Any, number: int) -> Any:
+    import lgpio
+
+    try:
+        return header.pin(number)
+    except lgpio.error as error:
+        raise DeviceError("gpio-busy", pin=number) from error
