@@ -47,3 +47,5 @@ class Reading:
     motion: tuple[Box, ...] = ()
     """Where something moved since the frame before; noise, flicker and exposure steps are not motion."""
     flaws: tuple[Flaw, ...] = ()
+    foreign: tuple[str, ...] = ()
+    """The texts of QR codes that lie in a frame like ours but are none of our tags."""

@@ -1,0 +1,131 @@
+"""Tells which known tag a grid shows, if any. Only data modules count: all QR codes share the rest."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from vision.geometry import GRID_MODULES, Floats, Indices, blur_matrix, standardised
+from vision.tag import FRAME_MODULES, GAP_MODULES, code_modules, data_modules, views
+
+TYPICAL_BLUR_MODULES = 0.5
+PLAIN_SCORE = 0.86
+"""A correlation that settles it. A QR code differs from any other in 18 of its 26 bytes, and scores 0.7 at
+the very most."""
+PLAIN_LEAD = 0.2
+LEAST_FINDERS = 0.4
+"""The correlation with the finder patterns below which a grid is no QR code."""
+FITTED_SCORE = 0.78
+FITTED_LEAD = 2.2
+"""How many times more of the grid every rival must leave unexplained. Blur makes all codes fit better."""
+RIVALS = 3
+DECOYS = 200
+"""Random codes that give rivals to a tag in a short codebook."""
+LOCAL_MODULES = 2.5
+
+VIEWS = np.array(views(np.arange(GRID_MODULES**2).reshape(GRID_MODULES, -1))).reshape(8, -1)  # type: ignore[arg-type]
+"""`grid[VIEWS[v]]` is the grid turned, and from 4 on mirrored."""
+MIRROR_OF = np.array([next(m for m in range(8) if (VIEWS[m] == view[VIEWS[4]]).all()) for view in VIEWS])
+DATA = np.flatnonzero(np.pad(data_modules(), GAP_MODULES))
+VIEWED_DATA = VIEWS[:, DATA]
+LOCAL = blur_matrix(GRID_MODULES, LOCAL_MODULES)
+
+
+class Guesses(NamedTuple):
+    """One row a grid."""
+
+    code: Indices
+    view: Indices
+    score: Floats
+    sure: NDArray[np.bool_]
+
+
+class Codebook:
+    def __init__(self, texts: tuple[str, ...]) -> None:
+        self.texts = texts
+        self.numbers = {text: number for number, text in enumerate(texts)}
+        decoys = np.random.default_rng(0).random((DECOYS, *data_modules().shape)) < 0.5
+        codes = np.array([*map(code_modules, texts), *np.where(data_modules(), decoys, code_modules("0"))])
+        inside = np.pad(codes, ((0, 0), (GAP_MODULES,) * 2, (GAP_MODULES,) * 2))
+        self.ink = np.pad(inside, ((0, 0), (FRAME_MODULES,) * 2, (FRAME_MODULES,) * 2), constant_values=True)
+        """Each code with its gap and frame."""
+        blur = blur_matrix(GRID_MODULES, TYPICAL_BLUR_MODULES)
+        light = (blur @ (~inside).astype(np.float32) @ blur.T).reshape(len(codes), -1)
+        self._templates = np.ascontiguousarray(standardised(light[:, DATA]).T)
+        fixed = np.flatnonzero(np.pad(~data_modules(), GAP_MODULES))
+        self._fixed = VIEWS[:4, fixed]
+        self._finders = standardised(light[-DECOYS:, fixed].mean(axis=0))
+
+    def finders(self, grids: Floats) -> Floats:
+        """How much each grid looks like a QR code, in each of four turns."""
+        return standardised(grids.take(self._fixed, axis=1)) @ self._finders
+
+    def glance(self, grids: Floats, turns: Indices) -> Guesses:
+        """One matrix product, which settles nearly every tag."""
+        rows = np.arange(len(grids))
+        view, code = turns.copy(), np.zeros(len(grids), np.intp)
+        score, sure = np.zeros(len(grids), np.float32), np.zeros(len(grids), bool)
+        for tried in (turns, MIRROR_OF[turns]):
+            scores = standardised(grids[rows[:, None], VIEWED_DATA[tried[rows]]]) @ self._templates
+            each, best = np.arange(len(rows)), scores.argmax(axis=1)
+            view[rows], code[rows], score[rows] = tried[rows], best, scores[each, best]
+            scores[each, best] = 0
+            sure[rows] = score[rows] >= np.maximum(scores.max(axis=1) + PLAIN_LEAD, PLAIN_SCORE)
+            rows = np.flatnonzero(~sure)
+            if not len(rows):
+                break
+        return Guesses(code, view, score, sure & (code < len(self.texts)))
+
+    def study(self, grids: Floats, even: Floats) -> Guesses:
+        """For grids in uneven light, partly hidden, or smeared: fits each likely code's own blur to them."""
+        turns = np.argsort(-self.finders(even), axis=1)[:, :2]
+        tried = np.concatenate([turns, MIRROR_OF[turns]], axis=1)
+        rows = np.arange(len(grids))[:, None]
+        scores = (
+            standardised(even[rows[:, :, None], VIEWED_DATA[tried]]).reshape(-1, len(DATA)) @ self._templates
+        )
+        scores = scores.reshape(len(grids), -1)
+        likely = np.empty((len(grids), 1 + RIVALS), np.intp)
+        for rank in range(1 + RIVALS):
+            likely[:, rank] = scores.argmax(axis=1)
+            scores[rows[:, 0], likely[:, rank]] = -1
+        code, view = likely % len(self.ink), tried[rows, likely // len(self.ink)]
+        seen = np.stack([light[rows[:, :, None], VIEWED_DATA[view]] for light in (grids, even)], axis=2)
+        left = self._unexplained(standardised(seen), code)
+        left = left[rows[:, 0], :, left.min(axis=1).argmin(axis=1)]
+        order = np.argsort(left, axis=1)
+        best, runner_up = left[rows, order[:, :2]].T
+        code, view = code[rows[:, 0], order[:, 0]], view[rows[:, 0], order[:, 0]]
+        score = np.sqrt(np.clip(1 - best, 0, 1))
+        sure = (score >= FITTED_SCORE) & (runner_up >= FITTED_LEAD * best) & (code < len(self.texts))
+        return Guesses(code, view, score, sure)
+
+    def _unexplained(self, seen: Floats, code: Indices) -> Floats:
+        """The share of variance that is left when each module may shade its eight neighbours in any way."""
+        around = sliding_window_view(self.ink[code][..., 1:-1, 1:-1], (GRID_MODULES,) * 2, axis=(2, 3))
+        basis = around.reshape(*code.shape, 9, -1).take(DATA, axis=3).astype(np.float32)
+        basis -= basis.mean(axis=3, keepdims=True)
+        along = basis @ seen.swapaxes(2, 3)
+        weights = np.linalg.solve(basis @ basis.swapaxes(2, 3) + np.eye(9, dtype=np.float32) / 100, along)
+        return np.asarray(1 - (weights * along).sum(axis=2), np.float32)
+
+
+def evenly_lit(grids: Floats) -> Floats:
+    """With the same brightness and contrast all over; what is blank stays near zero."""
+    squares = grids.reshape(-1, GRID_MODULES, GRID_MODULES)
+    detail = squares - LOCAL @ squares @ LOCAL.T
+    power = LOCAL @ (detail * detail) @ LOCAL.T
+    even = detail / np.sqrt(power + 0.05 * power.mean(axis=(1, 2), keepdims=True) + 1)
+    return np.asarray(np.clip(even, -1.2, 1.2).reshape(grids.shape), np.float32)
+
+
+@lru_cache(maxsize=4)
+def _cached(texts: tuple[str, ...]) -> Codebook:
+    return Codebook(texts)
+
+
+def codebook(texts: Iterable[str]) -> Codebook:
+    return _cached(tuple(dict.fromkeys(texts)))

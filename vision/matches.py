@@ -1,0 +1,143 @@
+"""From candidate quadrilaterals to identified tags, and what their pixels say about the picture."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vision import frames, zbar
+from vision.codebook import LEAST_FINDERS, VIEWS, Codebook, Guesses, evenly_lit
+from vision.geometry import (
+    CORNERS,
+    GRID_MODULES,
+    NO_QUADS,
+    Floats,
+    Grey,
+    Indices,
+    Points,
+    blur_matrix,
+    places,
+    project,
+    sample,
+)
+from vision.reading import Tag
+from vision.tag import CODE_MODULES, FRAME_MODULES, FRAMED_MODULES
+
+LEAST_FRAME = 0.4
+"""The share of a frame that must be seen."""
+DECODABLE_FINDERS = 0.6
+MOST_DECODES = 8
+"""In one batch: ZBar takes as long over one grid as all else does over ten."""
+BLURS_MODULES = (0.2, 0.7, 1.4)
+"""A mix of these stands for any camera's blur and sharpening."""
+
+_GRID_CORNERS = [0, GRID_MODULES - 1, GRID_MODULES**2 - 1, GRID_MODULES * (GRID_MODULES - 1)]
+CORNER_ORDERS = np.array([[_GRID_CORNERS.index(view[corner]) for corner in _GRID_CORNERS] for view in VIEWS])
+CODE_CORNERS = places(CORNERS * CODE_MODULES / 2)
+BLURS = [blur_matrix(FRAMED_MODULES, sigma)[FRAME_MODULES:-FRAME_MODULES] for sigma in BLURS_MODULES]
+
+
+class Matches(NamedTuple):
+    """One row a tag. Quadrilaterals start at the tag's own top left, and grids are upright."""
+
+    quads: Points
+    code: Indices
+    score: Floats
+    grids: Floats
+
+    def pick(self, rows: Any) -> "Matches":
+        return Matches(*(column[rows] for column in self))
+
+
+NO_MATCHES = Matches(
+    NO_QUADS, np.zeros(0, np.intp), np.zeros(0, np.float32), np.zeros((0, GRID_MODULES**2), np.float32)
+)
+
+
+class Looks(NamedTuple):
+    """How each tag came out, in grey levels."""
+
+    white: Floats
+    contrast: Floats
+    """Between paper and ink, as it would be with no blur."""
+    sharpness: Floats
+    """The share of that contrast which a lone module keeps."""
+    noise: Floats
+
+
+def joined(parts: Sequence[Matches]) -> Matches:
+    return Matches(*(np.concatenate(columns) for columns in zip(NO_MATCHES, *parts, strict=True)))
+
+
+def glance(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, Points]:
+    """The candidates that plainly are tags, and those that deserve to be studied."""
+    quads, seen = frames.fit(grey, quads)
+    quads = quads[seen >= LEAST_FRAME]
+    if not len(quads):
+        return NO_MATCHES, NO_QUADS
+    grids = sample(grey, quads)
+    finders = book.finders(grids)
+    coded = finders.max(axis=1) >= LEAST_FINDERS * 0.6
+    if not coded.any():
+        return NO_MATCHES, NO_QUADS
+    quads, grids = quads[coded], grids[coded]
+    guesses = book.glance(grids, finders[coded].argmax(axis=1))
+    return _upright(quads, grids, guesses), quads[~guesses.sure]
+
+
+def study(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, list[str], Points]:
+    """Tags, the texts of foreign codes, and codes that could not be read."""
+    quads, _ = frames.fit(grey, quads)
+    grids = sample(grey, quads)
+    even = evenly_lit(grids)
+    finders = book.finders(even)
+    coded = finders.max(axis=1) >= LEAST_FINDERS
+    if not coded.any():
+        return NO_MATCHES, [], NO_QUADS
+    quads, grids, even, finders = quads[coded], grids[coded], even[coded], finders[coded]
+    guesses = book.study(grids, even)
+    unread = ~guesses.sure & (finders.max(axis=1) >= DECODABLE_FINDERS)
+    foreign = []
+    for row in np.flatnonzero(unread)[:MOST_DECODES]:
+        text = zbar.decode_grid(even[row, VIEWS[finders[row].argmax()]])
+        if text is None:
+            continue
+        unread[row] = False
+        if text not in book.numbers:
+            foreign.append(text)
+        elif book.numbers[text] == guesses.code[row]:
+            guesses.sure[row] = True
+    return _upright(quads, grids, guesses), foreign, quads[unread]
+
+
+def _upright(quads: Points, grids: Floats, guesses: Guesses) -> Matches:
+    rows = np.flatnonzero(guesses.sure)
+    view = guesses.view[rows]
+    return Matches(
+        quads[rows[:, None], CORNER_ORDERS[view]],
+        guesses.code[rows],
+        guesses.score[rows],
+        grids.ravel().take(rows[:, None] * grids.shape[1] + VIEWS[view]),
+    )
+
+
+def looks(book: Codebook, matches: Matches) -> Looks:
+    """No module of a small tag is as light as paper, so paper's level comes from fitting the known ink."""
+    ink = book.ink[matches.code].astype(np.float32)
+    basis = np.ones((len(ink), 1 + len(BLURS), GRID_MODULES**2), np.float32)
+    for index, blur in enumerate(BLURS, 1):
+        basis[:, index] = (blur @ ink @ blur.T).reshape(len(ink), GRID_MODULES**2)
+    weights = np.linalg.solve(basis @ basis.swapaxes(1, 2), basis @ matches.grids[:, :, None])
+    left = matches.grids - (weights.swapaxes(1, 2) @ basis)[:, 0]
+    white, depths = weights[:, 0, 0], -weights[:, 1:, 0]
+    contrast = np.maximum(depths.sum(axis=1), 1)
+    lone = depths @ np.array([blur[len(blur) // 2].max() ** 2 for blur in BLURS])
+    return Looks(np.clip(white, 1, 255), contrast, lone / contrast, np.sqrt((left * left).mean(axis=1)))
+
+
+def tags(book: Codebook, matches: Matches, white: Floats) -> list[Tag]:
+    x, y = (axis.astype(float).round(2).tolist() for axis in project(matches.quads, CODE_CORNERS))
+    return [
+        Tag(book.texts[code], ((xs[0], ys[0]), (xs[1], ys[1]), (xs[2], ys[2]), (xs[3], ys[3])), level)
+        for code, xs, ys, level in zip(matches.code.tolist(), x, y, white.round().tolist(), strict=True)
+    ]
