@@ -1,7 +1,7 @@
 """Everything on the header: buzzers, and their lamps (an LED and 330 ohms from a pin to ground)."""
 
 import contextlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 from hardware.buzzers import Buzzers
@@ -27,6 +27,7 @@ class Panel:
         self._pins, self._lamp_pins = pins, lamp_pins
         self._on_press, self._on_status = on_press, on_status
         self._lamps: dict[int, Any] = {}
+        self._buttons: dict[int, Any] = {}
         self._lit: frozenset[int] = frozenset()
         self._opened = contextlib.ExitStack()
 
@@ -41,16 +42,20 @@ class Panel:
             failed = Status("gpio-failed", {"reason": str(error)})
             self._report(error.status if isinstance(error, DeviceError) else failed)
 
-    def light(self, buzzer_pins: Collection[int]) -> None:
+    def light(self, buzzer_pins: Iterable[int]) -> None:
         """Light these buzzers' lamps, and no others."""
         lit = frozenset(buzzer_pins)
         for pin in (lit ^ self._lit) & self._lamps.keys():
             self._lamps[pin].state = pin in lit
         self._lit = lit
 
+    def down(self) -> list[int]:
+        """The buzzers whose contact is closed right now."""
+        return [number for number, pin in self._buttons.items() if not pin.state]
+
     def close(self) -> None:
         self.light(())
-        self._lamps = {}
+        self._lamps, self._buttons = {}, {}
         self._opened.close()
 
     def __enter__(self) -> Self:
@@ -67,9 +72,9 @@ class Panel:
             lamp = _claim(header, lamp_pin)
             lamp.output_with_state(False)
             self._lamps[buzzer_pin] = lamp
-        pins = {number: _claim(header, number) for number in self._pins}
-        self._opened.callback(Buzzers(pins, self._on_press, self._report).close)
-        self._report(Status("buzzers-ok", {"count": len(pins)}))
+        self._buttons = {number: _claim(header, number) for number in self._pins}
+        self._opened.callback(Buzzers(self._buttons, self._on_press, self._report).close)
+        self._report(Status("buzzers-ok", {"count": len(self._pins)}))
 
     def _report(self, status: Status) -> None:
         if status != self.status:
