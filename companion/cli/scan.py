@@ -1,0 +1,167 @@
+"""`companion scan`: what is in these photos."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from companion.cli import USER_MISTAKE
+from companion.cli.options import json_option
+from companion.device_words import advise
+from companion.errors import CompanionError
+from companion.games.shelf import GAME_IDS, find_game
+from companion.kit.catalogue import every_tag, tag_names
+from companion.photos import open_photo
+from companion.table.layout import Rect
+from companion.table.poses import Pose
+from companion.table.survey import Survey, survey
+from companion.wording import Words, say
+from vision.annotation import Mark, annotated
+from vision.photo import load_colour_photo
+from vision.reader import TagReader
+from vision.reading import Point, Reading
+
+PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+PIECE_RGB, MAT_RGB, ZONE_RGB, FLAW_RGB = (0, 130, 60), (20, 80, 200), (110, 160, 240), (210, 30, 30)
+
+
+@click.command("scan")
+@click.argument("images", nargs=-1, required=True, metavar="IMAGE...")
+@click.option(
+    "--annotate",
+    type=click.Path(path_type=Path),
+    help="Save the photo with what was found drawn on it: a .jpg or .png file, or a folder for several.",
+)
+@json_option
+def command(images: tuple[str, ...], annotate: Path | None, as_json: bool) -> None:
+    """List the pieces and mats in photos, of any game.
+
+    It reads JPEG, PNG, WebP, TIFF, BMP, GIF and PNM, up to 80 megapixels.
+    """
+    pictures = _picture_paths(images, annotate) if annotate else {}
+    reader = TagReader(every_tag())
+    failed = False
+    for name in images:
+        try:
+            grey = open_photo(Path(name))
+        except CompanionError as error:
+            click.echo(_printable(str(error)), err=True)
+            failed = True
+            continue
+        started = time.perf_counter()
+        reading = reader.read(grey)
+        read_ms = (time.perf_counter() - started) * 1000
+        surveys = _surveys(reading)
+        report = _report(name, read_ms, reading, surveys)
+        click.echo(json.dumps(report) if as_json else "\n".join(map(_printable, _lines(report))))
+        if annotate:
+            _save_picture(Path(name), pictures[name], reading, surveys)
+    if failed:
+        raise click.exceptions.Exit(USER_MISTAKE)
+
+
+def _surveys(reading: Reading) -> dict[str, Survey]:
+    surveys = {}
+    for game_id in GAME_IDS:
+        names = tag_names(game_id)
+        if any(tag.text in names for tag in reading.tags):
+            game = find_game(game_id)
+            surveys[game_id] = survey(game.layout, game.every_piece, names, reading)
+    return surveys
+
+
+def _report(name: str, read_ms: float, reading: Reading, surveys: Mapping[str, Survey]) -> dict[str, Any]:
+    pieces = [
+        {
+            "tag": tag.text,
+            "game": game_id,
+            "shows": dict(face.shows),
+            # The reader counts from the middle of the first pixel, and this from the picture's corner.
+            "x": round(tag.centre[0] + 0.5, 1),
+            "y": round(tag.centre[1] + 0.5, 1),
+            "zone": zone,
+        }
+        for game_id, found in surveys.items()
+        for tag, face, zone in sorted(found.pieces, key=lambda piece: (piece.zone or "~", piece.tag.centre))
+    ]
+    return {
+        "image": name,
+        "read_ms": round(read_ms, 1),
+        "mats": sorted(mat for found in surveys.values() for mat in found.mats),
+        "pieces": pieces,
+        "foreign": list(reading.foreign),
+        "advice": [{"code": flaw.code, "text": Words()(advise(flaw, reading))} for flaw in reading.flaws],
+    }
+
+
+def _lines(report: Mapping[str, Any]) -> Iterator[str]:
+    words = Words()
+    pieces, mats = (
+        say("picture.pieces", count=len(report["pieces"])),
+        say("picture.mats", count=len(report["mats"])),
+    )
+    yield words(
+        say("picture.summary", path=report["image"], pieces=pieces, mats=mats, ms=round(report["read_ms"]))
+    )
+    yield from (f"  {mat}" for mat in report["mats"])
+    for piece in report["pieces"]:
+        shows = ", ".join(
+            name if value is True else f"{name} {value}" for name, value in piece["shows"].items() if value
+        )
+        zone = piece["zone"] or words(say("picture.off-mats"))
+        yield f"  {piece['game']:<12} {zone:<16} {shows:<32} ({piece['x']:.0f}, {piece['y']:.0f})"
+    yield from ("  " + words(say("picture.foreign", text=text)) for text in report["foreign"])
+    yield from ("  " + advice["text"] for advice in report["advice"])
+
+
+def _printable(line: str) -> str:
+    """File names and strangers' QR codes may hold anything, and must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line)
+
+
+def _picture_paths(images: tuple[str, ...], target: Path) -> dict[str, Path]:
+    if target.suffix.lower() in PICTURE_SUFFIXES and not target.is_dir():
+        if len(images) > 1:
+            raise CompanionError(say("picture.needs-folder", path=str(target)))
+        paths = {images[0]: target}
+    else:
+        paths = {}
+        for number, name in enumerate(images, 1):
+            path = target / f"{Path(name).stem[:100]}.scan.jpg"
+            paths[name] = path.with_stem(f"{path.stem}-{number}") if path in paths.values() else path
+    photos = {Path(name).resolve() for name in images}
+    for path in paths.values():
+        if path.resolve() in photos:
+            raise CompanionError(say("picture.would-overwrite", path=str(path)))
+    return paths
+
+
+def _save_picture(photo: Path, path: Path, reading: Reading, surveys: Mapping[str, Survey]) -> None:
+    picture = annotated(load_colour_photo(photo), _marks(reading, surveys))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        picture.save(path, quality=88)
+    except OSError as error:
+        reason = error.strerror or str(error)
+        raise CompanionError(say("picture.cannot-save", path=str(path), reason=reason)) from error
+
+
+def _marks(reading: Reading, surveys: Mapping[str, Survey]) -> Iterator[Mark]:
+    for game_id, found in surveys.items():
+        for mat in find_game(game_id).layout.mats:
+            if pose := found.mats.get(mat.id):
+                yield from (Mark(_outline(pose, zone.box), ZONE_RGB) for zone in mat.zones)
+                yield Mark(_outline(pose, Rect(0, 0, *mat.size_mm)), MAT_RGB, mat.id)
+        yield from (Mark(piece.tag.corners, PIECE_RGB, piece.face.id) for piece in found.pieces)
+    for flaw in reading.flaws:
+        if flaw.box:
+            left, top, right, bottom = flaw.box
+            yield Mark([(left, top), (right, top), (right, bottom), (left, bottom)], FLAW_RGB, flaw.code)
+
+
+def _outline(pose: Pose, rect: Rect) -> list[Point]:
+    corners = ((0, 0), (1, 0), (1, 1), (0, 1))
+    return [pose.to_px(rect.x + i * rect.width, rect.y + j * rect.height) for i, j in corners]
