@@ -25,7 +25,7 @@ class _Command(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_fiel
     pass
 
 
-class Start(_Command):
+class Start(_Command, frozen=True):
     """Start a match. An unfinished one stays in the history. A rematch is a Start with the same choices."""
 
     game: Id
@@ -37,32 +37,32 @@ class Start(_Command):
     first_seat: Seat = 1
 
 
-class PutAway(_Command):
+class PutAway(_Command, frozen=True):
     """Clear the table. The match stays in the history."""
 
     match: Id
 
 
-class Resume(_Command):
+class Resume(_Command, frozen=True):
     """Put a stored match on the table. For the one that is there already, it only ends `Play.resumed`."""
 
     match: Id
 
 
-class Answer(_Command):
+class Answer(_Command, frozen=True):
     prompt: Id
     action: Id
     picks: Picks = {}
 
 
-class _Change(_Command):
+class _Change(_Command, frozen=True):
     """Stale unless `match` is on the table and `head` is its `Play.head`."""
 
     match: Id
     head: Seq
 
 
-class Enter(_Change):
+class Enter(_Change, frozen=True):
     """A move by hand, now or in place of an entry. An illegal one is refused with `may_stand`."""
 
     form: Id
@@ -71,26 +71,26 @@ class Enter(_Change):
     let_stand: bool = False
 
 
-class StrikeOut(_Change):
+class StrikeOut(_Change, frozen=True):
     seq: Seq
 
 
-class Undo(_Change):
+class Undo(_Change, frozen=True):
     pass
 
 
-class Adjust(_Change):
+class Adjust(_Change, frozen=True):
     seat: Seat
     points: Annotated[int, msgspec.Meta(ge=-200, le=200)]
 
 
-class Buzz(_Command):
+class Buzz(_Command, frozen=True):
     """A key or a phone as a buzzer: an inexact press, stamped as `do` is called, with a wide tie window."""
 
     seat: Seat
 
 
-class SavePlayer(_Command):
+class SavePlayer(_Command, frozen=True):
     """Create or change. The phone makes up a new player's id."""
 
     id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,64}\Z")]
@@ -100,47 +100,47 @@ class SavePlayer(_Command):
     head_start_ms: Annotated[int, msgspec.Meta(ge=0, le=2000)] = 0
 
 
-class DeletePlayer(_Command):
+class DeletePlayer(_Command, frozen=True):
     """Their matches stay, without their name."""
 
     id: Id
 
 
-class DeleteMatch(_Command):
+class DeleteMatch(_Command, frozen=True):
     """With its pictures. If it is on the table, the table is cleared."""
 
     match: Id
 
 
-class Pair(_Command):
+class Pair(_Command, frozen=True):
     """Begin to pair buzzers with seats 1 to `seats`; 0 ends or cancels that."""
 
     seats: Annotated[int, msgspec.Meta(ge=0, le=6)]
 
 
-class CheckDeck(_Command):
+class CheckDeck(_Command, frozen=True):
     """Begin to tick off the game's pieces as the camera sees them; None ends that."""
 
     game: Id | None
     options: Options = {}
 
 
-class SetSound(_Command):
+class SetSound(_Command, frozen=True):
     """The table's own speaker. It is remembered."""
 
     volume: Annotated[int, msgspec.Meta(ge=0, le=100)]
     language: Literal["en", "de"]
 
 
-class StartRecording(_Command):
+class StartRecording(_Command, frozen=True):
     """Make a short recording for a bug report. It ends by itself: `View.recording` becomes "ready"."""
 
 
-class RenewCode(_Command):
+class RenewCode(_Command, frozen=True):
     """Store new keys, which signs every other phone out."""
 
 
-class ShutDown(_Command):
+class ShutDown(_Command, frozen=True):
     pass
 
 

@@ -1,17 +1,19 @@
 """What phones ask for now and then: the games, past matches, and checks of the equipment."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from web.views import Line, Player, Shape, Value
+from msgspec import Struct
+
+from web.views import Line, Player, Value
 
 
-class OptionValue(Shape):
+class OptionValue(Struct, frozen=True):
     value: Value
     label: str
     """Empty for a switch."""
 
 
-class Option(Shape):
+class Option(Struct, frozen=True):
     name: str
     label: str
     help: str
@@ -20,12 +22,12 @@ class Option(Shape):
     prominent: bool = False
 
 
-class StepUp(Shape):
+class StepUp(Struct, frozen=True):
     label: str
     options: dict[str, Value]
 
 
-class GameInfo(Shape):
+class GameInfo(Struct, frozen=True):
     id: str
     title: str
     blurb: str
@@ -38,7 +40,7 @@ class GameInfo(Shape):
     """Three face ids that show what the game looks like."""
 
 
-class Summary(Shape):
+class Summary(Struct, frozen=True):
     id: str
     game: str
     title: str
@@ -50,7 +52,7 @@ class Summary(Shape):
     winners: tuple[int, ...]
 
 
-class Record(Shape):
+class Record(Struct, frozen=True):
     """How one saved player has done at one game, over finished matches."""
 
     player: str
@@ -62,19 +64,19 @@ class Record(Shape):
     best: int
 
 
-class Story(Shape):
+class Story(Struct, frozen=True):
     summary: Summary
     lines: tuple[Line, ...]
     """Oldest first, with those taken back. Provisional moves that the referee itself revised are left out."""
 
 
-class Outline(Shape):
+class Outline(Struct, frozen=True):
     kind: Literal["mat", "piece", "flaw"]
     points: tuple[tuple[float, float], ...]
     """A polygon, as fractions of the picture's width and height."""
 
 
-class Aim(Shape):
+class Aim(Struct, frozen=True):
     jpeg: bytes
     """The latest frame, about 800 pixels wide; empty if there is none yet."""
     outlines: tuple[Outline, ...] = ()
@@ -82,42 +84,42 @@ class Aim(Shape):
     """What to change; empty when the picture is good."""
 
 
-class Check(Shape):
+class Check(Struct, frozen=True):
     title: str
     state: Literal["ok", "warning", "failed"]
     text: str
     """What was found and, unless it is ok, how to mend it."""
 
 
-class KitOrder(Shape, forbid_unknown_fields=True):
+class KitOrder(Struct, frozen=True, forbid_unknown_fields=True):
     game: str
     paper: Literal["a4", "letter"] = "a4"
     players: int | None = None
-    options: dict[str, Value] = {}  # noqa: RUF012 - msgspec copies it
+    options: dict[str, Value] = {}
     camera_test: bool = False
     """Only the first sheet."""
     faces: tuple[str, ...] = ()
     """If any: only the pieces that have these faces."""
 
 
-class File(Shape):
+class File(Struct, frozen=True):
     name: str
     media_type: str
     data: bytes
 
 
-class Keys(Shape):
+class Keys(Struct, frozen=True):
     """Stored, so that phones stay joined over a restart. Make them with `web.access.new_keys`."""
 
     code: str
     secret: str
 
 
-class Health(Shape):
-    """Stable English words for scripts, such as "ok", "none", "lost", "full"."""
+class Health(Struct, frozen=True):
+    """For scripts. Each part is {"ok": bool, "code": a stable word, "values": {...}}."""
 
     ok: bool
     """False when the match loop is stuck or the store cannot write: /healthz then answers 503."""
-    camera: str
-    buzzers: str
-    store: str
+    camera: dict[str, Any]
+    buzzers: dict[str, Any]
+    store: dict[str, Any]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-import msgspec
+from msgspec import Struct
 
 Value = bool | int | str
 
@@ -12,11 +12,7 @@ ANIMALS = (
 COLOURS = ("orange", "green", "blue", "yellow", "purple", "pink", "teal", "red")
 
 
-class Shape(msgspec.Struct, frozen=True):
-    """The base of all that crosses between the pages and the application."""
-
-
-class Player(Shape):
+class Player(Struct, frozen=True):
     """An animal or colour that is empty or unknown is drawn as the seat's default."""
 
     name: str = ""
@@ -28,13 +24,13 @@ class Player(Shape):
     """Empty for a guest, who is not saved."""
 
 
-class Shown(Shape):
+class Shown(Struct, frozen=True):
     face: str
     label: str
     buried: bool = False
 
 
-class Zone(Shape):
+class Zone(Struct, frozen=True):
     name: str
     title: str
     pieces: tuple[Shown, ...] = ()
@@ -44,13 +40,13 @@ class Zone(Shape):
     note: str | None = None
 
 
-class Hint(Shape):
+class Hint(Struct, frozen=True):
     label: str
     text: str
     pieces: tuple[Shown, ...] = ()
 
 
-class Board(Shape):
+class Board(Struct, frozen=True):
     headline: str
     zones: tuple[Zone, ...] = ()
     active_seat: int | None = None
@@ -59,13 +55,13 @@ class Board(Shape):
     hints: tuple[Hint, ...] = ()
 
 
-class Choice(Shape):
+class Choice(Struct, frozen=True):
     value: str
     label: str
     face: str | None = None
 
 
-class Field(Shape):
+class Field(Struct, frozen=True):
     name: str
     label: str
     choices: tuple[Choice, ...]
@@ -74,19 +70,19 @@ class Field(Shape):
     repeats: bool = False
 
 
-class Form(Shape):
+class Form(Struct, frozen=True):
     id: str
     title: str
     fields: tuple[Field, ...] = ()
 
 
-class Fix(Shape):
+class Fix(Struct, frozen=True):
     piece: Shown
     source: str
     target: str
 
 
-class Prompt(Shape):
+class Prompt(Struct, frozen=True):
     id: str
     """The same for as long as this prompt stays up, and never used again once it is answered or gone."""
     kind: Literal["step", "notice", "foul", "question"]
@@ -98,13 +94,13 @@ class Prompt(Shape):
     best_guess: str | None = None
 
 
-class Runner(Shape):
+class Runner(Struct, frozen=True):
     seat: int
     behind_ms: float
     exact: bool = True
 
 
-class Line(Shape):
+class Line(Struct, frozen=True):
     """A log entry that has a text."""
 
     seq: int
@@ -126,7 +122,7 @@ class Line(Shape):
     """What to ask `boom_picture` for, once there is one."""
 
 
-class Play(Shape):
+class Play(Struct, frozen=True):
     """The match on the table. A finished one stays until the next starts, or until it is put away."""
 
     id: str
@@ -156,34 +152,34 @@ class Play(Shape):
     """It was loaded at start-up, and nothing was logged since: the page asks "resume or new?"."""
 
 
-class Trouble(Shape):
+class Trouble(Struct, frozen=True):
     """A fault or a flaw of the picture, and what to do about it. It is listed for as long as it lasts."""
 
     code: str
     text: str
 
 
-class Announcement(Shape):
+class Announcement(Struct, frozen=True):
     id: int
     """Rises, also from match to match."""
     text: str
     sound: Literal["turn", "score", "boom", "foul", "win", ""] = ""
 
 
-class Pairing(Shape):
+class Pairing(Struct, frozen=True):
     seats: int
     next_seat: int | None
     """Whose buzzer to press now; None when all are paired and saved."""
 
 
-class DeckCheck(Shape):
+class DeckCheck(Struct, frozen=True):
     game: str
     total: int
     missing: tuple[Shown, ...]
     """One face of each piece that the camera has not seen since the check began."""
 
 
-class View(Shape):
+class View(Struct, frozen=True):
     play: Play | None = None
     camera: Literal["watching", "hand", "starting", "lost", "none"] = "none"
     """`hand`: something moves over the table. `none`: this table is run without a camera."""
