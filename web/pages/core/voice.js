@@ -1,0 +1,88 @@
+// Speech and sounds on a phone that has opted in.
+
+import { preferences } from "./app.js";
+
+// Each note is [hertz, seconds].
+const TUNES = {
+  turn: [[660, 0.12]],
+  score: [[988, 0.08], [1319, 0.25]],
+  boom: [[147, 0.08], [98, 0.35]],
+  foul: [[392, 0.15], [311, 0.25]],
+  win: [[523, 0.12], [659, 0.12], [784, 0.12], [1047, 0.4]],
+};
+
+let audio = null;
+let known = null;
+let waiting = [];
+let speaking = null;
+
+const name = (announcement) => `${announcement.id} ${announcement.text}`;
+
+/** Say what is new. Whatever the table no longer lists is stale, and is dropped even in mid-sentence. */
+export function announce(announcements) {
+  const current = new Set(announcements.map(name));
+  const fresh = known ? announcements.filter((each) => !known.has(name(each))) : [];
+  known = current;
+  waiting = [...waiting, ...fresh].filter((each) => preferences.speak && current.has(name(each)));
+  if (speaking && !current.has(name(speaking))) hush();
+  next();
+}
+
+/** A phone that was asleep should not catch up on all that it missed. */
+export function forgetAnnouncements() {
+  known = null;
+  waiting = [];
+  if (speaking) hush();
+}
+
+/** Phones allow sound only once the page has made one in answer to a tap. */
+export function wake(text = "") {
+  audio ??= new (window.AudioContext ?? window.webkitAudioContext)();
+  audio.resume();
+  utter(text, () => {});
+}
+
+function hush() {
+  speaking = null;
+  window.speechSynthesis?.cancel();
+}
+
+function next() {
+  if (speaking || !waiting.length) return;
+  const announcement = (speaking = waiting.shift());
+  play(TUNES[announcement.sound] ?? []);
+  utter(announcement.text, () => {
+    if (speaking !== announcement) return;
+    speaking = null;
+    next();
+  });
+}
+
+function utter(text, done) {
+  if (!window.speechSynthesis) return done();
+  // Some voices read their text as SSML.
+  const utterance = new SpeechSynthesisUtterance(text.replace(/[<>]/g, " "));
+  utterance.lang = preferences.language;
+  const voices = speechSynthesis.getVoices();
+  utterance.voice = voices.find((voice) => voice.localService && voice.lang.startsWith(utterance.lang)) ?? null;
+  utterance.onend = utterance.onerror = done;
+  speechSynthesis.speak(utterance);
+}
+
+function play(notes) {
+  if (!audio) return;
+  let at = audio.currentTime;
+  for (const [hertz, seconds] of notes) {
+    const tone = audio.createOscillator();
+    const loudness = audio.createGain();
+    tone.type = "triangle";
+    tone.frequency.value = hertz;
+    loudness.gain.setValueAtTime(0.4, at);
+    loudness.gain.exponentialRampToValueAtTime(0.02, at + seconds);
+    tone.connect(loudness).connect(audio.destination);
+    tone.start(at);
+    tone.stop((at += seconds));
+  }
+}
+
+addEventListener("click", () => preferences.speak && !audio && wake());

@@ -1,0 +1,101 @@
+// Picks the screen that the address names. A screen is made once for each visit, and returns a function that
+// describes it as it is now: {title, back, content}.
+
+import { app, redraw } from "./core/app.js";
+import { patch } from "./core/dom.js";
+import { loadSentences } from "./core/language.js";
+import { closeSheet, drawSheet } from "./core/sheet.js";
+import { follow } from "./core/stream.js";
+import { announce, forgetAnnouncements } from "./core/voice.js";
+import { frame } from "./parts/frame.js";
+import { aimScreen, buzzersScreen, doctorScreen, readyScreen } from "./screens/equipment.js";
+import { historyScreen, matchScreen } from "./screens/history.js";
+import { inviteScreen, joinScreen } from "./screens/join.js";
+import { deckScreen, kitScreen, reprintScreen } from "./screens/kit.js";
+import { moreScreen, offScreen, soundScreen } from "./screens/more.js";
+import { movesScreen } from "./screens/moves.js";
+import { playersScreen, startScreen } from "./screens/start.js";
+import { rulesScreen, seatScreen, tableScreen, tvScreen } from "./screens/table.js";
+
+const OPEN = {
+  table: tableScreen, seat: seatScreen, tv: tvScreen, rules: rulesScreen, join: joinScreen, more: moreScreen, sound: soundScreen,
+};
+const JOINED = {
+  start: startScreen, players: playersScreen, moves: movesScreen, history: historyScreen, match: matchScreen,
+  invite: inviteScreen, ready: readyScreen, kit: kitScreen, reprint: reprintScreen, deck: deckScreen,
+  aim: aimScreen, buzzers: buzzersScreen, doctor: doctorScreen, off: offScreen,
+};
+const SCREENS = new Map(Object.entries({ ...OPEN, ...JOINED }));
+const RETRY_MS = 2000;
+const SMALLEST_TV_SCALE = 0.5;
+
+const root = document.getElementById("app");
+let visit = null;
+
+function currentVisit() {
+  const [, asked, argument] = location.hash.split("/");
+  const name = !SCREENS.has(asked) ? "table" : asked in JOINED && !app.state.joined ? "join" : asked;
+  if (visit?.hash !== location.hash || visit.name !== name) {
+    visit = { hash: location.hash, name, describe: SCREENS.get(name)(argument && decoded(argument)), arrived: !!visit, scale: 1 };
+    closeSheet();
+  }
+  return visit;
+}
+
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Nobody scrolls a TV. It only ever shrinks during a visit, so that the picture does not pump. */
+function fitTv() {
+  const main = root.querySelector("main");
+  root.style.setProperty("--scale", visit.scale);
+  while (main.scrollHeight > main.clientHeight + 1 && visit.scale > SMALLEST_TV_SCALE) {
+    root.style.setProperty("--scale", (visit.scale -= 0.04));
+  }
+}
+
+app.draw = () => {
+  if (!app.state) return;
+  const { name, describe } = currentVisit();
+  const screen = describe();
+  root.classList.toggle("on-tv", !!screen.tv);
+  patch(root, frame(name, screen));
+  drawSheet();
+  document.title = screen.title;
+  if (screen.tv) fitTv();
+  if (visit.arrived) {
+    visit.arrived = false;
+    scrollTo(0, 0);
+    root.querySelector("h1").focus({ preventScroll: true });
+  }
+};
+
+let shownMatch = null;
+let shownAlarm = null;
+
+function onState({ announcements, match, play }) {
+  announce(announcements);
+  if (visit && match !== shownMatch) visit.scale = 1;
+  // Someone who has scrolled down to their own cards must not miss a foul or a question.
+  const alarm = play?.prompts.find((prompt) => prompt.kind === "foul" || prompt.kind === "question")?.id;
+  if (alarm && alarm !== shownAlarm && ["table", "seat"].includes(visit?.name)) scrollTo(0, 0);
+  [shownMatch, shownAlarm] = [match, alarm];
+}
+
+function begin() {
+  loadSentences().then(() => follow(onState), () => setTimeout(begin, RETRY_MS));
+}
+
+addEventListener("hashchange", redraw);
+addEventListener("resize", () => {
+  if (visit) visit.scale = 1;
+  redraw();
+});
+root.addEventListener("load", () => visit?.name === "tv" && redraw(), true);
+document.addEventListener("visibilitychange", () => (document.hidden ? forgetAnnouncements() : redraw()));
+begin();

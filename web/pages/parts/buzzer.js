@@ -1,0 +1,45 @@
+// Phones and keys as buzzers.
+
+import { request, toast, url } from "../core/api.js";
+import { app, preferences, t } from "../core/app.js";
+import { h } from "../core/dom.js";
+import { avatar } from "./players.js";
+
+// By seat. Far apart, and in the same places on English and German keyboards.
+export const KEYS = ["A", "L", "X", "M"];
+
+/** Unless this phone has chosen, it buzzes where the table has no wired buzzers. */
+export function isBuzzer() {
+  return preferences.buzzer ?? app.state.buzzers === 0;
+}
+
+export function buzzes() {
+  const { play, joined, finished } = app.state;
+  return joined && play?.takes_presses && !finished && isBuzzer();
+}
+
+// Not through `command`: every millisecond counts, and two players may share one keyboard.
+function buzz(seat) {
+  request(url("commands"), { do: "buzz", seat }).catch((error) => toast(error.message));
+  navigator.vibrate?.(40);
+}
+
+export function buzzerButtons(play, players) {
+  const button = (player) =>
+    h("button.buzzer", {
+      "data-colour": player.colour,
+      "aria-label": t("boom.for", player),
+      class: { resting: !play.live_seats.includes(player.seat) },
+      onpointerdown: () => buzz(player.seat),
+      // A click with no pointer behind it comes from a keyboard or a screen reader.
+      onclick: (event) => event.detail === 0 && buzz(player.seat),
+    }, avatar(player), t("boom.button"), h("kbd", KEYS[player.seat - 1]));
+  return h("section.buzzers", { "data-players": players.length }, players.map(button));
+}
+
+addEventListener("keydown", (event) => {
+  const typing = event.target.closest?.("input, dialog");
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || typing || !app.state || !buzzes()) return;
+  const seat = KEYS.indexOf(event.key.toUpperCase()) + 1 || Number(event.key);
+  if (seat >= 1 && seat <= app.state.play.players.length) buzz(seat);
+});

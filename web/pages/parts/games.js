@@ -1,0 +1,49 @@
+// Choosing a game and its options.
+
+import { Fetched, url } from "../core/api.js";
+import { t } from "../core/app.js";
+import { h } from "../core/dom.js";
+import { piece } from "./board.js";
+import { oneOf, pending, toggle } from "./controls.js";
+
+export const shelf = new Fetched();
+
+export function games() {
+  return shelf.get(url("games"));
+}
+
+export function cover(game) {
+  return h(".cover", game.cover.map((face) => piece(game.id, { face, label: "" })));
+}
+
+export function gameCards(path) {
+  const card = (game) =>
+    h("a.game", { href: `#/${path}/${game.id}` }, cover(game),
+      h("span.grow", h("b", game.title), h("span", game.blurb), h("small", t("start.player-range", game))));
+  return games() ? h(".games", games().map(card)) : pending(shelf);
+}
+
+export function defaults(game) {
+  return Object.fromEntries(game.options.map((option) => [option.name, option.values[0].value]));
+}
+
+/** It changes `chosen` in place. */
+export function optionControl(option, chosen) {
+  const set = (value) => (chosen[option.name] = value);
+  const value = chosen[option.name] ?? option.values[0].value;
+  if (typeof value === "boolean") return toggle(option.label, option.help, value, set);
+  const stacked = option.values.some((each) => each.label.length > 16);
+  return oneOf(option.label, option.values, value, set, { help: option.help, stacked });
+}
+
+/** The options that a game's steps up differ in, as one of the steps has them. */
+export function stepOptions(game, step) {
+  const names = game.steps_up.flatMap((each) => Object.keys(each.options));
+  return Object.fromEntries(names.map((name) => [name, step.options[name] ?? defaults(game)[name]]));
+}
+
+/** The index of the step that these options are, or -1. */
+export function stepOf(game, options) {
+  return game.steps_up.findIndex((step) =>
+    Object.entries(stepOptions(game, step)).every(([name, value]) => options[name] === value));
+}
