@@ -119,6 +119,8 @@ class Game(Generic[State, Move]):
     """Raises CompanionError for options that do not go together."""
     aid: Callable[[Setup], tuple[Phrase, ...]]
     """The rules on one screen."""
+    hides_hands: Callable[[Setup], bool] = lambda _setup: False
+    """Whether the camera may glimpse secrets, so that its pictures must stay off the phones."""
     steps_up: tuple[Mapping[str, Value], ...] = field(default=())
     """Sets of options from easy to hard, worded as `GAME.step.N` from 1, to offer as what to try next."""
 

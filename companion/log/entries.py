@@ -9,6 +9,8 @@ from companion.log.effects import Effect
 from companion.wording import Phrase
 
 FORMAT = 1
+FALSE_BOOM = "false-boom"
+"""The one foul that is also a move, as it may cost a point."""
 
 
 class Player(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -56,6 +58,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     text: Phrase | None = None
     seat: int | None = None
     code: str = ""
+    """Stable, for programs. A move's code is its tag."""
     move: dict[str, Any] | None = None
     points: int = 0
     """An adjustment's amount."""
@@ -67,4 +70,8 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     unchecked: bool = False
     by_hand: bool = False
     photo_finish: tuple[Runner, ...] = ()
-    """For a Boom's verdict. Its picture is the frame at `at_ms`."""
+    """For a Boom's verdict, or the notice of a press just after it. The picture is the frame at `at_ms`."""
+
+    @property
+    def is_foul(self) -> bool:
+        return self.kind == "foul" or (self.kind == "move" and self.code == FALSE_BOOM)

@@ -119,9 +119,10 @@ class Ledger(Generic[State, Move]):
         seat: int | None = None,
         *,
         at_ms: int | None = None,
+        photo_finish: tuple[Runner, ...] = (),
     ) -> Entry:
         """Log that something was said to the table. It changes no state."""
-        return self._append(kind, at_ms=at_ms, code=code, text=text, seat=seat)
+        return self._append(kind, at_ms=at_ms, code=code, text=text, seat=seat, photo_finish=photo_finish)
 
     def adjust(self, seat: int, points: int, text: Phrase | None = None, **fields: Any) -> Entry:
         if not 1 <= seat <= len(self.scores):
@@ -199,10 +200,12 @@ class Ledger(Generic[State, Move]):
         return entry
 
     def _append_move(self, step: Step[Move], after: State, **fields: Any) -> Entry:
+        move = _plain(step.move)
         return self._append_change(
             "move",
             after,
-            move=_plain(step.move),
+            move=move,
+            code=str(move.get("type", "")),
             seat=self.rules.mover(step.move),
             text=self.rules.describe(self.state, step.move),
             let_stand=step.let_stand,

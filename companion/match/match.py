@@ -11,7 +11,7 @@ from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger, Step
 from companion.referee.choice import referee_for
 from companion.referee.referee import Outlook, Press
-from companion.table.evidence import MS, Sighting
+from companion.table.evidence import MS, Evidence, Sighting
 from companion.table.table import Table
 from companion.wording import say
 
@@ -29,6 +29,10 @@ class Match:
         self._resumed_ms = self.ledger.now_ms
         self._first_ns: int | None = None
         self._referee = referee_for(header, self.ledger, self.elapsed_ms)
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.table.evidence
 
     def elapsed_ms(self, at_ns: int) -> int:
         """Playing time at a moment of this run. It starts with the first event, and stood still while off."""

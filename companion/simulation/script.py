@@ -20,6 +20,7 @@ class Put(NamedTuple):
     slot: float = 0
     """Along the zone's slots, from 0. Fractions lie between them, and past the last the line goes on."""
     off_mm: tuple[float, float] = (0.0, 0.0)
+    turned_deg: float = 0.0
 
 
 @dataclass(frozen=True)

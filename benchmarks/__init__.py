@@ -1,0 +1,1 @@
+"""Long runs and timings. Run each as `python -m benchmarks.NAME`."""

@@ -1,0 +1,13 @@
+"""Which referee a game gets."""
+
+from collections.abc import Callable
+from typing import Any
+
+from companion.log.entries import Header
+from companion.log.ledger import Ledger
+from companion.referee.claims import ClaimReferee
+from companion.referee.referee import Referee
+
+
+def referee_for(header: Header, ledger: Ledger[Any, Any], elapsed_ms: Callable[[int], int]) -> Referee:
+    return ClaimReferee(header, ledger, elapsed_ms)

@@ -1,0 +1,218 @@
+"""Follows the pieces from frame to frame. It works only on what changed: most of a table lies still."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+from companion.table.evidence import MS, Evidence, Glimpse, Presence, Sighting
+from companion.table.layout import Layout
+from companion.table.pieces import BACK, Face, Piece
+from companion.table.places import Place, Places
+from companion.table.surface import Look
+from companion.table.tracks import Fate, Track, fate_of
+from companion.table.zones import ZoneWatch
+from vision.reading import Reading, Tag
+
+# A piece is on the table once it has stayed this near one place for this long, over two frames or more.
+STILL_MM = 3.0
+REST_NS = 90 * MS
+# A piece that has moved further was laid anew, perhaps on top of its neighbours.
+RELAID_MM = 8.0
+# The bare mat must show for this long, over two frames or more.
+BARE_NS = 120 * MS
+# Frames this far apart are a series of photos, and each has to be taken at its word.
+TIME_LAPSE_NS = 900 * MS
+
+
+class Table:
+    def __init__(
+        self, layout: Layout, every_piece: Iterable[Piece], tag_names: Mapping[str, str], players: int
+    ) -> None:
+        mats = (mat for mat in layout.mats if (mat.seat or 0) <= players)
+        self.places = Places(layout, mats, every_piece, tag_names)
+        self._zones = {
+            name: ZoneWatch(name, parts, layout.shapes) for name, parts in self.places.stretches.items()
+        }
+        self._tags: tuple[Tag, ...] = ()
+        self._in_view: dict[Tag, Track | None] = {}
+        self._by_piece: dict[str, Track] = {}
+        self._gone: dict[str, str] = {}
+        self._glimpses: dict[str, Glimpse] = {}
+        self._glimpses_changed = False
+        self._now_ns: int | None = None
+        self.evidence = Evidence(zones={name: zone.evidence for name, zone in self._zones.items()})
+
+    def see(self, sighting: Sighting) -> Evidence:
+        now_ns, reading = sighting
+        hurried = self._now_ns is not None and now_ns - self._now_ns >= TIME_LAPSE_NS
+        self._now_ns = now_ns
+        if reading.tags != self._tags:
+            self._follow(reading.tags, now_ns)
+        busy = False
+        if reading.motion:
+            busy = sum(zone.feel(reading.motion, now_ns) for zone in self._zones.values()) > 0
+        old = self.evidence
+        zones, gone, revision = old.zones, old.gone, old.revision
+        stale = [zone for zone in self._zones.values() if zone.stale]
+        if stale and self._update(stale, reading, now_ns, hurried=hurried):
+            zones = {name: zone.evidence for name, zone in self._zones.items()}
+            gone, revision = dict(self._gone), revision + 1
+        busy = busy or any(track.presence is Presence.HIDDEN for zone in stale for track in zone.tracks)
+        glimpses = dict(self._glimpses) if self._glimpses_changed else old.glimpses
+        self._glimpses_changed = False
+        self.evidence = Evidence(now_ns, zones, gone, glimpses, revision, busy)
+        return self.evidence
+
+    def _follow(self, tags: tuple[Tag, ...], now_ns: int) -> None:
+        self._tags = tags
+        present = set(tags)
+        went, came = self._in_view.keys() - present, present - self._in_view.keys()
+        mats, moved = self.places.follow_mats(came, went)
+        for zone in self._zones.values():
+            if moved:
+                zone.locate(self.places.poses.of)
+            elif mats and any(stretch.mat.id in mats for stretch in zone.stretches):
+                zone.stale = True
+        if moved:
+            went, came = set(self._in_view), present
+        for tag in went:
+            self._lose(tag, now_ns)
+        self._in_view |= dict.fromkeys(came)
+        owners = {tag: self._owner(tag) for tag in came if tag.text in self.places.faces}
+        if owners:
+            lying = (track.place for zone in self._zones.values() for track in zone.tracks if track.at_rest)
+            for tag, place in self.places.find_all(owners, lying).items():
+                self._find(tag, place, now_ns)
+
+    def _owner(self, tag: Tag) -> str | None:
+        track = self._by_piece.get(self.places.faces[tag.text].piece)
+        return track.place.zone if track and track.at_rest else None
+
+    def _lose(self, tag: Tag, now_ns: int) -> None:
+        track = self._in_view.pop(tag)
+        face = self.places.faces.get(tag.text)
+        if track is not None:
+            track.tag, track.lost_ns = None, now_ns
+            self._zones[track.place.zone].stale = True
+        if face is not None and (track is not None or face.piece not in self._by_piece):
+            self._glimpses.pop(face.piece, None)
+            self._glimpses_changed = True
+
+    def _find(self, tag: Tag, place: Place | None, now_ns: int) -> None:
+        face = self.places.faces[tag.text]
+        track = self._back_near(place) if face.id == BACK else self._by_piece.get(face.piece)
+        if track is not None and track.tag is not None:
+            return  # A second print of a piece that is in view.
+        if track is not None and (
+            place is None or place.lifted or (track.face, track.place.zone) != (face, place.zone)
+        ):
+            self._remove(track, now_ns)
+            track = None
+        if place is None or place.lifted:
+            self._glimpse(face, place.zone if place else None, at_rest=False)
+            return
+        zone = self._zones[place.zone]
+        if track is None:
+            track = Track(face, place, tag, tag.white, now_ns, now_ns, beneath=zone.before(place.mat))
+            zone.tracks.append(track)
+            zone.stir(now_ns)
+            if face.id != BACK:
+                self._by_piece[face.piece] = track
+        else:
+            self._shift(track, place, now_ns)
+        track.tag, track.white, track.presence, track.bare_since_ns = tag, tag.white, Presence.THERE, None
+        self._in_view[tag] = track
+        self._glimpse(face, place.zone, at_rest=track.at_rest)
+        zone.stale = True
+
+    def _shift(self, track: Track, place: Place, now_ns: int) -> None:
+        moved_mm = (
+            math.dist(track.place.outline.code, place.outline.code)
+            if place.mat == track.place.mat
+            else math.inf
+        )
+        if moved_mm <= STILL_MM:
+            return
+        zone = self._zones[place.zone]
+        track.place = place
+        if moved_mm > RELAID_MM or not track.at_rest:
+            track.laid_ns, track.beneath = now_ns, zone.before(place.mat)[1:]
+        if moved_mm > RELAID_MM and track.at_rest:
+            zone.change(now_ns)
+        else:
+            zone.stir(now_ns)
+
+    def _back_near(self, place: Place | None) -> Track | None:
+        """Backs all have one tag, so only its place says which card this is."""
+        if place is None:
+            return None
+        for track in self._zones[place.zone].tracks:
+            lost_back = track.face.id == BACK and track.tag is None and track.place.mat == place.mat
+            if lost_back and math.dist(track.place.outline.code, place.outline.code) <= RELAID_MM:
+                return track
+        return None
+
+    def _glimpse(self, face: Face, zone: str | None, *, at_rest: bool) -> None:
+        if face.id != BACK:
+            self._glimpses[face.piece] = Glimpse(face, zone, at_rest)
+            self._glimpses_changed = True
+
+    def _remove(self, track: Track, now_ns: int) -> None:
+        zone = self._zones[track.place.zone]
+        zone.tracks.remove(track)
+        zone.stale = True
+        self._by_piece.pop(track.face.piece, None)
+        if track.at_rest:
+            zone.change(now_ns)
+            if track.face.id != BACK:
+                self._gone[track.face.piece] = zone.name
+
+    def _update(self, stale: Sequence[ZoneWatch], reading: Reading, now_ns: int, *, hurried: bool) -> bool:
+        poses = self.places.poses.of
+        mats = {stretch.mat.id for zone in stale for stretch in zone.stretches}
+        looks = {mat: Look(reading.shades, poses[mat]) for mat in mats if mat in poses}
+        for zone in stale:
+            for track in [track for track in zone.tracks if not track.at_rest]:
+                self._let_rest(track, now_ns, hurried=hurried)
+        for zone in stale:
+            # The top of a stack first: what it covered may have gone with it.
+            lost = [track for track in zone.tracks if track.tag is None]
+            for track in sorted(lost, key=lambda track: -track.laid_ns):
+                self._judge(track, looks[track.place.mat], reading, now_ns, hurried=hurried)
+        return sum(zone.update(now_ns, looks, self._tags_on, hurried=hurried) for zone in stale) > 0
+
+    def _let_rest(self, track: Track, now_ns: int, *, hurried: bool) -> None:
+        if track.tag is None:
+            self._remove(track, now_ns)
+        elif hurried or now_ns - track.laid_ns >= REST_NS:
+            track.at_rest = True
+            self._gone.pop(track.face.piece, None)
+            self._zones[track.place.zone].change(track.laid_ns)
+            self._glimpse(track.face, track.place.zone, at_rest=True)
+
+    def _judge(self, track: Track, look: Look, reading: Reading, now_ns: int, *, hurried: bool) -> None:
+        mat = self.places.mats[track.place.mat]
+        x, y = look.pose.to_px(*track.place.outline.code)
+        moving = not hurried and any(
+            box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in reading.motion
+        )
+        neighbours = [other for other in self._tracks_on(mat.id) if other is not track and other.at_rest]
+        own_tags = self.places.mat_tags_in_view[mat.id]
+        centres = [tag.centre for tag in mat.tags if tag.id in own_tags]
+        fate = fate_of(track, neighbours, centres, look, self._tags_on(mat.id))
+        if fate is not Fate.BARE or moving:
+            track.bare_since_ns = None
+        elif track.bare_since_ns is None:
+            track.bare_since_ns = now_ns
+        stayed_bare = track.bare_since_ns is not None and (hurried or now_ns - track.bare_since_ns >= BARE_NS)
+        if fate is Fate.GONE or stayed_bare:
+            self._remove(track, now_ns)
+        else:
+            track.presence = Presence.COVERED if fate is Fate.COVERED else Presence.HIDDEN
+
+    def _tracks_on(self, mat: str) -> list[Track]:
+        zones = (self._zones[zone.name] for zone in self.places.mats[mat].zones)
+        return [track for zone in zones for track in zone.tracks if track.place.stretch.mat.id == mat]
+
+    def _tags_on(self, mat: str) -> list[Tag]:
+        pieces = (track.tag for track in self._tracks_on(mat) if track.tag is not None)
+        return [*self.places.mat_tags_in_view[mat].values(), *pieces]

@@ -1,0 +1,172 @@
+"""One zone over time: when it has settled, and whether all of it can be seen."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from companion.table.evidence import MS, SECOND, Placed, Presence, ZoneEvidence
+from companion.table.layout import Spot
+from companion.table.pieces import Shape
+from companion.table.poses import Pose
+from companion.table.slots import Stretch
+from companion.table.surface import BARE_LEAST, Look, are_alike, whites_near
+from companion.table.tracks import TAG_REACH_MM, Track
+from vision.reading import Box, Tag
+
+# Longer than the gap between two cards laid by one hand, and short enough to show a move within 700 ms.
+SETTLE_NS = 280 * MS
+# Motion that hides no piece and changes none for this long is a shadow or a sleeve nearby.
+RESTLESS_NS = 1500 * MS
+# Something on an empty slot that never moves and hides no piece is a shadow's edge or a stain.
+SCENERY_NS = 6 * SECOND
+# Pieces whose slots differ by less lie on top of each other.
+STACKED_SLOTS = 0.35
+
+
+class ZoneWatch:
+    def __init__(self, name: str, stretches: Sequence[Stretch], shapes: Mapping[str, Shape]) -> None:
+        self.name = name
+        self.stretches = stretches
+        self.tracks: list[Track] = []
+        """At rest or not yet."""
+        self.evidence = ZoneEvidence(name)
+        self.stale = True
+        """Its evidence has to be worked out again."""
+        self.bounds: list[Box] = []
+        self.changed_ns = 0
+        self._stirred_ns = 0
+        self._moved_ns = 0
+        self._shape = shapes.get(stretches[0].zone.kinds[0], Shape(0, 0, 0, 0))
+        self._scenery: dict[tuple[str, Spot], tuple[float, float]] = {}
+        self._last_clear: dict[str, Look] = {}
+        self._emptiest: dict[str, tuple[int, Look]] = {}
+
+    def locate(self, poses: Mapping[str, Pose]) -> None:
+        self.bounds = [
+            poses[part.mat.id].bounds(part.zone.box) for part in self.stretches if part.mat.id in poses
+        ]
+        self.stale = True
+
+    def change(self, now_ns: int) -> None:
+        self.changed_ns = now_ns
+        self.stir(now_ns)
+
+    def stir(self, now_ns: int) -> None:
+        self._stirred_ns = now_ns
+        self.stale = True
+
+    def feel(self, motion: Iterable[Box], now_ns: int) -> bool:
+        """Note whether something moves over the zone."""
+        for left, top, right, bottom in self.bounds:
+            for box in motion:
+                if box[0] < right and box[2] > left and box[1] < bottom and box[3] > top:
+                    self._moved_ns = now_ns
+                    self.stale = True
+                    return True
+        return False
+
+    def before(self, mat: str) -> tuple[Look, ...]:
+        """How the zone looked when it was last in full view, and when it held least."""
+        return (self._last_clear[mat], self._emptiest[mat][1]) if mat in self._last_clear else ()
+
+    def update(
+        self,
+        now_ns: int,
+        looks: Mapping[str, Look],
+        in_view: Callable[[str], Sequence[Tag]],
+        *,
+        hurried: bool,
+    ) -> bool:
+        """Work out the evidence, and say whether it is new. `hurried` takes a single frame's word."""
+        hidden = any(track.presence is Presence.HIDDEN for track in self.tracks)
+        settled = bool(self.bounds) and (hurried or self._has_settled(now_ns, hidden=hidden))
+        clear = settled and not hidden and self._shows_every_slot(now_ns, looks, in_view)
+        self.stale = bool(self.bounds) and not clear
+        if clear:
+            self._remember(looks)
+        evidence = ZoneEvidence(self.name, self._pieces(), bool(self.bounds), settled, clear, self.changed_ns)
+        if evidence == self.evidence:
+            return False
+        self.evidence = evidence
+        return True
+
+    def _has_settled(self, now_ns: int, *, hidden: bool) -> bool:
+        unstirred_ns = now_ns - self._stirred_ns
+        if unstirred_ns < SETTLE_NS or not all(track.at_rest for track in self.tracks):
+            return False
+        if any(track.bare_since_ns is not None for track in self.tracks):
+            return False
+        return now_ns - self._moved_ns >= SETTLE_NS or (not hidden and unstirred_ns >= RESTLESS_NS)
+
+    def _shows_every_slot(
+        self, now_ns: int, looks: Mapping[str, Look], in_view: Callable[[str], Sequence[Tag]]
+    ) -> bool:
+        still_ns = now_ns - max(self._stirred_ns, self._moved_ns)
+        for stretch in self.stretches:
+            look = looks.get(stretch.mat.id)
+            if look is None:
+                continue
+            tags = in_view(stretch.mat.id)
+            for code in self._free_codes(stretch, look, tags):
+                span, key = look.span(code), (stretch.mat.id, code)
+                white = min(whites_near(look.pose, code, tags), default=0.0)
+                if (white and span[0] >= BARE_LEAST * white) or (
+                    key in self._scenery and are_alike(span, self._scenery[key], white)
+                ):
+                    continue
+                # A slot that lies off the sheet shows the cloth, whatever that looks like.
+                on_sheet = all(
+                    TAG_REACH_MM < at < end - TAG_REACH_MM
+                    for at, end in zip(code, stretch.mat.size_mm, strict=True)
+                )
+                if still_ns < SCENERY_NS and (on_sheet or key in self._scenery):
+                    return False
+                self._scenery[key] = span
+        return True
+
+    def _free_codes(self, stretch: Stretch, look: Look, tags: Sequence[Tag]) -> list[Spot]:
+        """Where a code would lie, for each slot that neither a piece nor an "empty" tag accounts for."""
+        outlines = [track.place.outline for track in self.tracks if track.place.stretch is stretch]
+        seen = [look.pose.to_mm(*tag.centre) for tag in tags]
+        empties = [
+            tag
+            for tag in stretch.mat.tags
+            if tag.empty
+            and any(abs(x - tag.centre[0]) + abs(y - tag.centre[1]) < TAG_REACH_MM for x, y in seen)
+        ]
+        reach_mm = 2 * TAG_REACH_MM
+        free = []
+        for index, (x, y) in enumerate(stretch.zone.slots):
+            code = x + self._shape.code_x_mm, y + self._shape.code_y_mm
+            if not any(outline.distance_to(code) < TAG_REACH_MM for outline in outlines) and not any(
+                tag.empty == (self.name, index)
+                or max(abs(tag.centre[0] - code[0]), abs(tag.centre[1] - code[1])) < reach_mm
+                for tag in empties
+            ):
+                free.append(code)
+        return free
+
+    def _remember(self, looks: Mapping[str, Look]) -> None:
+        for stretch in self.stretches:
+            mat = stretch.mat.id
+            if mat in looks:
+                self._last_clear[mat] = looks[mat]
+                if mat not in self._emptiest or len(self.tracks) <= self._emptiest[mat][0]:
+                    self._emptiest[mat] = len(self.tracks), looks[mat]
+
+    def _pieces(self) -> tuple[Placed, ...]:
+        stacks: list[list[Track]] = []
+        for track in sorted(self.tracks, key=lambda track: track.place.slot):
+            if not track.at_rest:
+                continue
+            if stacks and track.place.slot - stacks[-1][-1].place.slot < STACKED_SLOTS:
+                stacks[-1].append(track)
+            else:
+                stacks.append([track])
+        return tuple(
+            Placed(track.face, track.presence, track.place.slot, track.since_ns)
+            for stack in stacks
+            for track in (sorted(stack, key=_depth) if len(stack) > 1 else stack)
+        )
+
+
+def _depth(track: Track) -> tuple[bool, int]:
+    return track.presence is not Presence.COVERED, track.laid_ns
