@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 FORMAT_LINE = "format 1"
 CATALOGUE_FILE = files("companion.kit") / "catalogue.txt"
+CAMERA_TEST = "camera-test"
+"""Stands in place of a game for the tags of the camera test, which are no pieces."""
 
 
 class Entry(NamedTuple):

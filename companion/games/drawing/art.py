@@ -1,0 +1,84 @@
+"""What a game's `art.py` gives the kit, and the parts that all games' mats share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from companion.games.drawing.digits import numeral
+from companion.games.drawing.marks import PAPER, Drawing, Group, Label, Path, stroke, tint
+from companion.games.drawing.outlines import box, oval
+from companion.games.game import Setup
+from companion.games.mats import outline
+from companion.games.shelf import find_game, package_of
+from companion.table.layout import Mat, Spot
+from companion.table.pieces import BACK, Face, Shape
+from companion.wording import Phrase
+
+SEAT_COLOURS = ("#d9443c", "#2b7bd0", "#2f9648", "#d67a00", "#8a4fc4", "#0f9494")
+SHARED_COLOUR = "#5d6b8a"
+# The table takes blank paper for proof that a piece has gone, so zones hold nothing darker than these.
+_WASH = 0.07
+_GUIDE = 0.5
+_GUIDE_MM = 0.3
+
+CARD_PANEL = (
+    "M12.4 -29.7L17.7 -29.7C19.2 -29.7 20.2 -28.7 20.2 -27.2L20.2 26.2C20.2 27.7 19.2 28.7 17.7 28.7"
+    "L-17.7 28.7C-19.2 28.7 -20.2 27.7 -20.2 26.2L-20.2 2.5C-20.2 1 -19.2 0 -17.7 0L7 0C8.5 0 9.5 -1 9.5 -2.5"
+    "L9.5 -27.2C9.5 -28.7 10.9 -29.7 12.4 -29.7Z"
+)
+"""The L that a card's tag leaves free. In a fan, one of its two arms shows."""
+
+
+@dataclass(frozen=True)
+class Art:
+    """No drawing holds a tag or reaches into its square: the kit adds them."""
+
+    face: Callable[[Setup, Face], Drawing]
+    """Around the piece's centre. It draws the cards' back too."""
+    mat: Callable[[Mat], Drawing]
+    """From the mat's top left corner."""
+    cover: Drawing
+    """For the first sheet: 70 x 26 mm around the origin."""
+    tip: Phrase
+    """What else to know or fetch before playing."""
+    whole_box: Callable[[Setup], Setup] = lambda setup: setup
+    """The set-up that has all the pieces of the boxed game."""
+    spare_backs: Callable[[Setup], int] = lambda _setup: 0
+    """How many face-down cards the game needs besides its pieces."""
+
+
+def art_of(game_id: str) -> Art:
+    art: Art = import_module(f"{package_of(game_id)}.art").ART
+    return art
+
+
+def shape_of(setup: Setup, face: Face) -> Shape:
+    layout = find_game(setup.game).layout
+    return layout.back if face.id == BACK and layout.back else layout.shapes[face.kind]
+
+
+def mat_colour(mat: Mat) -> str:
+    return SEAT_COLOURS[mat.seat - 1] if mat.seat else SHARED_COLOUR
+
+
+def places(shape: Shape, slots: tuple[Spot, ...], colour: str) -> Drawing:
+    """Pale outlines of pieces, overlapping as the pieces will."""
+    return tuple(
+        Path(box(*outline(shape, slot), 3), tint(colour, _WASH), tint(colour, _GUIDE), _GUIDE_MM)
+        for slot in slots
+    )
+
+
+def fence(x: float, y: float, width: float, height: float, colour: str) -> Path:
+    return stroke(box(x, y, width, height, 6), tint(colour, _GUIDE), _GUIDE_MM)
+
+
+def seat_badge(mat: Mat, x: float, y: float, radius: float = 10.0) -> Group:
+    colour = mat_colour(mat)
+    ring = Path(oval(0, 0, 9.4), PAPER, colour, 1.2)
+    return Group((ring, numeral(mat.seat or 0, 0, 0, 12, colour, marked=True)), x, y, radius / 10)
+
+
+def serial(face: Face, x: float, y: float, turned_deg: float = 0.0) -> Group:
+    """The piece's id in small print: what to ask for when one is lost."""
+    return Group((Label(face.piece, 0, 0, 1.6, 26, "#8d8996", bold=False),), x, y, 1.0, turned_deg)

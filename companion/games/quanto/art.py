@@ -1,0 +1,180 @@
+"""Quanto's cards, tiles and mats. A number stands large below the tag, and again beside it, with its dots."""
+
+from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, places, seat_badge, serial
+from companion.games.drawing.digits import numeral
+from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, stroke, tint
+from companion.games.drawing.outlines import arc, arrow, box, curve, dots, line, oval, star
+from companion.games.game import Setup
+from companion.games.mats import CARD, grid
+from companion.games.quanto.data import NUMBERS, TILE_NUMBERS
+from companion.games.quanto.layout import TILE
+from companion.table.layout import Mat, Zone
+from companion.table.pieces import BACK, Face
+from companion.wording import Phrase, say
+
+# Neighbours differ most, and all are dark enough for a greyscale print.
+_INKS = (
+    *("#d62f39", "#1670cf", "#23903f", "#d96b00", "#7d3cc8", "#00868b"),
+    *("#d12c85", "#3c44a8", "#6b8500", "#9a5424", "#0b7fb0", "#96204f"),
+)
+_RAINBOW = ("#f0484e", "#ff9a2e", "#ffd92e", "#4cc261", "#3a9bea", "#9460d8")
+_GOLD = "#ffd23f"
+
+
+def _ink(number: int) -> str:
+    return _INKS[number - 1]
+
+
+def _rainbow(x: float, y: float, radius: float, band: float) -> Drawing:
+    return tuple(
+        stroke(arc(x, y, radius - band * n, -90, 90), colour, band * 1.05)
+        for n, colour in enumerate(_RAINBOW)
+    )
+
+
+def _effect(number: int, x: float, y: float) -> Group:
+    """What discarding it does: a card comes to you; play again; turn up three."""
+    ink = _ink(number)
+    card = Path(box(-1.9, -2.8, 3.8, 5.6, 0.6), PAPER, ink, 0.45)
+    marks: dict[int, Drawing] = {
+        1: (Group((card,), 0, -3.5), stroke(arrow(0, 0.8, 4.6, 180, 2.2), ink, 0.8)),
+        2: (Group((card,), 0, 2.5), stroke(line(-1.8, -3.6, 1.8, -3.6) + line(0, -5.4, 0, -1.8), ink, 0.8)),
+        3: tuple(Group((card,), 1.5 * n, 2.6 * n, 1, 12 * n) for n in (-1, 0, 1)),
+    }
+    return Group(marks[number], x, y)
+
+
+def _number_card(number: int, rainbow: bool) -> Drawing:
+    ink = _ink(number)
+    # The dots past ten stand apart, so that 11 and 12 need no counting.
+    pips = [(12.7 + n % 2 * 4.3, -9.5 + n // 2 * 4.3 + n // 10 * 1.6) for n in range(number)]
+    arcs = (*_rainbow(-5, 28.7, 26.5, 1.9), *_rainbow(14.85, -13.2, 4.2, 0.55)) if rainbow else ()
+    return (
+        Path(CARD_PANEL, PAPER if rainbow else tint(ink, 0.13)),
+        Group(arcs, clip=CARD_PANEL),
+        stroke(CARD_PANEL, ink, 0.5),
+        numeral(number, -5.4, 14.4, 23 if number < 10 else 21, ink, halo=PAPER, marked=True),
+        numeral(number, 14.85, -23.2, 9 if number < 10 else 7, ink, marked=True),
+        *([stroke(dots(pips), PAPER, 4.2)] if rainbow else []),
+        stroke(dots(pips), ink, 3.2),
+        *([_effect(number, 14.85, 3.5)] if number <= 3 else []),
+    )
+
+
+def _jester(x: float, y: float, scale: float) -> Group:
+    marks = (
+        Path("M-7 -1C-7 -6 -10 -7 -12 -4C-12 -12 -3 -11 0 -2Z", _RAINBOW[0], INK, 0.6),
+        Path("M7 -1C7 -6 10 -7 12 -4C12 -12 3 -11 0 -2Z", _RAINBOW[4], INK, 0.6),
+        Path("M-4 -2C-4 -7 -2 -10 0 -11.5C2 -10 4 -7 4 -2Z", _RAINBOW[3], INK, 0.6),
+        Path(oval(-12, -3, 1.5) + oval(12, -3, 1.5) + oval(0, -11.6, 1.5), _GOLD, INK, 0.5),
+        Path(oval(0, 4.6, 7.6, 7.4), "#fff1c9", INK, 0.6),
+        Path(box(-7.6, -3, 15.2, 3, 1.4), _GOLD, INK, 0.6),
+        stroke(dots([(-5, 6), (5, 6)]), "#ffb0a8", 2.6),
+        stroke(dots([(-2.8, 3.4), (2.8, 3.4)]), INK, 1.7),
+        stroke(curve(-3.2, 6.8, 0, 9, 3.2, 6.8), INK, 0.7),
+    )
+    return Group(marks, x, y, scale)
+
+
+def _joker() -> Drawing:
+    return (
+        Path(CARD_PANEL, tint(_GOLD, 0.22), INK, 0.5),
+        _jester(-5.2, 15, 1.0),
+        Path(star(14.85, -23.5, 4.6), _GOLD, INK, 0.5),
+        numeral(NUMBERS[0], 14.85, -11, 6.5, INK),
+        stroke(dots(grid((14.85, -4.5), 1, 6, (0, 3.6))), INK, 1.2),
+        numeral(NUMBERS[-1], 14.85, 21, 6.5, INK),
+    )
+
+
+def _logo(x: float, y: float, scale: float) -> Group:
+    """A Q of rainbow colours."""
+    ring = (stroke(arc(0, 0, 8, 150 + 60 * n, 210 + 60 * n), ink, 3.6) for n, ink in enumerate(_RAINBOW))
+    smile = stroke(dots([(-2, -1.6), (2, -1.6)]) + curve(-2.4, 1.4, 0, 2.8, 2.4, 1.4), INK, 1.0)
+    return Group((*ring, stroke(line(5, 5.5, 9.5, 10), INK, 3.2), smile), x, y, scale)
+
+
+def _back() -> Drawing:
+    signs = line(12.5, -22, 17.5, -22) + line(15, -24.5, 15, -19.5)
+    signs += line(12.5, -8, 17.5, -8) + line(12.5, -5, 17.5, -5)
+    return _logo(0, 15, 1.1), stroke(signs, _RAINBOW[4], 1.3)
+
+
+def _tile(number: int) -> Drawing:
+    ink = _ink(number)
+    return (
+        Path(box(-20, -26.2, 40, 22.2, 11), tint(_GOLD, 0.3), ink, 1.0),
+        numeral(number, 0, -15.1, 17, ink, marked=True),
+        Path(star(-14.6, -15, 3) + star(14.6, -15, 3), ink),
+    )
+
+
+def _face(_setup: Setup, face: Face) -> Drawing:
+    if face.id == BACK:
+        return _back()
+    if face.kind == "tile":
+        return _tile(int(face.shows["number"]))
+    if "joker" in face.shows:
+        return *_joker(), serial(face, 14, 30.5)
+    return *_number_card(int(face.shows["number"]), bool(face.shows["rainbow"])), serial(face, 14, 30.5)
+
+
+def _caption(text: Phrase, x: float, y: float, colour: str, width: float = 100) -> Label:
+    return Label(text, x, y, 5.5, width, colour, "left")
+
+
+def _seat_mat(mat: Mat, catch: Zone, score: Zone, quanto: Zone) -> Drawing:
+    colour = mat_colour(mat)
+    return (
+        *places(CARD, (*catch.slots, *score.slots, *quanto.slots[1:]), colour),
+        *places(TILE, quanto.slots[:1], colour),
+        stroke(arrow(58, 74, 7, 0) + arrow(104, 122, 7, 180) + arrow(58, 84.5, 7, 270), colour, 0.9),
+        _caption(say("kit.mat.catch"), 64, 73, colour, 130),
+        _caption(say("kit.mat.score"), 61, 86.5, colour, 58),
+        _caption(say("kit.mat.quanto"), 110, 128, colour, 118),
+        Label(say("kit.mat.tile"), 24, 152, 5, 38, colour),
+        seat_badge(mat, 139, 99, 13),
+        _logo(174, 98, 1.1),
+    )
+
+
+def _mat(mat: Mat) -> Drawing:
+    if mat.seat:
+        return _seat_mat(mat, *mat.zones)
+    colour = mat_colour(mat)
+    slots = tuple(slot for zone in mat.zones for slot in zone.slots)
+    if mat.id.endswith("tiles"):
+        return (
+            *places(TILE, slots, colour),
+            *(
+                numeral(number, x, y - 17, 13, tint(_ink(number), 0.5), marked=True)
+                for number, (x, y) in zip(TILE_NUMBERS, slots, strict=True)
+            ),
+            Label(say("kit.mat.tiles"), 133, 24, 10, 150, colour),
+            _logo(133, 180, 0.9),
+        )
+    if mat.id.endswith("display"):
+        title = Label(say("kit.mat.display"), 74, 23, 10, 96, colour, "left")
+        return *places(CARD, slots, colour), _logo(55, 18, 1.1), title, *_rainbow(219.5, 23, 10, 1.1)
+    return (
+        *places(CARD, slots, colour),
+        stroke(arrow(42, 83, 7, 0) + arrow(42, 112, 7, 180), colour, 0.9),
+        _caption(say("kit.mat.more-display"), 48, 82, colour),
+        _caption(say("kit.mat.reveal"), 48, 117, colour),
+        Label(say("kit.mat.deck"), 230, 119, 5.5, 60, colour),
+        _logo(236, 72, 1.1),
+    )
+
+
+ART = Art(
+    face=_face,
+    mat=_mat,
+    cover=(
+        numeral(3, -29, 0, 14, _ink(3)),
+        stroke(line(-21, 0, -15, 0) + line(-18, -3, -18, 3), INK, 1.4),
+        numeral(4, -7, 0, 14, _ink(4)),
+        stroke(line(2, -1.8, 8, -1.8) + line(2, 1.8, 8, 1.8), INK, 1.4),
+        _logo(23, 0, 1.05),
+    ),
+    tip=say("kit.tip.quanto"),
+)

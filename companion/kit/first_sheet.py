@@ -1,0 +1,115 @@
+"""What to print and try before the rest: instructions, a scale bar, the camera test and the table's plan."""
+
+from collections.abc import Sequence
+
+from companion.games.drawing.art import art_of
+from companion.games.drawing.marks import GREY, INK, Drawing, Group, Label, Mark, Path, stroke
+from companion.games.drawing.outlines import box, line, oval
+from companion.games.game import Setup
+from companion.games.mats import TAG_MM
+from companion.games.shelf import find_game
+from companion.kit.catalogue import CAMERA_TEST, tag_names
+from companion.kit.pdf import wrap
+from companion.kit.sheets import Sheet, mat_drawing, tag
+from companion.table.layout import TABLE_MM, Spot
+from companion.wording import Phrase, Words, say
+
+# Everything is drawn in a frame that both A4 and Letter hold.
+WIDTH_MM, HEIGHT_MM = 182.0, 256.0
+_TEXT_MM, _LEADING_MM = 3.1, 4.2
+_ACCENT = "#2b6cb8"
+_DRIFT_MM = 3.0
+_TARGET = (160.0, 80.0)
+
+
+def framed(paper_mm: Spot, marks: Sequence[Mark]) -> Sheet:
+    return Sheet(paper_mm, [Group(tuple(marks), (paper_mm[0] - WIDTH_MM) / 2, (paper_mm[1] - HEIGHT_MM) / 2)])
+
+
+def paragraphs(texts: Sequence[Phrase], words: Words, x: float, y: float, width: float) -> Drawing:
+    labels = []
+    for text in texts:
+        for part in wrap(words(text), _TEXT_MM, width):
+            labels.append(Label(part, x, y, _TEXT_MM, width, align="left", bold=False))
+            y += _LEADING_MM
+        y += 1.0
+    return tuple(labels)
+
+
+def _heading(text: Phrase, y: float, x: float = 0.0) -> Label:
+    return Label(text, x, y, 4.2, WIDTH_MM - x, _ACCENT, "left")
+
+
+def _scale_bar(x: float, y: float) -> Group:
+    ticks = "".join(line(at, 0, at, -3 if at % 50 == 0 else -1.6) for at in range(0, 101, 10))
+    caption = Label(say("kit.scale"), 104, 0, 2.8, WIDTH_MM - 104, align="left", bold=False)
+    return Group((stroke(line(0, 0, 100, 0) + ticks, INK, 0.3), caption), x, y)
+
+
+def _plan(setup: Setup, x: float, y: float, width: float) -> Group:
+    layout = find_game(setup.game).layout
+    places = layout.arrangement(setup.players)
+    marks: list[Mark] = [Path(box(-12, -12, TABLE_MM[0] + 24, TABLE_MM[1] + 24, 24), "#f7f1e6", "#cdbfa6", 3)]
+    for mat in (mat for mat in layout.mats if mat.id in places):
+        tags = "".join(box(tag.centre[0] - 11, tag.centre[1] - 11, 22, 22) for tag in mat.tags)
+        paper = Path(box(0, 0, *mat.size_mm), "#ffffff", GREY, 2)
+        drawing = (paper, *mat_drawing(setup.game, mat), Path(tags, "#b9b6c0"))
+        centred = Group(drawing, -mat.size_mm[0] / 2, -mat.size_mm[1] / 2)
+        place = places[mat.id]
+        marks.append(Group((centred,), place.x, place.y, 1, place.turned_deg))
+    return Group(tuple(marks), x, y, width / TABLE_MM[0])
+
+
+def first_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spot, words: Words) -> Sheet:
+    """`contents` says how to print each range of pages."""
+    game, art = find_game(setup.game), art_of(setup.game)
+    step = (WIDTH_MM - TAG_MM) / (len(tag_names(CAMERA_TEST)) - 1)
+    marks = (
+        Label(game.title, 0, 12, 10, 108, align="left"),
+        Label(say("kit.subtitle", count=setup.players), 0, 20, 3.6, 108, GREY, "left", bold=False),
+        Group(art.cover, 147, 12),
+        _heading(say("kit.print.heading"), 32),
+        *paragraphs([say("kit.print.first"), *contents], words, 0, 38, 136 if game.layout.back else WIDTH_MM),
+        *(_cross(words) if game.layout.back else ()),
+        _scale_bar(0, 101),
+        _heading(say("kit.test.heading"), 111),
+        *paragraphs([say("kit.test.text")], words, 0, 117, WIDTH_MM),
+        *(tag(text, TAG_MM / 2 + n * step, 147) for n, text in enumerate(tag_names(CAMERA_TEST))),
+        _heading(say("kit.lay.heading"), 171),
+        _plan(setup, 1.5, 177, 118),
+        *paragraphs([say("kit.lay.text"), art.tip], words, 125, 178.5, WIDTH_MM - 125),
+        Label(say("kit.unofficial"), 0, HEIGHT_MM - 1, 2.7, WIDTH_MM, GREY, "left", bold=False),
+    )
+    return framed(paper_mm, marks)
+
+
+def _cross(words: Words) -> Drawing:
+    x, y = _TARGET
+    cross = stroke(line(x - 8, y, x + 8, y) + line(x, y - 8, x, y + 8), "#000000", 0.6)
+    return *paragraphs([say("kit.drift.front")], words, 143, 44, WIDTH_MM - 143), cross
+
+
+def drift_sheet(paper_mm: Spot, words: Words) -> Sheet:
+    """The first sheet's reverse: held to the light, it shows how far the printer's second side drifts."""
+    x, y = WIDTH_MM - _TARGET[0], _TARGET[1]
+    texts = [say("kit.drift.text"), say("kit.drift.by-hand"), say("kit.drift.paper")]
+    marks = (
+        stroke(oval(x, y, _DRIFT_MM), "#000000", 0.5),
+        _heading(say("kit.drift.heading"), 44, 46),
+        *paragraphs(texts, words, 46, 51, WIDTH_MM - 46),
+    )
+    return framed(paper_mm, marks)
+
+
+def camera_test_sheet(paper_mm: Spot, words: Words) -> Sheet:
+    near, right, foot = TAG_MM / 2, WIDTH_MM - TAG_MM / 2, HEIGHT_MM - TAG_MM / 2
+    spots = ((near, near), (right, near), (WIDTH_MM / 2, 160.0), (near, foot), (right, foot))
+    marks = (
+        *(tag(text, *spot) for text, spot in zip(tag_names(CAMERA_TEST), spots, strict=True)),
+        Label(say("kit.test.title"), WIDTH_MM / 2, 19, 10, 110),
+        *paragraphs(
+            [say("kit.print.first"), say("kit.test.text"), say("kit.test.mend")], words, 0, 50, WIDTH_MM
+        ),
+        _scale_bar(0, 105),
+    )
+    return framed(paper_mm, marks)

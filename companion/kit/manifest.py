@@ -1,0 +1,62 @@
+"""Says where every face and mat is in a kit's PDF. docs/printing.md describes the format."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from companion.kit.catalogue import tags_by_name
+from companion.kit.sheets import Sheet
+from companion.table.layout import Mat, Rect
+from companion.table.pieces import BACK, Piece
+
+FORMAT = 1
+
+
+def manifest_of(
+    game_id: str, pieces: Sequence[Piece], mats: Sequence[Mat], sheets: Sequence[Sheet]
+) -> dict[str, Any]:
+    tags = tags_by_name(game_id)
+    # Backwards, so that the first of the many backs is the one that stays.
+    places = {
+        printed.name: (page, printed)
+        for page, sheet in reversed(list(enumerate(sheets, 1)))
+        for printed in reversed(sheet.printed)
+    }
+
+    def face(name: str, shows: object) -> dict[str, Any]:
+        page, printed = places[name]
+        return {
+            "id": name,
+            "tag": tags[name],
+            "shows": shows,
+            "page": page,
+            "box_mm": _mm(printed.box),
+            "qr_box_mm": _mm(printed.code or ()),
+            "turned": printed.turned_deg,
+        }
+
+    return {
+        "format": FORMAT,
+        "game": game_id,
+        "pages": len(sheets),
+        "pieces": [
+            {"id": piece.id, "kind": piece.kind, "faces": [face(f.id, dict(f.shows)) for f in piece.faces]}
+            for piece in pieces
+        ],
+        "back": face(BACK, {"back": True}) if BACK in places else None,
+        "mats": [_mat(mat, places[mat.id][0], places[mat.id][1].box) for mat in mats],
+    }
+
+
+def _mat(mat: Mat, page: int, place: Rect) -> dict[str, Any]:
+    zones = {
+        zone.name: {
+            "box_mm": _mm(zone.box._replace(x=place.x + zone.box.x, y=place.y + zone.box.y)),
+            "slots_mm": [_mm((place.x + x, place.y + y)) for x, y in zone.slots],
+        }
+        for zone in mat.zones
+    }
+    return {"id": mat.id, "page": page, "box_mm": _mm(place), "zones": zones}
+
+
+def _mm(lengths: Iterable[float]) -> list[float]:
+    return [round(length, 2) for length in lengths]

@@ -1,0 +1,88 @@
+"""Faces for phones: small SVGs of the printed art, with no words and only a hint of the tag."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from zlib import crc32
+
+from companion.errors import CompanionError
+from companion.games.drawing.art import art_of, shape_of
+from companion.games.drawing.marks import PAPER, Drawing, Group, Path, stroke
+from companion.games.drawing.outlines import box
+from companion.games.game import Setup
+from companion.games.shelf import find_game
+from companion.table.pieces import BACK, BACK_FACE, Face
+from companion.wording import say
+
+_TAG_HINT = stroke(
+    box(-11, -11, 22, 22) + box(-7, -7, 5, 5) + box(2, -7, 5, 5) + box(-7, 2, 5, 5), "#e4e2e9", 1.4
+)
+
+
+@cache
+def _faces(game_id: str) -> dict[str, Face]:
+    game = find_game(game_id)
+    faces = {face.id: face for piece in game.every_piece for face in piece.faces}
+    return {**faces, BACK: BACK_FACE} if game.layout.back else faces
+
+
+def face_svg(setup: Setup, face_id: str) -> str:
+    """Its viewBox is the piece's size in mm. It needs no font, style sheet or script."""
+    game = find_game(setup.game)
+    face = _faces(game.id).get(face_id)
+    if face is None:
+        raise CompanionError(say("kit.unknown-face", game=game.title, name=face_id[:60]))
+    shape = shape_of(setup, face)
+    width, height = shape.width_mm, shape.height_mm
+    drawing = (
+        Path(box(0.3 - width / 2, 0.3 - height / 2, width - 0.6, height - 0.6, 3), PAPER, "#aaa6b3", 0.6),
+        Group((_TAG_HINT,), shape.code_x_mm, shape.code_y_mm),
+        *art_of(game.id).face(setup, face),
+    )
+    repeated = [marks for marks, uses in Counter(_groups(drawing)).items() if uses > 1 and _svg(marks, {})]
+    names = {marks: _name(_svg(marks, {})) for marks in repeated}
+    shared = "".join(f'<g id="{name}">{_svg(marks, names)}</g>' for marks, name in names.items())
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-width / 2:g} {-height / 2:g} {width:g} {height:g}"'
+        f' fill="none" stroke-linecap="round" stroke-linejoin="round">'
+        f"<defs>{shared}</defs>{_svg(drawing, names)}</svg>"
+    )
+
+
+def _groups(drawing: Drawing) -> Iterator[Drawing]:
+    for mark in drawing:
+        if isinstance(mark, Group):
+            yield mark.marks
+            yield from _groups(mark.marks)
+
+
+def _name(content: str) -> str:
+    """An id from the content, so that pictures can share a page."""
+    return f"k{crc32(content.encode()):x}"
+
+
+def _svg(drawing: Drawing, names: dict[Drawing, str]) -> str:
+    return "".join(
+        _path(mark) if isinstance(mark, Path) else _group(mark, names)
+        for mark in drawing
+        if isinstance(mark, Path | Group)
+    )
+
+
+def _path(path: Path) -> str:
+    fill = f' fill="{path.fill}"' if path.fill else ""
+    line = f' stroke="{path.line}" stroke-width="{path.line_width:g}"' if path.line else ""
+    return f'<path d="{path.outline}"{fill}{line}/>'
+
+
+def _group(group: Group, names: dict[Drawing, str]) -> str:
+    content = f'<use href="#{names[group.marks]}"/>' if group.marks in names else _svg(group.marks, names)
+    if content and group.clip:
+        name = _name(group.clip)
+        content = f'<clipPath id="{name}"><path d="{group.clip}"/></clipPath><g clip-path="url(#{name})">{content}</g>'
+    moves = (
+        (f"translate({group.x:.4g} {group.y:.4g})" if group.x or group.y else "")
+        + (f"rotate({group.turned_deg:g})" if group.turned_deg else "")
+        + (f"scale({group.scale:.3g})" if group.scale != 1 else "")
+    )
+    return f'<g transform="{moves}">{content}</g>' if content and moves else content
