@@ -89,6 +89,8 @@ class Check(Struct, frozen=True):
     state: Literal["ok", "warning", "failed"]
     text: str
     """What was found and, unless it is ok, how to mend it."""
+    id: str = ""
+    """Stable, for scripts."""
 
 
 class KitOrder(Struct, frozen=True, forbid_unknown_fields=True):
