@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from companion.games.display import Shown
+from companion.games.quanto.data import TILE_NUMBERS
 from companion.games.quanto.pieces import tile_id
 from companion.table.pieces import BACK
 from companion.wording import Phrase, say
@@ -61,4 +62,5 @@ def shown(card: str) -> Shown:
 
 
 def shown_tile(number: int) -> Shown:
-    return Shown(tile_id(number), say("quanto.card.tile", number=number))
+    """A Quanto that was let stand may have a value for which there is no tile."""
+    return Shown(tile_id(number) if number in TILE_NUMBERS else BACK, say("quanto.card.tile", number=number))

@@ -34,4 +34,5 @@ GAME: Game[State, Move] = Game(
     layout=LAYOUT,
     rules=QuantoRules,
     aid=_aid,
+    hides_hands=lambda _setup: True,
 )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from companion.games.game import Foul, IllegalMove
 from companion.games.quanto.cards import is_rainbow, is_unseen, number_of
-from companion.games.quanto.fouls import foul_in, quanto_of
+from companion.games.quanto.fouls import foul_in, left_behind, quanto_of
 from companion.games.quanto.state import (
     Action,
     Bank,
@@ -74,7 +74,10 @@ def carry_out(variant: Variant, state: State, move: Move) -> State:
             return replace(state, piles=move.piles, missing=0)
         case Discard():
             return _discard(variant, _play_card(state, move), move.card)
-    return _end_action(variant, _take(_play_card(state, move), move))
+    state = _play_card(state, move)
+    if variant.lenient and isinstance(move, Capture) and (left := left_behind(state, move)):
+        state = replace(state, overlooked=number_of(left[0]))
+    return _end_action(variant, _take(state, move))
 
 
 def winners(variant: Variant, state: State) -> tuple[int, ...]:
@@ -98,7 +101,7 @@ def added(counts: tuple[int, ...], seat: int, count: int) -> tuple[int, ...]:
 
 
 def _play_card(state: State, move: Action) -> State:
-    state = replace(state, turn=move.seat)
+    state = replace(state, turn=move.seat, payers=(), last_taker=0, overlooked=0)
     if move.card in state.revealed:
         return replace(state, revealed=(), waiting=state.waiting + _without(state.revealed, [move.card]))
     return _one_less_unplayed(state, move.seat)
@@ -137,11 +140,13 @@ def _with_quanto(state: State, seat: int, quanto: Quanto | None) -> State:
 
 def _score(state: State, seat: int, cards: Cards) -> State:
     captured = with_seat(state.captured, seat, state.captured[seat - 1] + cards)
-    return replace(state, captured=captured, piles=added(state.piles, seat, len(cards)))
+    return replace(state, captured=captured, piles=added(state.piles, seat, len(cards)), last_taker=seat)
 
 
 def _discard(variant: Variant, state: State, card: str) -> State:
     state = replace(state, display=(*state.display, card))
+    if number_of(card) == 1:
+        state = replace(state, last_one=card, last_paid=state.turn)
     if is_rainbow(card) and state.deck:
         return replace(state, due="rainbow", effect=number_of(card))
     return _effect(variant, state, number_of(card))
@@ -149,10 +154,10 @@ def _discard(variant: Variant, state: State, card: str) -> State:
 
 def _effect(variant: Variant, state: State, number: int) -> State:
     if number == 1:
-        piles = state.piles
-        for payer in variant.payers(state, state.turn):
+        piles, payers = state.piles, tuple(variant.payers(state, state.turn))
+        for payer in payers:
             piles = added(added(piles, payer, -1), state.turn, 1)
-        state = replace(state, piles=piles)
+        state = replace(state, piles=piles, payers=payers)
     if number == 2 and state.hands[state.turn - 1]:
         return replace(state, due="second")
     if number == 3 and state.deck:
@@ -195,15 +200,25 @@ def _go_on(variant: Variant, state: State, seat: int) -> State:
 
 
 def _rearrange(variant: Variant, state: State, move: Rearrange) -> State:
-    """Cards that have left the table's middle count as captured by nobody, until the piles are counted."""
-    after = replace(state, display=move.display, quantos=move.quantos, revealed=(), waiting=(), effect=0)
+    """Cards that are gone count as unplayed again. If they never come back, the total is off at the end."""
+    after = replace(state, display=move.display, quantos=move.quantos, revealed=(), waiting=())
     lying = after.face_up
-    for _ in set(lying) - state.known:
-        after = _one_less_unplayed(after, after.turn) if after.unplayed else after
+    gone = len(_without(state.face_up, lying))
+    if state.deck:
+        after = replace(after, deck=state.deck + gone)
+    else:
+        after = replace(after, hands=added(state.hands, state.turn, gone))
+    for _ in range(min(len(set(lying) - state.known), after.unplayed)):
+        after = replace(after, deck=after.deck - 1) if after.deck else _one_less_unplayed(after, after.turn)
     captured = tuple(_without(cards, lying) for cards in state.captured)
-    gone = _without(state.face_up, lying)
-    after = replace(after, captured=with_seat(captured, state.turn, captured[state.turn - 1] + gone))
-    return _go_on(variant, after, state.turn)
+    for seat, before, now in zip(variant.seats, state.captured, captured, strict=True):
+        after = replace(after, piles=added(after.piles, seat, len(now) - len(before)))
+    after = replace(after, captured=captured)
+    if state.due == "play" and after.unplayed:
+        return after
+    if state.due == "set-up":
+        return after if variant.cards_due(after) else replace(after, due="play")
+    return _end_turn(variant, replace(after, effect=0))
 
 
 def _without(cards: Cards, taken: Iterable[str]) -> Cards:

@@ -32,6 +32,13 @@ class State(msgspec.Struct, frozen=True, cache_hash=True):
     """Revealed and not chosen. They join the display once the chosen card has had its whole effect."""
     effect: int = 0
     """The number of a discarded rainbow, whose effect waits for the card from the deck."""
+    last_one: str = ""
+    """The latest 1 that was discarded. `last_paid` is who did, and `payers` owe a card until the next action."""
+    last_paid: int = 0
+    payers: tuple[int, ...] = ()
+    last_taker: int = 0
+    """Who scored with the latest action, if anyone. `overlooked` is a number that they left behind."""
+    overlooked: int = 0
     missing: int = 0
     """Cards unaccounted for when the game was declared over, until the piles are counted."""
 

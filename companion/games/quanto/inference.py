@@ -1,0 +1,146 @@
+"""Reads a game of Quanto from the table, for the turn referee."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from companion.games.display import Picks
+from companion.games.game import Setup
+from companion.games.quanto import forms
+from companion.games.quanto.cards import is_unseen
+from companion.games.quanto.fit import fit
+from companion.games.quanto.leads import leads
+from companion.games.quanto.pieces import pieces
+from companion.games.quanto.remarks import remarks
+from companion.games.quanto.state import Move, Open, Quanto, Rearrange, State, Take
+from companion.games.quanto.trails import MIDDLE, Trails
+from companion.games.quanto.variant import variant_of
+from companion.games.quanto.view import History, Pending, View, history_of, number_on
+from companion.games.stories import Findings, Remark
+from companion.table.evidence import SECOND, Evidence
+
+# A run of discards can be told apart only by the next capture, but the search must stay small.
+MOST_PROVISIONAL = 16
+# The last capture may grow for this long. Whatever follows is tidying up.
+LAST_MOVE_S = 10.0
+# Cards that left the display are awaited this long at a seat where a hand is busy.
+AWAITED_S = 3.0
+
+
+class QuantoInference:
+    def __init__(self, setup: Setup) -> None:
+        self._variant = variant_of(setup)
+        self._trails = Trails(piece.id for piece in pieces(setup))
+        self._history, self._version = History(), 0
+        self._tidying, self._still_s = False, 0.0
+
+    def look(self, evidence: Evidence, state: State, still_s: float) -> View:
+        zones, seats = evidence.zones, self._variant.seats
+        self._tidying = state.due == "over" and (self._tidying or _is_tidying(evidence, state))
+        if not self._tidying:
+            self._follow(evidence, state, still_s)
+        ended = still_s == math.inf
+        self._still_s = self._still_s if ended else still_s
+        still = {
+            seat
+            for seat in seats
+            if zones[f"seat{seat}.catch"].settled and zones[f"seat{seat}.quanto"].settled
+        }
+        return View(
+            self._history,
+            LAST_MOVE_S if self._tidying else self._still_s,
+            ended,
+            zones["deck"].empty,
+            tuple(zones[f"seat{seat}.score"].changed_ns for seat in seats),
+            frozenset(still | {0} if zones["display"].settled else still),
+        )
+
+    def _follow(self, evidence: Evidence, state: State, still_s: float) -> None:
+        trails = self._trails
+        still_until_ns = max(zone.changed_ns for zone in evidence.zones.values()) + round(
+            (0 if still_s == math.inf else still_s) * SECOND
+        )
+        trails.expect(state)
+        trails.follow(evidence, max(evidence.at_ns, still_until_ns), state.known)
+        if still_s == math.inf and not evidence.busy:
+            trails.confirm_all()
+        if trails.version != self._version and (
+            still_s >= AWAITED_S or not self._awaits_cards(evidence, state)
+        ):
+            self._history, self._version = history_of(trails), trails.version
+
+    def _awaits_cards(self, evidence: Evidence, state: State) -> bool:
+        """A refill can settle before the catch does, and would make the capture look like one never seen."""
+        lasts = (self._trails.of[card][-1] for card in state.display if card in self._trails.of)
+        if all(visit.lying or visit.seat for visit in lasts):
+            return False
+        places = (f"seat{seat}.{place}" for seat in self._variant.team_of(state.turn) for place in _AT_A_SEAT)
+        return not all(evidence.zones[name].settled for name in places if evidence.zones[name].located)
+
+    def examine(self, state: State, view: View) -> Findings[Move]:
+        pending = Pending(state, view.history)
+        return Findings(*fit(self._variant, pending, view), leads(self._variant, pending))
+
+    def doubts(self, before: State, move: Move, view: View, *, stuck: bool) -> bool:
+        return True
+
+    def certain(self, before: State, move: Move, view: View) -> bool:
+        if not isinstance(move, Take) or any(map(is_unseen, (move.card, *move.taken))):
+            return False
+        landings = {visit.card: visit for visit in reversed(view.history.landings)}
+        played = landings.get(move.card)
+        if played is None or not played.sure:
+            return False
+        taken = [landings[card] for card in move.taken if card in landings]
+        if len(taken) < len(move.taken) and played.place != "score":
+            return False
+        end_ns = max(visit.at_ns for visit in (played, *taken))
+        own = {move.card, *move.taken}
+        if any(visit.at_ns >= end_ns for visit in view.history.newest_first[:8] if visit.card not in own):
+            return True
+        if not {0, played.seat} <= view.clear_seats:
+            return False
+        # The played card comes last. If it came first, or the tile is not there, more may be on its way.
+        unfinished = any(visit > played for visit in taken) and played.place != "score"
+        if isinstance(move, Open):
+            unfinished = not any(tile.lying and tile.seat == move.seat for tile in view.history.tiles)
+        return view.still_s >= (AWAITED_S if unfinished else 0)
+
+    def final_moves(self, states: Sequence[State], moves: Sequence[Move], view: View) -> int:
+        """An action that shows its seat is final once the next one does: until then the turn may be off."""
+        if states[-1].due == "over" and view.still_s >= LAST_MOVE_S:
+            return len(moves)
+        takes = [index for index, move in enumerate(moves) if isinstance(move, Take)]
+        return max(takes[-2] + 1 if len(takes) > 1 else 0, len(moves) - MOST_PROVISIONAL)
+
+    def remarks(self, state: State, view: View) -> Iterable[Remark]:
+        return remarks(self._variant, Pending(state, view.history), view)
+
+    def answer(self, state: State, view: View, action_id: str, picks: Picks) -> Sequence[Move]:
+        if action_id in ("finish", "count"):
+            return [forms.entered(self._variant, state, action_id, picks)]
+        return []
+
+    def as_it_lies(self, state: State, view: View) -> Move | None:
+        if state.due == "over":
+            return None
+        history = view.history
+        display = tuple(visit.card for visit in sorted(history.middle.values()) if visit.lying)
+        quantos = []
+        for seat, before in enumerate(state.quantos, 1):
+            cards = tuple(
+                v.card for v in history.landings if v.lying and (v.seat, v.place) == (seat, "quanto")
+            )
+            tiles = [number_on(tile) for tile in history.tiles if tile.lying and tile.seat == seat]
+            tile = tiles[-1] if tiles else before.tile if before else None
+            quantos.append(Quanto(tile, cards) if cards and tile else None)
+        return Rearrange(display, tuple(quantos))
+
+
+_AT_A_SEAT = ("catch", "quanto", "score")
+
+
+def _is_tidying(evidence: Evidence, state: State) -> bool:
+    """Whether cards from the piles have turned up in the middle of the table, or the deck is back."""
+    captured = frozenset[str]().union(*state.captured)
+    middle = (face.piece for name in MIDDLE for face in evidence.zones[name].seen)
+    return bool(evidence.zones["deck"].seen) or not captured.isdisjoint(middle)

@@ -1,0 +1,185 @@
+"""Where each card has been, and when. Catches are swept away, and only order tells a discard from a refill."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from companion.games.quanto.state import State
+from companion.table.evidence import MS, SECOND, Evidence, Presence, ZoneEvidence
+from companion.table.pieces import BACK
+
+NEVER = 2**62
+LONG_AGO = -1
+# One hand lays several cards within this time, and which of them shows first is chance.
+GLANCE_NS = 250 * MS
+# A zone that has not been in full view for this long has glare or clutter on it, not an arm.
+NEVER_CLEAR_NS = 10 * SECOND
+# Nobody holds a card out while others play on for this long.
+OUTLASTED_NS = 2500 * MS
+
+MIDDLE = ("display", "reveal")
+
+
+class Visit(NamedTuple):
+    """One stay of a card or tile in one zone. Visits sort by glance, and by slot within a glance."""
+
+    at_ns: int
+    slot: float
+    card: str
+    place: str
+    """The zone's name without its seat."""
+    seat: int
+    left_ns: int = NEVER
+    covered: bool = False
+    """Another card has lain on it since `left_ns`, so it may still be there."""
+    sure: bool = True
+    """False while it may be a card that somebody holds over the zone."""
+
+    @property
+    def lying(self) -> bool:
+        return self.left_ns == NEVER
+
+
+class Trails:
+    def __init__(self, pieces: Iterable[str]) -> None:
+        self.of: dict[str, list[Visit]] = {}
+        self.payment: tuple[int, int] | None = None
+        """When a card last went from one seat to another's pile, and to whose."""
+        self.version = 0
+        self._pieces = frozenset(pieces)
+        self._zones: dict[str, ZoneEvidence] = {}
+        self._clear_ns: dict[str, int] = {}
+        self._lying: dict[str, set[str]] = {}
+        self._unsure: set[str] = set()
+        self._glance_ns = self._newest_ns = LONG_AGO * SECOND
+
+    def expect(self, state: State) -> None:
+        """Take the state's word for face-up cards that were never seen, as after a restart."""
+        zones = {"display": state.display, "reveal": state.revealed + state.waiting}
+        zones |= {f"seat{seat}.quanto": held.cards for seat, held in enumerate(state.quantos, 1) if held}
+        for name, cards in zones.items():
+            for card in cards:
+                if card not in self.of and card in self._pieces:
+                    self.of[card] = [Visit(LONG_AGO, 0, card, *_place_and_seat(name))]
+                    self._lying.setdefault(name, set()).add(card)
+                    self._zones.pop(name, None)
+                    self.version += 1
+
+    def follow(self, evidence: Evidence, now_ns: int, known: frozenset[str]) -> None:
+        changed = [zone for name, zone in evidence.zones.items() if zone is not self._zones.get(name)]
+        came = sorted(self._newcomers(changed))
+        for since_ns, name, slot, card in came:
+            if since_ns - self._glance_ns > GLANCE_NS:
+                self._glance_ns = since_ns
+            at_ns = self._glance_ns if since_ns >= self._glance_ns else since_ns
+            self._arrive(Visit(at_ns, slot, card, *_place_and_seat(name)), known)
+        for zone in changed:
+            before = self._zones.get(zone.name)
+            if zone.clear or before is None or before.clear:
+                self._clear_ns[zone.name] = now_ns
+            self._zones[zone.name] = zone
+            if zone.settled:
+                replaced_ns = [min(at_ns, self._glance_ns) for at_ns, name, _, _ in came if name == zone.name]
+                self._note_departures(zone, max(0, min([zone.changed_ns, *replaced_ns])))
+        for card in list(self._unsure):
+            if self._is_laid_down(self.of[card][-1], now_ns):
+                self._confirm(card)
+
+    def confirm_all(self) -> None:
+        for card in list(self._unsure):
+            self._confirm(card)
+
+    @property
+    def horizon_ns(self) -> int:
+        """Whatever happened from then on must wait until a card is known to be laid down, or is withdrawn."""
+        return min((self.of[card][-1].at_ns for card in self._unsure), default=NEVER)
+
+    def _newcomers(self, zones: Iterable[ZoneEvidence]) -> Iterator[tuple[int, str, float, str]]:
+        for zone in zones:
+            lying = self._lying.setdefault(zone.name, set())
+            for placed in zone.pieces if zone.settled else ():
+                piece = placed.face.piece
+                if piece != BACK and piece not in lying and piece in self._pieces:
+                    yield placed.since_ns, zone.name, placed.slot, piece
+
+    def _arrive(self, visit: Visit, known: frozenset[str]) -> None:
+        card = visit.card
+        trail = self.of.setdefault(card, [])
+        self.version += 1
+        self._lying[_zone_of(visit)].add(card)
+        if (
+            trail
+            and card in self._lying.get(_zone_of(trail[-1]), ())
+            and _zone_of(trail[-1]) != _zone_of(visit)
+        ):
+            self._leave(card, visit.at_ns)
+        if card.startswith("tile"):
+            trail[:] = [*(old for old in trail if old.seat not in (0, visit.seat)), visit]
+            return
+        if visit.place == "score" and trail and trail[-1].seat not in (0, visit.seat):
+            if trail[-1].place != "quanto":
+                self.payment = visit.at_ns, visit.seat
+        earlier = next((i for i, old in enumerate(trail) if _zone_of(old) == _zone_of(visit)), None)
+        if earlier is not None and self._is_put_back(trail, earlier, card in known):
+            trail[earlier:] = [trail[earlier]._replace(left_ns=NEVER, covered=False)]
+            return
+        # A card never goes back from a seat to the middle, or from a catch to a Quanto, except as a correction.
+        if visit.place in (*MIDDLE, "quanto"):
+            kept = {"reveal": (), "display": ("reveal",), "quanto": MIDDLE}[visit.place]
+            trail[:] = [old for old in trail if old.place in kept and old.sure]
+        elif earlier is not None:
+            del trail[earlier:]
+        sure = card in known or any(old.sure and visit.at_ns - old.left_ns < OUTLASTED_NS for old in trail)
+        trail.append(visit._replace(sure=sure))
+        if not sure:
+            self._unsure.add(card)
+
+    def _is_put_back(self, trail: list[Visit], index: int, known: bool) -> bool:
+        """Otherwise it was only shown the first time, and is really played now."""
+        old = trail[index]
+        if not old.sure:
+            return False
+        if old.left_ns >= self._newest_ns or known or index < len(trail) - 1:
+            return True
+        firsts = (other[0] for other in self.of.values() if other)
+        return any(first.sure and old.at_ns < first.at_ns <= old.left_ns for first in firsts)
+
+    def _note_departures(self, zone: ZoneEvidence, left_ns: int) -> None:
+        presences = {placed.face.piece: placed.presence for placed in zone.pieces}
+        for card in list(self._lying[zone.name]):
+            visit = self.of[card][-1]
+            if card not in presences:
+                if zone.clear or visit.at_ns != LONG_AGO:
+                    self._leave(card, left_ns)
+            elif zone.name in MIDDLE and (presences[card] is Presence.COVERED) != visit.covered:
+                covered = not visit.covered
+                self.of[card][-1] = visit._replace(left_ns=left_ns if covered else NEVER, covered=covered)
+                self.version += 1
+
+    def _leave(self, card: str, left_ns: int) -> None:
+        visit = self.of[card][-1]
+        self._lying[_zone_of(visit)].discard(card)
+        self._unsure.discard(card)
+        self.of[card][-1] = visit._replace(
+            left_ns=max(visit.at_ns, min(visit.left_ns, left_ns)), covered=False
+        )
+        self.version += 1
+
+    def _is_laid_down(self, visit: Visit, now_ns: int) -> bool:
+        zone = self._zones[_zone_of(visit)]
+        never_clear = now_ns - self._clear_ns[zone.name] >= NEVER_CLEAR_NS
+        return zone.clear or (zone.settled and (never_clear or self._newest_ns - visit.at_ns >= OUTLASTED_NS))
+
+    def _confirm(self, card: str) -> None:
+        self._unsure.discard(card)
+        self.of[card][-1] = visit = self.of[card][-1]._replace(sure=True)
+        self._newest_ns = max(self._newest_ns, visit.at_ns)
+        self.version += 1
+
+
+def _place_and_seat(zone: str) -> tuple[str, int]:
+    seat, _, place = zone.rpartition(".")
+    return place, int(seat.removeprefix("seat") or 0)
+
+
+def _zone_of(visit: Visit) -> str:
+    return f"seat{visit.seat}.{visit.place}" if visit.seat else visit.place

@@ -1,0 +1,151 @@
+"""The trails as the search reads them, and what of them a state does not yet account for."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from companion.games.quanto.cards import number_of
+from companion.games.quanto.state import State
+from companion.games.quanto.trails import MIDDLE, NEVER, OUTLASTED_NS, Trails, Visit
+
+
+@dataclass(frozen=True)
+class History:
+    arrivals: tuple[Visit, ...] = ()
+    """Each card's first visit to the display or the reveal zone."""
+    landings: tuple[Visit, ...] = ()
+    """Visits of cards to the seats."""
+    tiles: tuple[Visit, ...] = ()
+    """Visits of tiles to the seats."""
+    middle: dict[str, Visit] = field(default_factory=dict)
+    """Each card's last visit to the display or the reveal zone."""
+    newest_first: tuple[Visit, ...] = ()
+    """Each card's first visit to any zone."""
+    paid: tuple[int, tuple[str, ...]] | None = None
+    """Who was last seen to be given a card, and the 1s that may have earned it."""
+
+
+@dataclass(frozen=True)
+class View:
+    history: History
+    still_s: float = 0.0
+    ended: bool = False
+    """The recording has."""
+    deck_is_out: bool = False
+    piles_changed_ns: tuple[int, ...] = field(default=(), compare=False)
+    clear_seats: frozenset[int] = field(default=frozenset(), compare=False)
+    """Whose catch and Quanto lie still; 0 is the display."""
+
+
+def history_of(trails: Trails) -> History:
+    horizon_ns = trails.horizon_ns
+    arrivals, landings, tiles, firsts = [], [], [], []
+    middle = {}
+    for card, trail in trails.of.items():
+        if card.startswith("tile"):
+            tiles += [visit for visit in trail if visit.seat and visit.at_ns < horizon_ns]
+            continue
+        visits = [visit for visit in trail if visit.at_ns < horizon_ns and visit.place != "deck"]
+        if visits and not visits[0].sure and not visits[0].seat:
+            # It was never seen without an arm beside it, so it counts only if it went on to a seat.
+            visits = (
+                visits if visits[-1].at_ns - visits[0].left_ns < OUTLASTED_NS and visits[1:] else visits[1:]
+            )
+        for visit in visits:
+            if horizon_ns <= visit.left_ns < NEVER:
+                visit = visit._replace(left_ns=NEVER, covered=False)
+            if visit.place not in MIDDLE:
+                landings.append(visit)
+                continue
+            if card not in middle:
+                arrivals.append(visit)
+            middle[card] = visit
+        firsts += visits[:1]
+    arrivals.sort()
+    paid = _paid(trails.payment, arrivals) if trails.payment else None
+    newest_first = tuple(sorted(firsts, reverse=True))
+    return History(tuple(arrivals), tuple(sorted(landings)), tuple(sorted(tiles)), middle, newest_first, paid)
+
+
+def _paid(payment: tuple[int, int], arrivals: list[Visit]) -> tuple[int, tuple[str, ...]]:
+    paid_ns, seat = payment
+    ones = [visit for visit in arrivals if number_of(visit.card) == 1 and visit.at_ns <= paid_ns]
+    return seat, tuple(visit.card for visit in ones if visit.at_ns == ones[-1].at_ns)
+
+
+class Pending:
+    """What has happened on the table that a state knows nothing of."""
+
+    def __init__(self, state: State, history: History) -> None:
+        self.state, self.history = state, history
+        self.captured = frozenset[str]().union(*state.captured)
+        self.known = known = self.captured.union(state.face_up)
+        self.owners = {
+            card: seat for seat, held in enumerate(state.quantos, 1) if held for card in held.cards
+        }
+        self.newest = next((visit for visit in history.newest_first if visit.card in known), None)
+        self.clock_ns = self.newest.at_ns if self.newest else -NEVER
+        """When the latest card that the state knows came into view."""
+        self.landings = [
+            visit for visit in history.landings if visit.card not in self.captured and self._is_open(visit)
+        ]
+        self.landed = {visit.card for visit in self.landings}
+        self.arrivals = [
+            visit
+            for visit in history.arrivals
+            if visit.card not in known and (self.is_firm(visit) or self.left_ns(visit.card) >= self.clock_ns)
+        ]
+
+    def is_firm(self, arrival: Visit) -> bool:
+        """Otherwise the card is gone again, and was perhaps only shown."""
+        last = self.history.middle[arrival.card]
+        return last.lying or last.covered or (arrival.card in self.landed and last.left_ns >= self.clock_ns)
+
+    def left_ns(self, card: str) -> int:
+        """When it left the middle of the table."""
+        visit = self.history.middle.get(card)
+        return visit.left_ns if visit else NEVER
+
+    @cached_property
+    def vanished(self) -> list[Visit]:
+        """Display cards that have left, and not for a fan where they could be seen; the first to go first."""
+        fanned = {visit.card for visit in self.landings if visit.place != "score"}
+        visits = (self.history.middle.get(card) for card in self.state.display if card not in fanned)
+        return sorted(
+            (visit for visit in visits if visit and not visit.lying), key=lambda visit: visit.left_ns
+        )
+
+    @cached_property
+    def firm_ns(self) -> list[int]:
+        """The glances in which something happened that a story must explain."""
+        arrivals = {visit.at_ns for visit in self.arrivals if self.is_firm(visit)}
+        return sorted(arrivals.union(visit.at_ns for visit in self.landings if visit.card in self.known))
+
+    def quanto_left_ns(self, seat: int) -> int:
+        """When that seat's Quanto was cleared away, or its tile put back."""
+        held = self.state.quantos[seat - 1]
+        if held is None:
+            return NEVER
+        stays = [v for v in self.history.landings if v.place == "quanto" and v.card in held.cards]
+        if stays and not any(stay.lying for stay in stays):
+            return max(stay.left_ns for stay in stays)
+        tiles = [v for v in self.history.tiles if v.seat == seat and number_on(v) == held.tile]
+        grown_ns = max((stay.at_ns for stay in stays), default=0)
+        return next((tile.left_ns for tile in tiles if tile.left_ns > grown_ns), NEVER)
+
+    def _is_open(self, landing: Visit) -> bool:
+        if landing.card in self.owners:
+            # A long Quanto may spill into the catch, so a card counts as banked only after a stay in one.
+            return landing.place != "quanto" and any(
+                other.card == landing.card and other.at_ns < landing.at_ns and other.seat
+                for other in self.history.landings
+            )
+        if landing.card in self.known:
+            return True
+        if landing.place == "score":
+            # A card that was never seen played can turn up on a pile at any later time.
+            return landing.at_ns >= self.clock_ns - OUTLASTED_NS and landing.left_ns >= self.clock_ns
+        return landing.left_ns >= self.clock_ns
+
+
+def number_on(tile: Visit) -> int:
+    return int(tile.card.rpartition(".")[2])
