@@ -9,7 +9,7 @@ import msgspec
 from companion.errors import CompanionError
 from companion.games.display import Board, Fix, Form, Picks
 from companion.table.layout import Layout
-from companion.table.pieces import Piece
+from companion.table.pieces import Face, Piece
 from companion.wording import Phrase, say
 
 State = TypeVar("State")
@@ -119,6 +119,8 @@ class Game(Generic[State, Move]):
     """Raises CompanionError for options that do not go together."""
     aid: Callable[[Setup], tuple[Phrase, ...]]
     """The rules on one screen."""
+    name_of: Callable[[Face], Phrase] = lambda face: say(face.id)
+    """What people call a face: "pink triangle"."""
     hides_hands: Callable[[Setup], bool] = lambda _setup: False
     """Whether the camera may glimpse secrets, so that its pictures must stay off the phones."""
     steps_up: tuple[Mapping[str, Value], ...] = field(default=())

@@ -1,5 +1,6 @@
 """Bubble Bomb as the rest of the application sees it."""
 
+from companion.games.bubble_bomb.bombs import name_of
 from companion.games.bubble_bomb.layout import LAYOUT
 from companion.games.bubble_bomb.moves import Claim
 from companion.games.bubble_bomb.pieces import EVERY_PIECE, HouseNumbers, pieces
@@ -36,4 +37,5 @@ GAME: Game[Standings, Claim] = Game(
     layout=LAYOUT,
     rules=BubbleBombRules,
     aid=aid,
+    name_of=lambda face: name_of(face.id),
 )

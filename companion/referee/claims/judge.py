@@ -13,8 +13,12 @@ from companion.table.evidence import MS, Evidence, Glimpse
 GRACE_NS = 1500 * MS
 # A frame this shortly before the press shows the table at the press: nobody flips a chip and buzzes quicker.
 FRESH_NS = 280 * MS
+# A hand that was not yet over the chips this shortly before the press had no time to change one.
+NO_TIME_NS = 150 * MS
 # Six chips are a false Boom only after this long, in case the seventh was just not read.
 SHORT_HANDED_NS = 600 * MS
+# From this long after the press, the seventh may have been set aside as a point.
+SET_ASIDE_NS = 1200 * MS
 # With fewer chips in view, what they fit says little about what was claimed.
 TELLING_CHIPS = 5
 
@@ -36,6 +40,8 @@ class Hearing:
         self._scored = scored
         self._before = Evidence()
         self._latest: Evidence | None = None
+        self._moved_later = False
+        """Whether a chip that lay there at the press turned up elsewhere well after it."""
         self._first_reads: dict[str, Glimpse] = {}
         """Of each piece since the press. One that never came to rest was in a hand, and is forgotten."""
         for frame in frames:
@@ -47,6 +53,8 @@ class Hearing:
             return
         if self._is_over:
             return
+        if self._latest is None:
+            self._first_reads = self._covered_too_late(frame)
         self._latest = frame
         for piece, first in list(self._first_reads.items()):
             now = frame.glimpses.get(piece)
@@ -54,6 +62,13 @@ class Hearing:
                 del self._first_reads[piece]
             elif not first.at_rest and now is not None:
                 self._first_reads[piece] = now
+        if frame.at_ns > self.press.at_ns + SHORT_HANDED_NS:
+            lay_there = {
+                FACES[chip].piece for chip in self._lay_there(self._before)
+            } - self._first_reads.keys()
+            self._moved_later |= any(
+                frame.glimpses[chip].zone == "centre" for chip in lay_there & frame.glimpses.keys()
+            )
         self._first_reads = {**frame.glimpses, **self._first_reads}
 
     def judgement(self, *, last_chance: bool) -> Judgement | None:
@@ -61,24 +76,22 @@ class Hearing:
         if self._latest is None and not last_chance:
             return None
         over = last_chance or self._is_over
-        chips = self._chips(self._first_reads.values())
-        resting = self._chips(read for read in self._first_reads.values() if read.at_rest)
+        reads = self._first_reads.values()
+        chips = self._chips(reads)
         for hand in (self._chips_just_before(), chips if over or not self._unread() else []):
             if len(hand) == HAND and (claim := self._true_claim(hand)):
-                return (
-                    Judgement(claim, sure=not self._unknown_bombs(hand))
-                    if over or not self._doubtful_bombs(hand)
-                    else None
-                )
+                is_due = over or not self._doubtful_bombs(hand)
+                return Judgement(claim, sure=not self._unknown_bombs(hand)) if is_due else None
+        resting = self._chips(read for read in reads if read.at_rest)
         if len(resting) > HAND:
-            return Judgement(self._false(resting))
+            return Judgement(self._miscount(resting))
         if not fit_bubble_bomb(resting) and not fitting(resting, self._bombs_up()):
             if not over and self._doubtful_bombs(resting):
                 return None
             if not self._unknown_bombs(resting):
                 return Judgement(FalseBoom(seat=self.press.seat, chips=tuple(resting)))
         if self._is_short_handed(chips):
-            return Judgement(self._false(chips))
+            return Judgement(self._miscount(chips))
         return Judgement(self._best_guess(resting), sure=False) if over else None
 
     @property
@@ -96,6 +109,15 @@ class Hearing:
             if zone
             else []
         )
+
+    def _covered_too_late(self, frame: Evidence) -> dict[str, Glimpse]:
+        """Chips that are hidden in the first frame after the press, but were in view too shortly before it."""
+        if self.press.at_ns - self._before.at_ns > NO_TIME_NS:
+            return {}
+        hidden = {FACES[chip].piece for chip in self._lay_there(frame)} - frame.glimpses.keys()
+        return {
+            piece: read for piece, read in self._before.glimpses.items() if piece in hidden and read.at_rest
+        }
 
     def _chips_just_before(self) -> list[str]:
         """Only if all were in view, so that a claimant who is quick to take a chip away loses nothing."""
@@ -137,7 +159,7 @@ class Hearing:
             return None
         return Boom(seat=self.press.seat, chips=tuple(chips), points=2 if len(bombs) == 2 else 1, bombs=bombs)
 
-    def _false(self, chips: Sequence[str]) -> FalseBoom:
+    def _miscount(self, chips: Sequence[str]) -> FalseBoom:
         return FalseBoom(seat=self.press.seat, chips=tuple(chips), miscounted=True)
 
     def _is_short_handed(self, chips: Sequence[str]) -> bool:
@@ -145,13 +167,15 @@ class Hearing:
         frame = self._latest
         if frame is None or len(chips) >= HAND or frame.at_ns < self.press.at_ns + SHORT_HANDED_NS:
             return False
-        zone = frame.zones[self._zone]
-        return zone.clear or (len(self._lay_there(frame)) >= HAND and not self._unread())
+        in_full_view = frame.zones[self._zone].clear and frame.at_ns < self.press.at_ns + SET_ASIDE_NS
+        return in_full_view or (len(self._lay_there(frame)) >= HAND and not self._unread())
 
     def _best_guess(self, seen: Sequence[str]) -> Claim:
-        """The benefit of the doubt."""
+        """The benefit of the doubt, unless the player was still swapping."""
         as_last_seen = sorted([*seen, *self._unread()])
         claim = self._true_claim(as_last_seen) if len(as_last_seen) == HAND else None
+        if claim is None and self._moved_later:
+            return FalseBoom(seat=self.press.seat, chips=tuple(seen))
         if claim is None and len(seen) >= TELLING_CHIPS:
             claim = self._true_claim(seen)
         return claim or Boom(seat=self.press.seat)

@@ -9,7 +9,7 @@ import msgspec
 
 from companion.games.bubble_bomb import by_hand
 from companion.games.bubble_bomb.bombs import shown
-from companion.games.bubble_bomb.moves import BubbleBomb, Claim, FalseBoom
+from companion.games.bubble_bomb.moves import Boom, BubbleBomb, Claim, FalseBoom
 from companion.games.bubble_bomb.pieces import BUBBLE_BOMB, HAND
 from companion.games.bubble_bomb.rules import BubbleBombRules, Standings
 from companion.games.display import Board, Choice, Field, Form, Picks, Prompt, ZoneView
@@ -29,8 +29,8 @@ BEAT_NS = 700 * MS
 BEATS = 3
 # When the camera cannot follow a claimant's steps, they get this long.
 UNSEEN_STEPS_NS = 8 * SECOND
-# If a step is forgotten the table plays on regardless; after this long, a new hand of chips may be claimed.
-FORGOTTEN_STEPS_NS = 12 * SECOND
+# Those who were caught in mid-swap have finished it by then.
+HANDS_OFF_NS = 2500 * MS
 NOTICE_NS = 6 * SECOND
 
 
@@ -43,6 +43,22 @@ class _Pause:
     since_ns: int | None = None
     table: Evidence | None = None
     winner: Press | None = None
+
+    def was_passed_over(self, claim: Claim) -> bool:
+        """Whether the table has played on with a step forgotten or unseen, as a new claim shows.
+
+        It does if its chips are not those that the pause, or the claimant's own steps, left there.
+        """
+        if self.table is None or len(claim.chips) != HAND:
+            return False
+        earlier = [other for other in self.claims if other.seat == claim.seat]
+        if earlier:
+            return len({*claim.chips} - {*earlier[0].chips}) > (
+                earlier[0].points if isinstance(earlier[0], Boom) else HAND - 1
+            )
+        return {*claim.chips} != {
+            placed.face.id for placed in self.table.zones[f"seat{claim.seat}.chips"].pieces
+        }
 
 
 class _Verdict(NamedTuple):
@@ -194,7 +210,8 @@ class ClaimReferee:
             self._count_down(evidence.at_ns)
 
     def _check_chores(self, pause: _Pause, evidence: Evidence) -> None:
-        pause.table = pause.table or evidence
+        if pause.table is None or evidence.at_ns - (pause.since_ns or 0) < HANDS_OFF_NS:
+            pause.table = evidence
         if all(claim.chips for claim in pause.claims):
             pause.chores = [chore for chore in pause.chores if not chore.is_done(evidence)]
             if not pause.chores:
@@ -227,17 +244,8 @@ class ClaimReferee:
             # Until everyone has seven chips, a press is somebody trying the buzzer.
             dealt = self._set_up is not None and not any(zone.startswith("seat") for zone in self._set_up)
             return judgement.sure and (dealt or not isinstance(judgement.claim, FalseBoom))
-        pause = self._pause
-        if pause is None:
+        if self._pause is None or self._pause.was_passed_over(judgement.claim):
             return True
-        if (
-            pause.since_ns is not None
-            and pause.table is not None
-            and press.at_ns - pause.since_ns > FORGOTTEN_STEPS_NS
-        ):
-            then = {placed.face.id for placed in pause.table.zones[f"seat{press.seat}.chips"].pieces}
-            if len(judgement.claim.chips) == HAND and set(judgement.claim.chips) != then:
-                return True
         self._notify(Prompt("notice", "too-early", say("bubble-bomb.too-early", seat=press.seat), press.seat))
         return False
 
