@@ -72,19 +72,29 @@ class Import:
         self.headers: list[Header] = []
         try:
             for header, entries in self:
-                _check_header(header)
-                _check_log(header, entries)
+                check_match(header, entries)
                 self.headers.append(header)
         except CompanionError as error:
             raise _damaged(error.phrase) from error
-        except Exception as error:
-            # Rules trust their states. One that was edited by hand can fail in them in any way.
-            raise _damaged(str(error) or type(error).__name__) from error
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise _damaged(str(error)) from error
 
     def __iter__(self) -> Iterator[Log]:
         for raw in self._matches:
             match = msgspec.json.decode(raw, type=_Match)
             yield match.header, match.entries
+
+
+def check_match(header: Header, entries: Sequence[Entry]) -> None:
+    """For a match that comes from outside."""
+    try:
+        _check_header(header)
+        _check_log(header, entries)
+    except CompanionError:
+        raise
+    except Exception as error:
+        # Rules trust their states. One that was edited by hand can fail in them in any way.
+        raise CompanionError(say("service.match-unsound", reason=str(error)[:200])) from error
 
 
 def to_csv(logs: Iterable[Log], language: str) -> bytes:

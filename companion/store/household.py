@@ -1,5 +1,6 @@
 """What outlasts a match: saved players and preferences."""
 
+import sqlite3
 from typing import TypeVar
 
 import msgspec
@@ -27,18 +28,22 @@ class Players:
 
     def save(self, player: Player) -> None:
         with self._database.writing() as connection:
-            connection.execute(
-                "INSERT INTO players VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET player = excluded.player",
-                (player.id, msgspec.json.encode(player).decode()),
-            )
-            if connection.execute("SELECT count(*) FROM players").fetchone()[0] > MOST_PLAYERS:
-                raise CompanionError(say("service.too-many-players", most=MOST_PLAYERS))
+            put_player(connection, player)
 
     def delete(self, player_id: str) -> None:
         with self._database.writing() as connection:
             if not connection.execute("DELETE FROM players WHERE id = ?", (player_id,)).rowcount:
                 raise CompanionError(say("service.no-such-player"))
             strike_player(connection, player_id)
+
+
+def put_player(connection: sqlite3.Connection, player: Player) -> None:
+    connection.execute(
+        "INSERT INTO players VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET player = excluded.player",
+        (player.id, msgspec.json.encode(player).decode()),
+    )
+    if connection.execute("SELECT count(*) FROM players").fetchone()[0] > MOST_PLAYERS:
+        raise CompanionError(say("service.too-many-players", most=MOST_PLAYERS))
 
 
 class Preferences:

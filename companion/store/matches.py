@@ -44,15 +44,6 @@ class Matches:
             if new := entries[stored:]:
                 _append(connection, number, new)
 
-    def add_all(self, logs: Iterable[tuple[Header, Sequence[Entry]]]) -> None:
-        """Store matches that are not here yet, all or none."""
-        with self._database.writing() as connection:
-            for header, entries in logs:
-                if not connection.execute("SELECT 1 FROM matches WHERE id = ?", (header.id,)).fetchone():
-                    number = _insert(connection, header)
-                    if entries:
-                        _append(connection, number, entries)
-
     def ids(self) -> list[str]:
         """The oldest first."""
         with self._database.reading() as connection:
@@ -121,6 +112,15 @@ class Matches:
         with self._database.writing() as connection:
             if not connection.execute("DELETE FROM matches WHERE id = ?", (match_id,)).rowcount:
                 raise CompanionError(say("service.no-such-match"))
+
+
+def add_matches(connection: sqlite3.Connection, logs: Iterable[tuple[Header, Sequence[Entry]]]) -> None:
+    """Those that are here already stay as they are."""
+    for header, entries in logs:
+        if not connection.execute("SELECT 1 FROM matches WHERE id = ?", (header.id,)).fetchone():
+            number = _insert(connection, header)
+            if entries:
+                _append(connection, number, entries)
 
 
 def without_player(header: Header, player_id: str) -> Header:

@@ -2,17 +2,17 @@
 
 import fcntl
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO, Self
 
 from companion.errors import CompanionError
-from companion.log.entries import Entry, Header
+from companion.log.entries import Entry, Header, Player
 from companion.store.database import Damaged, Database, DiskFull
 from companion.store.files import BudgetedFolder
-from companion.store.household import Players, Preferences
-from companion.store.matches import Matches
+from companion.store.household import Players, Preferences, put_player
+from companion.store.matches import Matches, add_matches
 from companion.wording import say
 
 MB = 1024 * 1024
@@ -80,11 +80,20 @@ class Store:
             self.database.recover()
             self.matches.save(header, entries)
 
-    def keep_picture(self, match_id: str, at_ms: int, jpeg: bytes) -> None:
+    def take_in(self, logs: Iterable[tuple[Header, Sequence[Entry]]], players: Iterable[Player]) -> None:
+        """All or nothing."""
+        with self.database.writing() as connection:
+            add_matches(connection, logs)
+            for player in players:
+                put_player(connection, player)
+
+    def keep_picture(self, match_id: str, at_ms: int, jpeg: bytes) -> bool:
         """Moves matter more: a picture is dropped when room is short."""
         if not self.short_of_room:
             with suppress(OSError):
                 self.pictures.keep(f"{match_id}.{at_ms}.jpg", jpeg)
+                return True
+        return False
 
     def picture(self, match_id: str, at_ms: int) -> bytes | None:
         return self.pictures.read(f"{match_id}.{at_ms}.jpg")

@@ -1,0 +1,38 @@
+"""What `serve`, `demo` and `join` share."""
+
+import logging
+import signal
+import threading
+from pathlib import Path
+
+import click
+from msgspec.structs import replace
+
+from companion.settings import Settings
+
+host_option = click.option("--host", metavar="ADDRESS", help="The address to listen on.")
+port_option = click.option("--port", type=click.IntRange(0, 65535), help="The port to listen on.")
+data_dir_option = click.option(
+    "--data-dir", type=click.Path(path_type=Path), help="The folder that holds the matches."
+)
+
+
+def with_flags(settings: Settings, host: str | None, port: int | None, data_dir: Path | None) -> Settings:
+    """Flags win over the settings file."""
+    server = settings.server
+    server = replace(server, host=host or server.host, port=server.port if port is None else port)
+    return replace(
+        settings, server=server, data_dir=str(data_dir.absolute()) if data_dir else settings.data_dir
+    )
+
+
+def stop_signal() -> threading.Event:
+    """Set by Ctrl-C and SIGTERM, so that the table stores its last entries and lets go of its devices."""
+    stop = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
+    return stop
+
+
+def log_to_terminal() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)

@@ -1,0 +1,119 @@
+"""Keeps the disk up with the table. What cannot be stored waits in memory, and phones are told so."""
+
+import logging
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from companion.log.entries import Entry, Header
+from companion.service.snapshot import Trouble
+from companion.store.database import Damaged, DiskFull, StoreFault
+from companion.store.store import Store
+from companion.wording import say
+
+RETRY_S = 2.0
+ROOM_CHECK_S = 30.0
+# The most play that a damaged file can cost. A finished match is backed up at once.
+BACKUP_EVERY_S = 180.0
+# Let the page come up first.
+FIRST_BACKUP_S = 10.0
+
+_log = logging.getLogger(__name__)
+
+
+class Keeper:
+    """It belongs to the match thread. Its timers are the disk's, so they run on the real clock."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._logs: dict[str, tuple[Header, Sequence[Entry]]] = {}
+        self._preferences: dict[str, object] = {}
+        self._fault: StoreFault | None = None
+        self._retry_s = 0.0
+        self._room_check_s = 0.0
+        self._short_of_room = False
+        self._backups = ThreadPoolExecutor(1, "backup")
+        self._backup: Future[None] | None = None
+        self._backup_due_s: float | None = time.monotonic() + FIRST_BACKUP_S
+
+    @property
+    def state(self) -> str:
+        if self._fault is not None:
+            return "full" if isinstance(self._fault, DiskFull) else "failing"
+        return "nearly-full" if self._short_of_room else "ok"
+
+    def troubles(self) -> list[Trouble]:
+        troubles = []
+        if self._fault is not None:
+            troubles.append(Trouble(f"store-{self.state}", say("service.not-stored", why=self._fault.phrase)))
+        elif self._short_of_room:
+            troubles.append(Trouble("store-nearly-full", say("service.disk-nearly-full")))
+        if self._store.database.recovered is not None:
+            troubles.append(Trouble("store-recovered", self._store.database.recovered))
+        return troubles
+
+    def keep(self, header: Header, entries: Sequence[Entry]) -> None:
+        self._logs[header.id] = header, entries
+
+    def remember(self, name: str, value: object) -> None:
+        self._preferences[name] = value
+
+    def unstored(self, match_id: str) -> tuple[Header, Sequence[Entry]] | None:
+        return self._logs.get(match_id)
+
+    def forget(self, match_id: str) -> None:
+        self._logs.pop(match_id, None)
+
+    def back_up_soon(self) -> None:
+        self.back_up_within(BACKUP_EVERY_S)
+
+    def back_up_within(self, seconds: float) -> None:
+        due_s = time.monotonic() + seconds
+        self._backup_due_s = min(due_s, self._backup_due_s or due_s)
+
+    def flush(self) -> None:
+        now_s = time.monotonic()
+        if (self._logs or self._preferences) and now_s >= self._retry_s:
+            self._write()
+            self._retry_s = 0.0 if self._fault is None else now_s + RETRY_S
+            self._short_of_room = self._store.short_of_room
+        elif not self._logs and not self._preferences:
+            self._fault = None
+        if now_s >= self._room_check_s:
+            self._room_check_s = now_s + ROOM_CHECK_S
+            self._store.set_room_aside()
+            self._short_of_room = self._store.short_of_room
+        self._see_to_backup(now_s)
+
+    def close(self) -> None:
+        self._write()
+        self._backups.shutdown()
+
+    def _write(self) -> None:
+        try:
+            for match_id, (header, entries) in list(self._logs.items()):
+                self._store.save(header, entries)
+                del self._logs[match_id]
+                self.back_up_within(0 if entries and entries[-1].winners else BACKUP_EVERY_S)
+            for name, value in list(self._preferences.items()):
+                self._store.preferences.set(name, value)
+                del self._preferences[name]
+                self.back_up_soon()
+        except StoreFault as fault:
+            if self._fault is None:
+                _log.warning("%s", fault)
+            self._fault = fault
+        else:
+            self._fault = None
+
+    def _see_to_backup(self, now_s: float) -> None:
+        if self._backup is not None and self._backup.done():
+            if failure := self._backup.exception():
+                _log.warning("No backup was made: %s", failure)
+                if not isinstance(failure, Damaged):
+                    self.back_up_soon()
+            self._backup = None
+        due = self._backup_due_s is not None and now_s >= self._backup_due_s
+        if due and self._backup is None and not self._short_of_room:
+            self._backup_due_s = None
+            self._backup = self._backups.submit(self._store.database.back_up)

@@ -1,0 +1,66 @@
+"""Puts a running table together: the store, the match thread and the web server."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import Self
+
+from companion.errors import CompanionError
+from companion.service.address import table_address
+from companion.service.devices import Devices
+from companion.service.front import Front
+from companion.service.host import Host
+from companion.service.inbox import Inbox
+from companion.service.loop import Loop
+from companion.service.snapshot import Bulletin
+from companion.settings import Settings
+from companion.store.store import Store
+from companion.wording import say
+from web.access import join_url
+from web.server import CannotListen, Server
+
+
+class RunningTable:
+    """A context manager. The devices put what they see and hear into `inbox`."""
+
+    def __init__(
+        self,
+        store: Store,
+        devices: Devices,
+        inbox: Inbox,
+        settings: Settings,
+        alive: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._where = where = settings.server
+        with ExitStack() as stack:
+            self.host = Host(store, devices, settings)
+            stack.callback(self.host.close)
+            self.bulletin = Bulletin(self.host.settle())
+            loop = Loop(self.host, inbox, self.bulletin, alive)
+            self.service = Front(self.host, inbox, self.bulletin, loop)
+            try:
+                server = Server(
+                    self.service, where.host, where.port, address=self.address, host_names=where.names
+                )
+            except CannotListen as error:
+                key = "service.port-busy" if error.busy else "service.cannot-listen"
+                raise CompanionError(
+                    say(key, host=where.host, port=where.port, reason=error.reason)
+                ) from error
+            self.port = server.port
+            loop.start()
+            stack.callback(loop.stop)
+            stack.enter_context(server)
+            self._opened = stack.pop_all()
+
+    def address(self) -> str:
+        """Asked anew each time, since the network may come up after the table does."""
+        return table_address(self._where.host, self.port)
+
+    def join_url(self) -> str:
+        return join_url(self.address(), self.service.keys().code)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._opened.close()

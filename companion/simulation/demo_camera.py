@@ -1,0 +1,63 @@
+"""A simulated camera for the capture process: it films a script as the bots play it."""
+
+import time
+from dataclasses import dataclass
+
+from companion.games.game import Setup
+from companion.simulation.bots import write_script
+from companion.simulation.stage import Stage
+from companion.table.evidence import SECOND
+from hardware.cameras import Frame
+
+FPS = 15.0
+# On a slow computer the bots slow down, rather than the camera missing what they do.
+LONGEST_STEP_S = 0.16
+
+
+@dataclass(frozen=True)
+class Shoot:
+    """What to film. Called in the capture process, it makes the camera."""
+
+    setup: Setup
+    seed: int
+    from_s: float
+    """Where in the script to begin."""
+    from_ns: int
+    """The stamp of that moment. Stamps follow the script's time, whatever the speed."""
+    speed: float = 1.0
+
+    def stage(self) -> Stage:
+        return Stage(write_script(self.setup, self.seed), self.seed)
+
+    def stamp_ns(self, seconds: float) -> int:
+        return self.from_ns + round((seconds - self.from_s) * SECOND)
+
+    def __call__(self) -> "DemoCamera":
+        return DemoCamera(self)
+
+
+class DemoCamera:
+    name = "simulated camera"
+
+    def __init__(self, shoot: Shoot) -> None:
+        # Only here: the table's own process need not load the PDF renderer.
+        from companion.simulation.film import Film
+        from companion.simulation.optics import Optics
+
+        self._shoot = shoot
+        self._stage = shoot.stage()
+        self._film = Film(shoot.setup, Optics(), shoot.seed)
+        self._seconds = shoot.from_s
+        self._read_s: float | None = None
+
+    def read(self) -> Frame:
+        if self._read_s is not None:
+            speed = self._shoot.speed
+            time.sleep(max(0.0, self._read_s + min(1 / FPS, LONGEST_STEP_S / speed) - time.monotonic()))
+            self._seconds += min((time.monotonic() - self._read_s) * speed, LONGEST_STEP_S)
+        self._read_s = time.monotonic()
+        grey = self._film.frame(self._stage.at(self._seconds), self._seconds)
+        return Frame(self._shoot.stamp_ns(self._seconds), grey)
+
+    def close(self) -> None:
+        """There is no device to let go of."""
