@@ -108,7 +108,7 @@ class Database:
         try:
             with closing(_connection(self.path)) as connection:
                 return bool(connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0])
-        except sqlite3.DatabaseError:
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
             return True
 
     def _is_sound(self, path: Path) -> bool:
@@ -120,9 +120,7 @@ class Database:
                 if version > len(MIGRATIONS):
                     raise CompanionError(say("service.store-too-new", path=str(path)))
                 return version > 0 and connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
-        except UnicodeDecodeError:
-            return False
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             if _is_damage(error):
                 return False
             raise
@@ -150,7 +148,7 @@ class Database:
     def _faults(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError) as error:
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             if _is_damage(error):
                 raise Damaged(say("service.store-damaged", reason=str(error))) from error
             if _code(error) == sqlite3.SQLITE_FULL or self._no_room():
@@ -182,5 +180,6 @@ def _code(error: Exception) -> int:
 
 
 def _is_damage(error: Exception) -> bool:
-    # A header with a garbled format number is reported under the general error code.
-    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "file format" in str(error)
+    # Garbled table definitions garble SQLite's own message, and a garbled header gets the general error code.
+    garbled = isinstance(error, UnicodeDecodeError) or "file format" in str(error)
+    return garbled or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -15,11 +15,13 @@ NAMES = ('=SUM(A1) "quoted"', "<b>Zoë</b> 🦊", "'; DROP TABLE matches;--")
 def _played(game):
     setup = set_up(game, 3)
     stage = Stage(write_script(setup, 1, fouls=False))
+    if game != "bubble-bomb":
+        stage.seconds = 60
     return setup, tuple(play(stage, by_geometry(stage, flawless=True), 5).ledger.entries)
 
 
 def played(match_id="m1", game="bubble-bomb"):
-    """A whole match of three saved players, as a header and its entries."""
+    """A match of three saved players: a whole one of Bubble Bomb, or the first minute of another game."""
     setup, entries = _played(game)
     players = tuple(Player(name, id=f"p{seat}") for seat, name in enumerate(NAMES, 1))
     return Header(match_id, setup, players, "2026-01-02T19:30:00+01:00"), list(entries)

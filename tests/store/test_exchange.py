@@ -1,0 +1,108 @@
+import csv
+import io
+import json
+import random
+
+import pytest
+
+from companion.errors import CompanionError
+from companion.games.shelf import GAME_IDS, find_game
+from companion.log.ledger import Ledger
+from companion.service.views import board, lines, words_for
+from companion.store import exchange
+from companion.store.store import Store
+from tests.store.logs import NAMES, played
+
+
+def exported(change=lambda match: None):
+    document = json.loads(exchange.to_json([played()]))
+    change(document["matches"][0])
+    return json.dumps(document).encode()
+
+
+@pytest.mark.parametrize("game", GAME_IDS)
+def test_an_export_imports_to_the_same_match(game):
+    assert list(exchange.Import(exchange.to_json([played(game=game)]))) == [played(game=game)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_export_that_an_editor_saved_again_reads_the_same(encoding):
+    text = json.dumps(json.loads(exported()), indent=2, ensure_ascii=False).replace("\n", "\r\n")
+    assert list(exchange.Import(text.encode(encoding))) == [played()]
+
+
+def test_csv_keeps_names_as_text_and_ends_on_the_final_scores():
+    header, entries = played()
+    rows = list(csv.DictReader(io.StringIO(exchange.to_csv([(header, entries)], "de").decode("utf-8-sig"))))
+    assert [rows[0][f"name_{seat}"] for seat in (1, 2, 4)] == [f"'{NAMES[0]}", NAMES[1], ""]
+    assert not [cell for row in rows for cell in row.values() if cell.startswith(("=", "+", "@"))]
+    assert tuple(int(rows[-1][f"score_{seat}"]) for seat in (1, 2, 3)) == entries[-1].scores
+
+
+REFUSALS = {
+    "not a match exported": lambda: b"seq,text\n1,Boom\n",
+    "truncated": lambda: exported()[:-500],
+    "larger than 32 MB": lambda: bytes(exchange.LIMIT_BYTES + 1),
+    "newer": lambda: exported().replace(b'"format": 1', b'"format": 2', 1),
+    "damaged at entry 3": lambda: exported(lambda match: match["entries"].pop(2)),
+    "do not follow": lambda: exported(lambda match: match["entries"][-1].update(scores=[99, 0, 0])),
+    "cannot be": lambda: exported(lambda match: match["entries"][0].update(at_ms=2**62)),
+    "header.id": lambda: exported(lambda match: match["header"].update(id="../../etc")),
+    "header.players": lambda: exported(lambda match: match["header"]["players"].pop()),
+    "no game called": lambda: exported(lambda match: match["header"]["setup"].update(game="chess")),
+    "damaged": lambda: b'{"kind": "table-companion-matches", "format": 1, "matches": ' + b"[" * 100_000,
+}
+
+
+@pytest.mark.parametrize("reason", REFUSALS)
+def test_a_bad_file_is_refused_with_the_reason(reason):
+    with pytest.raises(CompanionError, match=reason):
+        exchange.Import(REFUSALS[reason]())
+
+
+ODD_VALUES = (None, True, -1, 0, 7, 2**63, 1e308, "", "x", "quanto", "\0", [], [[]], [0], {}, {"key": "x"})
+
+
+def mutate(value, dice):
+    """Replace, drop or double one value somewhere inside."""
+    key = dice.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    if isinstance(value[key], dict | list) and value[key] and dice.random() < 0.85:
+        mutate(value[key], dice)
+    elif dice.random() < 0.2:
+        del value[key]
+    elif isinstance(value, list) and dice.random() < 0.3:
+        value.insert(key, value[key])
+    else:
+        value[key] = dice.choice(ODD_VALUES)
+
+
+def fuzz(game, store, cases):
+    """Whatever is let in can be stored, shown, replayed and exported. Returns how many were refused."""
+    header, entries = played(game=game)
+    whole, refused = exchange.to_json([(header, entries[:25])]), 0
+    for seed in cases:
+        dice, document = random.Random(seed), json.loads(whole)
+        document["matches"][0]["header"]["id"] = f"fuzzed{seed}"
+        mutate(document["matches"][0], dice)
+        raw = bytearray(json.dumps(document).encode())
+        if seed % 5 == 0:
+            raw[dice.randrange(len(raw))] = dice.randrange(256)
+        try:
+            matches = exchange.Import(bytes(raw))
+        except CompanionError as error:
+            refused += bool(str(error))
+            continue
+        store.take_in(matches, [])
+        for taken in matches.headers:
+            log, words = store.matches.load(taken.id), words_for(taken, "de")
+            ledger = Ledger(find_game(game).rules(taken.setup), log[1])
+            board(ledger.rules.board(ledger.state), words)
+            list(lines(log[1], set(), words))
+            exchange.to_csv([log], "en")
+    return refused
+
+
+@pytest.mark.parametrize("game", GAME_IDS)
+def test_a_fuzzed_import_is_refused_plainly_or_works(game, tmp_path):
+    with Store(tmp_path) as store:
+        assert 50 < fuzz(game, store, range(200)) < 200
