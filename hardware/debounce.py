@@ -58,24 +58,23 @@ class Debouncer:
             self._up_seen_ns = now_ns
         if now_ns - self._last_ns < STEADY_NS:
             return None
+        seen_down_before = self._down_seen_ns is not None
         if down == self._down:
             self._disagreed_ns = None
-            if self.closing_since_ns is not None and down:
-                return self._confirm()
-            if self.closing_since_ns is not None and now_ns - self._last_ns > DELIVERY_LIMIT_NS:
-                self._dismiss(now_ns)
-            return None
-        if self._disagreed_ns is None:
+        elif self._disagreed_ns is None:
             self._disagreed_ns = now_ns
-            self._down_seen_ns = now_ns if down else None
-        if now_ns - self._disagreed_ns < DELIVERY_LIMIT_NS:
-            return None
-        self._down, self._disagreed_ns = down, None
-        if self.closing_since_ns is None:
+        elif now_ns - self._disagreed_ns >= DELIVERY_LIMIT_NS:
+            self._down, self._disagreed_ns = down, None
+        if down and not seen_down_before:
+            self._down_seen_ns = now_ns
+        if self.closing_since_ns is None or down != self._down:
             return None
         if down:
-            return self._confirm()
-        self._dismiss(now_ns)
+            # Only at the second look, by when the end of a mere pulse has arrived too.
+            return self._confirm() if seen_down_before else None
+        if now_ns - self._last_ns > DELIVERY_LIMIT_NS:
+            self.closing_since_ns = self._down_seen_ns = None
+            self._noise_ns.append(now_ns)
         return None
 
     def may_precede(self, at_ns: int) -> bool:
@@ -84,7 +83,7 @@ class Debouncer:
             bouncing = self._down or at_ns - self._last_ns < STEADY_NS
             if bouncing and self.closing_since_ns <= at_ns:
                 return True
-        return self._down_seen_ns is not None
+        return self._disagreed_ns is not None and not self._down
 
     def stuck(self, now_ns: int) -> bool:
         return now_ns - max(self._up_seen_ns, self._last_ns) >= STUCK_NS
@@ -100,7 +99,3 @@ class Debouncer:
         pressed_ns, self.closing_since_ns = self.closing_since_ns, None
         self._pressed_ns = self._last_ns
         return pressed_ns
-
-    def _dismiss(self, now_ns: int) -> None:
-        self.closing_since_ns = None
-        self._noise_ns.append(now_ns)

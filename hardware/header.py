@@ -12,6 +12,14 @@ from hardware.status import DeviceError
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 CHIP_NUMBERS = range(32)
 PI_4_REVISION = 0xC03111
+MODEL = Path("/proc/device-tree/model")
+
+
+def on_a_pi() -> bool:
+    try:
+        return MODEL.read_bytes().startswith(b"Raspberry Pi")
+    except OSError:
+        return False
 
 
 def open_header() -> Any:
@@ -38,7 +46,7 @@ def _import_lgpio() -> Any:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             import lgpio
     except ImportError as error:
-        raise DeviceError("gpio-no-library" if _chip_files() else "gpio-missing") from error
+        raise DeviceError("gpio-no-library" if on_a_pi() else "gpio-missing") from error
     except OSError as error:
         raise DeviceError("gpio-failed", reason=str(error)) from error
     return lgpio
@@ -54,10 +62,7 @@ def _header_chip(lgpio: Any) -> int:
         lgpio.gpiochip_close(handle)
         if label in HEADER_LABELS:
             return number
-    forbidden = any(not os.access(chip, os.R_OK | os.W_OK) for chip in _chip_files())
+    # Laptops have GPIO chips too, which only root may use.
+    chips = Path("/dev").glob("gpiochip*")
+    forbidden = on_a_pi() and any(not os.access(chip, os.R_OK | os.W_OK) for chip in chips)
     raise DeviceError("gpio-forbidden" if forbidden else "gpio-missing")
-
-
-def _chip_files() -> list[Path]:
-    """Laptops have GPIO chips too, but no device tree, and no header."""
-    return list(Path("/dev").glob("gpiochip*")) if Path("/proc/device-tree").exists() else []

@@ -43,7 +43,7 @@ need_python() {
 
 # Installs the project into the venv, with the extra that is given, unless that was done for this pyproject.
 need_project() {
-    local extra=${1:-} stamp wanted options=()
+    local extra=$1 stamp wanted options=()
     stamp=$venv/installed-${extra:-base}
     wanted=$({ echo "$root"; cat "$root/pyproject.toml" "${COMPANION_CONSTRAINTS:-/dev/null}"; } | cksum)
     if [[ $(cat "$stamp" 2>/dev/null) == "$wanted" ]] && "$venv/bin/python" -c '' 2>/dev/null; then
@@ -67,10 +67,10 @@ need_project() {
 
 # lgpio has no wheel for Python 3.13. PYPI=1 makes its source build bring its own C library.
 need_lgpio() {
-    "$venv/bin/python" -m pip install --quiet --only-binary lgpio lgpio 2>/dev/null && return
+    "$venv/bin/python" -m pip install --quiet --only-binary lgpio 'lgpio>=0.2.2' 2>/dev/null && return
     need_packages swig gcc libc6-dev
     "$python" -c 'import os, sys, sysconfig
 sys.exit(not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' || need_packages python3-dev
     PYPI=1 CC=gcc CFLAGS="-std=gnu11 -Wno-incompatible-pointer-types" \
-        "$venv/bin/python" -m pip install --quiet lgpio >&2
+        "$venv/bin/python" -m pip install --quiet 'lgpio>=0.2.2' >&2
 }

@@ -16,8 +16,9 @@ from pathlib import Path
 from typing import Self
 
 from companion.capture.messages import CameraFactory, Pace, Picture, Pictures, PictureWanted, RecordingWanted
-from companion.capture.recording import load_image, open_recording
+from companion.capture.recording import open_recording
 from companion.capture.worker import work
+from companion.photos import open_photo
 from companion.settings import CameraSettings
 from companion.table.evidence import SECOND, Sighting
 from hardware.cameras import CameraOptions, Playback, is_recording, open_camera
@@ -49,7 +50,8 @@ class Capture:
     ) -> None:
         """`source` is auto, pi, usb:N, none, a video, a folder or a factory. `texts` are the known tags."""
         if isinstance(source, str) and is_recording(source):
-            open_recording(Path(source))  # A mistyped name is refused now, not shown as a lost camera.
+            # The wrong file is refused now, not shown as a lost camera.
+            next(open_recording(Path(source)))
         self.status = Status("camera-off" if source == "none" else "camera-starting")
         self.first_frame_ns: int | None = None
         """For a video or a folder, the moment that its time counts from."""
@@ -202,7 +204,7 @@ class Capture:
         if not isinstance(self._source, str):
             return self._source
         if is_recording(self._source):
-            return partial(Playback, Path(self._source), load_image, started_ns=self.first_frame_ns)
+            return partial(Playback, Path(self._source), open_photo, started_ns=self.first_frame_ns)
         wanted = self._settings
         options = CameraOptions(wanted.size, wanted.fps, wanted.mains_hz, wanted.focus_cm, wanted.exposure_ms)
         return partial(open_camera, self._source, options)

@@ -11,9 +11,11 @@ import cv2
 
 from companion.capture.messages import CameraFactory, Pace, Picture, Pictures, PictureWanted, RecordingWanted
 from companion.capture.ring import Ring, picture_of
+from companion.errors import CompanionError
 from companion.table.evidence import Sighting
 from hardware.cameras.camera import SECOND_NS
 from hardware.status import DeviceError, Status
+from vision.live import LiveReader
 
 RECORDING_LIMIT_BYTES = 100_000_000
 RECORDING_POLL_S = 0.01
@@ -31,6 +33,8 @@ def work(pipe: Connection, open_camera: CameraFactory, texts: Sequence[str]) -> 
         worker.send(Status("camera-ended"))
     except DeviceError as error:
         worker.send(error.status)
+    except CompanionError as error:
+        worker.send(Status("recording-bad-image", {"reason": str(error)}))
     except Exception as error:
         worker.send(Status("camera-failed", {"reason": f"{type(error).__name__}: {error}"}))
     threading.Event().wait()
@@ -54,9 +58,6 @@ class _Worker:
 
     def film(self, open_camera: CameraFactory, texts: Sequence[str]) -> None:
         camera = open_camera()
-        # Only now, as looking for a missing camera every few seconds should cost little.
-        from vision.live import LiveReader
-
         reader = LiveReader(texts)
         shape = None
         while True:

@@ -10,7 +10,14 @@ from vision.flaws import GOOD_MODULE_PX
 from vision.reading import Flaw, Reading, Tag
 from vision.tag import CODE_MODULES
 
-_CHECK_OF_FLAW = {"blurred": "focus", "dark": "light", "glare": "light", "faint": "light", "tilted": "angle"}
+_CHECK_OF_FLAW = {
+    "blurred": "focus",
+    "dark": "light",
+    "glare": "light",
+    "faint": "light",
+    "flicker": "light",
+    "tilted": "angle",
+}
 
 
 def picture_checks(reading: Reading) -> list[Check]:

@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 import cv2
 
 from hardware.cameras.camera import SECOND_NS, Frame, Grey
+from hardware.cameras.opencv import open_quietly
 from hardware.status import DeviceError
 
 ImageLoader = Callable[[Path], Grey]
@@ -20,6 +21,7 @@ FPS_RANGE = (0.01, 1000.0)
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".pgm", ".ppm", ".gif", ".heic", ".avif"}
 )
+TEXT_SUFFIXES = (".txt", ".asc", ".nfo")
 
 
 class _Shot(NamedTuple):
@@ -108,9 +110,10 @@ def _open_video(path: Path) -> cv2.VideoCapture:
     name = str(path.resolve())
     if any("\ud800" <= letter <= "\udfff" for letter in name):  # OpenCV crashes on a name that is not UTF-8.
         raise DeviceError("recording-bad-name", path=name.encode(errors="replace").decode())
-    video = cv2.VideoCapture(name, cv2.CAP_FFMPEG)
+    video = open_quietly(name, cv2.CAP_FFMPEG)
     video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-    if not video.grab():
+    # FFmpeg would show a text file as a film of a terminal.
+    if path.suffix.lower() in TEXT_SUFFIXES or not video.grab():
         raise DeviceError("recording-not-video", path=str(path))
     return video
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from hardware.cameras.camera import Camera, CameraOptions
 from hardware.cameras.pi import PiCamera
 from hardware.cameras.usb import UsbCamera
+from hardware.header import on_a_pi
 from hardware.status import DeviceError
 
 VIDEO_DEVICES = Path("/sys/class/video4linux")
@@ -26,7 +27,8 @@ def open_camera(source: str, options: CameraOptions) -> Camera:
     except DeviceError as error:
         if source == "pi" or error.status.code not in ("camera-no-library", "camera-pi-missing"):
             raise
-    trouble = DeviceError("camera-missing")
+        lacks_library = error.status.code == "camera-no-library" and on_a_pi()
+        trouble = error if lacks_library else DeviceError("camera-missing")
     for number in _webcams():
         try:
             return UsbCamera(number, options)

@@ -8,6 +8,7 @@ from typing import cast
 import cv2
 
 from hardware.cameras.camera import FRAME_TIMEOUT_S, SECOND_NS, CameraOptions, Frame, Grey
+from hardware.cameras.opencv import open_quietly
 from hardware.status import DeviceError
 
 FULL_HD = (1920, 1080)
@@ -20,7 +21,7 @@ class UsbCamera:
 
     def __init__(self, number: int, options: CameraOptions) -> None:
         self.name = f"USB {number}"
-        self._video = cv2.VideoCapture(number, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+        self._video = open_quietly(number, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
         if not self._video.isOpened():
             raise DeviceError("camera-usb-missing", number=number)
         width, height = options.size or FULL_HD
