@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from companion.games.drawing.art import art_of
-from companion.games.drawing.marks import GREY, INK, Drawing, Group, Label, Mark, Path, stroke
-from companion.games.drawing.outlines import box, line, oval
+from companion.games.drawing.art import art_of, shape_of
+from companion.games.drawing.marks import GREY, INK, PAPER, Drawing, Group, Label, Mark, Path, stroke
+from companion.games.drawing.outlines import arc, arrow, box, line, oval
 from companion.games.game import Setup
-from companion.games.mats import TAG_MM
+from companion.games.mats import TAG_MM, outline
 from companion.games.shelf import find_game
 from companion.kit.catalogue import CAMERA_TEST, tag_names
 from companion.kit.pdf import wrap
@@ -18,6 +18,7 @@ from companion.wording import Phrase, Words, say
 WIDTH_MM, HEIGHT_MM = 182.0, 256.0
 _TEXT_MM, _LEADING_MM = 3.1, 4.2
 _ACCENT = "#2b6cb8"
+_TAG_GREY = "#b9b6c0"
 _DRIFT_MM = 3.0
 _TARGET = (160.0, 80.0)
 
@@ -52,8 +53,8 @@ def _plan(setup: Setup, x: float, y: float, width: float) -> Group:
     marks: list[Mark] = [Path(box(-12, -12, TABLE_MM[0] + 24, TABLE_MM[1] + 24, 24), "#f7f1e6", "#cdbfa6", 3)]
     for mat in (mat for mat in layout.mats if mat.id in places):
         tags = "".join(box(tag.centre[0] - 11, tag.centre[1] - 11, 22, 22) for tag in mat.tags)
-        paper = Path(box(0, 0, *mat.size_mm), "#ffffff", GREY, 2)
-        drawing = (paper, *mat_drawing(setup.game, mat), Path(tags, "#b9b6c0"))
+        paper = Path(box(0, 0, *mat.size_mm), PAPER, GREY, 2)
+        drawing: Drawing = (paper, *mat_drawing(setup.game, mat), Path(tags, _TAG_GREY))
         centred = Group(drawing, -mat.size_mm[0] / 2, -mat.size_mm[1] / 2)
         place = places[mat.id]
         marks.append(Group((centred,), place.x, place.y, 1, place.turned_deg))
@@ -64,16 +65,22 @@ def first_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spot, words:
     """`contents` says how to print each range of pages."""
     game, art = find_game(setup.game), art_of(setup.game)
     step = (WIDTH_MM - TAG_MM) / (len(tag_names(CAMERA_TEST)) - 1)
-    marks = (
+    marks: Drawing = (
         Label(game.title, 0, 12, 10, 108, align="left"),
         Label(say("kit.subtitle", count=setup.players), 0, 20, 3.6, 108, GREY, "left", bold=False),
         Group(art.cover, 147, 12),
         _heading(say("kit.print.heading"), 32),
-        *paragraphs([say("kit.print.first"), *contents], words, 0, 38, 136 if game.layout.back else WIDTH_MM),
-        *(_cross(words) if game.layout.back else ()),
-        _scale_bar(0, 101),
-        _heading(say("kit.test.heading"), 111),
-        *paragraphs([say("kit.test.text")], words, 0, 117, WIDTH_MM),
+        *paragraphs(
+            [say("kit.print.first"), *contents, say("kit.print.lost")],
+            words,
+            0,
+            38,
+            136 if game.layout.back else WIDTH_MM,
+        ),
+        *(_cross(words) if game.layout.back else (_folding(setup),)),
+        _scale_bar(0, 104),
+        _heading(say("kit.test.heading"), 114),
+        *paragraphs([say("kit.test.text")], words, 0, 120, WIDTH_MM),
         *(tag(text, TAG_MM / 2 + n * step, 147) for n, text in enumerate(tag_names(CAMERA_TEST))),
         _heading(say("kit.lay.heading"), 171),
         _plan(setup, 1.5, 177, 118),
@@ -81,6 +88,31 @@ def first_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spot, words:
         Label(say("kit.unofficial"), 0, HEIGHT_MM - 1, 2.7, WIDTH_MM, GREY, "left", bold=False),
     )
     return framed(paper_mm, marks)
+
+
+def _folding(setup: Setup) -> Group:
+    """A strip as it is printed, the same folded, and its pieces cut apart."""
+    game, art = find_game(setup.game), art_of(setup.game)
+    pieces = game.pieces(setup)[:30:10]
+    shape = shape_of(setup, pieces[0].faces[0])
+    width, height = shape.width_mm, shape.height_mm
+    blank: Drawing = (
+        Path(box(*outline(shape, (0, 0))), PAPER, GREY, 0.8),
+        Path(box(shape.code_x_mm - 12, shape.code_y_mm - 12, 24, 24), _TAG_GREY),
+    )
+    fronts, reverses = (
+        [(*blank, *art.face(setup, piece.faces[side])) for piece in pieces] for side in (0, 1)
+    )
+    marks: Drawing = (
+        *(Group(face, n * width, height / 2) for n, face in enumerate(fronts)),
+        *(Group(face, n * width, -height / 2, 1, 180) for n, face in enumerate(reverses)),
+        stroke("".join(line(x, 0, x + 5, 0) for x in range(-38, 116, 10)), INK, 2),
+        stroke(arc(130, 0, 28, 10, 160) + arrow(141, 26, 4, 255, 12), _ACCENT, 3.5),
+        *(Group(face, 215 + n * width, 0) for n, face in enumerate(fronts)),
+        stroke(arrow(335, 0, 45, 90, 12), _ACCENT, 3.5),
+        *(Group(face, 430 + n * 1.5 * width, 0, 1, 10 * (n - 1)) for n, face in enumerate(fronts)),
+    )
+    return Group(marks, 26, 79.5, 0.24)
 
 
 def _cross(words: Words) -> Drawing:

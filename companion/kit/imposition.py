@@ -95,4 +95,4 @@ def folded_sheets(setup: Setup, pieces: Sequence[Piece], paper_mm: Spot) -> list
 
 
 def _fold_line(middle: float, y: float) -> Mark:
-    return stroke("".join(line(middle + x, y, middle + x + 2, y) for x in range(-99, 99, 4)), GREY, 0.2)
+    return stroke("".join(line(middle + x, y, middle + x + 2, y) for x in range(-97, 97, 4)), GREY, 0.2)

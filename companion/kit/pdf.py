@@ -34,7 +34,7 @@ def wrap(text: str, size_mm: float, width_mm: float) -> list[str]:
 
 
 def write_pdf(pages: Iterable[tuple[Spot, Drawing]], title: str, words: Words) -> bytes:
-    """Each page is its size in mm and a drawing from its top left corner. The same pages give the same bytes."""
+    """Each page is its size in mm and a drawing from its top left. The same pages give the same bytes."""
     file = io.BytesIO()
     canvas = Canvas(file, invariant=True, pageCompression=1, lang=words.language, initialFontName="Vera")
     canvas.setTitle(title)

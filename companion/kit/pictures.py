@@ -1,4 +1,4 @@
-"""Faces for phones: small SVGs of the printed art, with no words and only a hint of the tag."""
+"""Faces for phones: small SVGs of the printed art, with no words and no tag to scan."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,10 +10,13 @@ from companion.games.drawing.art import art_of, shape_of
 from companion.games.drawing.marks import PAPER, Drawing, Group, Path, stroke
 from companion.games.drawing.outlines import box
 from companion.games.game import Setup
+from companion.games.mats import TAG_MM, outline
 from companion.games.shelf import find_game
-from companion.table.pieces import BACK, BACK_FACE, Face
+from companion.table.layout import Rect
+from companion.table.pieces import BACK, BACK_FACE, Face, Shape
 from companion.wording import say
 
+_BORDER_MM = 1.2
 _TAG_HINT = stroke(
     box(-11, -11, 22, 22) + box(-7, -7, 5, 5) + box(2, -7, 5, 5) + box(-7, 2, 5, 5), "#e4e2e9", 1.4
 )
@@ -27,26 +30,34 @@ def _faces(game_id: str) -> dict[str, Face]:
 
 
 def face_svg(setup: Setup, face_id: str) -> str:
-    """Its viewBox is the piece's size in mm. It needs no font, style sheet or script."""
+    """Its viewBox is in mm. It needs no font, style sheet or script."""
     game = find_game(setup.game)
     face = _faces(game.id).get(face_id)
     if face is None:
         raise CompanionError(say("kit.unknown-face", game=game.title, name=face_id[:60]))
     shape = shape_of(setup, face)
-    width, height = shape.width_mm, shape.height_mm
+    x, y, width, height = outline(shape, (0, 0)) if face.kind == "card" else _without_tag(shape)
     drawing = (
-        Path(box(0.3 - width / 2, 0.3 - height / 2, width - 0.6, height - 0.6, 3), PAPER, "#aaa6b3", 0.6),
-        Group((_TAG_HINT,), shape.code_x_mm, shape.code_y_mm),
+        Path(box(x + 0.3, y + 0.3, width - 0.6, height - 0.6, 3), PAPER, "#aaa6b3", 0.6),
+        Group((_TAG_HINT,) if face.kind == "card" else (), shape.code_x_mm, shape.code_y_mm),
         *art_of(game.id).face(setup, face),
     )
     repeated = [marks for marks, uses in Counter(_groups(drawing)).items() if uses > 1 and _svg(marks, {})]
-    names = {marks: _name(_svg(marks, {})) for marks in repeated}
+    names = {marks: _name(repr(marks)) for marks in repeated}
     shared = "".join(f'<g id="{name}">{_svg(marks, names)}</g>' for marks, name in names.items())
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-width / 2:g} {-height / 2:g} {width:g} {height:g}"'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x:g} {y:g} {width:g} {height:g}"'
         f' fill="none" stroke-linecap="round" stroke-linejoin="round">'
         f"<defs>{shared}</defs>{_svg(drawing, names)}</svg>"
     )
+
+
+def _without_tag(shape: Shape) -> Rect:
+    """The half with the picture, left of the tag or above it: a phone has no room for more."""
+    whole = outline(shape, (0, 0))
+    if shape.code_x_mm:
+        return whole._replace(width=shape.code_x_mm - TAG_MM / 2 - whole.x + _BORDER_MM)
+    return whole._replace(height=shape.code_y_mm - TAG_MM / 2 - whole.y + _BORDER_MM)
 
 
 def _groups(drawing: Drawing) -> Iterator[Drawing]:
@@ -79,7 +90,8 @@ def _group(group: Group, names: dict[Drawing, str]) -> str:
     content = f'<use href="#{names[group.marks]}"/>' if group.marks in names else _svg(group.marks, names)
     if content and group.clip:
         name = _name(group.clip)
-        content = f'<clipPath id="{name}"><path d="{group.clip}"/></clipPath><g clip-path="url(#{name})">{content}</g>'
+        window = f'<clipPath id="{name}"><path d="{group.clip}"/></clipPath>'
+        content = f'{window}<g clip-path="url(#{name})">{content}</g>'
     moves = (
         (f"translate({group.x:.4g} {group.y:.4g})" if group.x or group.y else "")
         + (f"rotate({group.turned_deg:g})" if group.turned_deg else "")

@@ -63,7 +63,8 @@ def reprint(setup: Setup, piece_ids: Sequence[str], paper: str = "a4", language:
         raise CompanionError(say("kit.reprint-count", most=MOST_REPRINTS))
     game = find_game(setup.game)
     names = [name.strip().lower() for name in piece_ids]
-    owners = {part.id: piece.id for piece in game.every_piece for part in (piece, *piece.faces)}
+    owners = {face.id: piece.id for piece in game.every_piece for face in piece.faces}
+    owners |= {piece.id: piece.id for piece in game.every_piece}
     owners |= {name: mat.id for mat in game.layout.mats for name in (mat.id, mat.id.partition(".")[2])}
     if game.layout.back:
         owners[BACK] = BACK
@@ -125,7 +126,7 @@ def _bound(
     for page, sheet in enumerate(sheets, 1):
         width, height = sheet.size_mm
         number = Label(
-            say("kit.footer", game=title, page=page), width / 2, height - 6.5, 2.4, 150, GREY, bold=False
+            say("kit.footer", game=title, page=page), width / 2, height - 7.2, 2.4, 150, GREY, bold=False
         )
         # A mat fills its page to the printer's margins.
         is_mat = any(printed.code is None for printed in sheet.printed)

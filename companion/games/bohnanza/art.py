@@ -22,8 +22,8 @@ from companion.wording import say
 _GOLD, _BRASS, _SOIL, _LEAF = "#ffd23f", "#b07d00", "#96642f", "#3f9a3a"
 # Up to here a beanometer shows beans to count; longer runs get numbers.
 _MOST_TO_COUNT = 6
-# Three sheets. Five players in three passes share about 45 Talers when hardly a bean is wasted.
-_MOST_TALER_CARDS = 48
+# Four sheets: more than the boxed game's stack, which is its other deck.
+_MOST_TALER_CARDS = 64
 _STRIP_X = 14.85
 
 

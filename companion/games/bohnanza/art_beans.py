@@ -1,4 +1,4 @@
-"""The eighteen beans. Each has its own colour, figure and belongings, so that any one of them tells it apart.
+"""The eighteen beans. Each has its own figure and belongings, so that colour is never the only cue.
 
 A portrait is 100 units square, around the origin.
 """
@@ -6,7 +6,7 @@ A portrait is 100 units square, around the origin.
 from typing import NamedTuple
 
 from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Path, stroke
-from companion.games.drawing.outlines import HEART, blob, box, curve, dots, line, oval, polygon, star
+from companion.games.drawing.outlines import HEART, arc, blob, box, curve, dots, line, oval, polygon, star
 
 _PEN = 2.2
 _RED, _GOLD, _LEAF, _SKY, _ROSE = "#e8453c", "#ffd23f", "#58b647", "#58b4ee", "#ff9d9d"
@@ -38,8 +38,12 @@ def _shut_eyes(x: float, y: float, apart: float = 9) -> Path:
     return _pen("".join(curve(at - 4, y + 2, at, y - 2, at + 4, y + 2) for at in (x - apart, x + apart)), 2.6)
 
 
+def _grin(x: float, y: float, half: float) -> str:
+    return arc(x, y - half * 0.7, half * 1.22, 125, 235)
+
+
 def _smile(x: float, y: float, half: float = 7) -> Path:
-    return _pen(curve(x - half, y, x, y + half / 2, x + half, y))
+    return _pen(_grin(x, y, half))
 
 
 def _laugh(x: float, y: float, scale: float = 1) -> Group:
@@ -125,22 +129,28 @@ def _broad(colour: str) -> Drawing:
     body = blob(0, -24, 20, -29, 38, -16, 42, 10, 28, 32, 0, 37, -28, 32, -42, 10, -38, -16, -20, -29)
     trousers = (
         _solid(box(-50, 17, 100, 30), "#4f8fdc"),
-        stroke(line(-30, 17, -34, -28) + line(30, 17, 34, -28), "#2f6cb8", 5),
+        _solid(box(-50, 15, 100, 7), "#8a5a34"),
     )
     return (
         *_legs(apart=14),
+        _arm(-38, 0, -46, -6, -46, -19),
+        _arm(38, 0, 46, -6, 46, -19),
         Path(body, colour),
         Group(trousers, clip=body),
         _pen(body),
-        stroke(dots([(-29, 21), (29, 21)]), _GOLD, 6),
-        *_eyes(0, -11, 9),
-        _cheeks(0, 1, 20),
-        _laugh(0, 1, 1.25),
+        _solid(box(-6, 13.5, 12, 10, 2), _GOLD),
+        _pen(curve(0, -24, -2, -33, -9, -37) + curve(0, -24, 4, -35, 11, -38)),
+        *_eyes(0, -13, 9),
+        _cheeks(0, -1, 21),
+        _laugh(0, -1, 1.15),
     )
 
 
 def _stink(colour: str) -> Drawing:
-    peg = (_solid(polygon(-5, -3, 20, -7, 20, -2, -5, 0) + polygon(-5, 3, 20, 7, 20, 2, -5, 0), _RED),)
+    jaws = polygon(-3, -7, 9, -5, 27, -10, 28, -5, 10, 0, -3, -3) + polygon(
+        -3, 7, 9, 5, 27, 10, 28, 5, 10, 0, -3, 3
+    )
+    peg = (Path(jaws, "#ffe08a", INK, 1.6), Path(oval(10, 0, 2.6), PAPER, INK, 1.6))
     return (
         *_whiffs(-42, -31, 33, 44, colour="#6da52c"),
         *_legs(),
@@ -148,7 +158,7 @@ def _stink(colour: str) -> Drawing:
         _solid(KIDNEY, colour),
         *_eyes(2, -14, 8, -1.5),
         _solid(oval(2, 1, 6, 5.5), "#e5b98a"),
-        Group(peg, 7, 1, 1.2, 8),
+        Group(peg, 4, 2, 1.2, 14),
         _pen(curve(-8, 18, -3, 15, 2, 19, 7, 16, 12, 18)),
         _pen(curve(0, -36, -3, -42, -8, -44) + curve(3, -36, 4, -43, 9, -46)),
     )
@@ -176,7 +186,7 @@ def _coffee(colour: str) -> Drawing:
         _solid(oval(0, -10, 25, 32), colour),
         _pen(curve(2, -42, -3, -35, 2, -28, 0, -23), 3),
         *_eyes(0, -13, 9),
-        stroke(curve(-6, -1, 0, 3, 6, -1), PAPER, 2.4),
+        stroke(_grin(0, -1, 6), PAPER, 2.4),
         _pen(oval(34, 22, 10, 9), 7.5),
         stroke(oval(34, 22, 10, 9), PAPER, 3.4),
         _solid(oval(0, 44, 38, 4.5), PAPER),
@@ -320,10 +330,13 @@ def _green(colour: str) -> Drawing:
 
 
 def _soy(colour: str) -> Drawing:
+    book = (
+        _solid(polygon(-16, -12, 0, -8, 16, -12, 16, 9, 0, 13, -16, 9), _RED),
+        _pen(line(0, -8, 0, 13)),
+        stroke(line(5, -2, 11, -3.5) + line(5, 4, 11, 2.5), PAPER, 2),
+    )
     return (
         *_legs(apart=10),
-        stroke(line(33, 24, 38, -26) + line(37, 24, 47, -23), _RED, 3),
-        _arm(26, 14, 31, 17, 36, 13),
         _pen(line(-3, -20, -3, -34), 2.8),
         _solid(
             "M-3 -33C-6 -46 -18 -48 -25 -44C-21 -33 -11 -30 -3 -33C0 -46 12 -48 19 -44C15 -33 5 -30 -3 -33Z",
@@ -333,7 +346,9 @@ def _soy(colour: str) -> Drawing:
         Path(oval(-15, 1, 9.5) + oval(9, 1, 9.5), PAPER, INK, 3),
         _pen(line(-5, 0, -1, 0), 3),
         _pen(dots([(-14, 1), (8, 1)]), 5.5),
-        _smile(-3, 19),
+        _smile(-3, 17, 6),
+        Group(book, 29, 22, 1, -14),
+        _pen(dots([(13, 29)]), 6),
     )
 
 
@@ -363,7 +378,7 @@ def _red(colour: str) -> Drawing:
         _solid(polygon(-11, -31, -15, -47, -5, -40, 2, -49, 9, -40, 19, -46, 15, -30), _GOLD),
         *_eyes(2, -13),
         _cheeks(3, 1),
-        stroke(curve(-4, 3, 3, 8, 10, 3), PAPER, 2.6),
+        stroke(_grin(3, 4, 7), PAPER, 2.6),
     )
 
 
@@ -403,7 +418,7 @@ PORTRAITS = {
         ("classic-chili", "#f4552b", _chili),
         ("classic-stink", "#e8b49a", _piggy),
         ("classic-green", "#4db848", _green),
-        ("classic-soy", "#ebc95e", _soy),
+        ("classic-soy", "#d9cd7a", _soy),
         ("classic-black-eyed", "#77737f", _black_eyed),
         ("classic-red", "#c22a4d", _red),
         ("classic-garden", "#b08be0", _garden),

@@ -1,4 +1,4 @@
-"""Bubble Bomb's chips, bombs and mats. Each colour has its own pattern, for those who cannot tell them apart."""
+"""Bubble Bomb's chips, bombs and mats. Each colour has a pattern of its own, for colour-blind players."""
 
 from companion.games.bubble_bomb.layout import BOMB, CHIP
 from companion.games.bubble_bomb.pieces import COLOURS, SYMBOLS, HouseNumbers
@@ -99,10 +99,10 @@ def _charge(shows: Shows) -> Drawing:
     """What a bomb asks for, within a circle of 14 mm."""
     if "colour" in shows:
         colour = str(shows["colour"])
-        ink = _INKS[colour]
-        return Path(oval(0, 0, 14), tint(ink, 0.25)), *_pattern(colour), Path(oval(0, 0, 7), ink, PAPER, 1.2)
+        # No figure at all: any would be taken for a symbol.
+        return Path(oval(0, 0, 14), tint(_INKS[colour], 0.5)), *_pattern(colour)
     if "symbol" in shows:
-        return (_symbol(str(shows["symbol"]), "#dddbe3", 0, -1 if shows["symbol"] == "triangle" else 0),)
+        return (_symbol(str(shows["symbol"]), "#c4c1ce", 0, -1 if shows["symbol"] == "triangle" else 0),)
     turn = 360 / len(COLOURS)
     if shows["each"] == "colour":
         return tuple(
@@ -182,7 +182,10 @@ def _mat(mat: Mat) -> Drawing:
     if kind == "centre":
         title = (Label(say("kit.mat.centre"), 0, 0, 11, 60, colour), _bubbles(0, 15))
         return *places(CHIP, zone.slots, colour), Group(title, 31, 98, 1, 90), Group(title, 235, 98, 1, 270)
-    title = (Label(say("kit.mat.bombs"), 0, 0, 9, 50, colour), _bomb((), 36, -2, 0.42))
+    title = (
+        Label(say("kit.mat.bombs"), 0, 0, 9, 50, colour),
+        _bomb(_charge({"colour": "pink"}), 36, -2, 0.42),
+    )
     return (
         *places(BOMB, zone.slots, colour),
         Group(title, 126, 186),

@@ -1,4 +1,4 @@
-"""Bubble Bomb's mats: the centre, the bombs, and for each seat its chips and, on a sheet apart, its points."""
+"""Bubble Bomb's mats: the centre, the bombs, and for each seat its chips and, well apart, its points."""
 
 from companion.games.mats import LANDSCAPE, beside, corners, grid, mat
 from companion.table.layout import Layout, Mat, Placement, Rect, Zone
@@ -16,8 +16,8 @@ def _seat(seat: int) -> tuple[Mat, Mat]:
     seven = (*grid((58.0, 76.0), 4, 1, (50.0, 0.0)), *grid((83.0, 152.0), 3, 1, (50.0, 0.0)))
     chips = Zone(f"seat{seat}.chips", Rect(34, 36, 198, 158), seven, ("chip",))
     nine = (*grid((33.0, 74.0), 5, 1, (50.0, 0.0)), *grid((27.0, 154.0), 4, 1, (45.0, 0.0)))
+    # Its last slot is the Bubble Bomb's.
     points = Zone(f"seat{seat}.points", Rect(2, 36, 262, 158), (*nine, (226.0, 154.0)), ("chip", "bomb"))
-    # The zone's last slot is the Bubble Bomb's.
     return (
         mat(f"bubble-bomb.seat{seat}", LANDSCAPE, corners(LANDSCAPE), [chips], seat=seat),
         mat(f"bubble-bomb.points{seat}", LANDSCAPE, (*_TOP_TAGS, (190.0, 17.0)), [points], seat=seat),

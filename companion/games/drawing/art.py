@@ -17,8 +17,8 @@ from companion.wording import Phrase
 SEAT_COLOURS = ("#d9443c", "#2b7bd0", "#2f9648", "#d67a00", "#8a4fc4", "#0f9494")
 SHARED_COLOUR = "#5d6b8a"
 # The table takes blank paper for proof that a piece has gone, so zones hold nothing darker than these.
-_WASH = 0.07
-_GUIDE = 0.5
+_WASH = 0.05
+_GUIDE = 0.6
 _GUIDE_MM = 0.3
 
 CARD_PANEL = (

@@ -3,7 +3,7 @@
 from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, places, seat_badge, serial
 from companion.games.drawing.digits import numeral
 from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, stroke, tint
-from companion.games.drawing.outlines import arc, arrow, box, curve, dots, line, oval, star
+from companion.games.drawing.outlines import arc, arrow, box, dots, line, oval, star
 from companion.games.game import Setup
 from companion.games.mats import CARD, grid
 from companion.games.quanto.data import NUMBERS, TILE_NUMBERS
@@ -41,7 +41,7 @@ def _effect(number: int, x: float, y: float) -> Group:
         2: (Group((card,), 0, 2.5), stroke(line(-1.8, -3.6, 1.8, -3.6) + line(0, -5.4, 0, -1.8), ink, 0.8)),
         3: tuple(Group((card,), 1.5 * n, 2.6 * n, 1, 12 * n) for n in (-1, 0, 1)),
     }
-    return Group(marks[number], x, y)
+    return Group((Path(box(-4.4, -7.4, 8.8, 14.4, 1.8), PAPER, tint(ink, 0.5), 0.3), *marks[number]), x, y)
 
 
 def _number_card(number: int, rainbow: bool) -> Drawing:
@@ -57,7 +57,7 @@ def _number_card(number: int, rainbow: bool) -> Drawing:
         numeral(number, 14.85, -23.2, 9 if number < 10 else 7, ink, marked=True),
         *([stroke(dots(pips), PAPER, 4.2)] if rainbow else []),
         stroke(dots(pips), ink, 3.2),
-        *([_effect(number, 14.85, 3.5)] if number <= 3 else []),
+        *([_effect(number, 14.85, 20.3)] if number <= 3 else []),
     )
 
 
@@ -71,7 +71,7 @@ def _jester(x: float, y: float, scale: float) -> Group:
         Path(box(-7.6, -3, 15.2, 3, 1.4), _GOLD, INK, 0.6),
         stroke(dots([(-5, 6), (5, 6)]), "#ffb0a8", 2.6),
         stroke(dots([(-2.8, 3.4), (2.8, 3.4)]), INK, 1.7),
-        stroke(curve(-3.2, 6.8, 0, 9, 3.2, 6.8), INK, 0.7),
+        stroke(arc(0, 5.4, 3.8, 120, 240), INK, 0.7),
     )
     return Group(marks, x, y, scale)
 
@@ -90,14 +90,15 @@ def _joker() -> Drawing:
 def _logo(x: float, y: float, scale: float) -> Group:
     """A Q of rainbow colours."""
     ring = (stroke(arc(0, 0, 8, 150 + 60 * n, 210 + 60 * n), ink, 3.6) for n, ink in enumerate(_RAINBOW))
-    smile = stroke(dots([(-2, -1.6), (2, -1.6)]) + curve(-2.4, 1.4, 0, 2.8, 2.4, 1.4), INK, 1.0)
-    return Group((*ring, stroke(line(5, 5.5, 9.5, 10), INK, 3.2), smile), x, y, scale)
+    smile = stroke(dots([(-2, -1.6), (2, -1.6)]) + arc(0, -0.2, 2.9, 125, 235), INK, 1.0)
+    return Group((*ring, stroke("M2.6 5.4C5.5 6 6.5 10.6 11 9.6", _RAINBOW[5], 3.2), smile), x, y, scale)
 
 
 def _back() -> Drawing:
-    signs = line(12.5, -22, 17.5, -22) + line(15, -24.5, 15, -19.5)
-    signs += line(12.5, -8, 17.5, -8) + line(12.5, -5, 17.5, -5)
-    return _logo(0, 15, 1.1), stroke(signs, _RAINBOW[4], 1.3)
+    plus = stroke(line(12.8, -20, 17.2, -20) + line(15, -22.2, 15, -17.8), _RAINBOW[0], 1.3)
+    equals = stroke(line(12.8, -8, 17.2, -8) + line(12.8, -5.4, 17.2, -5.4), _RAINBOW[4], 1.3)
+    sparkles = Path(star(-15, 7, 2.6) + star(15, 8, 2) + star(-14.5, 23.5, 1.8), _GOLD)
+    return _logo(0, 15, 1.1), plus, equals, sparkles
 
 
 def _tile(number: int) -> Drawing:

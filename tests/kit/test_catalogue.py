@@ -1,0 +1,62 @@
+"""What people have printed must go on meaning what it meant."""
+
+import json
+from dataclasses import asdict
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+from companion.games.shelf import GAME_IDS, find_game
+from companion.kit.catalogue import CAMERA_TEST, CATALOGUE_FILE, entries, every_tag, parse, tag_names
+from companion.kit.extend_catalogue import extend, names_to_tag
+from vision.tag import tag_modules
+
+RELEASED = json.loads((Path(__file__).parents[2] / "fixtures/kit/printed-1.json").read_text())
+
+
+def digest(some_entries):
+    lines = (" ".join(entry).encode() + tag_modules(entry.tag).tobytes() for entry in some_entries)
+    return sha256(b"".join(lines)).hexdigest()
+
+
+def geometry(game_id):
+    layout = find_game(game_id).layout
+    things = {**{mat.id: mat for mat in layout.mats}, **layout.shapes, "back": layout.back}
+    return json.loads(json.dumps({name: asdict(thing) for name, thing in things.items() if thing}))
+
+
+def test_released_tags_keep_their_meaning_and_their_modules():
+    assert digest(entries()[: RELEASED["tags"]]) == RELEASED["tags_sha256"]
+
+
+@pytest.mark.parametrize("game", GAME_IDS)
+def test_released_mats_and_pieces_keep_their_geometry(game):
+    now = geometry(game)
+    for name, released in RELEASED["geometry"][game].items():
+        assert {key: now[name][key] for key in released} == released, name
+
+
+@pytest.mark.parametrize("game", [*GAME_IDS, CAMERA_TEST])
+def test_every_face_and_mat_tag_has_one_tag(game):
+    names = list(tag_names(game).values())
+    assert len(set(names)) == len(names)
+    assert set(names_to_tag(game)) <= set(names)
+
+
+def test_no_text_is_used_twice():
+    assert len(set(every_tag())) == len(every_tag())
+
+
+def test_extending_appends_only_what_is_missing(tmp_path):
+    *kept, lost = CATALOGUE_FILE.read_text().splitlines(keepends=True)
+    path = tmp_path / "catalogue.txt"
+    path.write_text("".join(kept))
+    (new,) = extend(path)
+    assert [new.game, new.name] == lost.split()[1:]
+    assert parse(path.read_text()) == (*entries()[:-1], new)
+
+
+def test_another_format_is_refused():
+    with pytest.raises(ValueError, match="format 2"):
+        parse("format 2\n")
