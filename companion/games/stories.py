@@ -7,7 +7,7 @@ wins. So a foul is a move like any other: propose what the table shows, and `Rul
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from companion.games.display import Picks, Prompt
 from companion.games.game import Move, State
@@ -62,7 +62,7 @@ class Remark:
     after_s: float = 0.0
 
 
-class Inference(Protocol[State, Move, View]):
+class Inference(Protocol[State, Move, View]):  # type: ignore[misc]  # State is invariant, as in Rules.
     """One match's way of reading the table. Set-up is a move too: a lead from the start state."""
 
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
@@ -96,3 +96,14 @@ class Inference(Protocol[State, Move, View]):
 
     def as_it_lies(self, state: State, view: View) -> Move | None:
         """A move that sets the visible cards to what the table shows; None if that makes no sense now."""
+
+
+@runtime_checkable
+class Chronicler(Protocol):
+    """An inference that goes by the order in which things happened may have these two methods as well."""
+
+    def glance(self, evidence: Evidence) -> None:
+        """Called before `look` with every revision of the evidence, as it is: settled or not."""
+
+    def cost_now(self, before: Any, lead: Lead[Any], view: Any) -> float:
+        """What a provisional move costs in this view. An arm may since have uncovered an earlier event."""

@@ -7,7 +7,7 @@ from typing import Generic
 
 from companion.games.display import Choice, Field, Form, Picks, Prompt
 from companion.games.game import Move, State
-from companion.games.stories import FOUL_AFTER_S, STILL_STEPS_S, Inference, Lead, Remark, View
+from companion.games.stories import FOUL_AFTER_S, STILL_STEPS_S, Chronicler, Inference, Lead, Remark, View
 from companion.log.ledger import Ledger, Step
 from companion.referee.referee import Outlook, Press
 from companion.referee.turn_evidence import SettledTable
@@ -37,6 +37,7 @@ class TurnReferee(Generic[State, Move, View]):
 
     def __init__(self, ledger: Ledger[State, Move], inference: Inference[State, Move, View]) -> None:
         self._ledger, self._rules, self._inference = ledger, ledger.rules, inference
+        self._chronicler = inference if isinstance(inference, Chronicler) else None
         self._table = SettledTable()
         self._prompter = Prompter(ledger)
         self._verdict: Verdict[State, Move] = Verdict((), 0)
@@ -57,6 +58,8 @@ class TurnReferee(Generic[State, Move, View]):
         if self._view is None:
             self._watched_from_ns = self._now_ns
         self._revision = evidence.revision
+        if self._chronicler is not None:
+            self._chronicler.glance(evidence)
         changed = self._table.follow(evidence)
         if self._view is None and not any(zone.settled for zone in evidence.zones.values()):
             return
@@ -151,6 +154,10 @@ class TurnReferee(Generic[State, Move, View]):
         self._outlook = None
 
     def _search(self, view: View) -> None:
+        if (chronicler := self._chronicler) is not None:
+            costs = (chronicler.cost_now(link.before, link.lead, view) for link in self._story)
+            links = (replace(link, lead=replace(link.lead, cost=next(costs))) for link in self._story)
+            self._verdict = replace(self._verdict, story=tuple(links))
         verdict = Search(self._rules, self._inference, view).run(self._ledger.committed_state, self._story)
         if self._undone and (verdict.misfits or verdict.story != self._story):
             return
