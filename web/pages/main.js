@@ -8,6 +8,7 @@ import { closeSheet, drawSheet } from "./core/sheet.js";
 import { follow } from "./core/stream.js";
 import { announce, forgetAnnouncements } from "./core/voice.js";
 import { frame } from "./parts/frame.js";
+import { isUrgent } from "./parts/prompts.js";
 import { aimScreen, buzzersScreen, doctorScreen, readyScreen } from "./screens/equipment.js";
 import { historyScreen, matchScreen } from "./screens/history.js";
 import { inviteScreen, joinScreen } from "./screens/join.js";
@@ -82,7 +83,7 @@ function onState({ announcements, match, play }) {
   announce(announcements);
   if (visit && match !== shownMatch) visit.scale = 1;
   // Someone who has scrolled down to their own cards must not miss a foul or a question.
-  const alarm = play?.prompts.find((prompt) => prompt.kind === "foul" || prompt.kind === "question")?.id;
+  const alarm = play?.prompts.find(isUrgent)?.id;
   if (alarm && alarm !== shownAlarm && ["table", "seat"].includes(visit?.name)) scrollTo(0, 0);
   [shownMatch, shownAlarm] = [match, alarm];
 }

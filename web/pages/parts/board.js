@@ -42,18 +42,18 @@ export function scores(players, points, { active, winners = [], teams = [], badg
 export function zone(owner, view) {
   const shown = view.style === "pile" ? view.pieces.slice(-1) : view.pieces;
   const count = view.count ?? (view.style === "pile" ? view.pieces.length : null);
-  return h(".zone", { "data-zone": view.name, "data-style": view.style, class: { wide: view.style === "row" && shown.length > 2 } },
+  return h(".zone", { "data-zone": view.name, "data-style": view.style },
     h(".zone-title", view.title),
-    h(".beside",
-      shown.length > 0 ? pieces(owner, shown, view.style) : count === null && h(".slot", { role: "img", "aria-label": t("table.empty") }),
-      count !== null && h("b.count", count)),
+    shown.length > 0
+      ? h(".beside", pieces(owner, shown, view.style), count !== null && h("b.count", count))
+      : h(".slot", { class: { heap: count > 0 } }, count ?? h("span.unseen", t("table.empty"))),
     view.note && h("small", view.note));
 }
 
 export function sharedZones(owner, board) {
   const shared = board.zones.filter((each) => each.seat === null);
   return (shared.length > 0 || board.facts.length > 0) && h("section.card.shared",
-    h(".zones", shared.map((each) => zone(owner, each))),
+    shared.length > 0 && h(".zones", shared.map((each) => zone(owner, each))),
     board.facts.length > 0 && h("ul.facts", board.facts.map((fact) => h("li", fact))));
 }
 

@@ -9,9 +9,9 @@ import { emoji, icon } from "./icons.js";
 export function oneOf(legend, choices, chosen, choose, { help, stacked } = {}) {
   const option = ({ value, label }) =>
     h("button.choice", { type: "button", "aria-pressed": value === chosen, onclick: () => (choose(value), redraw()) },
-      value === chosen && icon("check"), label);
+      label, value === chosen && h("span.tick", icon("check")));
   return h("fieldset", h("legend", legend), help && h("p.soft", help),
-    h(".choices", { class: { stacked } }, choices.map(option)));
+    h(".choices.even", { class: { stacked } }, choices.map(option)));
 }
 
 export function toggle(label, help, on, set) {

@@ -2,33 +2,58 @@
 
 import { app, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { fix } from "./board.js";
+import { fix, piece } from "./board.js";
 import { answer } from "./forms.js";
 import { emoji } from "./icons.js";
+import { photoFinish } from "./lines.js";
 import { avatar } from "./players.js";
 
 const PICTURES = { step: "👉", notice: "💡", foul: "✋", question: "🤔" };
 // More arrows than this are no longer a picture that a child can follow; the rest come as these are done.
 const MOST_FIXES = 3;
 
+export function isUrgent(prompt) {
+  return prompt.kind === "foul" || prompt.kind === "question";
+}
+
+/** The Boom that a prompt is the verdict on, if any. */
+export function boomOf(play, prompt) {
+  const last = play.latest[play.latest.length - 1];
+  return last?.photo_finish.length && last.text === prompt.text ? last : null;
+}
+
+/** What cannot wait comes first, then the steps to take as one list, then reminders. */
 export function prompts(play, players, { answerable = true } = {}) {
-  const card = (prompt) => {
+  const actions = (prompt) => {
     const action = (form) => {
       const guess = form.id === prompt.best_guess;
       return h("button", { class: { primary: guess }, "data-action": form.id, onclick: () => answer(play, prompt, form) },
         h("span", form.title, guess && h("small", t("table.best-guess"))));
     };
-    const actions = app.state.joined
-      ? h(".buttons", prompt.actions.map(action))
-      : h("a.button", { href: "#/join" }, t("table.join-to-answer"));
-    return h("section.prompt", { key: prompt.id, "data-kind": prompt.kind, "data-code": prompt.code },
-      h(".beside",
-        h("span.speaker", avatar(players[prompt.seat - 1]), emoji(PICTURES[prompt.kind])),
-        h("p.grow", prompt.text)),
-      prompt.fixes.slice(0, MOST_FIXES).map((each) => fix(play.id, each)),
-      answerable && prompt.actions.length > 0 && actions);
+    if (!answerable || !prompt.actions.length) return null;
+    if (app.state.joined) return h(".buttons", prompt.actions.map(action));
+    return prompt.kind === "question" && h("a.button", { href: "#/join" }, t("table.join-to-answer"));
   };
-  return h(".prompts", { "aria-live": "polite" }, play.prompts.map(card));
+  const card = (prompt) => {
+    const boom = boomOf(play, prompt);
+    const picture = boom && prompt.kind === "notice" ? "💥" : PICTURES[prompt.kind];
+    return h("section.prompt", { key: prompt.id, "data-kind": prompt.kind, "data-code": prompt.code, class: { verdict: boom } },
+      h(".beside", h("span.speaker", avatar(players[prompt.seat - 1]), emoji(picture)), h("p.grow", prompt.text)),
+      photoFinish(play.id, boom, players),
+      prompt.fixes.slice(0, MOST_FIXES).map((each) => fix(play.id, each)),
+      actions(prompt));
+  };
+  const step = (prompt) =>
+    h("li.stack", { "data-code": prompt.code },
+      h(".beside", avatar(players[prompt.seat - 1]) ?? emoji(PICTURES.step), h("p.grow", prompt.text),
+        prompt.fixes.slice(0, MOST_FIXES).map((each) => piece(play.id, each.piece))),
+      actions(prompt));
+
+  const first = play.prompts.filter((prompt) => isUrgent(prompt) || boomOf(play, prompt));
+  const [steps, notices] = ["step", "notice"].map((kind) =>
+    play.prompts.filter((prompt) => prompt.kind === kind && !first.includes(prompt)));
+  const all = [...first.map(card), steps.length > 0 && h("ul.prompt.steps", steps.map(step)), ...notices.map(card)];
+  return h(".prompts", { "aria-live": "polite" }, all.filter(Boolean));
 }
 
 export function countdown(play) {

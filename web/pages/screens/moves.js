@@ -76,12 +76,13 @@ function adjust(players, applies) {
       step(player, 1, "plus", t("moves.more", player)));
   // Two phones that set out to add the same forgotten point must not add two.
   let seen = asSeen(app.state.play);
-  const save = async () => {
-    if (await command("adjust", { ...seen, seat, points })) return closeSheet();
-    [seen, points] = [asSeen(app.state.play), 0];
-  };
+  let refusal = "";
+  const refused = (error) => ([refusal, points] = [error.message, 0]);
+  const save = () => command("adjust", { ...seen, seat, points }, refused).then((done) => done && closeSheet());
   openSheet(t("moves.adjust"), () => {
     if (points === 0) seen = asSeen(app.state.play);
-    return [players.map(row), h(".dock", h("button.primary", { disabled: points === 0, onclick: save }, t("save")))];
+    return [players.map(row), h(".dock",
+      refusal && h("p.refusal", { role: "alert" }, refusal),
+      h("button.primary", { disabled: points === 0, onclick: save }, t("save")))];
   }, applies);
 }

@@ -100,7 +100,7 @@ export function playersScreen() {
         h("span.grow", h("b", player.name), player.head_start_ms > 0 && h("small", t("players.has-head-start", { ms: player.head_start_ms }))),
         icon("pen"));
     return { title: t("players.title"), back: "more", content: players
-      ? h(".menu", players.map(row), menuRow("➕", t("players.new"), null, edit(null)))
+      ? h(".menu", players.map(row), menuRow("🐣", t("players.new"), null, edit(null)))
       : pending(saved) };
   };
 }

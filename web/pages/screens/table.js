@@ -12,7 +12,7 @@ import { gameCards, games, stepOf, stepOptions } from "../parts/games.js";
 import { emoji, icon } from "../parts/icons.js";
 import { lineContent, photoFinish } from "../parts/lines.js";
 import { avatar, seated } from "../parts/players.js";
-import { countdown, prompts } from "../parts/prompts.js";
+import { boomOf, countdown, isUrgent, prompts } from "../parts/prompts.js";
 
 const forms = new Fetched();
 
@@ -100,7 +100,7 @@ function scoreboard(play, players, link) {
 /** The one thing to look at: the end, a foul or a question, or else what comes next. */
 function now(play, players) {
   const { joined, finished } = app.state;
-  const urgent = play.prompts.some((prompt) => prompt.kind === "foul" || prompt.kind === "question");
+  const urgent = play.prompts.some(isUrgent);
   const said = play.prompts.some((prompt) => prompt.text === play.board.headline);
   return [
     joined && play.resumed && !finished && resumeOrNew(play),
@@ -145,14 +145,13 @@ function whatNext(play) {
 function latest(play, players, { undoable = app.state.joined } = {}) {
   const last = play.latest[play.latest.length - 1];
   if (!last) return null;
-  // A Boom stays up while its steps are carried out, and those may be moves of their own.
-  const boom = [...play.latest].reverse().find((line) => line.photo_finish.length);
+  const shownAbove = play.prompts.some((prompt) => boomOf(play, prompt));
+  if (shownAbove && !undoable) return null;
   return h("section.card.latest", { "aria-label": t("table.latest") },
     h(".beside",
       lineContent(last, players),
       undoable && h("button.undo", { onclick: () => command("undo", asSeen(play)) }, icon("undo"), t("table.undo"))),
-    boom && boom !== last && h("p.beside", lineContent(boom, players)),
-    photoFinish(play.id, boom, players));
+    !shownAbove && photoFinish(play.id, last, players));
 }
 
 function hints(play) {
