@@ -9,7 +9,7 @@ from companion.games.bohnanza.decks import bean_name
 from companion.games.bohnanza.layout import MARKER
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.variant import variant_of
-from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, places, seat_badge, serial
+from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, notches, places, seat_badge, serial
 from companion.games.drawing.digits import numeral
 from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, stroke, tint
 from companion.games.drawing.outlines import arrow, box, curve, line, oval, polygon, star
@@ -24,6 +24,8 @@ _GOLD, _BRASS, _SOIL, _LEAF = "#ffd23f", "#b07d00", "#96642f", "#3f9a3a"
 _MOST_TO_COUNT = 6
 # Four sheets: more than the boxed game's stack, which is its other deck.
 _MOST_TALER_CARDS = 64
+# Light enough to pass for blank paper, so that it may lie under tags.
+_PALE_GOLD = "#ffefa8"
 _STRIP_X = 14.85
 
 
@@ -136,6 +138,7 @@ def _field(zone: Zone, number: int) -> Drawing:
     """Its steps are numbered beside the place of each card's tag."""
     return (
         *places(CARD, zone.slots, _SOIL),
+        notches(CARD, zone.slots, _SOIL, 1 if number < 3 else -1),
         *(numeral(step, x + 16.5, y - 25, 5, tint(_SOIL, 0.6)) for step, (x, y) in enumerate(zone.slots, 1)),
         Group(
             (Label(say("kit.mat.field", number=number), 0, 0, 4.2, 20, _SOIL),),
@@ -167,15 +170,16 @@ def _row(mat: Mat, colour: str) -> Drawing:
     row, talers, traded = mat.zones
     return (
         *places(CARD, talers.slots, _BRASS),
-        *(_taler(x - 4, y + 19, 0.55) for x, y in talers.slots[5:]),
+        *(numeral(n, x - 4, y - 13, 16, _PALE_GOLD) for n, (x, y) in enumerate(talers.slots[1:], 2)),
         *places(CARD, traded.slots, _LEAF),
         Label(say("kit.mat.traded"), 226, 70.5, 4.5, 72, _LEAF),
+        notches(CARD, row.slots, colour, -1),
         *places(CARD, row.slots, colour),
         *(stroke(arrow(x + 2, y + 18, 12, 270, 4), tint(colour, 0.6), 1.2) for x, y in row.slots),
         stroke(arrow(40, 110, 7, 0), _BRASS, 0.9),
         Label(say("kit.mat.talers"), 45, 109, 5.5, 60, _BRASS, "left"),
-        stroke(arrow(40, 120, 7, 180), colour, 0.9),
-        Label(say("kit.mat.row-goes-on"), 45, 126, 4.5, 100, colour, "left"),
+        stroke(arrow(40, 119, 7, 180), colour, 0.9),
+        Label(say("kit.mat.row-goes-on"), 45, 125, 4.5, 100, colour, "left"),
         seat_badge(mat, 172, 115, 11),
         _sprout(246, 125, 1.1),
         _sprout(207, 90, 0.9),

@@ -184,7 +184,7 @@ def _mat(mat: Mat) -> Drawing:
         return *places(CHIP, zone.slots, colour), Group(title, 31, 98, 1, 90), Group(title, 235, 98, 1, 270)
     title = (
         Label(say("kit.mat.bombs"), 0, 0, 9, 50, colour),
-        _bomb(_charge({"colour": "pink"}), 36, -2, 0.42),
+        _bomb((smile,), 36, -2, 0.42),
     )
     return (
         *places(BOMB, zone.slots, colour),

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from companion.games.drawing.digits import numeral
 from companion.games.drawing.marks import PAPER, Drawing, Group, Label, Path, stroke, tint
-from companion.games.drawing.outlines import box, oval
+from companion.games.drawing.outlines import box, oval, polygon
 from companion.games.game import Setup
 from companion.games.mats import outline
 from companion.games.shelf import find_game, package_of
@@ -67,6 +67,22 @@ def places(shape: Shape, slots: tuple[Spot, ...], colour: str) -> Drawing:
         Path(box(*outline(shape, slot), 3), tint(colour, _WASH), tint(colour, _GUIDE), _GUIDE_MM)
         for slot in slots
     )
+
+
+def notches(shape: Shape, slots: tuple[Spot, ...], colour: str, side: int) -> Path:
+    """Marks beside a fan where each further card begins, since the card before it hides its outline.
+
+    `side` is -1 for left of the fan or above it, and 1 for the other side.
+    """
+    marks = ""
+    for x, y in slots[1:]:
+        if x == slots[0][0]:
+            edge, top = x + side * (shape.width_mm / 2 + 0.5), y - shape.height_mm / 2
+            marks += polygon(edge, top, edge + side * 2.4, top - 1.5, edge + side * 2.4, top + 1.5)
+        else:
+            left, edge = x - shape.width_mm / 2, y + side * (shape.height_mm / 2 + 0.5)
+            marks += polygon(left, edge, left - 1.5, edge + side * 2.4, left + 1.5, edge + side * 2.4)
+    return Path(marks, colour)
 
 
 def fence(x: float, y: float, width: float, height: float, colour: str) -> Path:

@@ -1,6 +1,6 @@
 """Quanto's cards, tiles and mats. A number stands large below the tag, and again beside it, with its dots."""
 
-from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, places, seat_badge, serial
+from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, notches, places, seat_badge, serial
 from companion.games.drawing.digits import numeral
 from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, stroke, tint
 from companion.games.drawing.outlines import arc, arrow, box, dots, line, oval, star
@@ -129,10 +129,12 @@ def _seat_mat(mat: Mat, catch: Zone, score: Zone, quanto: Zone) -> Drawing:
     return (
         *places(CARD, (*catch.slots, *score.slots, *quanto.slots[1:]), colour),
         *places(TILE, quanto.slots[:1], colour),
-        stroke(arrow(58, 74, 7, 0) + arrow(104, 122, 7, 180) + arrow(58, 84.5, 7, 270), colour, 0.9),
+        notches(CARD, catch.slots, colour, 1),
+        notches(CARD, quanto.slots[1:], colour, -1),
+        stroke(arrow(58, 74, 7, 0) + arrow(104, 120, 7, 180) + arrow(58, 84.5, 7, 270), colour, 0.9),
         _caption(say("kit.mat.catch"), 64, 73, colour, 130),
         _caption(say("kit.mat.score"), 61, 86.5, colour, 58),
-        _caption(say("kit.mat.quanto"), 110, 128, colour, 118),
+        _caption(say("kit.mat.quanto"), 110, 126.5, colour, 118),
         Label(say("kit.mat.tile"), 24, 152, 5, 38, colour),
         seat_badge(mat, 139, 99, 13),
         _logo(174, 98, 1.1),
