@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 import numpy as np
+import psutil
 
 from companion.capture.supervisor import NICENESS
 from companion.settings import BuzzerSettings
@@ -28,9 +29,10 @@ def main(races: int, busy: int, seed: int) -> None:
             stack.callback(stack.enter_context(subprocess.Popen(spin)).kill)
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         chip = stack.enter_context(closing(StandInChip(folder)))
+        psutil.cpu_percent()
         tally = run_races(chip, stack.enter_context(listening(chip, pins)), pins, races, seed)
     median_ms, most_ms, worst_ms = np.percentile(tally.delays_ms, [50, 95, 100])
-    print(f"{tally.races} races, 0.3 to 5 ms apart; load average {os.getloadavg()[1]:.1f}")
+    print(f"{tally.races} races, 0.3 to 5 ms apart; cores {psutil.cpu_percent():.0f}% busy")
     print(f"wrong winners {tally.wrong_winners}, lost presses {tally.lost}, extra presses {tally.extra}")
     print(f"passed on out of order {tally.passed_on_out_of_order}")
     print(f"largest error of a stamp {max(tally.stamp_errors_us):.3f} us")

@@ -137,8 +137,9 @@ def test_the_command_tries_the_camera_and_the_pins(tmp_path, stand_in_chip):  # 
     stand_in_chip.edge(27, 1, 0)
     command = [sys.executable, "-m", "companion", "doctor", "--json", "--camera", "table.png"]
     command += ["--settings", "settings.toml", "--data-dir", "data"]
-    run = subprocess.run(command, cwd=tmp_path, env=stand_in_chip.env, capture_output=True, check=True)
+    run = subprocess.run(command, cwd=tmp_path, env=stand_in_chip.env, capture_output=True, check=False)
+    assert run.returncode == 0 and not run.stderr, run.stderr.decode()
     checks = {check["id"]: check for check in json.loads(run.stdout)["checks"]}
-    assert (checks["tags"]["state"], run.stderr) == ("ok", b"")
+    assert checks["tags"]["state"] == "ok"
     assert "GPIO 27 is stuck" in checks["buzzers"]["text"]
     assert {path.name for path in Path(tmp_path).iterdir()} == {"table.png", "settings.toml", "chip"}

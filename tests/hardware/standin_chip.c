@@ -25,8 +25,12 @@ enum { OTHER, CHIP, LINE };
 static struct { volatile unsigned char level[LINES], claim[LINES], taken[LINES]; } *lines;
 static struct { int kind, line; } files[FILES];
 static __u64 line_flags[LINES];
+static pid_t owner;
 
-static int kind_of(int fd) { return fd >= 0 && fd < FILES ? files[fd].kind : OTHER; }
+/* A child made by vfork shares this memory while it closes its copies of our files. */
+static int kind_of(int fd) {
+    return fd >= 0 && fd < FILES && files[fd].kind != OTHER && getpid() == owner ? files[fd].kind : OTHER;
+}
 
 static int fail(int reason) { errno = reason; return -1; }
 
@@ -43,6 +47,7 @@ int open(const char *path, int flags, ...) {
     va_end(rest);
     if (strncmp(path, "/dev/gpiochip", 13)) return syscall(SYS_openat, AT_FDCWD, path, flags, mode);
     if (!lines) {
+        owner = getpid();
         int fd = open_in_folder("lines", O_RDWR);
         lines = mmap(NULL, sizeof *lines, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
         close(fd);
