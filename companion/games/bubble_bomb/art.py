@@ -182,6 +182,8 @@ def _mat(mat: Mat) -> Drawing:
     if kind == "centre":
         title = (Label(say("kit.mat.centre"), 0, 0, 11, 60, colour), _bubbles(0, 15))
         return *places(CHIP, zone.slots, colour), Group(title, 31, 98, 1, 90), Group(title, 235, 98, 1, 270)
+    # A face, since a colour or a symbol here would look like one more bomb to match.
+    smile = stroke(dots([(-4.5, -3), (4.5, -3)]) + arc(0, 0, 7, 120, 240), INK, 2)
     title = (
         Label(say("kit.mat.bombs"), 0, 0, 9, 50, colour),
         _bomb((smile,), 36, -2, 0.42),
