@@ -56,7 +56,9 @@ need_project() {
         "$python" -m venv --system-site-packages "$venv"
         options+=("numpy==$("$python" -c 'import numpy; print(numpy.__version__)')")
     elif ! "$venv/bin/python" -m pip --version >/dev/null 2>&1; then
-        "$python" -m venv --clear "$venv"
+        # A venv whose Python has gone is made anew. Any other folder is left as it is.
+        [[ ! -e $venv/pyvenv.cfg ]] || rm -rf "$venv"
+        "$python" -m venv "$venv"
     fi
     [[ -z ${COMPANION_CONSTRAINTS:-} ]] || options+=(--constraint "$COMPANION_CONSTRAINTS")
     [[ $extra != dev ]] || need_lgpio

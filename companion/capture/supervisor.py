@@ -5,6 +5,8 @@ import itertools
 import multiprocessing
 import os
 import queue
+import socket
+import struct
 import threading
 import time
 from collections import deque
@@ -154,6 +156,7 @@ class Capture:
         try:
             far_end.close()
             _lower_priority(process)
+            _limit_waiting(pipe)
             self._pipe = pipe
             self._send_pace()
             return self._listen(pipe)
@@ -172,6 +175,8 @@ class Capture:
         while not self._closing.is_set():
             try:
                 message = pipe.recv() if pipe.poll(POLL_S) else None
+            except BlockingIOError:
+                return Status("camera-stalled")
             except (EOFError, OSError):
                 return Status("camera-crashed")
             if isinstance(message, Sighting):
@@ -208,6 +213,12 @@ class Capture:
         wanted = self._settings
         options = CameraOptions(wanted.size, wanted.fps, wanted.mains_hz, wanted.focus_cm, wanted.exposure_ms)
         return partial(open_camera, self._source, options)
+
+
+def _limit_waiting(pipe: Connection) -> None:
+    """A process that freezes in the middle of a message would otherwise hold its supervisor for ever."""
+    with socket.socket(fileno=os.dup(pipe.fileno())) as end:
+        end.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", round(SILENCE_TIMEOUT_S), 0))
 
 
 def _lower_priority(process: BaseProcess) -> None:

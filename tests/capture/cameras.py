@@ -21,6 +21,11 @@ def table_with(text, px_per_module=4):
     return grey
 
 
+def freeze_in_mid_message(pipe, *_):
+    os.write(pipe.fileno(), (1000).to_bytes(4, "big") + b"half")
+    threading.Event().wait()
+
+
 @dataclass
 class Moody:
     """It films one tag, and does what a file in its folder is named for: missing, hang or crash."""

@@ -15,7 +15,7 @@ from companion.errors import CompanionError
 from companion.kit.catalogue import every_tag
 from companion.settings import CameraSettings
 from companion.table.evidence import MS, SECOND
-from tests.capture.cameras import Moody, table_with
+from tests.capture.cameras import Moody, freeze_in_mid_message, table_with
 from tests.hardware.fake_picamera2 import Rig
 from tests.hardware.standin import ROOT
 from tests.hardware.waiting import wait_for
@@ -101,6 +101,13 @@ def test_a_pi_camera_that_stops_and_cannot_be_stopped_is_restarted_and_keeps_sen
         assert time.monotonic_ns() - seen.sightings[-1].at_ns >= 200 * MS
         wait_for(lambda: len(seen.sightings) > 3)
     assert seen.codes[:4] == ["camera-starting", "camera-ok", "camera-stalled", "camera-ok"]
+
+
+def test_a_process_that_freezes_in_the_middle_of_a_message_is_replaced(monkeypatch):
+    monkeypatch.setattr(supervisor, "SILENCE_TIMEOUT_S", 1)
+    monkeypatch.setattr(supervisor, "work", freeze_in_mid_message)
+    with capturing("auto") as (capture, _):
+        assert wait_for(lambda: capture.status.code == "camera-stalled")
 
 
 def test_a_folder_plays_in_real_time_and_its_end_is_a_status(tmp_path):
