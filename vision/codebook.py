@@ -53,7 +53,7 @@ class Codebook:
         self.ink = np.pad(inside, ((0, 0), (FRAME_MODULES,) * 2, (FRAME_MODULES,) * 2), constant_values=True)
         """Each code with its gap and frame."""
         blur = blur_matrix(GRID_MODULES, TYPICAL_BLUR_MODULES)
-        light = (blur @ (~inside).astype(np.float32) @ blur.T).reshape(len(codes), -1)
+        light = detail((blur @ (~inside).astype(np.float32) @ blur.T).reshape(len(codes), -1))
         self._templates = np.ascontiguousarray(standardised(light[:, DATA]).T)
         fixed = np.flatnonzero(np.pad(~data_modules(), GAP_MODULES))
         self._fixed = VIEWS[:4, fixed]
@@ -64,7 +64,7 @@ class Codebook:
         return standardised(grids.take(self._fixed, axis=1)) @ self._finders
 
     def glance(self, grids: Floats, turns: Indices) -> Guesses:
-        """One matrix product, which settles nearly every tag."""
+        """One matrix product, which settles nearly every tag. Takes the grids' `detail`."""
         rows = np.arange(len(grids))
         view, code = turns.copy(), np.zeros(len(grids), np.intp)
         score, sure = np.zeros(len(grids), np.float32), np.zeros(len(grids), bool)
@@ -113,13 +113,23 @@ class Codebook:
         return np.asarray(1 - (weights * along).sum(axis=2), np.float32)
 
 
+def detail(grids: Floats) -> Floats:
+    """Less their local mean, which holds most of a shadow and least of a code."""
+    return grids - _local_mean(grids)
+
+
 def evenly_lit(grids: Floats) -> Floats:
     """With the same brightness and contrast all over; what is blank stays near zero."""
-    squares = grids.reshape(-1, GRID_MODULES, GRID_MODULES)
-    detail = squares - LOCAL @ squares @ LOCAL.T
-    power = LOCAL @ (detail * detail) @ LOCAL.T
-    even = detail / np.sqrt(power + 0.05 * power.mean(axis=(1, 2), keepdims=True) + 1)
-    return np.asarray(np.clip(even, -1.2, 1.2).reshape(grids.shape), np.float32)
+    fine = detail(grids)
+    power = _local_mean(fine * fine)
+    return np.asarray(
+        np.clip(fine / np.sqrt(power + 0.05 * power.mean(axis=1, keepdims=True) + 1), -1.2, 1.2)
+    )
+
+
+def _local_mean(grids: Floats) -> Floats:
+    rows = grids.reshape(-1, GRID_MODULES) @ LOCAL.T
+    return (LOCAL @ rows.reshape(-1, GRID_MODULES, GRID_MODULES)).reshape(grids.shape)
 
 
 @lru_cache(maxsize=4)

@@ -78,7 +78,7 @@ def sample(grey: Grey, quads: Points, at: Floats = GRID) -> Floats:
 
 
 def grown(quads: Points, factor: float | Floats) -> Points:
-    centres = quads.mean(axis=1, keepdims=True)
+    centres = quads.sum(axis=1, keepdims=True) / 4
     return np.asarray(centres + (quads - centres) * factor, np.complex64)
 
 
@@ -104,7 +104,7 @@ def halved(grey: Grey) -> Grey:
 
 def standardised(rows: Floats) -> Floats:
     """With zero mean and unit length along the last axis, so that a dot product is a correlation."""
-    rows = rows - rows.mean(axis=-1, keepdims=True)
+    rows = rows - (rows @ np.full(rows.shape[-1], 1 / rows.shape[-1], np.float32))[..., None]
     rows /= np.sqrt(np.einsum("...i,...i->...", rows, rows))[..., None] + 1e-3
     return rows
 

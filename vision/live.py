@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from vision import matches, motion
+from vision.busy import Window
 from vision.codebook import codebook
 from vision.flaws import flaws
 from vision.geometry import NO_QUADS, Grey, Points, module_px
 from vision.reader import checked, shades
 from vision.reading import Flaw, Reading
-from vision.search import Search, Window, pyramid
+from vision.search import Search, best_level, pyramid
 from vision.shades import CellShades
 from vision.tag import TAG_MODULES
 from vision.tracks import Tracks
@@ -39,6 +40,7 @@ class LiveReader:
         self._motion = motion.Motion()
         self._recent: deque[Grey] = deque(maxlen=AVERAGED_FRAMES)
         self._count = 0
+        self._usual = 0.0
         self._stirred: Grey | None = None
         self._flaws: tuple[Flaw, ...] = ()
         self._flickered = 0
@@ -60,9 +62,11 @@ class LiveReader:
         lost = tracks.confirm(grey)
         windows = self._windows(tiles, motion.TILE_CELLS << level, (width, height))
         if windows or len(lost):
-            search = Search(self._book, levels, tracks.quads)
-            search.scan(windows, self._levels(len(levels)), lost)
-            tracks.add(search.found)
+            search = Search(self._book, levels, tracks.quads, self._usual)
+            search.finds.glance(lost, 0)
+            search.scan(windows, self._levels(len(levels)))
+            tracks.add(search.finds.matches)
+            self._usual = search.usual
         if self._count and self._count % SWEEP_EVERY_FRAMES == 0:
             self._sweep(grey, len(levels))
 
@@ -85,10 +89,7 @@ class LiveReader:
         """Those at which tags like the known ones are found. The sweep tries all."""
         if not len(self._tracks.quads):
             return range(count)
-        level = min(
-            max(int(np.log2(self._module_px() / 1.8)), 0) if self._module_px() > 3.6 else 0, count - 1
-        )
-        return [level]
+        return [best_level(self._module_px(), range(count))]
 
     def _windows(self, tiles: Grey, tile_px: int, size: tuple[int, int]) -> list[Window]:
         """Around what changed in this frame or the one before, wide enough to hold a whole tag."""
@@ -124,10 +125,10 @@ class LiveReader:
         levels = pyramid(np.asarray(cv2.convertScaleAbs(total, alpha=1 / len(self._recent)), np.uint8))
         origin = complex(left, top)
         search = Search(self._book, levels, self._tracks.quads - origin)
-        search.scan([(0, 0, right - left, bottom - top)], range(min(len(levels), level_count)))
-        found = search.found
+        search.scan([(0, 0, right - left, bottom - top)], range(min(len(levels), level_count)), thorough=True)
+        found = search.finds.matches
         self._tracks.add(found._replace(quads=found.quads + origin), unless_gone_from=grey)
-        self._swept[part] = (search.unread + origin, search.foreign)
+        self._swept[part] = (search.finds.unread + origin, search.finds.foreign)
 
     def _judge(self, grey: Grey, coarse: CellShades) -> None:
         seen = self._tracks.seen(grey)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vision import frames, zbar
-from vision.codebook import LEAST_FINDERS, VIEWS, Codebook, Guesses, evenly_lit
+from vision.codebook import LEAST_FINDERS, VIEWS, Codebook, Guesses, detail, evenly_lit
 from vision.geometry import (
     CORNERS,
     GRID_MODULES,
@@ -25,6 +25,8 @@ from vision.tag import CODE_MODULES, FRAME_MODULES, FRAMED_MODULES
 
 LEAST_FRAME = 0.4
 """The share of a frame that must be seen."""
+ROUGH_FINDERS = 0.25
+"""As LEAST_FINDERS, for a frame that has been fitted only once."""
 DECODABLE_FINDERS = 0.6
 MOST_DECODES = 8
 """In one batch: ZBar takes as long over one grid as all else does over ten."""
@@ -76,12 +78,13 @@ def glance(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, Points]:
     if not len(quads):
         return NO_MATCHES, NO_QUADS
     grids = sample(grey, quads)
-    finders = book.finders(grids)
-    coded = finders.max(axis=1) >= LEAST_FINDERS * 0.6
+    fine = detail(grids)
+    finders = book.finders(fine)
+    coded = finders.max(axis=1) >= ROUGH_FINDERS
     if not coded.any():
         return NO_MATCHES, NO_QUADS
     quads, grids = quads[coded], grids[coded]
-    guesses = book.glance(grids, finders[coded].argmax(axis=1))
+    guesses = book.glance(fine[coded], finders[coded].argmax(axis=1))
     return _upright(quads, grids, guesses), quads[~guesses.sure]
 
 

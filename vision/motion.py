@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
+from vision.busy import Window
 from vision.geometry import Grey
-from vision.search import Window
 
 LEAST_CHANGE = 12
 """In steps of LOG_LEVELS: about a tenth of the brightness."""

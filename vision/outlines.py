@@ -9,11 +9,6 @@ import numpy as np
 from vision.geometry import CORNERS, GRID_MODULES, NEXT, NO_QUADS, QUAD_MODULES, Grey, Points, cross, grown
 from vision.tag import FRAMED_MODULES
 
-WINDOW_PX = 7
-"""Just wider than the frame of the smallest tags; larger ones are found in a halved image."""
-INK_SHARE = 0.88
-"""Ink is darker than this share of its surroundings' mean, also when it is faded or veiled by glare."""
-NOISE_LEVELS = 3
 OUTLINE_POINTS = 48
 LEAST_ASPECT = 0.4
 """A square seen at about 65 degrees."""
@@ -28,12 +23,6 @@ class Outlines(NamedTuple):
     """Whole inner edges. Things that touch a frame from outside leave its inner edge alone."""
     rough: Points
     """Outer edges, and edges with a gap or a dent."""
-
-
-def ink(grey: Grey, window_px: int = WINDOW_PX, share: float = INK_SHARE) -> Grey:
-    level = cv2.blur(grey, (window_px, window_px))
-    cv2.addWeighted(level, share, level, 0, -NOISE_LEVELS, dst=level)
-    return np.asarray(cv2.compare(grey, level, cv2.CMP_LT, dst=level), np.uint8)
 
 
 def trace(binary: Grey, least_side_px: float, origin: tuple[int, int] = (0, 0)) -> list[Any]:
@@ -56,6 +45,8 @@ def outlines(contours: Sequence[Any], least_side_px: float) -> Outlines:
     large = np.flatnonzero(
         (shortest >= 0.7 * least_side_px) & (shortest > LEAST_ASPECT * lengths.max(axis=1))
     )
+    if not len(large):
+        return Outlines(NO_QUADS, NO_QUADS)
     points, centres, corners, sides, lengths = (a[large] for a in (points, centres, corners, sides, lengths))
 
     inside = cross((sides / lengths)[:, :, None], points[:, None, :] - corners[:, :, None]).min(axis=1)

@@ -27,15 +27,15 @@ class TagReader:
         height, width = grey.shape
         search = Search(self._book, levels)
         search.scan([(0, 0, width, height)], range(len(levels)))
-        found = search.found
+        found = search.finds.matches
         looks = matches.looks(self._book, found)
         coarse = shades(levels, found.quads)
         return Reading(
             (width, height),
             tuple(matches.tags(self._book, found, looks.white)),
             coarse,
-            flaws=flaws(coarse, found.quads, looks, search.unread),
-            foreign=tuple(dict.fromkeys(search.foreign)),
+            flaws=flaws(coarse, found.quads, looks, search.finds.unread),
+            foreign=tuple(dict.fromkeys(search.finds.foreign)),
         )
 
 

@@ -1,27 +1,43 @@
-"""Looks for tags of any size in a frame, or in parts of it: the large ones first, in halved images."""
+"""Looks for tags of any size in a frame, or in parts of it.
 
-from collections.abc import Sequence
+A few of the busiest patches are traced to learn the tags' size. Every other patch that is as busy is then
+tried as a tag of that size. What is left after that is traced at every level of the pyramid.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import cv2
 import numpy as np
 
-from vision import matches
+from vision.busy import Field, Window
 from vision.codebook import Codebook
-from vision.geometry import BATCH, NO_QUADS, QUAD_MODULES, Grey, Points, grown, halved, polygons, rescaled
-from vision.matches import Matches, joined
-from vision.outlines import ink, outlines, trace
-
-Window = tuple[int, int, int, int]
-"""Left, top, right, bottom, as slices take them."""
+from vision.finds import Finds
+from vision.geometry import BATCH, CORNERS, NO_QUADS, QUAD_MODULES, Grey, Points, halved, module_px, rescaled
+from vision.outlines import outlines, trace
+from vision.profiles import frames_around
 
 LEAST_SIDE_PX = 19
 """A frame's inner edge at 0.75 pixels a module, where reading ends."""
-LEAST_HALVED_SIDE_PX = 30
+LEAST_HALVED_SIDE_PX = 26
 """Smaller tags are found more surely one level finer."""
-TAKEN_CELL_PX = 4
-BLANKED = 1.1
-"""A found tag is wiped from the ink this far out, in sizes of its quadrilateral, so it is not traced again."""
+BEST_MODULE_PX = 1.6
+"""Tags stand out most at the level where they have about this size."""
+SEED_REACH_PX = 40
+SHARP_BUSY = 0.3
+"""How busy a sharp tag is. Until some are found, tags are taken to be as busy as anything, up to this."""
+SEEDED_SHARE = 0.85
+TRIED_SHARE = 0.68
+"""A patch is tried as a tag if it is this share as busy as the usual one."""
+TRACED_SHARE = 0.6
+LEAST_BUSY = 0.035
+LEAST_ROUND = 4
+"""A round costs as much as tracing this many tags."""
+BLIND_SPOTS = 3
+BLIND_MODULES_PX = (1.15, 1.45, 1.8)
+"""The sizes tried at each level when no tag has an outline."""
+MOST_NEIGHBOURS = 64
+"""So many known tags are enough to know the size everywhere."""
 
 
 def pyramid(grey: Grey) -> list[Grey]:
@@ -33,104 +49,161 @@ def pyramid(grey: Grey) -> list[Grey]:
     return levels
 
 
+def best_level(size_px: float, levels: Iterable[int]) -> int:
+    return min(levels, key=lambda level: abs(np.log(size_px / 2**level / BEST_MODULE_PX)))
+
+
 class Search:
-    """The search of one frame. It gathers each tag once, however many outlines lead to it."""
+    def __init__(
+        self, book: Codebook, levels: Sequence[Grey], known: Points = NO_QUADS, usual: float = 0
+    ) -> None:
+        self.finds = Finds(book, levels, known)
+        self.usual = usual
+        """How busy the tags in this picture are; 0 until one is found."""
+        self._levels = levels
+        self._fields: dict[int, list[Field]] = {}
 
-    def __init__(self, book: Codebook, levels: Sequence[Grey], known: Points = NO_QUADS) -> None:
-        self.foreign: list[str] = []
-        self.unread: Points = NO_QUADS
-        """QR codes in our frame that are too poor to read."""
-        self._book, self._levels = book, levels
-        self._parts: list[Matches] = []
-        self._quads = NO_QUADS
-        height, width = levels[0].shape
-        self._taken = np.zeros((height // TAKEN_CELL_PX + 1, width // TAKEN_CELL_PX + 1), np.uint8)
-        self._take(known)
+    def scan(self, windows: Sequence[Window], levels: Iterable[int], *, thorough: bool = False) -> None:
+        """`thorough` also traces where the picture is far less busy than the usual tag."""
+        for level in levels:
+            least_px = _least_side_px(level) << level
+            large = [w for w in windows if min(w[2] - w[0], w[3] - w[1]) >= least_px]
+            if large:
+                self._fields[level] = [Field(self._levels[level], level, window) for window in large]
+        self._learn()
+        if not self.usual:
+            self._seed()
+        self._try_patches()
+        guessed = not self.usual
+        count = len(self.finds.quads)
+        self._trace_rest(lenient=thorough)
+        if guessed:
+            # Clutter may be much busier than the tags.
+            self._trace_rest(lenient=True)
+        if not self.usual:
+            self._try_blindly()
+        if len(self.finds.quads) > count + LEAST_ROUND or guessed:
+            self._try_patches()
+        self.finds.settle()
 
-    @property
-    def found(self) -> Matches:
-        return joined(self._parts)
+    def _learn(self) -> None:
+        if len(self.finds.quads) and self._fields and not self.usual:
+            busy = np.sort(
+                np.concatenate([field.at(self.finds.quads) for field in self._fields[self._level()]])
+            )
+            self.usual = min(max(float(busy[len(busy) // 3]), LEAST_BUSY), SHARP_BUSY) if len(busy) else 0
 
-    def scan(self, windows: Sequence[Window], levels: Sequence[int], hints: Points = NO_QUADS) -> None:
-        """Search these parts of the frame at these levels of the pyramid, and places where tags just were."""
-        later: dict[int, list[Points]] = {0: [hints]}
-        for level in sorted(levels, reverse=True):
-            least = LEAST_HALVED_SIDE_PX if level else LEAST_SIDE_PX
-            contours = [c for window in windows for c in self._trace(window, level, least)]
-            clean, rough = (rescaled(quads, 2**level) for quads in outlines(contours, least))
-            finer = max(level - 1, 0)
-            later.setdefault(finer, []).extend([self._glance(clean, finer), rough])
-        for level, quads in sorted(later.items(), reverse=True):
-            self.examine(np.concatenate(quads), level)
+    def _level(self) -> int:
+        return best_level(float(module_px(self.finds.quads).mean()), self._fields)
 
-    def examine(self, quads: Points, level: int = 0) -> None:
-        """Try hard to read tags at about these places."""
-        doubtful = self._distinct(self._free(self._glance(quads, level)))
-        for start in range(0, len(doubtful), BATCH):
-            batch = rescaled(doubtful[start : start + BATCH], 0.5**level)
-            found, foreign, unread = matches.study(self._book, self._levels[level], batch)
-            self._keep(found, level)
-            self.foreign += foreign
-            self.unread = np.concatenate([self.unread, rescaled(unread, 2**level)])
-        self.unread = self._free(self.unread)
+    def _unexplained(self, level: int) -> list[Field]:
+        for field in self._fields[level]:
+            field.leave_out(self.finds.quads)
+        return self._fields[level]
 
-    def _trace(self, window: Window, level: int, least_side_px: int) -> list[Any]:
-        left, top, right, bottom = (edge >> level for edge in window)
-        if min(right - left, bottom - top) < least_side_px:
-            return []
-        binary = ink(self._levels[level][top:bottom, left:right])
-        if len(self._quads):
-            x, y = self._quads.real, self._quads.imag
-            near = (x.max(axis=1) > window[0]) & (x.min(axis=1) < window[2])
-            near &= (y.max(axis=1) > window[1]) & (y.min(axis=1) < window[3])
-            for polygon in polygons(rescaled(self._quads[near], 0.5**level) - complex(left, top)):
-                cv2.fillConvexPoly(binary, polygon, (0,))
-        return trace(binary, least_side_px, (left, top))
+    def _busiest(
+        self, level: int, least_busy: float, size_px: float = BEST_MODULE_PX
+    ) -> list[tuple[complex, Field]]:
+        peaks = []
+        for field in self._unexplained(level):
+            spots, busy = field.peaks(least_busy, size_px * QUAD_MODULES)
+            peaks += [(value, spot, field) for value, spot in zip(busy.tolist(), spots.tolist(), strict=True)]
+        return [peak[1:] for peak in sorted(peaks, key=lambda peak: -peak[0])]
 
-    def _glance(self, quads: Points, level: int) -> Points:
-        quads = self._free(quads)
-        doubtful = [NO_QUADS]
-        for start in range(0, len(quads), BATCH):
-            batch = rescaled(quads[start : start + BATCH], 0.5**level)
-            found, rest = matches.glance(self._book, self._levels[level], batch)
-            self._keep(found, level)
-            doubtful.append(rescaled(rest, 2**level))
-        return np.concatenate(doubtful)
+    def _reference(self, level: int) -> float:
+        return self.usual or min(max(float(field.busy.max()) for field in self._fields[level]), SHARP_BUSY)
 
-    def _keep(self, found: Matches, level: int) -> None:
-        if not len(found.code):
-            return
-        found = found._replace(quads=rescaled(found.quads, 2**level))
-        new = []
-        cells = polygons(found.quads / TAKEN_CELL_PX)
-        for row, cell in enumerate(zip(*self._cells(found.quads), strict=True)):
-            if not self._taken[cell]:
-                cv2.fillConvexPoly(self._taken, cells[row], (1,))
-                new.append(row)
-        self._parts.append(found.pick(new))
-        self._quads = np.concatenate([self._quads, grown(found.quads[new], BLANKED)])
+    def _seed(self) -> None:
+        for level in sorted(self._fields, key=lambda level: abs(level - 0.9)):
+            least = max(TRACED_SHARE * self._reference(level), LEAST_BUSY)
+            contours = [
+                contour
+                for spot, field in _far_apart(self._busiest(level, SEEDED_SHARE * self._reference(level)))
+                for contour in _contours(field, 0.8 * least, field.around(spot, SEED_REACH_PX))
+            ]
+            clean = outlines(contours, _least_side_px(level)).clean
+            self.finds.glance(rescaled(clean, 2**level), max(level - 1, 0))
+            if not len(self.finds.quads):
+                self.finds.settle()
+            self._learn()
+            if self.usual:
+                return
 
-    def _take(self, quads: Points) -> None:
-        for polygon in polygons(quads / TAKEN_CELL_PX):
-            cv2.fillConvexPoly(self._taken, polygon, (1,))
-        self._quads = np.concatenate([self._quads, grown(quads, BLANKED)])
+    def _try_patches(self) -> None:
+        """Again while that pays, since each round has nearer tags to take the size from."""
+        while self.usual and len(self.finds.quads) and self._fields:
+            level, count = self._level(), len(self.finds.quads)
+            size_px = float(module_px(self.finds.quads).mean()) / 2**level
+            spots = np.array(
+                [spot for spot, _ in self._busiest(level, TRIED_SHARE * self.usual, size_px)], np.complex64
+            )
+            for start in range(0, len(spots), BATCH):
+                if not self._try(spots[start : start + BATCH], max(level - 1, 0)):
+                    break
+            gained = len(self.finds.quads) - count
+            if min(gained, len(spots) - gained) < LEAST_ROUND:
+                return
 
-    def _cells(self, quads: Points) -> tuple[Any, Any]:
-        centres = quads.sum(axis=1) / (4 * TAKEN_CELL_PX)
-        rows, columns = self._taken.shape
-        return centres.imag.clip(0, rows - 1).astype(np.intp), centres.real.clip(0, columns - 1).astype(
-            np.intp
+    def _try(self, spots: Points, level: int) -> bool:
+        count = len(self.finds.quads)
+        known = self.finds.quads[:: count // MOST_NEIGHBOURS + 1]
+        a, b, c, d = known[np.abs(known[:, 0] - spots[:, None]).argmin(axis=1)].T / (
+            2 * QUAD_MODULES << level
         )
+        quads = frames_around(self._levels[level], rescaled(spots, 0.5**level), b - a + c - d, d - a + c - b)
+        self.finds.glance(rescaled(quads, 2**level), level)
+        if self.finds.doubtful >= LEAST_ROUND:
+            self.finds.settle()
+        return len(self.finds.quads) > count
 
-    def _free(self, quads: Points) -> Points:
-        return quads[self._taken[self._cells(quads)] == 0] if len(quads) else quads
+    def _trace_rest(self, *, lenient: bool) -> None:
+        traced: dict[int, list[Any]] = {}
+        for level in self._fields:
+            fields = self._unexplained(level)
+            least = TRACED_SHARE * self._reference(level)
+            if lenient:
+                least = min(least, 1.3 * float(np.median(fields[0].busy[::3, ::3])))
+            least = max(least, LEAST_BUSY)
+            traced.setdefault(max(level - 1, 0), []).extend(
+                2 * contour if level else contour
+                for field in fields
+                for cells in field.patches(least)
+                for contour in _contours(field, least, cells)
+            )
+        for level, contours in sorted(traced.items(), reverse=True):
+            self.finds.glance(rescaled(np.concatenate(outlines(contours, LEAST_SIDE_PX)), 2**level), level)
+        self.finds.settle()
+        self._learn()
 
-    @staticmethod
-    def _distinct(quads: Points) -> Points:
-        """Without those that have come to rest on the same frame as an earlier one."""
-        if len(quads) < 2:
-            return quads
-        size = np.abs(quads[:, 0] - quads[:, 2]) + np.abs(quads[:, 1] - quads[:, 3]) + 1
-        scale = np.rint(np.log(size) * 12)
-        cells = np.round(quads.mean(axis=1) / (np.exp(scale / 12) / (2 * QUAD_MODULES)))
-        return quads[np.unique(np.stack([cells.real, cells.imag, scale]), axis=1, return_index=True)[1]]
+    def _try_blindly(self) -> None:
+        for level in self._fields:
+            spots = np.array(
+                [spot for spot, _ in self._busiest(level, 2 * LEAST_BUSY)[:BLIND_SPOTS]], np.complex64
+            )
+            if len(spots):
+                across = np.tile(np.array(BLIND_MODULES_PX, np.complex64), len(spots))
+                spots = rescaled(spots, 0.5**level).repeat(len(BLIND_MODULES_PX))
+                self.finds.glance(
+                    rescaled(frames_around(self._levels[level], spots, across, 1j * across), 2**level), level
+                )
+        self.finds.settle()
+        self._learn()
+
+
+def _far_apart(peaks: list[tuple[complex, Field]]) -> list[tuple[complex, Field]]:
+    """The busiest, and the farthest out towards each corner."""
+    if len(peaks) <= 5:
+        return peaks
+    spots = np.array([spot for spot, _ in peaks])
+    return [peaks[index] for index in {0, *(spots * CORNERS[:, None]).real.argmax(axis=1).tolist()}]
+
+
+def _least_side_px(level: int) -> int:
+    return LEAST_HALVED_SIDE_PX if level else LEAST_SIDE_PX
+
+
+def _contours(field: Field, least_busy: float, cells: Window) -> list[Any]:
+    binary, origin = field.ink(least_busy, cells)
+    # Each speck costs time, and only the smallest tags are as fine as specks.
+    binary = np.asarray(cv2.medianBlur(binary, 3), np.uint8) if field.level else binary
+    return trace(binary, _least_side_px(field.level), origin)

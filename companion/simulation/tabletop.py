@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from companion.simulation.optics import PLANE_BLUR_PX, Image, Lens, Optics, Places, Sensor, outline
+from companion.simulation.optics import PLANE_BLUR_PX, Image, Lens, Optics, Places, outline
 from companion.table.layout import Placement
 
 Window = tuple[int, int, int, int]
@@ -168,8 +168,3 @@ def _woven(optics: Optics, px_per_mm: float, random: np.random.Generator) -> Ima
         stripes = np.arange(CLOTH_PX) * 2 * pairs // CLOTH_PX % 2
         cloth *= 1.4 - 0.5 * (stripes + stripes[:, None])
     return np.asarray(np.clip(cloth * 255, 0, 255), np.uint8)
-
-
-def photograph(top: Tabletop, sensor: Sensor) -> Image:
-    """One frame of a table on which nothing moves."""
-    return sensor.develop(top.seen, 0, 0, flicker_phase=0.0)

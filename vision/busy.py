@@ -1,0 +1,128 @@
+"""Where a picture is as busy as a tag. Nothing dearer is done anywhere else."""
+
+import cv2
+import numpy as np
+
+from vision.geometry import Floats, Grey, Points, grown, halved, polygons, rescaled
+
+Window = tuple[int, int, int, int]
+"""Left, top, right, bottom, as slices take them."""
+
+CELL_PX = 8
+MEAN_PX = 5
+"""Just wider than the frame of the smallest tags; larger ones are found in a halved image."""
+DARK_LEVELS = 14
+"""Added to the light that contrast is measured against, so that noise in the dark is not busy."""
+INK_DEPTH = 0.6
+"""Ink lies this far below its surroundings, as a share of the mean depth in the busiest cell nearby."""
+WIPED = 1.2
+"""A known tag is left out this far, in sizes of its quadrilateral."""
+PATCH_COST_CELLS = 500
+"""Taking up one more patch costs as much as scanning this many cells."""
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+class Field:
+    """One window at one level of the pyramid."""
+
+    def __init__(self, image: Grey, level: int, window: Window) -> None:
+        self.level = level
+        self._left, self._top, right, bottom = (edge >> level for edge in window)
+        grey = image[self._top : bottom, self._left : right]
+        if grey.shape[0] % CELL_PX or grey.shape[1] % CELL_PX:
+            pad = [-side % CELL_PX for side in grey.shape]
+            grey = np.asarray(cv2.copyMakeBorder(grey, 0, pad[0], 0, pad[1], cv2.BORDER_REPLICATE), np.uint8)
+        mean = cv2.blur(grey, (MEAN_PX, MEAN_PX))
+        self._depth = np.asarray(cv2.subtract(mean, grey, dst=mean), np.uint8)
+        self._cell_depth = _cells(self._depth)
+        light = _with_neighbours(_cells(grey))
+        # Glare squeezes contrast against white, as shadow does against black.
+        self._scale = 2 / (np.minimum(light, 1.3 * (255 - light)) + DARK_LEVELS)
+        self._mean_depth = _with_neighbours(self._cell_depth)
+        self._at_first = self._mean_depth * self._scale
+        self.busy: Floats = self._at_first
+        """The contrast around each cell, known tags apart: about 0.3 on a sharp tag, under 0.1 on cloth."""
+        self._wiped = 0
+
+    def at(self, quads: Points) -> Floats:
+        """How busy those of the quadrilaterals are that lie in it."""
+        cells = self._in_cells(quads.sum(axis=1) / 4) + (0.5 + 0.5j)
+        rows, columns = self.busy.shape
+        cells = cells[(cells.real >= 0) & (cells.real < columns) & (cells.imag >= 0) & (cells.imag < rows)]
+        return self._at_first[cells.imag.astype(np.intp), cells.real.astype(np.intp)]
+
+    def leave_out(self, known: Points) -> None:
+        """`known` only ever grows at its end."""
+        if len(known) == self._wiped:
+            return
+        cells, self._wiped = self._in_cells(grown(known[self._wiped :], WIPED)), len(known)
+        (rows, columns), first = self.busy.shape, cells[:, 0]
+        reach = np.abs(first - cells[:, 2])
+        near = (np.abs(first.real - columns / 2) < columns / 2 + reach) & (
+            np.abs(first.imag - rows / 2) < rows / 2 + reach
+        )
+        for polygon in polygons(cells[near]):
+            cv2.fillConvexPoly(self._cell_depth, polygon, (0,))
+        self.busy = _with_neighbours(self._cell_depth) * self._scale
+
+    def patches(self, least_busy: float) -> list[Window]:
+        """The cells around each busy area that is wider than a line; all of them, if there are many."""
+        chosen = cv2.erode((self.busy >= least_busy).view(np.uint8), np.ones((2, 2), np.uint8))
+        areas = cv2.findContours(
+            cv2.dilate(chosen, np.ones((5, 5), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        )[0]
+        boxes = [(x, y, x + width, y + height) for x, y, width, height in map(cv2.boundingRect, areas)]
+        cost = sum((right - left) * (bottom - top) + PATCH_COST_CELLS for left, top, right, bottom in boxes)
+        return boxes if cost <= self.busy.size else [(0, 0, self.busy.shape[1], self.busy.shape[0])]
+
+    def ink(self, least_busy: float, cells: Window) -> tuple[Grey, tuple[int, int]]:
+        """1 where there is ink in and around busy cells, and where that image lies at this level."""
+        left, top, right, bottom = cells
+        part = np.s_[top:bottom, left:right]
+        chosen = cv2.dilate((self.busy[part] >= least_busy).view(np.uint8), NEIGHBOURS)
+        limits = np.where(chosen, INK_DEPTH * cv2.dilate(self._mean_depth[part], NEIGHBOURS) + 1, 255).astype(
+            np.uint8
+        )
+        depth = self._depth[top * CELL_PX : bottom * CELL_PX, left * CELL_PX : right * CELL_PX]
+        binary = depth.reshape(len(limits), CELL_PX, -1) > limits.repeat(CELL_PX, axis=1)[:, None]
+        return binary.view(np.uint8).reshape(depth.shape), (
+            self._left + left * CELL_PX,
+            self._top + top * CELL_PX,
+        )
+
+    def around(self, spot: complex, reach_px: int) -> Window:
+        """The cells near a spot of the frame, for `ink`."""
+        cell, reach = complex(self._in_cells(np.array(spot))), reach_px // CELL_PX
+        column, row, (rows, columns) = round(cell.real), round(cell.imag), self.busy.shape
+        return (
+            max(column - reach, 0),
+            max(row - reach, 0),
+            min(column + reach + 1, columns),
+            min(row + reach + 1, rows),
+        )
+
+    def peaks(self, least_busy: float, side_px: float) -> tuple[Points, Floats]:
+        """The middles of busy patches of about this size at this level, in the frame, and how busy each is."""
+        if self.busy.max() < least_busy:
+            return np.zeros(0, np.complex64), np.zeros(0, np.float32)
+        excess = np.maximum(self.busy - 0.8 * least_busy, 0)
+        smooth = np.asarray(cv2.GaussianBlur(excess, (7, 7), side_px / CELL_PX / 4), np.float32)
+        tops = (smooth >= cv2.dilate(smooth, NEIGHBOURS)) & (self.busy >= least_busy)
+        rows, columns = np.divmod(np.flatnonzero(tops), smooth.shape[1])
+        flat, at = smooth.ravel(), rows * smooth.shape[1] + columns
+        steps = np.array([[1], [smooth.shape[1]]])
+        before, after = flat.take(at - steps, mode="clip"), flat.take(at + steps, mode="clip")
+        x, y = np.clip((after - before) / np.maximum(4 * flat[at] - 2 * (before + after), 1e-6), -0.5, 0.5)
+        places = rescaled(columns + x + 1j * (rows + y), CELL_PX) + complex(self._left, self._top)
+        return rescaled(places, 2**self.level), smooth[rows, columns]
+
+    def _in_cells(self, points: Points) -> Points:
+        return rescaled(points - complex(self._left, self._top) * 2**self.level, 1 / (CELL_PX << self.level))
+
+
+def _cells(image: Grey) -> Grey:
+    return halved(halved(halved(image)))
+
+
+def _with_neighbours(cells: Grey) -> Floats:
+    return np.asarray(cv2.boxFilter(cells, cv2.CV_32F, NEIGHBOURS.shape), np.float32)
