@@ -6,7 +6,7 @@ from typing import Literal
 from companion.device_words import advise
 from companion.games.game import Setup
 from companion.games.shelf import GAME_IDS, find_game
-from companion.kit.catalogue import tag_names
+from companion.kit.catalogue import CAMERA_TEST, tag_names
 from companion.table.layout import Mat
 from companion.table.survey import survey
 from companion.wording import Phrase, Words, say
@@ -38,11 +38,13 @@ def aim_of(jpeg: bytes, reading: Reading, setup: Setup | None, words: Words) -> 
             if not all(0 <= x < width and 0 <= y < height for x, y in (to_px(*at) for at in _corners(inner))):
                 advice.append(say("service.mat-cut-off", mat=_name(mat)))
         outlines += [outline("piece", piece.tag.corners) for piece in seen.pieces]
+    test_sheet = [tag for tag in reading.tags if tag.text in tag_names(CAMERA_TEST)]
+    outlines += [outline("piece", tag.corners) for tag in test_sheet]
     for flaw in reading.flaws:
         advice.append(advise(flaw, reading))
         if flaw.box is not None:
             outlines.append(outline("flaw", _corners(flaw.box)))
-    if setup is not None and reading.tags:
+    if setup is not None and len(reading.tags) > len(test_sheet):
         layout = find_game(setup.game).layout
         needed = layout.arrangement(setup.players).keys() - {mat.id for mat in found}
         advice += [say("service.mat-missing", mat=_name(mat)) for mat in layout.mats if mat.id in needed]

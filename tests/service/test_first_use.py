@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 
 from companion.games.shelf import GAME_IDS
-from companion.kit.catalogue import tag_names
+from companion.kit.catalogue import CAMERA_TEST, tag_names
 from companion.service.seating import PAIRING_TIMEOUT_NS
 from companion.store.report import open_report
 from tests.hardware.waiting import wait_for
@@ -68,6 +68,17 @@ def test_the_aiming_picture_outlines_mats_and_pieces_and_says_what_to_change(rig
     rig.see(replace(reading, tags=tags, flaws=(Flaw("glare", box=(0, 0, 99, 99)),)))
     glare, missing = rig.service.aim("en").advice
     assert ("glare" in glare.lower(), missing) == (True, "The camera does not see a mat of seat 2.")
+
+
+def test_the_camera_test_sheet_is_outlined(rig):
+    rig.start("quanto", 2)
+    reading = rig.reading(rig.script())
+    tags = tuple(
+        tag._replace(text=text) for tag, text in zip(reading.tags[:3], tag_names(CAMERA_TEST), strict=False)
+    )
+    rig.see(replace(reading, tags=tags))
+    aim = rig.service.aim("en")
+    assert ([outline.kind for outline in aim.outlines], aim.advice) == (["piece"] * 3, ())
 
 
 def test_only_a_lasting_flaw_troubles_the_players(rig):

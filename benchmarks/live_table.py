@@ -1,0 +1,161 @@
+"""A table in a process of its own, and a phone that reaches it over loopback."""
+
+import json
+import math
+import os
+import pickle
+import socket
+import subprocess
+import sys
+import threading
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from http.client import HTTPException
+from pathlib import Path
+
+import numpy as np
+
+from companion.cli.serving import stop_signal
+from companion.service.keys import KeyFile
+from companion.service.real_table import open_table
+from companion.settings import ServerSettings, Settings, SpeakerSettings
+from hardware.cameras import Frame
+
+ROOT = Path(__file__).parents[1]
+PATIENCE_S = 90
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def settings_for(folder, port):
+    return Settings(
+        data_dir=str(folder), server=ServerSettings("127.0.0.1", port), speaker=SpeakerSettings(0)
+    )
+
+
+@contextmanager
+def running(command, env=None, given=b"", **options):
+    env = {**(env or os.environ), "PYTHONPATH": str(ROOT), "OPENBLAS_NUM_THREADS": "1"}
+    with subprocess.Popen(
+        [sys.executable, *map(str, command)], env=env, stdin=subprocess.PIPE, **options
+    ) as process:
+        try:
+            process.stdin.write(given)
+            process.stdin.close()
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(PATIENCE_S)
+            finally:
+                process.kill()
+
+
+def companion(command, folder, port, *flags, **options):
+    """The real command, on loopback, and with no settings of this computer's."""
+    where = ["--host", "127.0.0.1", "--port", port, "--data-dir", folder]
+    env = {**options.pop("env", os.environ), "COMPANION_SETTINGS": os.devnull}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    return running(["-m", "companion", command, *where, *flags], env, **(quiet | options))
+
+
+def in_process(work, env=None):
+    """Call something that can be pickled, in a new Python."""
+    return running(["-c", "import pickle, sys; pickle.load(sys.stdin.buffer)()"], env, pickle.dumps(work))
+
+
+def serve(settings, camera, *, timed_by_frames=False):
+    """What `companion serve` does, with a camera of the benchmark's."""
+    tables, stop = [], stop_signal()
+
+    def frame_clock():
+        latest = tables and tables[0].host.lookout.latest
+        return latest.at_ns if latest else 0
+
+    clock = frame_clock if timed_by_frames else time.monotonic_ns
+    with open_table(settings, camera, lambda _status: None, clock) as table:
+        tables.append(table)
+        stop.wait()
+
+
+class PipedCamera:
+    """Takes its frames from a named pipe, so that the table's processes hold no simulator."""
+
+    name = "piped camera"
+
+    def __init__(self, path, size):
+        self._pipe, self._shape = path.open("rb"), size[::-1]
+
+    @staticmethod
+    def send(pipe, at_ns, grey):
+        pipe.write(at_ns.to_bytes(8) + grey.tobytes())
+        pipe.flush()
+
+    def read(self):
+        stamp, grey = self._pipe.read(8), np.empty(self._shape, np.uint8)
+        return Frame(int.from_bytes(stamp), grey) if self._pipe.readinto(grey) == grey.size else None
+
+
+class Phone:
+    def __init__(self, port):
+        self.url = f"http://127.0.0.1:{port}"
+        self._opener = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+        )
+
+    def get(self, path):
+        with self._opener.open(self.url + path, timeout=PATIENCE_S) as answer:
+            body = answer.read()
+        return json.loads(body) if answer.headers.get_content_type() == "application/json" else body
+
+    def do(self, name, **fields):
+        body = json.dumps({"do": name, **fields}).encode()
+        request = urllib.request.Request(
+            f"{self.url}/api/commands", body, {"Content-Type": "application/json"}
+        )
+        self._opener.open(request, timeout=PATIENCE_S).close()
+
+    def join(self, folder):
+        self.wait_for(lambda _state: True)
+        self.get(f"/join/{KeyFile(folder).read().code}")
+        return self
+
+    def start(self, setup):
+        on_table = self.get("/api/state")["match"]
+        self.do(
+            "start", game=setup.game, players=[""] * setup.players, replaces=on_table, options=setup.options
+        )
+
+    def wait_for(self, condition):
+        """The first state for which it holds. The table need not be up yet."""
+        deadline_s = time.monotonic() + PATIENCE_S
+        while time.monotonic() < deadline_s:
+            with suppress(OSError, HTTPException):
+                if condition(state := self.get("/api/state")):
+                    return state
+            time.sleep(0.02)
+        raise TimeoutError("The table never got there")
+
+    def listen(self):
+        """Returns a list that fills with (arrival in ns, state) from the event stream, and its thread."""
+        heard, stream = [], self._opener.open(f"{self.url}/api/events", timeout=PATIENCE_S)
+
+        def read():
+            with stream, suppress(OSError, HTTPException, ValueError):
+                for line in stream:
+                    at_ns = time.monotonic_ns()
+                    if line.startswith(b"data:") and "play" in (state := json.loads(line[5:])):
+                        heard.append((at_ns, state))
+
+        thread = threading.Thread(target=read, daemon=True)
+        thread.start()
+        return heard, thread
+
+
+def percentile(values, share):
+    """By nearest rank."""
+    return sorted(values)[max(0, math.ceil(share * len(values)) - 1)]
