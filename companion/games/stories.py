@@ -34,6 +34,9 @@ class Lead(Generic[Move]):
     """Never negative. More for a move that assumes more."""
     unchecked: bool = False
     """The camera could not check it."""
+    alternatives: tuple["Lead[Move]", ...] = ()
+    """Other readings of the same evidence. For as long as the move is provisional, each is weighed in its
+    place with the later moves played again, so evidence that comes much later can still decide."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Generic
 
@@ -79,6 +79,9 @@ class Search(Generic[State, Move, View]):
             weights.append(weights[-1] + link.weight)
             self._reached.setdefault(link.after, weights[-1])
         self._push(0.0, weights[-1], 0, story, story[-1].after if story else start)
+        for index, link in enumerate(story):
+            for lead in link.lead.alternatives:
+                self._try_instead(story, index, lead)
         untried = list(reversed(range(len(story))))
         for stuck in (False, True):
             doubted = [index for index in untried if self._doubts(story[index], stuck=stuck)]
@@ -90,6 +93,20 @@ class Search(Generic[State, Move, View]):
             if not best.misfits and not any(link.held_back for link in best.story):
                 break
         return Verdict(best.story, best.misfits, self._rivals(best), self._gave_up)
+
+    def _try_instead(self, story: Story[State, Move], index: int, lead: Lead[Move]) -> None:
+        old = story[index].lead
+        others = (replace(old, alternatives=()), *(other for other in old.alternatives if other is not lead))
+        edited, state = list(story[:index]), story[index].before
+        leads = (replace(lead, alternatives=others), *(link.lead for link in story[index + 1 :]))
+        for again, was in zip(leads, story[index:], strict=True):
+            link = next(iter(self._links(state, [again])), None)
+            if link is None:
+                return
+            edited.append(replace(link, stands=was.stands) if link.foul else link)
+            state = link.after
+        weight = sum(link.weight for link in edited)
+        self._push(0.0, weight, len(story) - index, tuple(edited), state)
 
     def _doubts(self, link: Link[State, Move], *, stuck: bool) -> bool:
         return link.foul is not None or self._inference.doubts(

@@ -1,0 +1,62 @@
+"""Mein erstes Bohnanza, as the shelf sees it."""
+
+from companion.games.bohnanza.decks import Decks
+from companion.games.bohnanza.layout import LAYOUT
+from companion.games.bohnanza.moves import Move
+from companion.games.bohnanza.pieces import EVERY_PIECE, pieces
+from companion.games.bohnanza.places import card_name
+from companion.games.bohnanza.rules import BohnanzaRules
+from companion.games.bohnanza.state import State
+from companion.games.bohnanza.variant import OPTIONS, variant_of
+from companion.games.game import Game, Setup
+from companion.table.pieces import Face
+from companion.wording import Phrase, say
+
+
+def aid(setup: Setup) -> tuple[Phrase, ...]:
+    variant = variant_of(setup)
+    decks = {bean.deck for bean in variant.beans.values()}
+    lines = {
+        "bohnanza.aid.plant": True,
+        "bohnanza.aid.trade": True,
+        "bohnanza.aid.plant-received": True,
+        "bohnanza.aid.draw": True,
+        "bohnanza.aid.cover": not variant.forced_harvest,
+        "bohnanza.aid.forced": variant.forced_harvest,
+        "bohnanza.aid.protect": variant.protect_single,
+        "bohnanza.aid.at-once": "single" in decks,
+        "bohnanza.aid.choice": decks != {"single"},
+        "bohnanza.aid.stack": not variant.cards_become_talers,
+        "bohnanza.aid.turn-over": variant.cards_become_talers,
+    }
+    phrases = [say(key) for key, applies in lines.items() if applies]
+    if variant.third_field:
+        phrases.append(say("bohnanza.aid.third-field", count=variant.third_field_price))
+    return (*phrases, say("bohnanza.aid.end", count=variant.passes))
+
+
+def name_of(face: Face) -> Phrase:
+    return say("bohnanza.marker") if face.kind == "marker" else card_name(face.piece)
+
+
+GAME: Game[State, Move] = Game(
+    id="bohnanza",
+    players=range(3, 6),
+    options=OPTIONS,
+    data_shape=Decks,
+    every_piece=EVERY_PIECE,
+    pieces=pieces,
+    layout=LAYOUT,
+    rules=BohnanzaRules,
+    aid=aid,
+    name_of=name_of,
+    hides_hands=lambda setup: variant_of(setup).hidden_hands,
+    steps_up=(
+        {"level": 1},
+        {"level": 2},
+        {"level": 3},
+        {"level": 3, "forced-harvest": True, "third-field": True},
+        {"level": 3, "forced-harvest": True, "third-field": True, "hidden-hands": True, "protect-single": True},
+        {"deck": "classic"},
+    ),
+)

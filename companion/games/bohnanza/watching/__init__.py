@@ -1,0 +1,1 @@
+"""How the turn referee reads a table of Bohnanza."""

@@ -1,0 +1,265 @@
+"""Bohnanza's side of the turn referee."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from companion.games.bohnanza.forms import move_from
+from companion.games.bohnanza.moves import (
+    Buy,
+    Deal,
+    Draw,
+    End,
+    Harvest,
+    Lay,
+    Lift,
+    Move,
+    Plant,
+    Reveal,
+    Scoop,
+    Trade,
+)
+from companion.games.bohnanza.pieces import bean_of
+from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings, place_of
+from companion.games.bohnanza.rules import BohnanzaRules
+from companion.games.bohnanza.state import (
+    MOST_PLANTED,
+    ROW_CARDS,
+    Cards,
+    State,
+    is_stand_in,
+    top_run,
+)
+from companion.games.bohnanza.watching.comparison import Comparison
+from companion.games.bohnanza.watching.ending import Deck, last_deck
+from companion.games.bohnanza.watching.leads import Leads
+from companion.games.bohnanza.watching.remarks import ASK_IF_OVER_S, remarks_on
+from companion.games.bohnanza.watching.unseen import FRESH_PLANTINGS, OPEN_PLANTINGS, Unseen
+from companion.games.bohnanza.watching.view import View
+from companion.games.bohnanza.watching.watcher import Watcher
+from companion.games.display import Picks
+from companion.games.game import Setup
+from companion.games.stories import Findings, Lead, Remark
+from companion.table.evidence import Evidence
+
+# Strains, each above the cost of the guesses that it is meant to call for.
+STRAY = 8.0
+DUMPED = 14.0
+MISSING_REVEAL = 6.0
+SURPLUS_TALER = 12.0
+OWED_TALER = 0.125
+LEFT_LYING = 5.0
+UNLIFTED = 1.0
+OVERDUE_STEP = 30.0
+# Play after the end reopens the game, but only if it is legal: anything else is tidying up.
+PLAYED_ON, MOST_PLAYED_ON = 15.0, 45.0
+END_COST, UNSURE_END_COST = 0.125, 20.0
+END_IS_FINAL_S = 20.0
+# Moves stay provisional for a turn beyond their own, or for this many planted cards if turns cannot be told.
+PROVISIONAL_PLANTINGS = 10
+
+
+class BohnanzaInference:
+    def __init__(self, setup: Setup) -> None:
+        self._rules = BohnanzaRules(setup)
+        self._variant = self._rules.variant
+        self._watcher = Watcher(self._variant)
+
+    def look(self, evidence: Evidence, state: State, still_s: float) -> View:
+        return self._watcher.look(evidence, state, still_s)
+
+    def examine(self, state: State, view: View) -> Findings[Move]:
+        if not state.dealt:
+            return self._examine_set_up(state, view)
+        comparison = Comparison(self._variant, state, view)
+        if state.over:
+            return Findings(strain=self._played_on(comparison))
+        end, due = self._ending(comparison)
+        strain = self._strain(comparison) + OVERDUE_STEP * due
+        return Findings(comparison.misfits, strain, self._leads(comparison, end))
+
+    def doubts(self, before: State, move: Move, view: View, *, stuck: bool) -> bool:
+        if isinstance(move, End):
+            return not view.tidying
+        if isinstance(move, Deal):
+            return any(card in view.gone for row in move.rows for card in row) and self._deal(before, view) is not None
+        if view.plantings - before.plantings > PROVISIONAL_PLANTINGS + FRESH_PLANTINGS // 2 or view.tidying:
+            return False
+        if stuck:
+            return not isinstance(move, Draw) or view.overdrawn or _is_taken_back(before, move, view)
+        return _is_taken_back(before, move, view)
+
+    def certain(self, before: State, move: Move, view: View) -> bool:
+        """Nothing may be hidden or in the air at the seats concerned: it could be what makes the move legal."""
+        held = holdings(before)
+        sources = [held.get(card, DECK) for card in _cards_of(move)]
+        seats = {self._rules.mover(move), before.turn.seat, *(source.seat for source in sources)} - {0, None}
+        if isinstance(move, Reveal) or DECK in sources:
+            seats.add(before.next_seat)
+        if view.tidying or any(place.seat in seats and place.kind != "talers" for place in view.unsure):
+            return False
+        if isinstance(move, Plant) and sources[0] == Place("row", move.seat):
+            row = before.seat(move.seat).row
+            if {move.card, row[0]} <= view.excused | view.unordered and move.card != row[0]:
+                return False
+        if self._variant.hidden_hands and Place("traded", before.turn.seat) in sources and not isinstance(move, Draw):
+            return False
+        if isinstance(move, Harvest):
+            bean = bean_of(before.seat(move.seat).fields[move.field - 1][-1])
+            return not any(bean_of(c) == bean and view.has_left(c) for c in held if held[c].kind != "field")
+        return True
+
+    def final_moves(self, states: Sequence[State], moves: Sequence[Move], view: View) -> int:
+        last = states[-1]
+        if last.over and (view.tidying or view.still_s >= END_IS_FINAL_S):
+            return len(moves)
+        for index, move in enumerate(moves):
+            after = states[index + 1]
+            age = last.plantings - after.plantings
+            if isinstance(move, Deal):
+                final = age > 0
+            elif _is_a_guess(move):
+                final = age > OPEN_PLANTINGS
+            elif self._variant.hidden_hands:
+                final = age > PROVISIONAL_PLANTINGS
+            else:
+                final = last.turn.number - after.turn.number > 1 or age > 2 * PROVISIONAL_PLANTINGS
+            if not final:
+                return index
+        return len(moves)
+
+    def remarks(self, state: State, view: View) -> Iterable[Remark]:
+        return remarks_on(self._variant, state, view)
+
+    def answer(self, state: State, view: View, action_id: str, picks: Picks) -> Sequence[Move]:
+        return [] if action_id in ("share", "play-on") else [move_from(self._variant, state, action_id, picks)]
+
+    def as_it_lies(self, state: State, view: View) -> Move | None:
+        if state.over:
+            return None
+        held = holdings(state)
+        lingering = Comparison(self._variant, state, view).lingering
+
+        def lying(place: Place) -> Cards:
+            seen = [card for card in view.zones.get(place, ()) if view.places.get(card) == place]
+            unseen = (c for c in held if held[c] == place and c not in view.places and c not in view.gone)
+            buried = [card for card in unseen if place.kind == "field" and seen and not is_stand_in(card)]
+            return tuple(card for card in (*buried, *seen) if card not in lingering)
+
+        seats = range(1, self._variant.players + 1)
+        fields = []
+        for seat in seats:
+            three = tuple(lying(Place("field", seat, field)) for field in (1, 2, 3))
+            fields.append(three if three[2] else three[: len(state.seat(seat).fields)])
+        rows = tuple(lying(Place("row", seat)) for seat in seats)
+        return Lay(rows, tuple(fields), tuple(lying(Place("traded", seat)) for seat in seats), lying(OFFER))
+
+    def _examine_set_up(self, state: State, view: View) -> Findings[Move]:
+        deal = self._deal(state, view)
+        planted = sum(len(cards) for place, cards in view.zones.items() if place.kind == "field")
+        if deal is None:
+            return Findings(misfits=planted)
+        return Findings(planted + 1, leads=[Lead(deal, 0.0)])
+
+    def _deal(self, state: State, view: View) -> Deal | None:
+        if self._variant.hidden_hands:
+            return None if len(view.unlocated) > self._variant.players else Deal()
+        rows = [view.zones[Place("row", seat)] for seat in range(1, self._variant.players + 1)]
+        # The first player often plants as soon as their own cards are down.
+        first = state.turn.seat
+        planted = (*view.zones[Place("field", first, 1)], *view.zones[Place("field", first, 2)])
+        if len(planted) <= MOST_PLANTED and len(planted) + len(rows[first - 1]) == ROW_CARDS:
+            rows[first - 1] = planted + rows[first - 1]
+        return Deal(tuple(rows)) if all(len(row) == ROW_CARDS for row in rows) else None
+
+    def _strain(self, comparison: Comparison) -> float:
+        state, view = comparison.state, comparison.view
+        strain = MISSING_REVEAL * comparison.missing_reveals + LEFT_LYING * comparison.withdrawn
+        for card in Unseen(comparison).settled_strays():
+            strain += DUMPED if view.places.get(card) == DISCARD else STRAY
+            strain += UNLIFTED * (card in view.overdue and comparison.held.get(card, DECK).kind == "row")
+        for seat in range(1, self._variant.players + 1):
+            surplus = comparison.surplus(seat)
+            strain += SURPLUS_TALER * surplus if surplus > 0 else OWED_TALER * -surplus * any(view.talers)
+        by_choice = (c for c in comparison.lingering if self._variant.beans[bean_of(c)].deck != "single")
+        strain += LEFT_LYING * sum(1 for _ in by_choice)
+        unshuffled = view.piles.shuffled_pass == state.pile.pass_number < self._variant.passes
+        return strain + OVERDUE_STEP * unshuffled
+
+    def _ending(self, comparison: Comparison) -> tuple[Lead[Move] | None, bool]:
+        """The end, if it may have come, and whether it must have."""
+        state, view = comparison.state, comparison.view
+        deck = last_deck(self._variant, state, view.piles)
+        if deck is Deck.LASTS:
+            return None, False
+        waiting = [card for card, place in comparison.held.items() if place.kind in ("offer", "traded")]
+        if view.tidying:
+            return Lead(End(), END_COST), True
+        if any(not (view.waited and view.has_left(card)) for card in waiting):
+            return None, False
+        if deck is Deck.MAY_BE_OUT:
+            return (Lead(End(), UNSURE_END_COST, unchecked=True) if comparison.cleared else None), False
+        if deck is Deck.COUNTED_OUT:
+            due = view.still_s >= ASK_IF_OVER_S
+        else:
+            due = view.waited or (state.turn.drawn > 0 and not comparison.strays and view.piles.deck == "unknown")
+        return (Lead(End(), END_COST) if due or comparison.cleared else None), due
+
+    def _leads(self, comparison: Comparison, end: Lead[Move] | None) -> Iterator[Lead[Move]]:
+        if not comparison.view.tidying or end is None:
+            yield from Leads(self._rules, comparison)
+        if end is not None:
+            yield end
+
+    def _played_on(self, comparison: Comparison) -> float:
+        view = comparison.view
+        if view.tidying:
+            return 0.0
+        signs = len(comparison.unseen_new) + sum(isinstance(move, Plant | Trade) for move in comparison.plain)
+        signs += sum(max(comparison.surplus(seat), 0) for seat in range(1, self._variant.players + 1))
+        signs += self._variant.hidden_hands and view.piles.deck == "there" and view.piles.deck_runs_out
+        kinds = set(map(bean_of, comparison.strays))
+        if len(comparison.cleared) <= 2:
+            signs += sum(bean_of(cleared.run[0]) in kinds for cleared in comparison.cleared)
+        return min(PLAYED_ON * signs, MOST_PLAYED_ON) + DUMPED * sum(
+            view.places.get(card) == DISCARD for card in comparison.strays[:1]
+        )
+
+
+def _cards_of(move: Move) -> Cards:
+    if isinstance(move, Plant | Trade):
+        return (move.card,)
+    if isinstance(move, Harvest):
+        return move.unseen
+    return move.cards if isinstance(move, Reveal | Draw | Scoop | Lift) else ()
+
+
+def _is_a_guess(move: Move) -> bool:
+    """Whose harvest it was, or which harvest a card joined, may show only when the Talers are taken."""
+    if isinstance(move, Harvest):
+        return not move.field
+    return isinstance(move, Scoop) and any(map(is_stand_in, move.cards))
+
+
+def _is_taken_back(before: State, move: Move, view: View) -> bool:
+    """Whether a card of this move now lies where the move, or play after it, cannot have left it."""
+    places = view.places
+    match move:
+        case Plant(seat, card, field):
+            now = places.get(card, DISCARD)
+            return now not in (Place("field", seat, field), DISCARD) or (view.waited and card in view.unlanded)
+        case Trade(_, card):
+            return places.get(card) == place_of(before, card)
+        case Harvest(seat, field, unseen):
+            run = top_run(before.seat(seat).fields[field - 1]) if field else ()
+            return any(places.get(card, DISCARD) != DISCARD for card in (*run, *unseen)) or _is_unpaid(move, view)
+        case Scoop(_, cards):
+            return any(places.get(card, DISCARD) != DISCARD for card in cards) or _is_unpaid(move, view)
+        case Lift(seat, cards):
+            return any(places.get(card) == Place("row", seat) and card not in view.veiled for card in cards)
+        case Buy(seat):
+            return seat not in view.markers
+    return False
+
+
+def _is_unpaid(move: Harvest | Scoop, view: View) -> bool:
+    """A guess that rested on a Taler falls when that Taler is put back."""
+    return move.seat in view.refunds and any(map(is_stand_in, _cards_of(move)))

@@ -1,0 +1,159 @@
+"""Harvests that were not seen whole: which cards went with them, and what each guess costs."""
+
+from collections.abc import Iterator
+
+from companion.games.bohnanza.decks import Bean
+from companion.games.bohnanza.moves import Harvest, Move, Scoop
+from companion.games.bohnanza.pieces import bean_of
+from companion.games.bohnanza.places import DECK, DISCARD, Place
+from companion.games.bohnanza.state import DRAWN_CARDS, Cards, Crop, is_stand_in
+from companion.games.bohnanza.watching.comparison import Cleared, Comparison
+from companion.games.stories import Lead
+
+# Costs. A card that vanished as a run of its kind did went with it, nearly always.
+VANISHED_CARD = 0.25
+UNKNOWN_CARD = 2.0
+LEFT_OUT_CARD = 3.0
+LATE_SCOOP = 1.0
+NEVER_ON_A_FIELD = 3.0
+UNLIKELY_SEAT = 0.5
+# Two cards from the row and one traded is about the most that joins a run unseen.
+MOST_UNKNOWN = 3
+# More of a harvest comes to light within a turn; its Talers may be taken a round later.
+FRESH_PLANTINGS, OPEN_PLANTINGS = 8, 30
+
+
+class Unseen:
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self._variant, self._state, self._view = comparison.variant, comparison.state, comparison.view
+
+    def harvest(self, cleared: Cleared) -> Lead[Move]:
+        """The likeliest reading of a run that has left its field."""
+        return self._harvest(cleared, self._feed(cleared), 0)
+
+    def other_harvests(self, cleared: Cleared) -> Iterator[Lead[Move]]:
+        feed, bean = self._feed(cleared), bean_of(cleared.run[0])
+        spare = [card for card in self._strays_of(bean, cleared.field.seat) if card not in feed]
+        for fewer in dict.fromkeys([*(tuple(c for c in feed if c != out) for out in feed), ()][: len(feed) * 2]):
+            yield self._harvest(cleared, fewer, len(feed) - len(fewer))
+            yield from (self._harvest(cleared, (*fewer, card), 1) for card in spare)
+        for card, place in self._comparison.held.items():
+            if card in self._view.veiled and place.kind != "field" and bean_of(card) == bean:
+                yield self._harvest(cleared, (*feed, card), 1)
+        if self._variant.hidden_hands and len(cleared.run) == 1 and self._view.piles.dumped[-1:] != cleared.run:
+            # Nothing shows that this bean was alone, and so protected.
+            unknown = self._state.stand_ins((bean,))
+            yield Lead(Harvest(cleared.field.seat, cleared.field.field, unknown), UNKNOWN_CARD, unchecked=True)
+
+    def readings(self) -> Iterator[list[Lead[Move]]]:
+        """For each loose end, the ways to tie it up."""
+        strays = self.settled_strays()
+        for bean in dict.fromkeys(map(bean_of, strays)):
+            yield list(self._for_strays(self._variant.beans[bean], strays))
+        seats = range(1, self._variant.players + 1)
+        for seat in seats:
+            if self._comparison.surplus(seat) > 0:
+                yield list(self._for_surplus(seat))
+        if self._comparison.missing_reveals:
+            yield [lead for seat in seats for lead in self._for_missing_reveal(seat)]
+
+    def settled_strays(self) -> Cards:
+        """Those that are not just in somebody's hand for a moment."""
+        view = self._view
+        late = view.waited or self._state.turn.drawn >= DRAWN_CARDS
+        return tuple(
+            card
+            for card in self._comparison.strays
+            if late or card in view.overdue or view.places.get(card) == DISCARD
+        )
+
+    def _strays_of(self, bean: str, seat: int) -> Cards:
+        """In the order in which they could have been planted: the seat's own row first."""
+        held = self._comparison.held
+        cards = (card for card in self._comparison.strays if bean_of(card) == bean)
+        mine = [c for c in cards if held.get(c, DECK).kind != "traded" or held[c].seat == seat]
+        return tuple(sorted(mine, key=lambda card: held.get(card) not in (Place("loose", seat), Place("row", seat))))
+
+    def _feed(self, cleared: Cleared) -> Cards:
+        bean = self._variant.beans[bean_of(cleared.run[0])]
+        strays = self._strays_of(bean.id, cleared.field.seat)
+        return strays[: bean.first_pay - len(cleared.run)] if bean.deck == "single" else strays
+
+    def _harvest(self, cleared: Cleared, feed: Cards, left_out: int) -> Lead[Move]:
+        bean = self._variant.beans[bean_of(cleared.run[0])]
+        short = 0 if self._variant.forced_harvest else max(bean.first_pay - len(cleared.run) - len(feed), 0)
+        # With its own top card on top of the discard pile, a run that is well short was not made up unseen.
+        as_it_lay = not feed and short > 1 and self._view.piles.dumped[-1:] == cleared.run[-1:]
+        if short > MOST_UNKNOWN or as_it_lay:
+            short = 0
+        move = Harvest(cleared.field.seat, cleared.field.field, feed + self._state.stand_ins((bean.id,) * short))
+        cost = VANISHED_CARD * len(feed) + UNKNOWN_CARD * short + LEFT_OUT_CARD * left_out
+        return Lead(move, cost, unchecked=bool(short or left_out))
+
+    def _fresh_crop(self, seat: int) -> Crop | None:
+        crop, state = self._state.seat(seat).crop, self._state
+        if crop is None:
+            return None
+        if self._variant.hidden_hands:
+            return crop if state.plantings - crop.plantings <= FRESH_PLANTINGS else None
+        return crop if state.turn.number - crop.turn <= 1 else None
+
+    def _for_strays(self, bean: Bean, settled: Cards) -> Iterator[Lead[Move]]:
+        players, turn = self._variant.players, self._state.turn
+        for seat in ((turn.seat + step - 1) % players + 1 for step in range(players)):
+            cards = tuple(card for card in self._strays_of(bean.id, seat) if card in settled)
+            if not cards:
+                continue
+            owners = {self._comparison.held.get(card, DECK) for card in cards}
+            cost = UNLIKELY_SEAT * any(place.kind == "loose" and place.seat != seat for place in owners)
+            crop = self._fresh_crop(seat)
+            if crop is not None and crop.bean == bean.id:
+                age = (self._state.plantings - crop.plantings) / OPEN_PLANTINGS
+                yield Lead(Scoop(seat, cards), cost + LATE_SCOOP + min(age, 1.0))
+            yield from self._never_on_a_field(seat, bean, cards, cost)
+
+    def _never_on_a_field(self, seat: int, bean: Bean, cards: Cards, cost: float) -> Iterator[Lead[Move]]:
+        view, comparison = self._view, self._comparison
+        dumped = any(view.places.get(card) == DISCARD for card in cards)
+        paid = comparison.surplus(seat) > 0
+        # Without either sign, only a turn that is over with its cards missing from fanned fields shows it.
+        over = self._state.turn.drawn >= DRAWN_CARDS and not view.stackers
+        if not (dumped or paid or over):
+            return
+        short = max(bean.first_pay - len(cards), 0)
+        budget = MOST_UNKNOWN if dumped or paid else comparison.missing_reveals
+        shorts = {short} if short <= budget else set()
+        if self._variant.forced_harvest:
+            shorts = {0} | (shorts if paid or not self._variant.hidden_hands else set())
+        for count in sorted(shorts):
+            move = Harvest(seat, 0, cards + self._state.stand_ins((bean.id,) * count))
+            yield Lead(move, cost + NEVER_ON_A_FIELD + UNKNOWN_CARD * count, unchecked=True)
+
+    def _for_surplus(self, seat: int) -> Iterator[Lead[Move]]:
+        """A Taler on the track is the only sign of a card that joined a harvest unseen."""
+        state, crop = self._state, self._state.seat(seat).crop
+        if crop is not None and state.plantings - crop.plantings <= OPEN_PLANTINGS:
+            bean = self._variant.beans[crop.bean]
+            fresh = state.plantings - crop.plantings <= FRESH_PLANTINGS
+            most = MOST_UNKNOWN - sum(map(is_stand_in, crop.cards)) if fresh else 1 + (not crop.talers)
+            for count in range(1, most + 1):
+                if bean.talers_for(len(crop.cards) + count) > crop.talers:
+                    yield Lead(Scoop(seat, state.stand_ins((bean.id,) * count)), UNKNOWN_CARD * count, True)
+                    break
+        yield from self._all_unknown(seat, self._comparison.missing_reveals)
+
+    def _for_missing_reveal(self, seat: int) -> Iterator[Lead[Move]]:
+        """Every revealed card is planted, so one that never showed went with a harvest."""
+        crop, turn = self._fresh_crop(seat), self._state.turn
+        if crop is not None and not self._view.stackers:
+            its_turn = turn.number - bool(turn.late_reveals)
+            cost = UNKNOWN_CARD + LATE_SCOOP * (crop.turn != its_turn)
+            yield Lead(Scoop(seat, self._state.stand_ins((crop.bean,))), cost, unchecked=True)
+        yield from self._all_unknown(seat, self._comparison.missing_reveals * (self._comparison.surplus(seat) > 0))
+
+    def _all_unknown(self, seat: int, most: int) -> Iterator[Lead[Move]]:
+        quickest = min(self._variant.beans.values(), key=lambda bean: (bean.first_pay, -bean.copies))
+        if quickest.first_pay <= most:
+            move = Harvest(seat, 0, self._state.stand_ins((quickest.id,) * quickest.first_pay))
+            yield Lead(move, NEVER_ON_A_FIELD + UNKNOWN_CARD * quickest.first_pay, unchecked=True)

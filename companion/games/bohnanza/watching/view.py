@@ -1,0 +1,77 @@
+"""The table in Bohnanza's terms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from companion.games.bohnanza.places import DISCARD, Place
+from companion.games.bohnanza.state import Cards
+
+# People pause this long between steps, but seldom with a card in the air.
+WAITED_S = 3.0
+
+
+@dataclass(frozen=True)
+class Piles:
+    deck: Literal["there", "empty", "unknown"] = "unknown"
+    deck_runs_out: bool = False
+    """It has been seen empty before, so a deck that shows does have cards."""
+    shuffled_pass: int = 0
+    """The pass at whose end the discard pile was seen to be taken up."""
+    dumped: Cards = ()
+    """What has lately turned up on the discard pile, the top card last."""
+
+
+@dataclass(frozen=True)
+class View:
+    places: Mapping[str, Place]
+    """Where each card was last seen at rest, unless it is known to have left."""
+    zones: Mapping[Place, Cards]
+    """In order. A field also lists, where they lay, the cards that were lately harvested from it."""
+    lay_on: Mapping[str, str] = field(compare=False)
+    """For a card that was seen on a field: the one beneath it."""
+    gone: frozenset[str]
+    """Seen to have left, and not seen since."""
+    veiled: frozenset[str]
+    """Covered, or out of sight beyond the mat: they may have left."""
+    unlanded: frozenset[str]
+    """Gone from a field with no change to the discard pile since."""
+    returned: frozenset[str]
+    """Harvested, and in play again."""
+    overdue: frozenset[str]
+    """Gone from a row since an earlier turn."""
+    passed: Mapping[str, Place]
+    """The offer or parking place that a card was seen to pass through."""
+    unordered: frozenset[str]
+    """Row cards that found no room on the mat, so that their place says nothing about their order."""
+    excused: frozenset[str]
+    """Row cards whose order may still be put straight."""
+    talers: tuple[int, ...]
+    refunds: frozenset[int] = field(compare=False)
+    """The seats whose latest change of Talers was a fall."""
+    markers: frozenset[int]
+    """The seats whose marker shows a third field."""
+    unpaid: frozenset[int]
+    """The seats whose Talers have not been seen to fall by that field's price."""
+    piles: Piles
+    pass_number: int
+    still_s: float
+    tidying: bool
+    turn_number: int = field(compare=False)
+    plantings: int = field(compare=False)
+    overdrawn: bool = field(compare=False)
+    unsure: frozenset[Place] = field(compare=False)
+    """Zones in which something moves or is hidden."""
+    unlocated: tuple[int, ...]
+    """Seats whose mats have not been found; 0 is the market."""
+    strangers: Cards
+    """Cards on the table that are not of this game's deck."""
+    stackers: frozenset[int] = field(compare=False)
+
+    @property
+    def waited(self) -> bool:
+        return self.still_s >= WAITED_S
+
+    def has_left(self, card: str) -> bool:
+        """In the air, or on the discard pile."""
+        return card in self.gone or self.places.get(card) == DISCARD

@@ -1,0 +1,308 @@
+"""Turns evidence into a view, with a memory of where cards have been and of how these people play."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from companion.games.bohnanza.layout import LAYOUT
+from companion.games.bohnanza.pieces import bean_of
+from companion.games.bohnanza.places import DISCARD, OFFER, Place, holdings
+from companion.games.bohnanza.state import DRAWN_CARDS, Cards, State, is_stand_in
+from companion.games.bohnanza.variant import Variant
+from companion.games.bohnanza.watching.ending import is_near_the_end
+from companion.games.bohnanza.watching.market import Market
+from companion.games.bohnanza.watching.view import WAITED_S, View
+from companion.table.evidence import SECOND, Evidence, Placed, Presence, ZoneEvidence
+from companion.table.pieces import BACK
+
+# Cards whose slots differ by less lie on top of each other.
+SAME_SLOT = 0.35
+# A harvest reaches the discard pile between these times of the next card's arrival on its field.
+HARVEST_BEFORE_NS, HARVEST_AFTER_NS = 6 * SECOND, 2 * SECOND
+# Cards that reach a row this close together are one draw.
+ONE_DRAW_NS = 6 * SECOND
+# A field's harvested cards are remembered for as long as their moves may be revised: some three turns.
+TRAIL_PLANTINGS = 16
+# No turn takes this many cards from the rows, or clears this many fields, with nothing planted for them.
+TIDIED_ROW_CARDS, TIDIED_FIELDS = 4, 3
+
+_SLOTS: dict[str, int] = defaultdict(int)
+for _zone in (zone for mat in LAYOUT.mats for zone in mat.zones):
+    _SLOTS[_zone.name] += len(_zone.slots)
+
+Stay = tuple[str, int]
+"""A card and when it came to its zone."""
+
+
+class Watcher:
+    def __init__(self, variant: Variant) -> None:
+        self._variant = variant
+        self._market = Market(variant)
+        seats = range(1, variant.players + 1)
+        self._rows = [] if variant.hidden_hands else [Place("row", seat) for seat in seats]
+        self._fields = [Place("field", seat, field) for seat in seats for field in (1, 2, 3)]
+        self._parking = [OFFER, *(Place("traded", seat) for seat in seats)]
+        self._names = {place: place.zone for place in (*self._rows, *self._fields, *self._parking, DISCARD)}
+        self._last: dict[str, tuple[Place, int, int]] = {}
+        """For each card: where it was last seen, since when, and the game's count of plantings then."""
+        self._left: dict[str, tuple[int, int]] = {}
+        """For each card that is gone: when it left, and in which turn."""
+        self._trails: dict[str, tuple[Place, int, int]] = {}
+        """The same, for the last field that it lay on."""
+        self._lay_on: dict[str, str] = {}
+        self._seen_beside: dict[str, int] = {}
+        """When the newest card came that this one has been seen next to."""
+        self._ghosts: set[Stay] = set()
+        self._returned: set[Stay] = set()
+        self._passed: dict[str, tuple[Place, Place | None]] = {}
+        self._came_from: dict[str, Place] = {}
+        self._overflowed: dict[Stay, float] = {}
+        self._fanned: dict[int, set[str]] = defaultdict(set)
+        self._stacked: dict[int, set[str]] = defaultdict(set)
+        self._tidying = False
+
+    def look(self, evidence: Evidence, state: State, still_s: float) -> View:
+        zones = {place: evidence.zones[name] for place, name in self._names.items()}
+        listed = {placed.face.piece: place for place, zone in zones.items() for placed in zone.pieces}
+        piles = self._market.follow(evidence, state, listed)
+        lying = {place: self._lying(place, zone, state) for place, zone in zones.items()}
+        places = {placed.face.piece: place for place, cards in lying.items() for placed in cards}
+        held = holdings(state)
+        self._remember(lying, zones, state)
+        self._note_departures(held, places, zones, state)
+        gone = frozenset(self._left)
+        self._tidying = is_near_the_end(self._variant, state, piles) and (
+            self._tidying or self._looks_tidied(state, places, gone)
+        )
+        markers = self._markers(evidence)
+        unordered, excused = self._row_order(lying, held)
+        return View(
+            places=places,
+            zones=self._orders(lying, state),
+            lay_on=self._lay_on,
+            gone=gone,
+            veiled=self._veiled(lying),
+            unlanded=self._unlanded(held),
+            returned=frozenset(card for card, _ in self._returned),
+            overdue=frozenset(card for card in held if self._left.get(card, (0, 10**9))[1] < state.turn.number),
+            passed=self._passages(held, places),
+            unordered=unordered,
+            excused=excused,
+            talers=tuple(self._market.talers),
+            refunds=frozenset(self._market.refunds),
+            markers=markers,
+            unpaid=frozenset(range(1, self._variant.players + 1)) - self._market.paid,
+            piles=piles,
+            pass_number=state.pile.pass_number,
+            still_s=still_s if still_s >= WAITED_S else 0.0,
+            tidying=self._tidying,
+            turn_number=state.turn.number,
+            plantings=state.plantings,
+            overdrawn=state.turn.drawn > DRAWN_CARDS or any(seat.owed < 0 for seat in state.seats),
+            unsure=self._unsure(evidence, zones),
+            unlocated=tuple(sorted({place.seat for place, zone in zones.items() if not zone.located})),
+            strangers=tuple(card for card, place in listed.items() if place != DISCARD and self._is_odd(card)),
+            stackers=frozenset(seat for seat in self._stacked if not self._fans(seat)),
+        )
+
+    def _is_odd(self, card: str) -> bool:
+        return "." in card and bean_of(card) not in self._variant.beans
+
+    def _lying(self, place: Place, zone: ZoneEvidence, state: State) -> Sequence[Placed]:
+        """The zone's cards, less those that are listed as covered but must have left."""
+        cards = [placed for placed in zone.pieces if bean_of(placed.face.piece) in self._variant.beans]
+        if place == DISCARD:
+            return cards
+        if place.kind == "field":
+            there = [placed for placed in cards if placed.presence is Presence.THERE]
+            self._fanned[place.seat].update(placed.face.piece for placed in there[1:])
+        kept, newest_ns = [], max((placed.since_ns for placed in cards), default=0)
+        for placed in cards:
+            stay = placed.face.piece, placed.since_ns
+            if placed.presence is Presence.THERE:
+                self._ghosts.discard(stay)
+                self._seen_beside[stay[0]] = newest_ns
+            elif stay not in self._ghosts and self._is_ghost(place, placed, cards, state):
+                self._ghosts.add(stay)
+            if stay not in self._ghosts:
+                kept.append(placed)
+        return kept
+
+    def _is_ghost(self, place: Place, placed: Placed, cards: Sequence[Placed], state: State) -> bool:
+        card, slots = placed.face.piece, _SLOTS[self._names[place]]
+        if card in state.pile.harvested and (card, placed.since_ns) not in self._returned:
+            return placed.presence is Presence.COVERED or placed.slot > slots - 0.5
+        if placed.presence is Presence.HIDDEN:
+            return False
+        if place.kind == "row":
+            return len(state.seat(place.seat).row) <= slots and placed.slot < slots - 1.5 and len(cards) <= slots + 2
+        if place.kind != "field" or placed.slot > slots - 1.5:
+            return False
+        # In a fan, a card lies on an earlier step than an older one only if that one was harvested.
+        beside_ns = self._seen_beside.get(card, placed.since_ns)
+        over = [c.since_ns for c in cards if c.since_ns > beside_ns and c.slot < placed.slot + SAME_SLOT]
+        if not over:
+            return False
+        harvested = any(
+            -HARVEST_BEFORE_NS <= change_ns - min(over) <= HARVEST_AFTER_NS
+            for change_ns in self._market.changes_ns
+        )
+        if harvested and self._fans(place.seat, but=card):
+            self._stacked[place.seat].discard(card)
+            return True
+        self._stacked[place.seat].add(card)
+        return False
+
+    def _fans(self, seat: int, but: str = "") -> bool:
+        """Whether this player mostly fans their fields; until they have shown it, whether the others do."""
+        fanned, stacked = self._fanned[seat], self._stacked[seat] - {but}
+        if fanned or stacked:
+            return len(fanned) >= len(stacked)
+        return sum(map(len, self._fanned.values())) >= sum(len(cards - {but}) for cards in self._stacked.values())
+
+    def _remember(
+        self, lying: dict[Place, Sequence[Placed]], zones: dict[Place, ZoneEvidence], state: State
+    ) -> None:
+        stays = set()
+        for place, cards in lying.items():
+            for index, placed in enumerate(cards):
+                card, before = placed.face.piece, self._last.get(placed.face.piece)
+                stays.add((card, placed.since_ns))
+                if before is None or before[:2] != (place, placed.since_ns):
+                    if before is not None and before[0] != place:
+                        self._came_from[card] = before[0]
+                    if place != DISCARD and self._has_returned(card, place, before, state):
+                        self._returned.add((card, placed.since_ns))
+                    if place.kind == "row" and _is_full(zones[place], placed):
+                        self._overflowed[card, placed.since_ns] = placed.slot
+                self._last[card] = place, placed.since_ns, state.plantings
+                self._left.pop(card, None)
+                if place.kind == "field":
+                    self._trails[card] = self._last[card]
+                    self._lay_on[card] = cards[index - 1].face.piece if index else ""
+                elif place != DISCARD:
+                    self._trails.pop(card, None)
+        self._returned &= stays
+
+    def _has_returned(self, card: str, place: Place, before: tuple[Place, int, int] | None, state: State) -> bool:
+        """Otherwise a harvested card on a field has just not been cleared away yet."""
+        if card not in state.pile.harvested:
+            return False
+        if before is None:
+            crop = state.seat(place.seat).crop if place.kind == "field" else None
+            return crop is None or card not in crop.cards or crop.field != place.field
+        return before[0] != place or state.plantings - before[2] > DRAWN_CARDS
+
+    def _note_departures(
+        self, held: dict[str, Place], places: dict[str, Place], zones: dict[Place, ZoneEvidence], state: State
+    ) -> None:
+        for card, (place, _, _) in self._last.items():
+            if card not in places and card not in self._left:
+                self._left[card] = zones[place].changed_ns, state.turn.number
+        for card, place in held.items():
+            # After a restart, and for cards entered by hand, only a clear zone says that a card is not there.
+            if card not in self._last and card not in self._left and place in zones and zones[place].clear:
+                shown = [placed.face.piece for placed in zones[place].pieces]
+                under = place.kind == "field" and len(shown) == 1 and not any(self._fanned.values())
+                unnamed = is_stand_in(card) and any(bean_of(other) == bean_of(card) for other in shown)
+                if not under and not unnamed:
+                    self._left[card] = 0, state.turn.number
+
+    def _orders(self, lying: dict[Place, Sequence[Placed]], state: State) -> dict[Place, Cards]:
+        orders = {place: [(c.since_ns, c.face.piece) for c in cards] for place, cards in lying.items()}
+        for card in state.pile.harvested[-TRAIL_PLANTINGS * 2 :]:
+            if card in self._trails and (card in self._left or self._last[card][0] == DISCARD):
+                field, arrived_ns, plantings = self._trails[card]
+                if state.plantings - plantings <= TRAIL_PLANTINGS:
+                    order = orders[field]
+                    later = (index for index, (since_ns, _) in enumerate(order) if since_ns > arrived_ns)
+                    order.insert(next(later, len(order)), (arrived_ns, card))
+        return {place: tuple(card for _, card in order) for place, order in orders.items()}
+
+    def _veiled(self, lying: dict[Place, Sequence[Placed]]) -> frozenset[str]:
+        return frozenset(
+            placed.face.piece
+            for place, cards in lying.items()
+            for placed in cards
+            if place != DISCARD
+            and placed.presence is not Presence.THERE
+            and (placed.presence is Presence.COVERED or placed.slot > _SLOTS[self._names[place]] - 0.5)
+        )
+
+    def _unlanded(self, held: dict[str, Place]) -> frozenset[str]:
+        landed_ns = self._market.changes_ns[-1] + HARVEST_AFTER_NS if self._market.changes_ns else 0
+        return frozenset(
+            card
+            for card, (left_ns, _) in self._left.items()
+            if left_ns > landed_ns and card in held and held[card].kind == "field"
+        )
+
+    def _passages(self, held: dict[str, Place], places: dict[str, Place]) -> dict[str, Place]:
+        for card, place in held.items():
+            if place.kind in ("offer", "traded") and places.get(card) == place:
+                if card not in self._passed or self._passed[card][0] != place:
+                    self._passed[card] = place, self._came_from.get(card)
+        self._passed = {
+            card: (place, origin)
+            for card, (place, origin) in self._passed.items()
+            if card in held
+            and (origin is None or places.get(card) != origin)
+            and not (held[card].kind == "field" and place.seat in (0, held[card].seat))
+        }
+        return {card: place for card, (place, _) in self._passed.items()}
+
+    def _row_order(
+        self, lying: dict[Place, Sequence[Placed]], held: dict[str, Place]
+    ) -> tuple[frozenset[str], frozenset[str]]:
+        unordered, excused = set(), set()
+        for row in self._rows:
+            drawn = [placed.since_ns for placed in lying[row] if held.get(placed.face.piece) != row]
+            for placed in lying[row]:
+                card = placed.face.piece
+                first_slot = self._overflowed.get((card, placed.since_ns))
+                if first_slot is not None and abs(first_slot - placed.slot) < SAME_SLOT:
+                    unordered.add(card)
+                if first_slot is not None or (drawn and min(drawn) - placed.since_ns < ONE_DRAW_NS):
+                    excused.add(card)
+        return frozenset(unordered), frozenset(excused)
+
+    def _looks_tidied(self, state: State, places: dict[str, Place], gone: frozenset[str]) -> bool:
+        def away(cards: Iterable[str], place: Place) -> list[bool]:
+            return [card in gone or places.get(card, place) != place for card in cards]
+
+        from_rows = cleared = 0
+        for number, seat in enumerate(state.seats, 1):
+            planted = (card for card in seat.row if state.over or places.get(card, DISCARD).kind != "field")
+            from_rows += sum(away(planted, Place("row", number)))
+            for field, cards in enumerate(seat.fields, 1):
+                cleared += bool(cards) and all(away(cards, Place("field", number, field)))
+        leeway = 0 if state.over else 1
+        return from_rows >= TIDIED_ROW_CARDS + leeway or cleared >= TIDIED_FIELDS + leeway
+
+    def _markers(self, evidence: Evidence) -> frozenset[int]:
+        return frozenset(
+            seat
+            for seat in range(1, self._variant.players + 1)
+            if self._variant.third_field
+            and any(placed.face.shows.get("bought") for placed in evidence.zones[f"seat{seat}.marker"].pieces)
+        )
+
+    def _unsure(self, evidence: Evidence, zones: dict[Place, ZoneEvidence]) -> frozenset[Place]:
+        tracks = (Place("talers", seat) for seat in range(1, self._variant.players + 1))
+        return frozenset(
+            place
+            for place, zone in (*zones.items(), *((track, evidence.zones[track.zone]) for track in tracks))
+            if not zone.settled
+            or any(
+                placed.presence is Presence.HIDDEN
+                and (placed.face.piece, placed.since_ns) not in self._ghosts
+                and (placed.face.id == BACK or placed.slot <= _SLOTS[zone.name] - 0.5)
+                for placed in zone.pieces
+            )
+        )
+
+
+def _is_full(row: ZoneEvidence, newcomer: Placed) -> bool:
+    """Whether the row had no room at its end when this card came."""
+    slots = _SLOTS[row.name]
+    others = [placed for placed in row.pieces if placed is not newcomer]
+    return len(others) >= slots or any(placed.slot > slots - 1.5 for placed in others)
