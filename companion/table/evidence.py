@@ -36,6 +36,10 @@ class Placed(NamedTuple):
     """Its place along the zone's slots, from 0; fractions lie between slots, and it may overshoot."""
     since_ns: int
     """When it was first seen in this zone with this face up."""
+    untouched: bool = False
+    """Hidden, but nothing has moved there since it was last read: the reader just missed it."""
+    held: bool = False
+    """A card that has had an arm beside it ever since it came. It may be in a hand: show it to nobody."""
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,8 @@ class Look(NamedTuple):
 
     shades: Shades
     pose: Pose
+    codes: tuple[Spot, ...] = ()
+    """Where pieces' codes lay in it, for a look that is kept to compare with."""
 
     def span(self, point: Spot) -> tuple[float, float]:
         x, y = self.pose.to_px(*point)

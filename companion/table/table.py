@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from companion.table.evidence import MS, Evidence, Glimpse, Presence, Sighting
+from companion.table.grip import is_held
 from companion.table.layout import Layout
 from companion.table.pieces import BACK, Face, Piece
 from companion.table.places import Place, Places
@@ -19,6 +20,8 @@ REST_NS = 90 * MS
 RELAID_MM = 8.0
 # The bare mat must show for this long, over two frames or more.
 BARE_NS = 120 * MS
+# The reader finds a tag that it merely missed within this time.
+MISSED_NS = 2000 * MS
 # Frames this far apart are a series of photos, and each has to be taken at its word.
 TIME_LAPSE_NS = 900 * MS
 
@@ -91,7 +94,7 @@ class Table:
         track = self._in_view.pop(tag)
         face = self.places.faces.get(tag.text)
         if track is not None:
-            track.tag, track.lost_ns = None, now_ns
+            track.tag, track.lost_ns, track.touched = None, now_ns, False
             self._zones[track.place.zone].stale = True
         if face is not None and (track is not None or face.piece not in self._by_piece):
             self._glimpses.pop(face.piece, None)
@@ -172,19 +175,24 @@ class Table:
         looks = {mat: Look(reading.shades, poses[mat]) for mat in mats if mat in poses}
         for zone in stale:
             for track in [track for track in zone.tracks if not track.at_rest]:
-                self._let_rest(track, now_ns, hurried=hurried)
+                self._let_rest(track, looks[track.place.mat], now_ns, hurried=hurried)
         for zone in stale:
+            for track in zone.tracks:
+                if track.held and track.tag is not None:
+                    others = [other for other in self._tracks_on(track.place.mat) if other is not track]
+                    track.held = is_held(track, others, looks[track.place.mat])
             # The top of a stack first: what it covered may have gone with it.
             lost = [track for track in zone.tracks if track.tag is None]
             for track in sorted(lost, key=lambda track: -track.laid_ns):
                 self._judge(track, looks[track.place.mat], reading, now_ns, hurried=hurried)
         return sum(zone.update(now_ns, looks, self._tags_on, hurried=hurried) for zone in stale) > 0
 
-    def _let_rest(self, track: Track, now_ns: int, *, hurried: bool) -> None:
+    def _let_rest(self, track: Track, look: Look, now_ns: int, *, hurried: bool) -> None:
         if track.tag is None:
             self._remove(track, now_ns)
         elif hurried or now_ns - track.laid_ns >= REST_NS:
-            track.at_rest = True
+            track.at_rest, track.own_look = True, look
+            track.held = bool(track.beneath) and track.face.kind == "card" and track.face.id != BACK
             self._gone.pop(track.face.piece, None)
             self._zones[track.place.zone].change(track.laid_ns)
             self._glimpse(track.face, track.place.zone, at_rest=True)
@@ -195,6 +203,7 @@ class Table:
         moving = not hurried and any(
             box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in reading.motion
         )
+        track.touched |= moving or hurried or now_ns - track.lost_ns > MISSED_NS
         neighbours = [other for other in self._tracks_on(mat.id) if other is not track and other.at_rest]
         own_tags = self.places.mat_tags_in_view[mat.id]
         centres = [tag.centre for tag in mat.tags if tag.id in own_tags]

@@ -1,5 +1,6 @@
 """A piece that came to rest, and what became of it when its tag is not read."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -28,10 +29,15 @@ class Track:
     lost_ns: int = 0
     """When its tag was last read, if it is not in view."""
     at_rest: bool = False
+    held: bool = False
     presence: Presence = Presence.THERE
     beneath: tuple[Look, ...] = ()
     """The mat before the piece came."""
+    own_look: Look | None = None
+    """The mat as the piece came to rest."""
     bare_since_ns: int | None = None
+    touched: bool = False
+    """Something has moved there since its tag was last read."""
 
 
 class Fate(Enum):
@@ -62,7 +68,7 @@ def fate_of(
         same_back = lost.face.id == BACK and any(other.face.id == BACK for other in over)
         return Fate.COVERED if stacked and not same_back else Fate.GONE
     on_a_card = any(other.place.outline.distance_to(outline.code) < TAG_REACH_MM / 2 for other in earlier)
-    if _looks_bare(lost, look, in_view, on_a_card=on_a_card):
+    if lost.touched and _looks_bare(lost, look, in_view, on_a_card=on_a_card):
         return Fate.BARE
     grazed = outline.shape.stacks and any(
         (other.laid_ns >= lost.lost_ns or other.place.slot > lost.place.slot)
@@ -81,6 +87,18 @@ def _was_under(other: Track, lost: Track) -> bool:
     )
 
 
+def _spans_beneath(lost: Track) -> list[tuple[float, float]]:
+    """How its place looked without it, unless that was much like a code: an unread tag is not gone."""
+    code = lost.place.outline.code
+    spans = [
+        before.span(code)
+        for before in lost.beneath
+        if all(math.dist(code, other) > TAG_REACH_MM for other in before.codes)
+    ]
+    own = lost.own_look.span(code) if spans and lost.own_look else (0.0, 0.0)
+    return [span for span in spans if not are_alike(span, own, 1.5 * lost.white)]
+
+
 def _looks_bare(lost: Track, look: Look, in_view: Sequence[Tag], *, on_a_card: bool) -> bool:
     code = lost.place.outline.code
     span = look.span(code)
@@ -93,7 +111,7 @@ def _looks_bare(lost: Track, look: Look, in_view: Sequence[Tag], *, on_a_card: b
         whites.append(near[0])
     if any(is_blank(span, white) for white in whites):
         return True
-    if any(are_alike(span, before.span(code), lost.white) for before in lost.beneath):
+    if any(are_alike(span, before, lost.white) for before in _spans_beneath(lost)):
         return True
     # On another card's picture, a patch of paper is enough: neither a code nor a hand has one.
     return on_a_card and any(

@@ -79,6 +79,7 @@ class ZoneWatch:
         hidden = any(track.presence is Presence.HIDDEN for track in self.tracks)
         settled = bool(self.bounds) and (hurried or self._has_settled(now_ns, hidden=hidden))
         clear = settled and not hidden and self._shows_every_slot(now_ns, looks, in_view)
+        clear = clear and not any(track.held and track.tag for track in self.tracks)
         self.stale = bool(self.bounds) and not clear
         if clear:
             self._remember(looks)
@@ -148,9 +149,10 @@ class ZoneWatch:
         for stretch in self.stretches:
             mat = stretch.mat.id
             if mat in looks:
-                self._last_clear[mat] = looks[mat]
+                codes = tuple(track.place.outline.code for track in self.tracks if track.place.mat == mat)
+                look = self._last_clear[mat] = looks[mat]._replace(codes=codes)
                 if mat not in self._emptiest or len(self.tracks) <= self._emptiest[mat][0]:
-                    self._emptiest[mat] = len(self.tracks), looks[mat]
+                    self._emptiest[mat] = len(self.tracks), look
 
     def _pieces(self) -> tuple[Placed, ...]:
         stacks: list[list[Track]] = []
@@ -162,7 +164,13 @@ class ZoneWatch:
             else:
                 stacks.append([track])
         return tuple(
-            Placed(track.face, track.presence, track.place.slot, track.since_ns)
+            Placed(
+                track.face,
+                track.presence,
+                track.place.slot,
+                track.since_ns,
+                track.tag is None and not track.touched,
+            )
             for stack in stacks
             for track in (sorted(stack, key=_depth) if len(stack) > 1 else stack)
         )

@@ -69,7 +69,9 @@ class Hearing:
             self._moved_later |= any(
                 frame.glimpses[chip].zone == "centre" for chip in lay_there & frame.glimpses.keys()
             )
-        self._first_reads = {**frame.glimpses, **self._first_reads}
+        missed = (placed.face for placed in frame.zones[self._zone].pieces if placed.untouched)
+        as_before = {face.piece: Glimpse(face, self._zone, at_rest=True) for face in missed}
+        self._first_reads = {**as_before, **frame.glimpses, **self._first_reads}
 
     def judgement(self, *, last_chance: bool) -> Judgement | None:
         """None while it is too early to say. At the `last_chance`, no more frames will come."""
@@ -111,7 +113,7 @@ class Hearing:
         )
 
     def _covered_too_late(self, frame: Evidence) -> dict[str, Glimpse]:
-        """Chips that are hidden in the first frame after the press, but were in view too shortly before it."""
+        """Chips hidden in the first frame after the press that were in view too shortly before it."""
         if self.press.at_ns - self._before.at_ns > NO_TIME_NS:
             return {}
         hidden = {FACES[chip].piece for chip in self._lay_there(frame)} - frame.glimpses.keys()
