@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from companion.table.evidence import SECOND, Presence
 from companion.table.layout import Spot
 from companion.table.places import Outline
 from companion.table.surface import BARE_LEAST, PATCH_RADIUS_MM, Look, are_alike
@@ -9,14 +10,21 @@ from companion.table.tracks import Track
 
 # Far enough from a card's edge to miss the card and its own shadow.
 BESIDE_MM = PATCH_RADIUS_MM + 3.0
+# Nobody holds a card still for this long: what lies beside it is a mug or a shadow.
+LONGEST_NS = 10 * SECOND
 # Round the card, in half widths and half heights. No wrist fits between two of these.
 _RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
 
 
-def is_held(track: Track, neighbours: Sequence[Track], look: Look) -> bool:
+def is_held(track: Track, neighbours: Sequence[Track], look: Look, now_ns: int) -> bool:
     """Whether something lies right beside it that is no paper, no other piece, and was not there before."""
+    if now_ns - track.laid_ns >= LONGEST_NS or track.presence is Presence.COVERED:
+        return False
+    if track.tag is None:
+        return True
+    others = [other.place.outline for other in neighbours if other is not track]
     for point in _ring(track.place.outline):
-        if any(other.place.outline.distance_to(point) < BESIDE_MM for other in neighbours):
+        if any(other.distance_to(point) < PATCH_RADIUS_MM for other in others):
             continue
         span = look.span(point)
         if not 0 < span[1] < BARE_LEAST * track.white:
