@@ -16,7 +16,7 @@ check() {
     echo "ok: $what"
     passed=$((passed + 1))
 }
-refused() { ! "$@"; }
+refused() { ! "$@" >/tmp/refusal 2>&1; }
 releases() { find /opt/table-companion -maxdepth 1 -name 'release-*' | wc -l; }
 numpy_of() { "$1" -c 'import numpy; print(numpy.__version__, numpy.__file__)'; }
 stored() { cat "$data/match" "$data/keys.json" "$settings" | cksum; }
@@ -72,7 +72,7 @@ check "removes the old release" test "$(releases)" = 1
 check "and keeps what was stored" test "$(stored)" = "$before"
 
 echo "not TOML" >>/checkout/pyproject.toml
-check "a broken upgrade is refused" refused $install >/tmp/broken 2>&1
+check "a broken upgrade is refused" refused $install
 check "and leaves the release that worked" grep -q 99.0 <<<"$(companion --version)"
 check "and no other" test "$(releases)" = 1
 
