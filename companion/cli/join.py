@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 import segno
@@ -9,7 +10,7 @@ import segno
 from companion.cli.options import settings_option
 from companion.cli.serving import data_dir_option, host_option, port_option, with_flags
 from companion.errors import CompanionError
-from companion.service.address import table_address
+from companion.service.address import listening, table_address
 from companion.service.keys import KeyFile
 from companion.settings import load_settings
 from companion.store.store import make_folder
@@ -42,7 +43,8 @@ def command(
     make_folder(settings.data_folder)
     key_file = KeyFile(settings.data_folder)
     code = (key_file.renew() if new_code else key_file.read_or_make()).code
-    address = table_address(settings.server.host, settings.server.port)
+    where = listening(settings.data_folder) or settings.server
+    address = table_address(host or where.host, port or where.port)
     url = join_url(address, code)
     if out is None:
         _show_qr(url)
@@ -51,6 +53,8 @@ def command(
         click.echo(words(say("service.card-saved", path=str(out))))
     click.echo(words(say("service.join-here", url=url)))
     click.echo(words(say("service.join-by-code", address=address, code=code)))
+    if urlsplit(address).hostname in ("127.0.0.1", "::1", "localhost"):
+        click.echo(words(say("service.only-here")), err=True)
     if new_code:
         click.echo(words(say("service.signed-out")))
 

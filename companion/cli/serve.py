@@ -1,5 +1,6 @@
 """`companion serve`: the real table."""
 
+import shlex
 import sys
 from pathlib import Path
 
@@ -45,10 +46,10 @@ def command(
         store = table.host.store
         click.echo(words(say("service.serving", address=table.address(), path=str(store.folder))))
         # The code is a key to the table, and belongs in no journal.
-        at_terminal = sys.stdout.isatty()
-        click.echo(
-            words(say("service.join-here", url=table.join_url()) if at_terminal else say("service.run-join"))
-        )
+        if sys.stdout.isatty():
+            click.echo(words(say("service.join-here", url=table.join_url())))
+        else:
+            click.echo(words(say("service.run-join", folder=shlex.quote(str(store.folder)))))
         if store.database.recovered is not None:
             click.echo(words(store.database.recovered), err=True)
         stop.wait()

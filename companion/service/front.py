@@ -170,7 +170,7 @@ class Front:
             buzzers=devices.buzzers.status,
             speaker=devices.speaker.status,
             reading=sighting.reading if sighting and devices.camera.status.ok else None,
-            fps=devices.camera.fps if host.playing else 0,
+            fps=0 if host.camera_rests else devices.camera.fps,
             data_dir=host.store.folder,
         )
         return [

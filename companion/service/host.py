@@ -23,7 +23,7 @@ from companion.service.sitting import Sitting
 from companion.service.snapshot import MatchSnapshot, Snapshot, Trouble
 from companion.settings import Settings
 from companion.store.store import Store
-from companion.table.evidence import Sighting
+from companion.table.evidence import SECOND, Sighting
 from companion.wording import say
 from web.access import new_keys
 
@@ -34,6 +34,8 @@ SPOKEN_LANGUAGE = "spoken-language"
 
 # For what another program may change: the keys (by `companion join`), and whether speech is installed.
 LOOK_AROUND_S = 1.0
+# A match may be left on the table for days. The first movement wakes the camera.
+DOZE_AFTER_NS = 300 * SECOND
 _WITHOUT_BUZZERS = ("buzzers-off", "gpio-")
 
 _log = logging.getLogger(__name__)
@@ -61,9 +63,11 @@ class Host:
         self.sitting: Sitting | None = None
         self.aiming_until_s = 0.0
         """The camera runs at full rate until then. Any thread may set it."""
+        self.camera_rests = True
         self._pictures: BoomPictures | None = None
         self._picture_worker = ThreadPoolExecutor(1, "pictures")
         self._idle_presses = 0
+        self._stirred_ns = 0
         self._look_around_s = 0.0
         self._speaks = False
         self._unreadable: list[Trouble] = []
@@ -93,8 +97,6 @@ class Host:
         sitting = Sitting(header, entries, self.devices.clock())
         self.clear_table()
         self._seat(sitting)
-        self.keeper.keep(header, sitting.entries)
-        self.keeper.remember(ON_TABLE, header.id)
         # A deck check would tell which cards the camera has glimpsed.
         self.lookout.deck_check = None
         self.seating.begin_pairing(0, self.devices.clock())
@@ -111,6 +113,8 @@ class Host:
 
     def see(self, sighting: Sighting) -> None:
         busy = False
+        if sighting.reading.motion:
+            self._stirred_ns = sighting.at_ns
         if self.sitting is not None:
             self.sitting.see(sighting)
             busy = self.playing and self.sitting.match.evidence.busy
@@ -148,8 +152,10 @@ class Host:
         self._look_around()
         self.announcer.follow(match, now_ns)
         self.devices.buzzers.light(self.seating.lit(match.outlook.live_seats if match else ()))
-        watched = self.playing or self.lookout.deck_check or time.monotonic() < self.aiming_until_s
-        self.devices.camera.set_idle(not watched)
+        lively = self.playing and now_ns - self._stirred_ns < DOZE_AFTER_NS
+        watched = lively or self.lookout.deck_check or time.monotonic() < self.aiming_until_s
+        self.camera_rests = not watched
+        self.devices.camera.set_idle(self.camera_rests)
         return self._snapshot(match, now_ns)
 
     def close(self) -> None:
@@ -173,6 +179,9 @@ class Host:
             sitting.header.id, self.devices.camera, self.store, self._picture_worker
         )
         self.sitting = sitting
+        self._stirred_ns = self.devices.clock()
+        self.keeper.keep(sitting.header, sitting.entries)
+        self.keeper.remember(ON_TABLE, sitting.header.id)
 
     def _collect_entries(self, sitting: Sitting) -> None:
         if new := sitting.take_new_entries():

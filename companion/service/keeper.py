@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 
 from companion.log.entries import Entry, Header
 from companion.service.snapshot import Trouble
@@ -28,6 +29,9 @@ class Keeper:
         self._store = store
         self._logs: dict[str, tuple[Header, Sequence[Entry]]] = {}
         self._preferences: dict[str, object] = {}
+        self._on_table: tuple[Header, Sequence[Entry]] | None = None
+        self._remembered: dict[str, object] = {}
+        self._recovered = store.database.recovered
         self._fault: StoreFault | None = None
         self._retry_s = 0.0
         self._room_check_s = 0.0
@@ -53,16 +57,18 @@ class Keeper:
         return troubles
 
     def keep(self, header: Header, entries: Sequence[Entry]) -> None:
-        self._logs[header.id] = header, entries
+        self._logs[header.id] = self._on_table = header, entries
 
     def remember(self, name: str, value: object) -> None:
-        self._preferences[name] = value
+        self._preferences[name] = self._remembered[name] = value
 
     def unstored(self, match_id: str) -> tuple[Header, Sequence[Entry]] | None:
         return self._logs.get(match_id)
 
     def forget(self, match_id: str) -> None:
         self._logs.pop(match_id, None)
+        if self._on_table is not None and self._on_table[0].id == match_id:
+            self._on_table = None
 
     def back_up_soon(self) -> None:
         self.back_up_within(BACKUP_EVERY_S)
@@ -84,6 +90,11 @@ class Keeper:
             self._store.set_room_aside()
             self._short_of_room = self._store.short_of_room
         self._see_to_backup(now_s)
+        if self._recovered is not (recovered := self._store.database.recovered):
+            # The backup that took the file's place is older than what is in memory.
+            self._recovered, self._preferences = recovered, dict(self._remembered)
+            if self._on_table is not None:
+                self.keep(*self._on_table)
 
     def close(self) -> None:
         self._write()
@@ -110,8 +121,10 @@ class Keeper:
         if self._backup is not None and self._backup.done():
             if failure := self._backup.exception():
                 _log.warning("No backup was made: %s", failure)
-                if not isinstance(failure, Damaged):
-                    self.back_up_soon()
+                self.back_up_soon()
+                if isinstance(failure, Damaged):
+                    with suppress(StoreFault):
+                        self._store.database.recover()
             self._backup = None
         due = self._backup_due_s is not None and now_s >= self._backup_due_s
         if due and self._backup is None and not self._short_of_room:

@@ -105,6 +105,7 @@ class Orders:
         host.store.players.delete(command.id)
         if host.sitting is not None:
             host.sitting.header = without_player(host.sitting.header, command.id)
+            host.keeper.keep(host.sitting.header, host.sitting.entries)
         host.keeper.back_up_within(0)
 
     @carry_out.register

@@ -5,14 +5,14 @@ from contextlib import ExitStack
 from typing import Self
 
 from companion.errors import CompanionError
-from companion.service.address import table_address
+from companion.service.address import note_listening, table_address
 from companion.service.devices import Devices
 from companion.service.front import Front
 from companion.service.host import Host
 from companion.service.inbox import Inbox
 from companion.service.loop import Loop
 from companion.service.snapshot import Bulletin
-from companion.settings import Settings
+from companion.settings import ServerSettings, Settings
 from companion.store.store import Store
 from companion.wording import say
 from web.access import join_url
@@ -47,6 +47,8 @@ class RunningTable:
                     say(key, host=where.host, port=where.port, reason=error.reason)
                 ) from error
             self.port = server.port
+            note_listening(store.folder, ServerSettings(where.host, self.port))
+            stack.callback(note_listening, store.folder, None)
             loop.start()
             stack.callback(loop.stop)
             stack.enter_context(server)

@@ -139,6 +139,8 @@ class Demo:
         filmed, over_s = "", None
         while not stop.is_set():
             match = self.table.bulletin.latest.match
+            if match is None:
+                filmed = ""
             if match is not None and match.header.id != filmed:
                 filmed, over_s = match.header.id, None
                 self._film(match.header)

@@ -1,10 +1,11 @@
 """The SQLite file: checked when it is opened, backed up, and replaced by its backup when it is damaged."""
 
+import errno
 import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -41,22 +42,25 @@ class Database:
         self._write_lock = threading.RLock()
         self._read_lock = threading.RLock()
         self._backup_lock = threading.Lock()
-        with self._faults():
-            if not self._is_sound(self.path) and (self._holds_data() or self.backup_path.exists()):
-                self._fall_back()
-            self._connect()
+        self._writer: sqlite3.Connection | None = None
+        """None while the disk is too full to open a write-ahead log. Each write then tries again."""
+        try:
+            self._open()
+        except DiskFull:
+            self._reader = self._open_for_reading()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
         with self._write_lock, self._faults():
-            self._writer.execute("BEGIN IMMEDIATE")
+            writer = self._writer or self._open()
+            writer.execute("BEGIN IMMEDIATE")
             try:
-                yield self._writer
-                self._writer.execute("COMMIT")
+                yield writer
+                writer.execute("COMMIT")
             finally:
-                if self._writer.in_transaction:
-                    self._writer.execute("ROLLBACK")
+                if writer.in_transaction:
+                    writer.execute("ROLLBACK")
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -84,32 +88,52 @@ class Database:
                 draft.unlink(missing_ok=True)
 
     def recover(self) -> None:
-        """For damage that shows while running."""
-        with self._backup_lock, self._write_lock, self._read_lock, self._faults():
+        """For damage that shows while running. A file that passes the check stays."""
+        with self._backup_lock, self._write_lock, self._read_lock:
             self.close()
-            try:
-                self._fall_back()
-            finally:
-                self._connect()
+            self._open()
 
     def close(self) -> None:
         with self._write_lock, self._read_lock:
             self._reader.close()
-            self._writer.close()
+            if self._writer is not None:
+                self._writer.close()
+            self._writer = None
 
-    def _connect(self) -> None:
-        self._writer = _connection(self.path)
-        self._writer.execute("PRAGMA journal_mode = WAL")
-        migrate(self._writer)
-        self._reader = _connection(self.path)
+    def _open(self) -> sqlite3.Connection:
+        with self._read_lock, self._faults(), ExitStack() as stack:
+            if not self._is_sound(self.path) and (self._holds_data() or self.backup_path.exists()):
+                self._fall_back()
+            writer = stack.enter_context(closing(_connection(self.path)))
+            writer.execute("PRAGMA journal_mode = WAL")
+            migrate(writer)
+            self._reader, self._writer = _connection(self.path), writer
+            stack.pop_all()
+        return writer
+
+    def _open_for_reading(self) -> sqlite3.Connection:
+        """This takes no room on the disk, but would miss what a write-ahead log holds."""
+        log = Path(f"{self.path}-wal")
+        if log.exists() and log.stat().st_size:
+            raise DiskFull(say("service.disk-full", path=str(self.path.parent)))
+        with self._faults():
+            if self.path.exists() and self.path.stat().st_size:
+                reader = _connection(f"{self.path.absolute().as_uri()}?immutable=1")
+                if version_of(reader):
+                    return reader
+            reader = _connection(":memory:")
+            migrate(reader)
+            return reader
 
     def _holds_data(self) -> bool:
         """A first start that was cut short leaves a file with no tables, which is no damage."""
         try:
             with closing(_connection(self.path)) as connection:
                 return bool(connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0])
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
-            return True
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            if _is_damage(error):
+                return True
+            raise
 
     def _is_sound(self, path: Path) -> bool:
         if not path.exists():
@@ -151,7 +175,8 @@ class Database:
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             if _is_damage(error):
                 raise Damaged(say("service.store-damaged", reason=str(error))) from error
-            if _code(error) == sqlite3.SQLITE_FULL or self._no_room():
+            full = _code(error) == sqlite3.SQLITE_FULL or getattr(error, "errno", None) == errno.ENOSPC
+            if full or self._no_room():
                 raise DiskFull(say("service.disk-full", path=str(self.path.parent))) from error
             reason = getattr(error, "strerror", None) or str(error)
             raise StoreFault(say("service.store-failed", path=str(self.path), reason=reason)) from error
@@ -164,8 +189,10 @@ class Database:
             return False
 
 
-def _connection(path: Path) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, _BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False)
+def _connection(path: Path | str) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        path, _BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False, uri=isinstance(path, str)
+    )
     try:
         for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
             connection.execute(f"PRAGMA {pragma}")

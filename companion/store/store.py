@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -21,6 +22,7 @@ PICTURES_BUDGET_BYTES = 200 * MB
 RECORDINGS_BUDGET_BYTES = 200 * MB
 # Given up when the disk is full. It holds an evening's moves and the write-ahead log.
 RESERVE_BYTES = 6 * MB
+_ROOM_TO_OPEN_BYTES = MB
 
 
 class Store:
@@ -33,11 +35,9 @@ class Store:
         self._reserve = folder / "reserve"
         with ExitStack() as stack:
             stack.enter_context(_locked(folder))
-            try:
-                self.database = Database(folder)
-            except DiskFull:
+            if _free_bytes(folder) < _ROOM_TO_OPEN_BYTES:
                 self._reserve.unlink(missing_ok=True)
-                self.database = Database(folder)
+            self.database = Database(folder)
             stack.callback(self.database.close)
             self._opened = stack.pop_all()
         self.matches = Matches(self.database)
@@ -61,8 +61,7 @@ class Store:
     def set_room_aside(self) -> None:
         """Only while the disk has as much again to spare, so that the reserve itself never fills it."""
         with suppress(OSError):
-            disk = os.statvfs(self.folder)
-            if self.short_of_room and disk.f_bavail * disk.f_frsize >= 2 * RESERVE_BYTES:
+            if self.short_of_room and _free_bytes(self.folder) >= 2 * RESERVE_BYTES:
                 with self._reserve.open("wb") as file:
                     if hasattr(os, "posix_fallocate"):
                         os.posix_fallocate(file.fileno(), 0, RESERVE_BYTES)
@@ -115,6 +114,10 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise _unusable(folder, error) from error
+
+
+def _free_bytes(folder: Path) -> int:
+    return shutil.disk_usage(folder).free
 
 
 def _locked(folder: Path) -> IO[bytes]:

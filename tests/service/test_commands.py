@@ -137,7 +137,7 @@ def test_kills_lose_no_move_that_a_phone_was_shown(tmp_path):
 def test_the_join_card_lets_a_phone_in_and_a_new_code_signs_it_out(rig, tmp_path):
     from pyzbar.pyzbar import decode
 
-    where = ("--data-dir", rig.data_dir, "--host", "127.0.0.1", "--port", rig.port)
+    where = ("--data-dir", rig.data_dir)
     assert run("join", *where, "--out", tmp_path / "card.pdf").returncode == 0
     card = pypdfium2.PdfDocument(tmp_path / "card.pdf")[0].render(scale=2).to_pil()
     phone = Phone(rig.port)

@@ -1,6 +1,8 @@
 """Each fault is shown on the phone, and play goes on."""
 
+import errno
 import sqlite3
+import subprocess
 from contextlib import closing
 from datetime import datetime
 
@@ -8,11 +10,12 @@ import pytest
 
 from companion.match.match import Match
 from companion.service import keeper, loop, orders
+from companion.store import database
 from companion.store.database import BACKUP_NAME, NAME
 from hardware.status import Status
 from tests.hardware.waiting import wait_for
 from tests.service.rig import Rig
-from tests.store.logs import empty_disk, fill_disk
+from tests.store.logs import empty_disk, fill_disk, played
 from web.commands import Adjust, DeleteMatch, ShutDown
 from web.service import Refused
 
@@ -73,6 +76,39 @@ def test_after_damage_the_backup_of_the_last_finished_match_is_on_the_table(tmp_
         assert "damaged-1.sqlite3" in rig.view.troubles[0].text
         rig.start("quanto", 2)
         assert troubles(rig) == []
+
+
+def test_damage_that_a_backup_finds_is_mended_with_the_match_on_the_table_kept(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.store.take_in([played("old")], [])
+        rig.store.database.back_up()
+        match = rig.start("bubble-bomb", 2)
+        rig.change(Adjust, seat=1, points=4)
+    with Rig(tmp_path) as rig:
+        # Another process, since closing the file here would drop SQLite's locks on it.
+        wear = ["dd", "if=/dev/zero", f"of={tmp_path / NAME}", "bs=4096", "seek=1", "count=3", "conv=notrunc"]
+        subprocess.run(wear, check=True, capture_output=True)
+        rig.host.keeper.back_up_within(0)
+        wait_for(lambda: troubles(rig) == ["store-recovered"])
+    with Rig(tmp_path) as rig:
+        assert (rig.store.matches.ids(), rig.view.play.scores) == (["old", match], (4, 0))
+
+
+def test_a_table_that_starts_on_a_full_disk_resumes_and_stores_later(tmp_path, monkeypatch):
+    def no_room(_connection):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with Rig(tmp_path) as rig:
+        match = rig.start("bubble-bomb", 2)
+        rig.change(Adjust, seat=1, points=4)
+    monkeypatch.setattr(keeper, "RETRY_S", 0)
+    monkeypatch.setattr(database, "migrate", no_room)
+    with Rig(tmp_path) as rig:
+        rig.change(Adjust, seat=2, points=1)
+        assert (troubles(rig), rig.view.play.scores) == (["store-full"], (4, 1))
+        monkeypatch.undo()
+        wait_for(lambda: not troubles(rig))
+        assert rig.store.matches.load(match)[1][-1].scores == (4, 1)
 
 
 def test_a_deleted_match_leaves_the_backup_too(rig):

@@ -71,7 +71,7 @@ def test_the_aiming_picture_outlines_mats_and_pieces_and_says_what_to_change(rig
 
 
 def test_the_camera_test_sheet_is_outlined(rig):
-    rig.start("quanto", 2)
+    rig.start("bubble-bomb", 2)
     reading = rig.reading(rig.script())
     tags = tuple(
         tag._replace(text=text) for tag, text in zip(reading.tags[:3], tag_names(CAMERA_TEST), strict=False)

@@ -2,11 +2,14 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
 
 from companion.games.shelf import GAME_IDS
+from companion.match.match import Match
+from companion.service.host import DOZE_AFTER_NS
 from companion.service.inbox import MOST_SIGHTINGS, Inbox, WiredPress
 from companion.table.evidence import Sighting
 from tests.hardware.waiting import wait_for
@@ -98,19 +101,15 @@ def test_lamps_show_whose_buzzer_counts(rig):
     assert rig.buzzers.lit == set()
 
 
-def test_phones_as_buzzers_tie_within_a_wide_window_and_show_as_less_exact(rig):
-    script = ready_for_a_press(rig)
+def test_phones_as_buzzers_have_a_wide_tie_window_and_show_as_less_exact(rig, monkeypatch):
+    script, presses, press = ready_for_a_press(rig), [], Match.press
+    monkeypatch.setattr(Match, "press", lambda match, one: (presses.append(one), press(match, one)))
     rig.do(Buzz(1))
-    rig.now_ns += 30_000_000
-    rig.do(Buzz(2))
-    script.booms.clear()
-    for _ in range(25):
-        rig.see(rig.reading(script, 0))
-    finishes = [line.photo_finish for line in rig.service.story(rig.view.play.id, "en").lines]
-    assert {(runner.seat, runner.exact) for finish in finishes for runner in finish} == {
-        (1, False),
-        (2, False),
-    }
+    rig.press(2)
+    rig.play(script, until=lambda view: view.play.latest)
+    assert [one.tie_ns for one in presses[:2]] == [50_000_000, 200_000]
+    finish = rig.view.play.latest[0].photo_finish
+    assert {(runner.seat, runner.exact) for runner in finish} == {(1, False), (2, True)}
 
 
 def test_a_head_start_reaches_the_referee(rig):
@@ -226,9 +225,15 @@ def test_an_undo_of_the_winning_move_takes_the_win_from_the_records(rig):
     assert (rig.service.records("en"), rig.view.play.winners) == ([], ())
 
 
-def test_the_camera_rests_between_games(rig):
+def test_the_camera_rests_between_games_and_over_a_match_left_lying(rig):
     assert rig.camera.idle
     rig.start("bubble-bomb", 2)
+    assert not rig.camera.idle
+    script = rig.script()
+    rig.now_ns += DOZE_AFTER_NS
+    rig.see(rig.reading(script))
+    assert rig.camera.idle
+    rig.see(replace(rig.reading(script), motion=((0, 0, 50, 50),)))
     assert not rig.camera.idle
 
 
