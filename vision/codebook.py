@@ -12,15 +12,16 @@ from vision.geometry import GRID_MODULES, Floats, Indices, blur_matrix, standard
 from vision.tag import FRAME_MODULES, GAP_MODULES, code_modules, data_modules, views
 
 TYPICAL_BLUR_MODULES = 0.5
-PLAIN_SCORE = 0.86
-"""A correlation that settles it. A QR code differs from any other in 18 of its 26 bytes, and scores 0.7 at
-the very most."""
-PLAIN_LEAD = 0.2
+PLAIN_SCORE = 0.74
+"""A correlation that settles it. A QR code differs from any other in 18 of its 26 bytes, so that even one
+with nearly the same text scores under 0.5."""
+PLAIN_LEAD = 0.25
 LEAST_FINDERS = 0.4
 """The correlation with the finder patterns below which a grid is no QR code."""
-FITTED_SCORE = 0.78
-FITTED_LEAD = 2.2
-"""How many times more of the grid every rival must leave unexplained. Blur makes all codes fit better."""
+FITTED_SCORE = 0.74
+FITTED_LEAD = 1.95
+"""How many times more of the grid every rival must leave unexplained. Blur makes all codes fit better,
+but foreign ones reach a lead of only 1.55."""
 RIVALS = 3
 DECOYS = 200
 """Random codes that give rivals to a tag in a short codebook."""

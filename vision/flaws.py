@@ -36,7 +36,7 @@ def flaws(shades: CellShades, quads: Points, looks: Looks, unread: Points) -> tu
         found.append(Flaw("too-small", {"module_px": size, "closer": 1 - size / GOOD_MODULE_PX}))
     if len(quads):
         found += _of_tags(quads, looks, too_small=bool(found))
-        found += _glare(shades, quads, looks, size)
+        found += _glare(shades, quads, looks, unread, size)
     if not found and len(unread):
         found.append(Flaw("unreadable", {"count": len(unread)}, _box(unread[0])))
     return tuple(found)
@@ -65,7 +65,7 @@ def _of_tags(quads: Points, looks: Looks, *, too_small: bool) -> list[Flaw]:
     return found
 
 
-def _glare(shades: CellShades, quads: Points, looks: Looks, size_px: float) -> list[Flaw]:
+def _glare(shades: CellShades, quads: Points, looks: Looks, unread: Points, size_px: float) -> list[Flaw]:
     white = _middle(looks.white)
     boxes = []
     if white < PAPER_BELOW_GLARE and shades.cells.max() >= BURNT_OUT:
@@ -75,7 +75,7 @@ def _glare(shades: CellShades, quads: Points, looks: Looks, size_px: float) -> l
         for patch in sorted(patches, key=cv2.contourArea, reverse=True)[:MOST_GLARES]:
             x, y, width, height = (float(n * shades.cell_px) for n in cv2.boundingRect(patch))
             box = (x, y, x + width, y + height)
-            if cv2.contourArea(patch) >= least_cells and not _only_bright(box, quads, looks):
+            if cv2.contourArea(patch) >= least_cells and not _harmless(box, quads, looks, unread):
                 boxes.append(box)
     veiled = (looks.contrast < VEILED * _middle(looks.contrast)) & (looks.white >= white)
     if not boxes and veiled.any():
@@ -83,13 +83,17 @@ def _glare(shades: CellShades, quads: Points, looks: Looks, size_px: float) -> l
     return [Flaw("glare", box=box) for box in boxes]
 
 
-def _only_bright(box: Box, quads: Points, looks: Looks) -> bool:
-    """Whether the tags there keep their black, as they do in strong light and do not under a reflection."""
+def _harmless(box: Box, quads: Points, looks: Looks, unread: Points) -> bool:
+    """Whether there are tags in a burnt-out patch, and all keep their black, as they do in strong light."""
+    there = _inside(quads, box)
+    clear = looks.contrast[there] >= VEILED * _middle(looks.contrast)
+    return bool(there.any() and clear.all() and not _inside(unread, box).any())
+
+
+def _inside(quads: Points, box: Box) -> np.ndarray:
     centres = quads.mean(axis=1)
-    there = (
-        (centres.real > box[0]) & (centres.real < box[2]) & (centres.imag > box[1]) & (centres.imag < box[3])
-    )
-    return bool(there.any() and looks.contrast[there].min() >= _middle(looks.contrast))
+    x, y = centres.real, centres.imag
+    return np.asarray((x > box[0]) & (x < box[2]) & (y > box[1]) & (y < box[3]))
 
 
 def _box(quad: Points) -> Box:

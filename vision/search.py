@@ -30,6 +30,8 @@ SEEDED_SHARE = 0.85
 TRIED_SHARE = 0.68
 """A patch is tried as a tag if it is this share as busy as the usual one."""
 TRACED_SHARE = 0.6
+THOROUGH_SHARE = 0.45
+POOR_BUSY = 0.18
 LEAST_BUSY = 0.035
 LEAST_ROUND = 4
 """A round costs as much as tracing this many tags."""
@@ -60,6 +62,7 @@ class Search:
         self.finds = Finds(book, levels, known)
         self.usual = usual
         """How busy the tags in this picture are; 0 until one is found."""
+        self._learnt = False
         self._levels = levels
         self._fields: dict[int, list[Field]] = {}
 
@@ -76,10 +79,12 @@ class Search:
         self._try_patches()
         guessed = not self.usual
         count = len(self.finds.quads)
-        self._trace_rest(lenient=thorough)
+        # A picture so poor that its tags hardly stand out gets a harder look.
+        poor = not guessed and self.usual < POOR_BUSY
+        self._trace_rest(THOROUGH_SHARE if thorough or poor else TRACED_SHARE)
         if guessed:
             # Clutter may be much busier than the tags.
-            self._trace_rest(lenient=True)
+            self._trace_rest(TRACED_SHARE if self.usual else None)
         if not self.usual:
             self._try_blindly()
         if len(self.finds.quads) > count + LEAST_ROUND or guessed:
@@ -87,11 +92,12 @@ class Search:
         self.finds.settle()
 
     def _learn(self) -> None:
-        if len(self.finds.quads) and self._fields and not self.usual:
-            busy = np.sort(
-                np.concatenate([field.at(self.finds.quads) for field in self._fields[self._level()]])
-            )
-            self.usual = min(max(float(busy[len(busy) // 3]), LEAST_BUSY), SHARP_BUSY) if len(busy) else 0
+        if self._learnt or not len(self.finds.quads) or not self._fields:
+            return
+        busy = np.sort(np.concatenate([field.at(self.finds.quads) for field in self._fields[self._level()]]))
+        if len(busy) >= (LEAST_ROUND if self.usual else 1):
+            self.usual = min(max(float(busy[len(busy) // 3]), LEAST_BUSY), SHARP_BUSY)
+            self._learnt = True
 
     def _level(self) -> int:
         return best_level(float(module_px(self.finds.quads).mean()), self._fields)
@@ -156,12 +162,13 @@ class Search:
             self.finds.settle()
         return len(self.finds.quads) > count
 
-    def _trace_rest(self, *, lenient: bool) -> None:
+    def _trace_rest(self, share: float | None) -> None:
+        """Where it is this share as busy as the usual tag; with None, wherever it is busier than the cloth."""
         traced: dict[int, list[Any]] = {}
         for level in self._fields:
             fields = self._unexplained(level)
-            least = TRACED_SHARE * self._reference(level)
-            if lenient:
+            least = (share or TRACED_SHARE) * self._reference(level)
+            if share is None:
                 least = min(least, 1.3 * float(np.median(fields[0].busy[::3, ::3])))
             least = max(least, LEAST_BUSY)
             traced.setdefault(max(level - 1, 0), []).extend(

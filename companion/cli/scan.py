@@ -13,7 +13,7 @@ from companion.cli.options import json_option
 from companion.device_words import advise
 from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS, find_game
-from companion.kit.catalogue import every_tag, tag_names
+from companion.kit.catalogue import CAMERA_TEST, every_tag, tag_names
 from companion.photos import open_photo
 from companion.table.layout import Rect
 from companion.table.poses import Pose
@@ -92,6 +92,7 @@ def _report(name: str, read_ms: float, reading: Reading, surveys: Mapping[str, S
         "read_ms": round(read_ms, 1),
         "mats": sorted(mat for found in surveys.values() for mat in found.mats),
         "pieces": pieces,
+        "camera_test": sum(tag.text in tag_names(CAMERA_TEST) for tag in reading.tags),
         "foreign": list(reading.foreign),
         "advice": [{"code": flaw.code, "text": Words()(advise(flaw, reading))} for flaw in reading.flaws],
     }
@@ -113,6 +114,10 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
         )
         zone = piece["zone"] or words(say("picture.off-mats"))
         yield f"  {piece['game']:<12} {zone:<16} {shows:<32} ({piece['x']:.0f}, {piece['y']:.0f})"
+    if report["camera_test"]:
+        yield "  " + words(
+            say("picture.camera-test", read=report["camera_test"], printed=len(tag_names(CAMERA_TEST)))
+        )
     yield from ("  " + words(say("picture.foreign", text=text)) for text in report["foreign"])
     yield from ("  " + advice["text"] for advice in report["advice"])
 
