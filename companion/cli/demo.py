@@ -24,14 +24,15 @@ from companion.wording import LANGUAGES, Words, say
 
 # Every game can be played by three, and three fit on a phone's screen.
 PLAYERS = 3
-_LARGEST_SEED = 2**63
+# A seed becomes part of a match's id, whose length is limited.
+_SEEDS = 10**18
 
 
 @click.command()
 @click.option("--game", metavar="GAME", help=f"{', '.join(GAME_IDS)}. Without it, they take turns.")
 @click.option(
     "--seed",
-    type=click.IntRange(-_LARGEST_SEED, _LARGEST_SEED),
+    type=int,
     metavar="S",
     help="Which game the bots play.",
 )
@@ -69,7 +70,7 @@ def command(
     settings = with_flags(own, host or "127.0.0.1", port, data_dir or own_folder)
     words, stop = Words(language), stop_signal()
     log_to_terminal()
-    with open_demo(settings, Programme(setups, seed, speed)) as demo:
+    with open_demo(settings, Programme(setups, seed and seed % _SEEDS, speed)) as demo:
         click.echo(words(say("service.demo-running", address=demo.table.address())))
         click.echo(words(say("service.demo-join", url=demo.table.join_url())))
         if browser or (browser is None and _at_a_desktop()):

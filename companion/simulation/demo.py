@@ -34,7 +34,7 @@ from web.views import ANIMALS, COLOURS
 # Time to look at the result and the history before the next game.
 PAUSE_S = 30.0
 _POLL_S = 0.1
-_OWN_MATCH = re.compile(r"demo-(-?\d+)-(\d+)-\w+")
+_OWN_MATCH = re.compile(r"demo-(\d+)-(\d+)-\w+")
 _ADOPTED = "played-by-bots"
 
 
