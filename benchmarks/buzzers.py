@@ -31,11 +31,14 @@ def main(races: int, busy: int, seed: int) -> None:
         chip = stack.enter_context(closing(StandInChip(folder)))
         psutil.cpu_percent()
         tally = run_races(chip, stack.enter_context(listening(chip, pins)), pins, races, seed)
+        overflows = chip.overflows()
+    late_us = [error_us for error_us in tally.stamp_errors_us if error_us > 1]
     median_ms, most_ms, worst_ms = np.percentile(tally.delays_ms, [50, 95, 100])
     print(f"{tally.races} races, 0.3 to 5 ms apart; cores {psutil.cpu_percent():.0f}% busy")
     print(f"wrong winners {tally.wrong_winners}, lost presses {tally.lost}, extra presses {tally.extra}")
     print(f"passed on out of order {tally.passed_on_out_of_order}")
-    print(f"largest error of a stamp {max(tally.stamp_errors_us):.3f} us")
+    print(f"overflows of the kernel's queue {overflows}")
+    print(f"stamps off by over 1 us {len(late_us)}, by at most {max(late_us, default=0):.0f} us")
     print(f"press to callback: median {median_ms:.0f} ms, 95% {most_ms:.0f} ms, worst {worst_ms:.0f} ms")
     sys.exit(bool(tally.wrong_winners or tally.lost or tally.extra))
 

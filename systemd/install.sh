@@ -144,7 +144,7 @@ print("".join(secrets.choice("abcdefghjkmnpqrstvwxyz23456789") for _ in range(12
     echo "Where no known Wi-Fi is in reach, the Pi opens its own when it starts."
     echo "  Wi-Fi:     Table Companion"
     echo "  Password:  $(nmcli --show-secrets --get-values 802-11-wireless-security.psk connection show "$HOTSPOT")"
-    echo "  Address:   http://10.42.0.1:$port"
+    echo "  Address:   http://10.42.0.1$([[ $port == 80 ]] || echo ":$port")"
 }
 
 remove_hotspot() {

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import socket
 import struct
+import sys
 from pathlib import Path
 
 from companion.doctor.check import Check
@@ -33,7 +34,7 @@ def lan_address() -> str | None:
 
 def _addresses() -> dict[str, str]:
     found = {}
-    if not ROUTES.exists():  # Not Linux.
+    if sys.platform != "linux":
         with contextlib.suppress(OSError):
             found[""] = socket.gethostbyname(socket.gethostname())
         return found

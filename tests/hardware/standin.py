@@ -34,7 +34,7 @@ class StandInChip:
         subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source, "-ldl"], check=True)
         for number, label in ({0: "pinctrl-rp1"} if chips is None else chips).items():
             (folder / f"gpiochip{number}").write_text(label)
-        (folder / "lines").write_bytes(b"\1" * LINES + bytes(2 * LINES))
+        (folder / "lines").write_bytes(b"\1" * LINES + bytes(3 * LINES))
         with (folder / "lines").open("r+b") as file:
             self._lines = mmap.mmap(file.fileno(), 0)
         self._pipes = {}
@@ -53,6 +53,10 @@ class StandInChip:
 
     def level(self, pin):
         return self._lines[pin]
+
+    def overflows(self):
+        """How often edges were lost because lgpio came too late for them."""
+        return sum(self._lines[3 * LINES :])
 
     def hold_elsewhere(self, pin):
         self._lines[2 * LINES + pin] = 1

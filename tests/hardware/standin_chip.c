@@ -2,7 +2,7 @@
  *
  * The folder $STAND_IN_CHIP holds:
  *   gpiochipN  a chip, whose text is its label; chips whose label lacks "pinctrl-" are decoys
- *   lines      three rows of bytes by line: its level, how it is claimed, whether someone else holds it
+ *   lines      four rows of bytes by line: level, how it is claimed, held by someone else, overflows
  *   edgesN     a pipe into which the test writes line N's edge events
  */
 #define _GNU_SOURCE
@@ -22,7 +22,7 @@ enum { LINES = 54, FILES = 1024, KERNEL_QUEUE = 16 };
 enum { FREE, INPUT, OUTPUT, WATCHED };
 enum { OTHER, CHIP, LINE };
 
-static struct { volatile unsigned char level[LINES], claim[LINES], taken[LINES]; } *lines;
+static struct { volatile unsigned char level[LINES], claim[LINES], taken[LINES], overflows[LINES]; } *lines;
 static struct { int kind, line; } files[FILES];
 static __u64 line_flags[LINES];
 static pid_t owner;
@@ -74,6 +74,7 @@ ssize_t read(int fd, void *buffer, size_t size) {
     if (!real_read) real_read = dlsym(RTLD_NEXT, "read");
     ssize_t got = real_read(fd, buffer, size), kept = KERNEL_QUEUE * sizeof(struct gpio_v2_line_event);
     if (kind_of(fd) != LINE || got <= kept) return got;
+    lines->overflows[files[fd].line]++;
     memmove(buffer, (char *)buffer + got - kept, kept);
     return kept;
 }
