@@ -15,6 +15,9 @@ LAYS_ITS_CARD_APART = 0.3
 HANDLES_THE_TILE_APART = 0.5
 SWEEPS_FACE_DOWN = 0.5
 
+# A fan runs past the edge of its mat for this many cards, and then starts again on top of itself.
+LONGEST_FAN = 8
+
 DECK = "deck"
 Puts = dict[str, Put | None]
 
@@ -102,12 +105,8 @@ class Hands:
         draw = 1.0 if neatly or len(cards) == 1 else self._random.random()
         if draw < LAYS_ITS_CARD_FIRST:
             cards = [cards[-1], *cards[:-1]]
-        first = max(
-            (int(self.where[card].slot) + 1 for card in self._cards_in(zone)), default=int("quanto" in zone)
-        )
-        # A fan that is too long for its mat is pushed together.
-        step = min(1.0, 8 / len(cards)) if first == 0 else 1.0
-        puts = [(card, Put(card, zone, first + index * max(step, 0.8))) for index, card in enumerate(cards)]
+        tile, before = int("quanto" in zone), len(self._cards_in(zone))
+        puts = [(card, Put(card, zone, tile + (before + i) % LONGEST_FAN)) for i, card in enumerate(cards)]
         cut = 1 if draw < LAYS_ITS_CARD_FIRST else -1 if draw < LAYS_ITS_CARD_APART else 0
         return [dict(part) for part in (puts[:cut], puts[cut:]) if part]
 

@@ -1,12 +1,13 @@
 """Whether a card that lies still is in somebody's hand. Height cannot be seen, but the arm beside it can."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from companion.table.evidence import SECOND, Presence
-from companion.table.layout import Spot
+from companion.table.layout import Mat, Spot
 from companion.table.places import Outline
 from companion.table.surface import BARE_LEAST, PATCH_RADIUS_MM, Look, are_alike
-from companion.table.tracks import Track
+from companion.table.tracks import TAG_REACH_MM, Track
 
 # Far enough from a card's edge to miss the card and its own shadow.
 BESIDE_MM = PATCH_RADIUS_MM + 3.0
@@ -24,7 +25,9 @@ def is_held(track: Track, neighbours: Sequence[Track], look: Look, now_ns: int) 
         return True
     others = [other.place.outline for other in neighbours if other is not track]
     for point in _ring(track.place.outline):
-        if any(other.distance_to(point) < PATCH_RADIUS_MM for other in others):
+        if not _is_plain_mat(track.place.stretch.mat, point) or any(
+            other.distance_to(point) < PATCH_RADIUS_MM for other in others
+        ):
             continue
         span = look.span(point)
         if not 0 < span[1] < BARE_LEAST * track.white:
@@ -32,6 +35,12 @@ def is_held(track: Track, neighbours: Sequence[Track], look: Look, now_ns: int) 
         if not any(are_alike(span, before.span(point), track.white) for before in track.beneath):
             return True
     return False
+
+
+def _is_plain_mat(mat: Mat, point: Spot) -> bool:
+    """The cloth and the mat's own tags are as dark as an arm."""
+    on_sheet = all(0 < at < end for at, end in zip(point, mat.size_mm, strict=True))
+    return on_sheet and all(math.dist(point, tag.centre) > TAG_REACH_MM + BESIDE_MM for tag in mat.tags)
 
 
 def _ring(outline: Outline) -> Iterator[Spot]:

@@ -6,7 +6,7 @@ from functools import cache
 from companion.games.display import Shown
 from companion.games.quanto.data import TILE_NUMBERS
 from companion.games.quanto.pieces import tile_id
-from companion.table.pieces import BACK
+from companion.table.pieces import BACK, Face
 from companion.wording import Phrase, say
 
 ANY = 0
@@ -51,6 +51,10 @@ def card_name(card: str) -> Phrase:
     if is_rainbow(card):
         return say("quanto.card.rainbow", number=number_of(card))
     return say("quanto.card.plain", number=number_of(card))
+
+
+def face_name(face: Face) -> Phrase:
+    return say("quanto.card.tile", number=int(face.shows["number"])) if face.kind == "tile" else card_name(face.id)
 
 
 def card_names(cards: Iterable[str]) -> list[Phrase]:

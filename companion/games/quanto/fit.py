@@ -8,18 +8,26 @@ from companion.games.quanto.view import Pending, View, number_on
 
 # Nobody holds display cards in the air for this long.
 IN_THE_AIR_S = 10.0
+# Showing what may be a hand card is worse than anything that it could explain.
+GLIMPSE_MISFITS = 10
 
 
 def fit(variant: Variant, pending: Pending, view: View) -> tuple[int, float]:
     """The misfits and the strain."""
     if pending.state.due == "over":
-        return _put_back(pending), _after_the_end(pending) + _unearned(pending)
+        return _put_back(pending) + GLIMPSE_MISFITS * _glimpses(pending), _after_the_end(pending) + _unearned(pending)
     firm = sum(map(pending.is_firm, pending.arrivals))
     misfits = firm + _put_back(pending) + _wrong_tiles(pending)
-    strain = weights.ONLY_SHOWN * (len(pending.arrivals) - firm) + _unearned(pending)
+    misfits += GLIMPSE_MISFITS * _glimpses(pending)
+    strain = sum(_stray(visit) for visit in pending.arrivals if not pending.is_firm(visit)) + _unearned(pending)
+    strain += weights.LINGERED * sum(card not in pending.known for card in pending.history.lingered)
+    moved = (pending.history.middle.get(card) for card in pending.state.revealed)
+    strain += sum(weights.STRAY for visit in moved if visit and visit.place == "display")
     laid = [visit for visit in pending.landings if visit.card in pending.known]
     if is_half_made(variant, pending, laid):
         strain += weights.HALF_MADE
+        # The played card may be waiting in the display.
+        misfits -= firm == 1 and pending.arrivals[-1].at_ns <= laid[0].at_ns
     else:
         misfits += len({visit.card for visit in laid})
     strain += sum(_stray(visit) for visit in pending.landings if visit.card not in pending.known)
@@ -30,7 +38,7 @@ def fit(variant: Variant, pending: Pending, view: View) -> tuple[int, float]:
             strain += weights.HALF_MADE / len(pending.state.display or "?")
         else:
             misfits += 1
-    return misfits, strain
+    return misfits, strain + misfits * weights.UNEXPLAINED
 
 
 def is_half_made(variant: Variant, pending: Pending, laid: list[Visit]) -> bool:
@@ -47,8 +55,8 @@ def is_half_made(variant: Variant, pending: Pending, laid: list[Visit]) -> bool:
         seat in variant.team_of(state.turn)
         and not played
         and all(
-            v.seat == seat and v.place != "score" and v.lying and v.card not in state.revealed for v in laid
-        )
+            v.seat == seat and v.place != "score" and v.lying and v.card not in state.revealed for v in laid)
+        and all(visit.card in pending.history.middle or visit.card in pending.owners for visit in laid)
     )
 
 
@@ -63,26 +71,31 @@ def _gone(variant: Variant, pending: Pending) -> list[tuple[int, bool]]:
     banked = {pending.owners.get(card) for card in pending.landed}
     for seat in variant.seats:
         if seat not in banked and (left_ns := pending.quanto_left_ns(seat)) < NEVER:
-            lying = any(v.lying and pending.owners.get(v.card) == seat for v in pending.history.landings)
+            lying = any(v.lying and pending.owners.get(v.card) == seat for v in pending.history.in_quanto.values())
             gone.append((left_ns, lying))
     return gone
 
 
 def _stray(visit: Visit) -> float:
-    return weights.STRAY if visit.lying and visit.sure else weights.ONLY_SHOWN
+    if not visit.sure:
+        return weights.SLOT_ORDER
+    return weights.STRAY if visit.lying and visit.seat else weights.ONLY_SHOWN
+
+
+def _glimpses(pending: Pending) -> int:
+    """Cards that were seen only beside an arm, and that the state nonetheless shows as lying in the middle."""
+    state = pending.state
+    visits = (pending.history.middle.get(card) for card in (*state.display, *state.revealed, *state.waiting))
+    return sum(visit is not None and not visit.sure and visit.card not in pending.landed for visit in visits)
 
 
 def _put_back(pending: Pending) -> int:
     """Cards that the state has at a seat, and that lie where they came from."""
     history = pending.history
-    in_the_middle = sum(
-        visit.lying and (card in pending.captured or card in pending.owners)
-        for card, visit in history.middle.items()
-    )
+    in_the_middle = sum(card in pending.captured or card in pending.owners for card in history.lying)
     moved_over = sum(
         visit.lying and visit.card in pending.captured and _still_has_tile(pending, visit.seat)
-        for visit in history.landings
-        if visit.place == "quanto"
+        for visit in history.in_quanto.values()
     )
     return in_the_middle + moved_over
 
@@ -98,7 +111,7 @@ def _wrong_tiles(pending: Pending) -> int:
     for seat, held in enumerate(pending.state.quantos, 1):
         tiles = [visit for visit in pending.history.tiles if visit.seat == seat and visit.lying]
         if held and tiles and held.tile not in map(number_on, tiles):
-            stays = [v for v in pending.history.landings if v.card in held.cards and v.lying]
+            stays = [v for v in pending.history.in_quanto.values() if v.card in held.cards and v.lying]
             wrong += bool(stays) and tiles[-1].at_ns >= stays[0].at_ns
     return wrong
 

@@ -1,6 +1,7 @@
 """Quanto, as it stands on the shelf."""
 
 from companion.games.game import Game, Setup
+from companion.games.quanto.cards import face_name
 from companion.games.quanto.data import Data
 from companion.games.quanto.layout import LAYOUT
 from companion.games.quanto.pieces import EVERY_PIECE, pieces
@@ -34,5 +35,6 @@ GAME: Game[State, Move] = Game(
     layout=LAYOUT,
     rules=QuantoRules,
     aid=_aid,
+    name_of=face_name,
     hides_hands=lambda _setup: True,
 )

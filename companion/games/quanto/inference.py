@@ -1,21 +1,23 @@
 """Reads a game of Quanto from the table, for the turn referee."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
+from itertools import tee
 
 from companion.games.display import Picks
 from companion.games.game import Setup
-from companion.games.quanto import forms
+from companion.games.quanto import forms, weights
 from companion.games.quanto.cards import is_unseen
 from companion.games.quanto.fit import fit
 from companion.games.quanto.leads import leads
 from companion.games.quanto.pieces import pieces
 from companion.games.quanto.remarks import remarks
-from companion.games.quanto.state import Move, Open, Quanto, Rearrange, State, Take
+from companion.games.quanto.state import Discard, Move, Open, Quanto, Rearrange, State, Take
 from companion.games.quanto.trails import MIDDLE, Trails
 from companion.games.quanto.variant import variant_of
 from companion.games.quanto.view import History, Pending, View, history_of, number_on
-from companion.games.stories import Findings, Remark
+from companion.games.stories import Findings, Lead, Remark
 from companion.table.evidence import SECOND, Evidence
 
 # A run of discards can be told apart only by the next capture, but the search must stay small.
@@ -32,6 +34,12 @@ class QuantoInference:
         self._trails = Trails(piece.id for piece in pieces(setup))
         self._history, self._version = History(), 0
         self._tidying, self._still_s = False, 0.0
+        self._known_at_first: frozenset[str] = frozenset()
+        self._read_of = self._history
+        self._readings: dict[State, tuple[Pending, Iterator[Lead[Move]]]] = {}
+
+    def glance(self, evidence: Evidence) -> None:
+        self._trails.glance(evidence)
 
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
         zones, seats = evidence.zones, self._variant.seats
@@ -45,9 +53,12 @@ class QuantoInference:
             for seat in seats
             if zones[f"seat{seat}.catch"].settled and zones[f"seat{seat}.quanto"].settled
         }
+        still_s = LAST_MOVE_S if self._tidying else self._still_s
+        timed = state.due == "over" or self._read(state, self._history)[0].is_unfinished
         return View(
             self._history,
-            LAST_MOVE_S if self._tidying else self._still_s,
+            still_s if timed else 0.0,
+            still_s,
             ended,
             zones["deck"].empty,
             tuple(zones[f"seat{seat}.score"].changed_ns for seat in seats),
@@ -59,6 +70,8 @@ class QuantoInference:
         still_until_ns = max(zone.changed_ns for zone in evidence.zones.values()) + round(
             (0 if still_s == math.inf else still_s) * SECOND
         )
+        if not self._version:
+            self._known_at_first = state.known
         trails.expect(state)
         trails.follow(evidence, max(evidence.at_ns, still_until_ns), state.known)
         if still_s == math.inf and not evidence.busy:
@@ -66,7 +79,9 @@ class QuantoInference:
         if trails.version != self._version and (
             still_s >= AWAITED_S or not self._awaits_cards(evidence, state)
         ):
-            self._history, self._version = history_of(trails), trails.version
+            history = history_of(trails, frozenset[str]().union(*state.captured))
+            self._history = self._history if history == self._history else history
+            self._version = trails.version
 
     def _awaits_cards(self, evidence: Evidence, state: State) -> bool:
         """A refill can settle before the catch does, and would make the capture look like one never seen."""
@@ -77,8 +92,25 @@ class QuantoInference:
         return not all(evidence.zones[name].settled for name in places if evidence.zones[name].located)
 
     def examine(self, state: State, view: View) -> Findings[Move]:
-        pending = Pending(state, view.history)
-        return Findings(*fit(self._variant, pending, view), leads(self._variant, pending))
+        pending, offered = self._read(state, view.history)
+        return Findings(*fit(self._variant, pending, view), offered)
+
+    def cost_now(self, before: State, lead: Lead[Move], view: View) -> float:
+        """A move that the table no longer suggests is far-fetched, unless it was made before a restart."""
+        if self._read(before, view.history)[0].known < self._known_at_first:
+            return weights.MOVE
+        costs = (other.cost for other in self._read(before, view.history)[1] if other.move == lead.move)
+        return min(costs, default=weights.NO_LONGER_SEEN)
+
+    def _read(self, state: State, history: History) -> tuple[Pending, Iterable[Lead[Move]]]:
+        """Kept for as long as the history stands; the leads are worked out when first asked for."""
+        if history is not self._read_of:
+            self._read_of, self._readings = history, {}
+        if state not in self._readings:
+            pending = Pending(state, history)
+            self._readings[state] = pending, tee(leads(self._variant, pending), 1)[0]
+        pending, offered = self._readings[state]
+        return pending, copy(offered)
 
     def doubts(self, before: State, move: Move, view: View, *, stuck: bool) -> bool:
         return True
@@ -95,7 +127,10 @@ class QuantoInference:
             return False
         end_ns = max(visit.at_ns for visit in (played, *taken))
         own = {move.card, *move.taken}
-        if any(visit.at_ns >= end_ns for visit in view.history.newest_first[:8] if visit.card not in own):
+        since = [visit for visit in view.history.newest_first if visit.at_ns >= end_ns and visit.card not in own]
+        if since and since[-1].seat == played.seat and since[-1].lying:
+            return False  # Another card lies with them, and may be the one that was played.
+        if any(visit.sure for visit in since):
             return True
         if not {0, played.seat} <= view.clear_seats:
             return False
@@ -109,11 +144,16 @@ class QuantoInference:
         """An action that shows its seat is final once the next one does: until then the turn may be off."""
         if states[-1].due == "over" and view.still_s >= LAST_MOVE_S:
             return len(moves)
+        if self.examine(states[-1], view).misfits:
+            return max(0, len(moves) - MOST_PROVISIONAL)
         takes = [index for index, move in enumerate(moves) if isinstance(move, Take)]
-        return max(takes[-2] + 1 if len(takes) > 1 else 0, len(moves) - MOST_PROVISIONAL)
+        final = takes[-2] + 1 if len(takes) > 1 else 0
+        if takes and any(isinstance(move, Discard) for move in moves[takes[-1] : -1]):
+            final = takes[-1]
+        return max(final, len(moves) - MOST_PROVISIONAL)
 
     def remarks(self, state: State, view: View) -> Iterable[Remark]:
-        return remarks(self._variant, Pending(state, view.history), view)
+        return remarks(self._variant, self._read(state, view.history)[0], view)
 
     def answer(self, state: State, view: View, action_id: str, picks: Picks) -> Sequence[Move]:
         if action_id in ("finish", "count"):
@@ -124,7 +164,6 @@ class QuantoInference:
         if state.due == "over":
             return None
         history = view.history
-        display = tuple(visit.card for visit in sorted(history.middle.values()) if visit.lying)
         quantos = []
         for seat, before in enumerate(state.quantos, 1):
             cards = tuple(
@@ -133,7 +172,7 @@ class QuantoInference:
             tiles = [number_on(tile) for tile in history.tiles if tile.lying and tile.seat == seat]
             tile = tiles[-1] if tiles else before.tile if before else None
             quantos.append(Quanto(tile, cards) if cards and tile else None)
-        return Rearrange(display, tuple(quantos))
+        return Rearrange(history.lying, tuple(quantos))
 
 
 _AT_A_SEAT = ("catch", "quanto", "score")

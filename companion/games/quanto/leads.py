@@ -1,14 +1,14 @@
 """The moves that the table suggests from one state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from companion.games.quanto import weights
 from companion.games.quanto.cards import is_unseen, unseen
 from companion.games.quanto.play import ACTION_DUE, next_seat
-from companion.games.quanto.state import Cards, Deal, Discard, GoOn, Move, Reveal
+from companion.games.quanto.state import Deal, Discard, GoOn, Move, Reveal
 from companion.games.quanto.takes import Haul, hauls, leads_from, out_of_order, unseen_takes
-from companion.games.quanto.trails import NEVER
+from companion.games.quanto.trails import NEVER, Visit
 from companion.games.quanto.variant import Variant
 from companion.games.quanto.view import Pending
 from companion.games.stories import Lead
@@ -75,14 +75,16 @@ def _next_up(pending: Pending, found: list[Haul]) -> list[tuple[str, int, float]
     for visit in pending.arrivals[:LOOK_AHEAD]:
         firm = pending.is_firm(visit)
         if visit.at_ns <= first_ns or len(options) < 2:
-            options.append((visit.card, visit.at_ns, cost + out_of_order(pending, visit.at_ns)))
-        cost += weights.SLOT_ORDER if firm else weights.ONLY_SHOWN
+            doubt = 0.0 if firm or visit.sure else weights.BETWEEN_LOOKS
+            options.append((visit.card, visit.at_ns, cost + doubt + out_of_order(pending, visit.at_ns)))
+        cost += weights.SLOT_ORDER if firm or not visit.sure else weights.ONLY_SHOWN
         first_ns = min(first_ns, visit.at_ns) if firm else first_ns
     for haul in _earliest(found):
         hidden = [visit.card for visit in haul.new if visit.card not in pending.history.middle]
         # One of the new cards is the played one, unless that may be buried or was revealed.
-        if len(hidden) > 1 or len(haul.new) > len(hidden) or haul.on_pile or pending.state.due == "reveal":
-            cost = weights.BETWEEN_LOOKS + out_of_order(pending, haul.start_ns)
+        if len(hidden) > 1 or haul.new[-1].card not in hidden or haul.on_pile or pending.state.due == "reveal":
+            own = haul.seat == pending.state.turn and pending.state.due != "refill"
+            cost = (weights.BETWEEN_LOOKS if own else weights.OVERTAKEN) + out_of_order(pending, haul.start_ns)
             options += [(card, haul.start_ns, cost + rank * weights.MOVE) for rank, card in enumerate(hidden)]
     return options
 
@@ -113,7 +115,7 @@ def _choices(pending: Pending) -> Iterator[Lead[Move]]:
     visits = (pending.history.middle.get(card) for card in state.revealed)
     moved = sorted(visit for visit in visits if visit and visit.place == "display")
     for rank, visit in enumerate(moved):
-        late = weights.TIME_ORDER if visit.at_ns > moved[0].at_ns else 0.0
+        late = weights.SAME_GLANCE if visit.at_ns > moved[0].at_ns else 0.0
         yield Lead(Discard(state.turn, visit.card), weights.MOVE + rank * weights.SLOT_ORDER + late)
     for card in state.revealed:
         left = pending.left_ns(card) < NEVER or card not in pending.history.middle
@@ -125,9 +127,8 @@ def _deals(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator[Le
     due = variant.cards_due(pending.state)
     firm = [visit for visit in pending.arrivals if pending.is_firm(visit)][:due]
     if len(firm) > 1:
-        yield Lead(
-            Deal(tuple(visit.card for visit in firm)), weights.MOVE + out_of_order(pending, firm[0].at_ns)
-        )
+        cost = weights.MOVE + out_of_order(pending, firm[0].at_ns) + _interrupted(pending, firm)
+        yield Lead(Deal(tuple(visit.card for visit in firm)), cost)
     options = _next_up(pending, found)
     for index, (card, _, cost) in enumerate(options):
         # Refills come to the same in any order.
@@ -136,25 +137,29 @@ def _deals(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator[Le
             yield Lead(Deal((card,)), weights.MOVE + cost)
 
 
+def _interrupted(pending: Pending, visits: Sequence[Visit]) -> float:
+    """Cards are not turned up together if somebody took cards between them."""
+    between = any(
+        visits[0].at_ns < landing.at_ns < visits[-1].at_ns and landing.card in pending.history.middle
+        for landing in pending.landings
+    )
+    return out_of_order(pending, visits[-1].at_ns) if between else 0.0
+
+
 def _reveals(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator[Lead[Move]]:
+    """Unless all lie in their zone, the next card to turn up is the one that was used."""
     due = variant.cards_due(pending.state)
-    in_place = tuple(visit.card for visit in pending.arrivals if visit.place == "reveal")[:due]
-    if in_place:
-        yield Lead(Reveal(in_place), weights.MOVE)
+    in_zone = [visit for visit in pending.arrivals if visit.place == "reveal" and visit.sure][:due]
+    if in_zone and _interrupted(pending, in_zone):
+        in_zone = [visit for visit in in_zone if visit.at_ns == in_zone[0].at_ns]
+    cards = tuple(visit.card for visit in in_zone)
+    if in_zone:
+        yield Lead(Reveal(cards), weights.MOVE + out_of_order(pending, in_zone[0].at_ns))
         return
-    options: dict[Cards, float] = {}
-    arrived = tuple(visit.card for visit in pending.arrivals)
-    if arrived:
-        glance = tuple(visit.card for visit in pending.arrivals if visit.at_ns == pending.arrivals[0].at_ns)
-        # In one glance, whatever the used card set off lies between it and the other two.
-        if len(glance) > due > 1:
-            options[glance[:1] + glance[1 - due :]] = weights.DETOUR
-        options.setdefault(arrived[:due], weights.DETOUR + weights.MOVE)
-    hidden = tuple(card for card, _, _ in _next_up(pending, found) if card not in pending.history.middle)
-    for card in hidden[:LOOK_AHEAD]:
-        options.setdefault((card, *arrived[: due - 1]), weights.DETOUR)
-    for cards, cost in options.items():
-        yield Lead(Reveal(cards), cost)
+    for card, _, cost in _next_up(pending, found):
+        yield Lead(Reveal((card,), rest_in_hand=True), weights.DETOUR + cost)
+    if pending.state.revealed and (pending.landings or any(map(pending.has_moved, pending.state.revealed))):
+        yield Lead(Reveal((), rest_in_hand=True), weights.DETOUR)
 
 
 def _goings_on(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator[Lead[Move]]:
@@ -164,7 +169,9 @@ def _goings_on(variant: Variant, pending: Pending, found: list[Haul]) -> Iterato
         return
     if state.due != "play" and (acted or pending.vanished):
         seat = state.turn if state.due == "set-up" else next_seat(variant, state) or state.turn
-        yield Lead(GoOn(seat), weights.FORGOT_REFILL if state.due == "refill" else weights.FORGOT_EFFECT)
+        begun = state.due == "refill" and pending.newest is not None and pending.newest.card in state.display
+        cost = weights.FORGOT_REFILL if state.due == "refill" else weights.FORGOT_EFFECT
+        yield Lead(GoOn(seat), cost + begun * weights.PART_OF_A_REFILL)
     if state.due == "play" and not turn_is_sure(variant, pending):
         seats = {
             haul.seat

@@ -63,7 +63,10 @@ def carry_out(variant: Variant, state: State, move: Move) -> State:
             return _deal(variant, state, move.cards)
         case Reveal():
             state = replace(state, deck=state.deck - len(move.cards), revealed=state.revealed + move.cards)
-            return state if variant.cards_due(state) else replace(state, due="choose")
+            rest = variant.cards_due(state)
+            if rest and not move.rest_in_hand:
+                return state
+            return replace(state, due="choose", deck=state.deck - rest, unshown=state.unshown + rest)
         case GoOn():
             return _go_on(variant, state, move.seat)
         case Rearrange():
@@ -166,7 +169,9 @@ def _effect(variant: Variant, state: State, number: int) -> State:
 
 
 def _deal(variant: Variant, state: State, cards: Cards) -> State:
-    state = replace(state, deck=state.deck - len(cards), display=state.display + cards)
+    joining = min(state.unshown, len(cards)) if state.due == "refill" else 0
+    deck, unshown = state.deck - len(cards) + joining, state.unshown - joining
+    state = replace(state, deck=deck, unshown=unshown, display=state.display + cards)
     if state.due == "rainbow":
         return _effect(variant, replace(state, effect=0), state.effect)
     if variant.cards_due(state):
@@ -186,6 +191,7 @@ def _end_action(variant: Variant, state: State) -> State:
 
 
 def _end_turn(variant: Variant, state: State) -> State:
+    state = replace(state, deck=state.deck + state.unshown, unshown=0)
     drawn = max(0, min(variant.hand - state.hands[state.turn - 1], state.deck))
     state = replace(state, deck=state.deck - drawn, hands=added(state.hands, state.turn, drawn))
     seat = next_seat(variant, state)
@@ -246,9 +252,8 @@ def _check_possible(variant: Variant, state: State, move: Move) -> None:
 
 
 def _check_turned_up(variant: Variant, state: State, move: Deal | Reveal) -> None:
-    if isinstance(move, Reveal) != (state.due == "reveal") or not 0 < len(move.cards) <= variant.cards_due(
-        state
-    ):
+    least = 0 if state.revealed and isinstance(move, Reveal) and move.rest_in_hand else 1
+    if isinstance(move, Reveal) != (state.due == "reveal") or not least <= len(move.cards) <= variant.cards_due(state):
         _refuse(say("quanto.refused.not-now"))
     _check_new(variant, state, move.cards)
 

@@ -30,6 +30,8 @@ class State(msgspec.Struct, frozen=True, cache_hash=True):
     """The cards of a 3, to choose from."""
     waiting: Cards = ()
     """Revealed and not chosen. They join the display once the chosen card has had its whole effect."""
+    unshown: int = 0
+    """How many more are waiting in the player's hand."""
     effect: int = 0
     """The number of a discarded rainbow, whose effect waits for the card from the deck."""
     last_one: str = ""
@@ -44,7 +46,7 @@ class State(msgspec.Struct, frozen=True, cache_hash=True):
 
     @property
     def unplayed(self) -> int:
-        return self.deck + sum(self.hands)
+        return self.deck + self.unshown + sum(self.hands)
 
     @property
     def face_up(self) -> Cards:
@@ -65,6 +67,8 @@ class Deal(msgspec.Struct, frozen=True, tag="deal"):
 
 class Reveal(msgspec.Struct, frozen=True, tag="reveal"):
     cards: Cards
+    rest_in_hand: bool = False
+    """The others were looked at in the hand, and are first seen as they join the display."""
 
 
 class Discard(msgspec.Struct, frozen=True, tag="discard"):

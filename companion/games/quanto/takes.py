@@ -1,7 +1,8 @@
 """Captures and Quantos that the cards at a seat suggest, legal or not."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from companion.games.quanto import weights
 from companion.games.quanto.cards import ANY, UNSEEN, is_unseen, number_of
@@ -11,11 +12,14 @@ from companion.games.quanto.trails import NEVER, Visit
 from companion.games.quanto.variant import Variant
 from companion.games.quanto.view import Pending, number_on
 from companion.games.stories import Lead
+from companion.table.evidence import SECOND
 
 # More new cards than this at one seat are no single move.
 MOST_PLAYED = 3
 # Near the end, whatever follows a move may be tidying up.
 LAST_CARDS = 2
+# Whatever has gone unexplained for longer must not hold up all that follows.
+LONGEST_LAG_S = 5.0
 
 
 class Haul:
@@ -23,7 +27,7 @@ class Haul:
 
     def __init__(self, pending: Pending, seat: int, visits: Sequence[Visit], until_ns: int) -> None:
         self.seat, self.until_ns = seat, until_ns
-        self.visits = list({visit.card: visit for visit in reversed(visits)}.values())[::-1]
+        self.visits = sorted({visit.card: visit for visit in reversed(visits)}.values())
         """Each card's first."""
         self.start_ns, self.end_ns = visits[0].at_ns, self.visits[-1].at_ns
         self.taken = tuple(visit.card for visit in self.visits if visit.card in pending.state.display)
@@ -53,19 +57,39 @@ def hauls(pending: Pending) -> Iterator[Haul]:
 
 
 def out_of_order(pending: Pending, at_ns: int) -> float:
-    return weights.TIME_ORDER * sum(earlier_ns < at_ns for earlier_ns in pending.firm_ns)
+    """The cost of explaining what was seen at this time before what was seen earlier."""
+    earlier = bisect_left(pending.firm_ns, at_ns)
+    return earlier and weights.TIME_ORDER + weights.DETOUR * earlier + _lag_cost(at_ns - pending.firm_ns[0])
+
+
+def _lag_cost(lag_ns: int) -> float:
+    return weights.TIME_ORDER_PER_S * min(lag_ns / SECOND, LONGEST_LAG_S)
 
 
 def leads_from(variant: Variant, pending: Pending, haul: Haul) -> Iterator[Lead[Take]]:
     for card, played_cost in _played(pending, haul):
         start_ns = min([haul.start_ns, *(visit.at_ns for visit in pending.arrivals if visit.card == card)])
-        cost = weights.MOVE + played_cost + out_of_order(pending, start_ns)
+        cost = weights.MOVE + played_cost + out_of_order(pending, start_ns) + _crossed(pending, haul)
         for buried in _buried(pending, haul.until_ns, haul.taken):
             for move, move_cost in _moves(variant, pending, haul, card, buried + haul.taken):
-                guessed = card == UNSEEN or (buried and not haul.on_pile)
+                glimpsed = any(not pending.history.middle[c].sure for c in buried if not is_unseen(c))
+                guessed = card == UNSEEN or glimpsed or (buried and not haul.on_pile)
                 blind = weights.BLIND_BLAME if guessed and foul_in(variant, pending.state, move) else 0.0
                 unchecked = any(map(is_unseen, (card, *move.taken)))
                 yield Lead(move, cost + move_cost + blind, unchecked)
+
+
+def _crossed(pending: Pending, haul: Haul) -> float:
+    """The cost of other things happening in the midst of a haul, or to its cards."""
+    own = {visit.card for visit in haul.visits}
+    since = takewhile(lambda visit: visit.at_ns > haul.start_ns, pending.history.newest_first)
+    amid = {visit.at_ns for visit in since if visit.at_ns < haul.end_ns and visit.sure and visit.card not in own}
+    elsewhere = any(
+        visit.card in own and visit.seat != haul.seat and visit.at_ns < haul.start_ns and visit.sure
+        for visit in pending.landings
+        if visit.card in pending.known
+    )
+    return weights.OVERTAKEN * len(amid) + weights.LOST_TURN * elsewhere
 
 
 def unseen_takes(variant: Variant, pending: Pending) -> Iterator[Lead[Take]]:
@@ -73,13 +97,13 @@ def unseen_takes(variant: Variant, pending: Pending) -> Iterator[Lead[Take]]:
     state, seat = pending.state, pending.state.turn
     on_piles = tuple(visit.card for visit in pending.vanished if visit.card in pending.landed)
     gone = [visit.left_ns for visit in pending.vanished if visit.card not in pending.landed]
-    cleared_ns = pending.quanto_left_ns(seat)
+    cleared_ns = NEVER if seat in map(pending.owners.get, pending.landed) else pending.quanto_left_ns(seat)
     first_ns = min([cleared_ns, *gone])
     if first_ns == NEVER:
         return
     until_ns = min((at_ns for at_ns in pending.firm_ns if at_ns >= first_ns), default=NEVER)
     cost = weights.BURIED + out_of_order(pending, first_ns)
-    for card, played_cost in _hidden_played(pending, weights.BETWEEN_LOOKS):
+    for card, played_cost in _hidden_played(pending, weights.DETOUR):
         for taken in _buried(pending, until_ns, on_piles):
             banks = cleared_ns < NEVER and cleared_ns <= until_ns
             move = Bank(seat, card, taken, seat) if banks else Capture(seat, card, taken)
@@ -97,13 +121,14 @@ def _played(pending: Pending, haul: Haul) -> Iterator[tuple[str, float]]:
         seen = haul.new[::-1][:MOST_PLAYED]
     alone = not haul.taken and not haul.banked_from
     for rank, visit in enumerate(seen):
-        detour = weights.DETOUR if state.due != "choose" and visit.card in pending.history.middle else 0.0
+        shown = None if state.due == "choose" else pending.history.middle.get(visit.card)
+        detour = weights.DETOUR + weights.SAME_GLANCE * (shown.at_ns <= pending.clock_ns) if shown else 0.0
         if visit.sure or not alone:
             yield visit.card, rank * weights.SLOT_ORDER + detour
     fresh = [visit for visit in seen if visit.card not in pending.history.middle]
     if not alone and (not fresh or (haul.on_pile and UNSEEN in pending.captured)):
         stacked = haul.on_pile or any(visit.left_ns <= haul.until_ns for visit in pending.vanished)
-        for card, cost in _hidden_played(pending, weights.SLOT_ORDER):
+        for card, cost in _hidden_played(pending, -weights.DETOUR):
             yield card, cost + (weights.BURIED if stacked else weights.NOT_IN_THE_FAN)
 
 
@@ -172,7 +197,7 @@ def _tiles_taken(pending: Pending, haul: Haul) -> list[tuple[int, float]]:
     return [
         (
             number_on(tile),
-            0.0 if tile.at_ns >= min(haul.start_ns, pending.clock_ns + 1) else weights.TIME_ORDER,
+            0.0 if tile.at_ns >= min(haul.start_ns, pending.clock_ns + 1) else weights.DETOUR,
         )
         for tile in pending.history.tiles
         if tile.seat == haul.seat

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from companion.games.quanto.state import State
 from companion.table.evidence import MS, SECOND, Evidence, Presence, ZoneEvidence
-from companion.table.pieces import BACK
+
 
 NEVER = 2**62
 LONG_AGO = -1
@@ -15,6 +15,9 @@ GLANCE_NS = 250 * MS
 NEVER_CLEAR_NS = 10 * SECOND
 # Nobody holds a card out while others play on for this long.
 OUTLASTED_NS = 2500 * MS
+
+# A card that rests for less than this is on its way somewhere else.
+PASSING_NS = 700 * MS
 
 MIDDLE = ("display", "reveal")
 
@@ -50,6 +53,8 @@ class Trails:
         self._clear_ns: dict[str, int] = {}
         self._lying: dict[str, set[str]] = {}
         self._unsure: set[str] = set()
+        self._passing: dict[str, Visit] = {}
+        self._unsettled_ns = NEVER
         self._glance_ns = self._newest_ns = LONG_AGO * SECOND
 
     def expect(self, state: State) -> None:
@@ -63,6 +68,27 @@ class Trails:
                     self._lying.setdefault(name, set()).add(card)
                     self._zones.pop(name, None)
                     self.version += 1
+
+    def glance(self, evidence: Evidence) -> None:
+        """In quick play a card can come and go before its zone settles."""
+        first_ns, seen = NEVER, set()
+        for zone in evidence.zones.values():
+            lying = self._lying.get(zone.name, ())
+            for placed in zone.pieces:
+                card = placed.face.piece
+                if card not in lying and card in self._pieces and (placed.held or not zone.settled):
+                    first_ns = first_ns if zone.settled else min(first_ns, placed.since_ns)
+                    if zone.name in MIDDLE and card not in self.of:
+                        seen.add(card)
+                        self._passing[card] = Visit(placed.since_ns, placed.slot, card, zone.name, 0, sure=False)
+        for card in self._passing.keys() - seen:
+            visit = self._passing.pop(card)
+            stays = any(placed.face.piece == card for placed in evidence.zones[visit.place].pieces)
+            if not stays and card not in self.of and evidence.at_ns - visit.at_ns >= PASSING_NS:
+                self.of[card] = [visit._replace(left_ns=evidence.at_ns)]
+                self.version += 1
+        self.version += first_ns != self._unsettled_ns
+        self._unsettled_ns = first_ns
 
     def follow(self, evidence: Evidence, now_ns: int, known: frozenset[str]) -> None:
         changed = [zone for name, zone in evidence.zones.items() if zone is not self._zones.get(name)]
@@ -85,20 +111,22 @@ class Trails:
                 self._confirm(card)
 
     def confirm_all(self) -> None:
+        self._unsettled_ns = NEVER
+        self.version += 1
         for card in list(self._unsure):
             self._confirm(card)
 
     @property
     def horizon_ns(self) -> int:
         """Whatever happened from then on must wait until a card is known to be laid down, or is withdrawn."""
-        return min((self.of[card][-1].at_ns for card in self._unsure), default=NEVER)
+        return min([self._unsettled_ns, *(self.of[card][-1].at_ns for card in self._unsure)])
 
     def _newcomers(self, zones: Iterable[ZoneEvidence]) -> Iterator[tuple[int, str, float, str]]:
         for zone in zones:
             lying = self._lying.setdefault(zone.name, set())
             for placed in zone.pieces if zone.settled else ():
                 piece = placed.face.piece
-                if piece != BACK and piece not in lying and piece in self._pieces:
+                if piece in self._pieces and piece not in lying and not placed.held:
                     yield placed.since_ns, zone.name, placed.slot, piece
 
     def _arrive(self, visit: Visit, known: frozenset[str]) -> None:
@@ -125,7 +153,7 @@ class Trails:
         # A card never goes back from a seat to the middle, or from a catch to a Quanto, except as a correction.
         if visit.place in (*MIDDLE, "quanto"):
             kept = {"reveal": (), "display": ("reveal",), "quanto": MIDDLE}[visit.place]
-            trail[:] = [old for old in trail if old.place in kept and old.sure]
+            trail[:] = [old for old in trail if old.place in kept and (old.sure or visit.seat)]
         elif earlier is not None:
             del trail[earlier:]
         sure = card in known or any(old.sure and visit.at_ns - old.left_ns < OUTLASTED_NS for old in trail)
@@ -136,7 +164,7 @@ class Trails:
     def _is_put_back(self, trail: list[Visit], index: int, known: bool) -> bool:
         """Otherwise it was only shown the first time, and is really played now."""
         old = trail[index]
-        if not old.sure:
+        if not old.sure or (old.seat and not known and old.left_ns < self._newest_ns):
             return False
         if old.left_ns >= self._newest_ns or known or index < len(trail) - 1:
             return True
@@ -167,7 +195,8 @@ class Trails:
     def _is_laid_down(self, visit: Visit, now_ns: int) -> bool:
         zone = self._zones[_zone_of(visit)]
         never_clear = now_ns - self._clear_ns[zone.name] >= NEVER_CLEAR_NS
-        return zone.clear or (zone.settled and (never_clear or self._newest_ns - visit.at_ns >= OUTLASTED_NS))
+        outlasted = self._newest_ns - visit.at_ns >= OUTLASTED_NS
+        return zone.settled and (zone.clear or visit.seat > 0 or never_clear or outlasted)
 
     def _confirm(self, card: str) -> None:
         self._unsure.discard(card)

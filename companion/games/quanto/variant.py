@@ -63,7 +63,8 @@ class Variant:
             wanted = self.display - len(state.display)
         if state.due == "set-up" and self.opening_rainbow:
             wanted += sum(map(is_rainbow, state.display))
-        return max(0, min(wanted, state.deck))
+        joining = state.unshown if state.due == "refill" else 0
+        return joining + max(0, min(wanted - joining, state.deck))
 
 
 def variant_of(setup: Setup) -> Variant:

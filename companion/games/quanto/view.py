@@ -1,5 +1,6 @@
 """The trails as the search reads them, and what of them a state does not yet account for."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,16 +19,36 @@ class History:
     """Visits of tiles to the seats."""
     middle: dict[str, Visit] = field(default_factory=dict)
     """Each card's last visit to the display or the reveal zone."""
+    in_quanto: dict[str, Visit] = field(default_factory=dict)
+    """Each card's visit to a Quanto."""
     newest_first: tuple[Visit, ...] = ()
     """Each card's first visit to any zone."""
     paid: tuple[int, tuple[str, ...]] | None = None
     """Who was last seen to be given a card, and the 1s that may have earned it."""
 
+    @cached_property
+    def lingered(self) -> tuple[str, ...]:
+        """The cards that have left the middle, after lying there while others came."""
+        times = [visit.at_ns for visit in reversed(self.newest_first)]
+        return tuple(
+            visit.card
+            for visit in self.arrivals
+            if visit.sure and bisect_right(times, visit.at_ns) < bisect_left(times, visit.left_ns)
+            if not self.middle[visit.card].lying
+        )
+
+    @cached_property
+    def lying(self) -> tuple[str, ...]:
+        """The cards in the middle of the table."""
+        return tuple(visit.card for visit in sorted(self.middle.values()) if visit.lying)
+
 
 @dataclass(frozen=True)
 class View:
     history: History
-    still_s: float = 0.0
+    waited_s: float = 0.0
+    """`still_s` where a story may depend on it, and otherwise 0, which saves a search."""
+    still_s: float = field(default=0.0, compare=False)
     ended: bool = False
     """The recording has."""
     deck_is_out: bool = False
@@ -36,7 +57,8 @@ class View:
     """Whose catch and Quanto lie still; 0 is the display."""
 
 
-def history_of(trails: Trails) -> History:
+def history_of(trails: Trails, captured: frozenset[str]) -> History:
+    """What becomes of a captured card later is left out, since no story depends on it."""
     horizon_ns = trails.horizon_ns
     arrivals, landings, tiles, firsts = [], [], [], []
     middle = {}
@@ -45,15 +67,15 @@ def history_of(trails: Trails) -> History:
             tiles += [visit for visit in trail if visit.seat and visit.at_ns < horizon_ns]
             continue
         visits = [visit for visit in trail if visit.at_ns < horizon_ns and visit.place != "deck"]
-        if visits and not visits[0].sure and not visits[0].seat:
-            # It was never seen without an arm beside it, so it counts only if it went on to a seat.
-            visits = (
-                visits if visits[-1].at_ns - visits[0].left_ns < OUTLASTED_NS and visits[1:] else visits[1:]
-            )
+        if visits[1:] and not visits[0].sure and visits[1].at_ns - visits[0].left_ns >= OUTLASTED_NS:
+            del visits[0]  # It was only shown then.
         for visit in visits:
             if horizon_ns <= visit.left_ns < NEVER:
                 visit = visit._replace(left_ns=NEVER, covered=False)
             if visit.place not in MIDDLE:
+                if card in captured and visit.place != "quanto":
+                    landings.append(visit._replace(left_ns=NEVER))
+                    break
                 landings.append(visit)
                 continue
             if card not in middle:
@@ -63,7 +85,9 @@ def history_of(trails: Trails) -> History:
     arrivals.sort()
     paid = _paid(trails.payment, arrivals) if trails.payment else None
     newest_first = tuple(sorted(firsts, reverse=True))
-    return History(tuple(arrivals), tuple(sorted(landings)), tuple(sorted(tiles)), middle, newest_first, paid)
+    landings.sort()
+    in_quanto = {visit.card: visit for visit in landings if visit.place == "quanto"}
+    return History(tuple(arrivals), tuple(landings), tuple(sorted(tiles)), middle, in_quanto, newest_first, paid)
 
 
 def _paid(payment: tuple[int, int], arrivals: list[Visit]) -> tuple[int, tuple[str, ...]]:
@@ -95,10 +119,19 @@ class Pending:
             if visit.card not in known and (self.is_firm(visit) or self.left_ns(visit.card) >= self.clock_ns)
         ]
 
+    @property
+    def is_unfinished(self) -> bool:
+        seats = range(1, len(self.state.quantos) + 1)
+        return bool(self.vanished) or any(self.quanto_left_ns(seat) < NEVER for seat in seats)
+
     def is_firm(self, arrival: Visit) -> bool:
         """Otherwise the card is gone again, and was perhaps only shown."""
         last = self.history.middle[arrival.card]
         return last.lying or last.covered or (arrival.card in self.landed and last.left_ns >= self.clock_ns)
+
+    def has_moved(self, revealed: str) -> bool:
+        visit = self.history.middle.get(revealed)
+        return visit is None or not visit.lying or visit.place == "display"
 
     def left_ns(self, card: str) -> int:
         """When it left the middle of the table."""
@@ -125,7 +158,7 @@ class Pending:
         held = self.state.quantos[seat - 1]
         if held is None:
             return NEVER
-        stays = [v for v in self.history.landings if v.place == "quanto" and v.card in held.cards]
+        stays = [stay for card in held.cards if (stay := self.history.in_quanto.get(card))]
         if stays and not any(stay.lying for stay in stays):
             return max(stay.left_ns for stay in stays)
         tiles = [v for v in self.history.tiles if v.seat == seat and number_on(v) == held.tile]

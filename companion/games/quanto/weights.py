@@ -1,40 +1,51 @@
 """How far-fetched each assumption is. What simply follows the rules and the order seen is nearly free.
 
-They are weighed against a foul (60) and against leaving something unexplained (100).
+They are weighed against a foul, at 60: one or two slips are likelier than a foul, and three are not.
 """
 
 # Makes the shorter of two stories win.
-MOVE = 0.1
+MOVE = 0.25
 # Cards laid in one glance usually lie in the order of play.
-SLOT_ORDER = 0.4
-# An arm may have hidden a card until after a later one was seen.
-TIME_ORDER = 2.0
+SLOT_ORDER = 1.0
+# An arm may have hidden a card until after a later one was seen, but not for long.
+TIME_ORDER = 18.0
+TIME_ORDER_PER_S = 7.0
 # The played card lay in the display for a moment, or revealed cards never lay in their zone.
-DETOUR = 1.0
+DETOUR = 3.0
 # A card came and was taken between two looks.
-BETWEEN_LOOKS = 1.5
+BETWEEN_LOOKS = 4.5
 # Two players seldom act within one glance.
-SAME_GLANCE = 3.0
+SAME_GLANCE = 9.0
 # A card that came and went, or lies alone at a seat, was perhaps only shown.
-ONLY_SHOWN = 1.0
-STRAY = 4.0
+ONLY_SHOWN = 3.0
+STRAY = 12.0
+# Not so one that lay in the display while others came, unless it was dealt in error and taken back.
+LINGERED = 20.0
 # A move is being made: cards are in the air, or the played card is yet to come.
-HALF_MADE = 5.0
+HALF_MADE = 8.0
 # A Quanto's tile is often taken late.
-NO_TILE = 4.0
+NO_TILE = 10.0
 # A card changed piles, and the story has no 1 for that.
-UNEARNED = 6.0
-FORGOT_REFILL = 8.0
-FORGOT_EFFECT = 14.0
+UNEARNED = 18.0
+FORGOT_REFILL = 24.0
+FORGOT_EFFECT = 36.0
 # The played card lies buried in a pile.
-BURIED = 10.0
+BURIED = 26.0
 # So does a discarded 2 or 3 that was taken in the same turn.
-BURIED_DISCARD = 16.0
+BURIED_DISCARD = 40.0
 # A capture was laid in the Quanto's place, or the reverse.
-WRONG_PLACE = 20.0
+WRONG_PLACE = 45.0
 # The turn is not where the story has it, though nothing shows which discard was missed.
-LOST_TURN = 25.0
+LOST_TURN = 58.0
 # In a fan every card shows, so a played card that does not is strange.
-NOT_IN_THE_FAN = 40.0
+NOT_IN_THE_FAN = 55.0
+# A refill was taken by the next player before it was seen, or someone acted in the midst of another's move.
+OVERTAKEN = 20.0
+# A move that was shown, but is not among those that the table suggests now.
+NO_LONGER_SEEN = 70.0
+# Whoever forgets to refill forgets all of it.
+PART_OF_A_REFILL = 6.0
 # Blaming someone for cards that nobody saw them take is worse than not knowing where those went.
-BLIND_BLAME = 45.0
+BLIND_BLAME = 150.0
+# On top of the referee's own weight, so that a foul after a lost turn still beats no explanation.
+UNEXPLAINED = 80.0
