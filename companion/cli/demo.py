@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from companion.cli.options import set_option
+from companion.cli.options import NumberRange, set_option
 from companion.cli.serving import (
     data_dir_option,
     host_option,
@@ -39,7 +39,7 @@ _SEEDS = 10**18
 @click.option("--players", type=int, metavar="N", help=f"How many bots play ({PLAYERS}).")
 @set_option
 @click.option(
-    "--speed", type=click.FloatRange(0.1, 100), default=1.0, help="2 is twice as fast, if the computer is."
+    "--speed", type=NumberRange(0.1, 100), default=1.0, help="2 is twice as fast, if the computer is."
 )
 @click.option("--language", type=click.Choice(LANGUAGES, case_sensitive=False), default=LANGUAGES[0])
 @click.option(

@@ -1,5 +1,6 @@
 """Arguments that several subcommands share."""
 
+import math
 from pathlib import Path
 
 import click
@@ -31,3 +32,13 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON a
 settings_option = click.option(
     "--settings", "settings_file", type=click.Path(path_type=Path), help="A TOML file with your settings."
 )
+
+
+class NumberRange(click.FloatRange):
+    """Click's own range lets "nan" through."""
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number: float = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number.", param, ctx)
+        return number

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from companion.cli.options import deck_option, game_argument, json_option, set_option
+from companion.cli.options import NumberRange, deck_option, game_argument, json_option, set_option
 from companion.games.shelf import set_up
 from companion.simulation.series import DEFAULT_FPS, trial
 from companion.simulation.trial import Tally
@@ -17,7 +17,7 @@ from companion.simulation.trial import Tally
 @click.option("--players", type=int, help="By default the most.")
 @click.option("--games", type=click.IntRange(1, 100_000), default=1, show_default=True)
 @click.option("--seed", type=int, default=0, show_default=True, help="Of the first game.")
-@click.option("--fps", type=click.FloatRange(1, 120), default=DEFAULT_FPS, show_default=True)
+@click.option("--fps", type=NumberRange(1, 120), default=DEFAULT_FPS, show_default=True)
 @click.option(
     "--sightings", is_flag=True, help="Work out what is seen by geometry; far quicker than filming."
 )

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from companion.capture import open_recording
-from companion.cli.options import deck_option, game_argument, json_option, set_option
+from companion.cli.options import NumberRange, deck_option, game_argument, json_option, set_option
 from companion.games.game import Setup
 from companion.games.shelf import find_game, set_up
 from companion.log.entries import Header, Player
@@ -22,7 +22,7 @@ from companion.wording import Words, say
 @game_argument
 @click.argument("source", type=click.Path(path_type=Path))
 @click.option("--players", type=int, help="How many play. A recording saved from a phone knows.")
-@click.option("--fps", type=click.FloatRange(0.001, 1000), help="Frames a second; a folder's default is 10.")
+@click.option("--fps", type=NumberRange(0.001, 1000), help="Frames a second; a folder's default is 10.")
 @click.option("--presses", "presses_file", type=click.Path(path_type=Path), help="A CSV file: seconds,seat.")
 @click.option("--first-seat", type=int, default=1, help="Who starts, if not seat 1.")
 @set_option

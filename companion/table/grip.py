@@ -13,6 +13,8 @@ from companion.table.tracks import TAG_REACH_MM, Track
 BESIDE_MM = PATCH_RADIUS_MM + 3.0
 # Nobody holds a card still for this long: what lies beside it is a mug or a shadow.
 LONGEST_NS = 10 * SECOND
+# Skin varies by less than this share of blank paper within a patch, and a card's picture by more.
+EVEN = 0.3
 # Round the card, in half widths and half heights. No wrist fits between two of these.
 _RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
 
@@ -30,7 +32,7 @@ def is_held(track: Track, neighbours: Sequence[Track], look: Look, now_ns: int) 
         ):
             continue
         span = look.span(point)
-        if not 0 < span[1] < BARE_LEAST * track.white:
+        if not 0 < span[1] < BARE_LEAST * track.white or span[1] - span[0] > EVEN * track.white:
             continue
         if not any(are_alike(span, before.span(point), track.white) for before in track.beneath):
             return True

@@ -82,7 +82,11 @@ class Table:
         self._in_view |= dict.fromkeys(came)
         owners = {tag: self._owner(tag) for tag in came if tag.text in self.places.faces}
         if owners:
-            lying = (track.place for zone in self._zones.values() for track in zone.tracks if track.at_rest)
+            # A card that lay off every zone may go on with a row that has grown towards it.
+            faces = self.places.faces
+            strays = (tag for tag, track in self._in_view.items() if track is None and tag.text in faces)
+            owners = {tag: None for tag in strays if self.places.shape_of(faces[tag.text]).stacks} | owners
+            lying = (track.place for zone in self._zones.values() for track in zone.tracks)
             for tag, place in self.places.find_all(owners, lying).items():
                 self._find(tag, place, now_ns)
 
@@ -122,7 +126,8 @@ class Table:
                 self._by_piece[face.piece] = track
         else:
             self._shift(track, place, now_ns)
-        track.tag, track.white, track.presence, track.bare_since_ns = tag, tag.white, Presence.THERE, None
+        track.tag, track.presence, track.bare_since_ns = tag, Presence.THERE, None
+        track.white = max(track.white, tag.white)
         self._in_view[tag] = track
         self._glimpse(face, place.zone, at_rest=track.at_rest)
         zone.stale = True
@@ -178,9 +183,10 @@ class Table:
                 self._let_rest(track, looks[track.place.mat], now_ns, hurried=hurried)
         for zone in stale:
             for track in zone.tracks:
-                if track.held and track.tag is not None:
-                    others = [other for other in self._tracks_on(track.place.mat) if other is not track]
-                    track.held = is_held(track, others, looks[track.place.mat])
+                if track.held:
+                    track.held = is_held(
+                        track, self._tracks_on(track.place.mat), looks[track.place.mat], now_ns
+                    )
             # The top of a stack first: what it covered may have gone with it.
             lost = [track for track in zone.tracks if track.tag is None]
             for track in sorted(lost, key=lambda track: -track.laid_ns):

@@ -1,19 +1,21 @@
 """A piece that came to rest, and what became of it when its tag is not read."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from companion.table.evidence import Presence
-from companion.table.layout import CODE_MM, MODULE_MM, Spot
+from companion.table.layout import CODE_MM, MODULE_MM, Rect, Spot
 from companion.table.pieces import BACK, Face
 from companion.table.places import Place
-from companion.table.surface import ALIKE, BARE_LEAST, Look, are_alike, is_blank, whites_near
+from companion.table.surface import Look, are_alike, is_blank, whites_near
 from vision.reading import Tag
 
 # From a code's centre to the outside of its dark frame: a card that comes nearer spoils the tag.
 TAG_REACH_MM = CODE_MM / 2 + 4 * MODULE_MM
+# To count as changed, a place must differ by this many times what still counts as alike.
+UNLIKE = 1.5
 
 
 @dataclass(eq=False)
@@ -23,6 +25,7 @@ class Track:
     tag: Tag | None
     """The tag as read in the latest frame."""
     white: float
+    """Blank paper at its place, when no arm's shadow lay on it if there was such a time."""
     since_ns: int
     laid_ns: int
     """When it came to lie just here."""
@@ -33,6 +36,8 @@ class Track:
     presence: Presence = Presence.THERE
     beneath: tuple[Look, ...] = ()
     """The mat before the piece came."""
+    light: Mapping[str, float] = field(default_factory=dict)
+    """Blank paper at the other tags on its mat when `white` was taken, by their texts."""
     own_look: Look | None = None
     """The mat as the piece came to rest."""
     bare_since_ns: int | None = None
@@ -67,8 +72,7 @@ def fate_of(
         # One back is like another, so a pile of them is one piece.
         same_back = lost.face.id == BACK and any(other.face.id == BACK for other in over)
         return Fate.COVERED if stacked and not same_back else Fate.GONE
-    on_a_card = any(other.place.outline.distance_to(outline.code) < TAG_REACH_MM / 2 for other in earlier)
-    if lost.touched and _looks_bare(lost, look, in_view, on_a_card=on_a_card):
+    if lost.touched and _looks_bare(lost, look, in_view):
         return Fate.BARE
     grazed = outline.shape.stacks and any(
         (other.laid_ns >= lost.lost_ns or other.place.slot > lost.place.slot)
@@ -87,33 +91,30 @@ def _was_under(other: Track, lost: Track) -> bool:
     )
 
 
-def _spans_beneath(lost: Track) -> list[tuple[float, float]]:
-    """How its place looked without it, unless that was much like a code: an unread tag is not gone."""
-    code = lost.place.outline.code
-    spans = [
-        before.span(code)
-        for before in lost.beneath
-        if all(math.dist(code, other) > TAG_REACH_MM for other in before.codes)
-    ]
-    own = lost.own_look.span(code) if spans and lost.own_look else (0.0, 0.0)
-    return [span for span in spans if not are_alike(span, own, 1.5 * lost.white)]
-
-
-def _looks_bare(lost: Track, look: Look, in_view: Sequence[Tag], *, on_a_card: bool) -> bool:
-    code = lost.place.outline.code
-    span = look.span(code)
-    if span[1] <= 0:
-        return False
-    whites = [lost.white]
-    near = whites_near(look.pose, code, in_view)
-    # The light may have changed since; but a neighbour in a shadow of its own says nothing about this place.
-    if len(near) == 2 and abs(near[0] - near[1]) < ALIKE * near[0]:
-        whites.append(near[0])
-    if any(is_blank(span, white) for white in whites):
-        return True
-    if any(are_alike(span, before, lost.white) for before in _spans_beneath(lost)):
-        return True
-    # On another card's picture, a patch of paper is enough: neither a code nor a hand has one.
-    return on_a_card and any(
-        span[0] < BARE_LEAST * white and is_blank((span[1], span[1]), white) for white in whites
-    )
+def _looks_bare(lost: Track, look: Look, in_view: Sequence[Tag]) -> bool:
+    """Two places can tell. In a fan its code lay on another card, but its own picture lay on the mat."""
+    centre, code = lost.place.outline.centre, lost.place.outline.code
+    picture = 2 * centre[0] - code[0], 2 * centre[1] - code[1]
+    # The light may have changed since. A darker neighbour is no guide, as it may lie in the arm's shadow.
+    brighter = [white for white in whites_near(look.pose, code, in_view) if white > lost.white]
+    gains = sorted(tag.white / lost.light[tag.text] for tag in in_view if lost.light.get(tag.text))
+    whites = [lost.white * (gains[len(gains) // 2] if gains else 1.0), *brighter]
+    sheet = Rect(0, 0, *lost.place.stretch.mat.size_mm)
+    for point in (code, picture):
+        span = look.span(point)
+        if span[1] <= 0:
+            continue
+        blank = any(is_blank(span, white) for white in whites)
+        if blank and point is code:
+            return True
+        as_before = (point is code or sheet.distance_to(*point) > 0) and any(
+            are_alike(span, before.span(point), lost.white)
+            for before in lost.beneath
+            if all(math.dist(code, other) > TAG_REACH_MM for other in before.codes)
+        )
+        # A place that looked much the same with the piece on it says nothing.
+        if (blank or as_before) and lost.own_look:
+            own = lost.own_look.span(point)
+            if not are_alike(span, own, UNLIKE * lost.white):
+                return True
+    return False

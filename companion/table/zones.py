@@ -79,10 +79,9 @@ class ZoneWatch:
         hidden = any(track.presence is Presence.HIDDEN for track in self.tracks)
         settled = bool(self.bounds) and (hurried or self._has_settled(now_ns, hidden=hidden))
         clear = settled and not hidden and self._shows_every_slot(now_ns, looks, in_view)
-        clear = clear and not any(track.held and track.tag for track in self.tracks)
-        self.stale = bool(self.bounds) and not clear
-        if clear:
-            self._remember(looks)
+        self.stale = bool(self.bounds) and (not clear or any(track.held for track in self.tracks))
+        if not self.stale:
+            self._remember(looks, in_view)
         evidence = ZoneEvidence(self.name, self._pieces(), bool(self.bounds), settled, clear, self.changed_ns)
         if evidence == self.evidence:
             return False
@@ -145,11 +144,16 @@ class ZoneWatch:
                 free.append(code)
         return free
 
-    def _remember(self, looks: Mapping[str, Look]) -> None:
+    def _remember(self, looks: Mapping[str, Look], in_view: Callable[[str], Sequence[Tag]]) -> None:
         for stretch in self.stretches:
             mat = stretch.mat.id
             if mat in looks:
-                codes = tuple(track.place.outline.code for track in self.tracks if track.place.mat == mat)
+                here = [track for track in self.tracks if track.place.mat == mat]
+                light = {tag.text: tag.white for tag in in_view(mat)} if here else {}
+                for track in here:
+                    if track.tag is not None:
+                        track.white, track.light = track.tag.white, light
+                codes = tuple(track.place.outline.code for track in here)
                 look = self._last_clear[mat] = looks[mat]._replace(codes=codes)
                 if mat not in self._emptiest or len(self.tracks) <= self._emptiest[mat][0]:
                     self._emptiest[mat] = len(self.tracks), look
@@ -170,6 +174,7 @@ class ZoneWatch:
                 track.place.slot,
                 track.since_ns,
                 track.tag is None and not track.touched,
+                track.held,
             )
             for stack in stacks
             for track in (sorted(stack, key=_depth) if len(stack) > 1 else stack)
