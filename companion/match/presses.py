@@ -14,6 +14,8 @@ COLUMNS = ("seconds", "seat")
 DELIMITERS = ",;\t|"
 LONGEST_S = 7 * 24 * 3600
 
+# Not "#N/A" or "#REF!", which is what a spreadsheet writes for a lost value.
+_COMMENT = re.compile(r"#(?![A-Z]{3}|N/?[AV])")
 _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
 
 
@@ -30,7 +32,7 @@ def parse_presses(text: str, players: int, source: str) -> list[Press]:
     try:
         for row in rows:
             line, cells = start + 1 + rows.line_num, [cell.strip() for cell in row]
-            if not any(cells) or cells[0].startswith("#") or [cell.lower() for cell in cells] == names:
+            if not any(cells) or _COMMENT.match(cells[0]) or [cell.lower() for cell in cells] == names:
                 continue
             if any(cells[len(names) :]):
                 raise CompanionError(say("common.presses-cells", path=source, line=line))

@@ -27,6 +27,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
         ("1.5,2", "no header line"),
         ("seconds,seat\n1,5,2", "line 2: this line does not fit"),
         ("seconds,seat\n1,1\nnan,1", 'line 3: "nan" is not a time'),
+        ("seconds,seat\n#N/A,1", '"#N/A" is not a time'),
+        ("seconds,seat\n#DIV/0!,1", '"#DIV/0!" is not a time'),
         ("seconds,seat\n-1,1", '"-1" is not a time'),
         ("seconds,seat\n1,3", '"3" is not a seat from 1 to 2'),
         ("seconds,seat\n1,1.5", '"1.5" is not a seat'),
