@@ -129,6 +129,10 @@ def is_stand_in(card: str) -> bool:
     return _UNSEEN in card
 
 
+def is_overdrawn(state: State) -> bool:
+    return state.turn.drawn > DRAWN_CARDS or any(seat.owed < 0 for seat in state.seats)
+
+
 def top_run(field: Cards) -> Cards:
     """Only the unbroken run on top counts."""
     start = len(field)

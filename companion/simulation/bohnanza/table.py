@@ -99,12 +99,12 @@ class Table:
         return {card: slots[card] for card in cards}
 
     def next_step(self, garden: Garden, index: int, card: str, ahead: int = 0) -> Put:
-        """Where the next card of a field goes. A fan that has run off the mat ends in a stack."""
+        """Where the next card of a field goes. A fan that has run out of steps ends in a stack."""
         zone = f"seat{garden.seat}.field{index + 1}"
         if self.habit == "stacked":
             return Put(card, zone)
         below = [self.lying[other].slot for other in garden.fields[index] if self._is_in(other, zone)]
-        return Put(card, zone, min(max(below, default=-1) + 1 + ahead, FIELD_STEPS[index] - 1 + (index < 2)))
+        return Put(card, zone, min(max(below, default=-1) + 1 + ahead, FIELD_STEPS[index] - 1))
 
     def make_room(self, garden: Garden, index: int) -> None:
         """When a fan is full, the buried beans are pushed together."""

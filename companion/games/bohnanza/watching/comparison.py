@@ -6,7 +6,7 @@ from functools import cached_property
 from companion.games.bohnanza.fields import THIRD
 from companion.games.bohnanza.moves import Buy, Draw, Move, Plant, Recognise, Reorder, Reveal, Scoop, Trade
 from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.places import DECK, OFFER, Place, holdings
+from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings
 from companion.games.bohnanza.state import DRAWN_CARDS, REVEALED_CARDS, Cards, State, is_stand_in, top_run
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.view import View
@@ -73,6 +73,12 @@ class Comparison:
             missing += max(REVEALED_CARDS - turn.revealed, 0)
         return missing
 
+    @property
+    def forgotten(self) -> int:
+        if self.state.pile.pass_number != self.view.pass_number:
+            return 0
+        return len(self.view.known - self.harvested - self.held.keys())
+
     def surplus(self, seat: int) -> int:
         """Talers showing beyond those earned; negative while some are owed."""
         held, shown = self.state.seat(seat), self.view.talers[seat - 1]
@@ -132,6 +138,7 @@ class Comparison:
             return
         new = tuple(card for card in cards if self._is_news(card, place))
         if new:
+            new = tuple(sorted(new, key=lambda card: self.view.arrivals.get(card, (0, 0))[1]))
             step = self._step(new[0], place, row, Draw(place.seat, new))
             if isinstance(step, Draw):
                 self.draws.append(step)
@@ -154,12 +161,16 @@ class Comparison:
     def _compare_field(self, place: Place, cards: Cards) -> None:
         fields = self.state.seat(place.seat).fields
         planted = fields[place.field - 1] if place.field <= len(fields) else ()
-        if cards == planted and not any(self.view.places.get(card) != place for card in cards[-1:]):
+        if cards == planted and all(self.view.places.get(card) == place for card in top_run(cards)):
             return
         lingered = len(self.lingering)
         new = [card for card in cards if self._is_news(card, place)]
         run = top_run(planted)
         step = self._step(new[0], place, planted, Plant(place.seat, new[0], place.field)) if new else None
+        if extra := self._overshoot(place, run, self.lingering[lingered:]):
+            self.misfits += 1
+            self.plain.append(Plant(place.seat, extra, place.field))
+            return
         if not run or isinstance(step, Recognise) or not self._is_cleared(place, run, new):
             self.plain += [step] if step else []
             self.withdrawn += self.view.waited and bool(run) and run[-1] in self.view.gone
@@ -180,6 +191,18 @@ class Comparison:
             self.plain.append(Scoop(place.seat, run))
         else:
             self.cleared.append(Cleared(place, run))
+
+    def _overshoot(self, place: Place, run: Cards, lingering: list[str]) -> str | None:
+        """A card that joined a run unseen, where the run has gone but for one card that was left behind."""
+        view, crop = self.view, self.state.seat(place.seat).crop
+        if len(lingering) == 1 and crop and lingering[0] in crop.cards and not (run and view.has_left(run[-1])):
+            run = crop.cards
+        there = [card for card in run if view.places.get(card) == place]
+        if len(there) != 1 or len(run) < 2 or self.variant.beans[bean_of(run[0])].deck != "single":
+            return None
+        if not any(view.places.get(card) == DISCARD for card in (*run, *self.strays)):
+            return None
+        return next((card for card in self.strays if bean_of(card) == bean_of(run[0])), None)
 
     def _is_cleared(self, place: Place, run: Cards, new: list[str]) -> bool:
         view, bean = self.view, self.variant.beans[bean_of(run[0])]

@@ -13,6 +13,8 @@ from companion.games.bohnanza.moves import (
     Lift,
     Move,
     Plant,
+    Reorder,
+    Reshuffle,
     Reveal,
     Scoop,
     Trade,
@@ -25,12 +27,15 @@ from companion.games.bohnanza.state import (
     ROW_CARDS,
     Cards,
     State,
+    deck_size,
+    is_overdrawn,
     is_stand_in,
     top_run,
 )
 from companion.games.bohnanza.watching.comparison import Comparison
 from companion.games.bohnanza.watching.ending import Deck, last_deck
 from companion.games.bohnanza.watching.leads import Leads
+from companion.games.bohnanza.watching.market import NEARLY_OUT
 from companion.games.bohnanza.watching.remarks import ASK_IF_OVER_S, remarks_on
 from companion.games.bohnanza.watching.unseen import FRESH_PLANTINGS, OPEN_PLANTINGS, Unseen
 from companion.games.bohnanza.watching.view import View
@@ -41,6 +46,7 @@ from companion.games.stories import Findings, Lead, Remark
 from companion.table.evidence import Evidence
 
 # Strains, each above the cost of the guesses that it is meant to call for.
+FORGOTTEN = 70.0
 STRAY = 8.0
 DUMPED = 14.0
 MISSING_REVEAL = 6.0
@@ -55,6 +61,8 @@ END_COST, UNSURE_END_COST = 0.125, 20.0
 END_IS_FINAL_S = 20.0
 # Moves stay provisional for a turn beyond their own, or for this many planted cards if turns cannot be told.
 PROVISIONAL_PLANTINGS = 10
+# An arm can hide this many plantings, so that they come to light in the wrong order.
+REORDERED_PLANTINGS = 3
 
 
 class BohnanzaInference:
@@ -70,10 +78,11 @@ class BohnanzaInference:
         if not state.dealt:
             return self._examine_set_up(state, view)
         comparison = Comparison(self._variant, state, view)
+        forgotten = FORGOTTEN * comparison.forgotten
         if state.over:
-            return Findings(strain=self._played_on(comparison))
+            return Findings(strain=forgotten + self._played_on(comparison))
         end, due = self._ending(comparison)
-        strain = self._strain(comparison) + OVERDUE_STEP * due
+        strain = forgotten + self._strain(comparison) + OVERDUE_STEP * due
         return Findings(comparison.misfits, strain, self._leads(comparison, end))
 
     def doubts(self, before: State, move: Move, view: View, *, stuck: bool) -> bool:
@@ -81,11 +90,24 @@ class BohnanzaInference:
             return not view.tidying
         if isinstance(move, Deal):
             return any(card in view.gone for row in move.rows for card in row) and self._deal(before, view) is not None
-        if view.plantings - before.plantings > PROVISIONAL_PLANTINGS + FRESH_PLANTINGS // 2 or view.tidying:
+        if view.latest.plantings - before.plantings > PROVISIONAL_PLANTINGS + FRESH_PLANTINGS // 2 or view.tidying:
             return False
-        if stuck:
-            return not isinstance(move, Draw) or view.overdrawn or _is_taken_back(before, move, view)
-        return _is_taken_back(before, move, view)
+        if isinstance(move, Reshuffle):
+            early = not self._variant.hidden_hands and deck_size(self._variant, before)[0] > NEARLY_OUT
+            return not move.seen and (early or stuck)
+        if before.pile.pass_number != view.latest.pile.pass_number:
+            return False
+        if not stuck:
+            return _is_taken_back(before, move, view)
+        if isinstance(move, Draw):
+            return is_overdrawn(view.latest)
+        if isinstance(move, Scoop | Lift) or (isinstance(move, Harvest) and move.unseen):
+            return True
+        order_matters = self._variant.strict_cover or self._variant.protect_single
+        step, latest = (before.turn.number, before.turn.revealed), view.latest.turn
+        lately = view.latest.plantings - before.plantings <= REORDERED_PLANTINGS
+        same_step = self._variant.hidden_hands or step == (latest.number, latest.revealed)
+        return order_matters and lately and same_step and isinstance(move, Plant)
 
     def certain(self, before: State, move: Move, view: View) -> bool:
         """Nothing may be hidden or in the air at the seats concerned: it could be what makes the move legal."""
@@ -94,6 +116,8 @@ class BohnanzaInference:
         seats = {self._rules.mover(move), before.turn.seat, *(source.seat for source in sources)} - {0, None}
         if isinstance(move, Reveal) or DECK in sources:
             seats.add(before.next_seat)
+        if view.askew in (move.row if isinstance(move, Reorder) else _cards_of(move)):
+            return False
         if view.tidying or any(place.seat in seats and place.kind != "talers" for place in view.unsure):
             return False
         if isinstance(move, Plant) and sources[0] == Place("row", move.seat):
@@ -193,7 +217,7 @@ class BohnanzaInference:
         waiting = [card for card, place in comparison.held.items() if place.kind in ("offer", "traded")]
         if view.tidying:
             return Lead(End(), END_COST), True
-        if any(not (view.waited and view.has_left(card)) for card in waiting):
+        if comparison.unseen_new or any(not (view.waited and view.has_left(card)) for card in waiting):
             return None, False
         if deck is Deck.MAY_BE_OUT:
             return (Lead(End(), UNSURE_END_COST, unchecked=True) if comparison.cleared else None), False
@@ -245,19 +269,31 @@ def _is_taken_back(before: State, move: Move, view: View) -> bool:
     match move:
         case Plant(seat, card, field):
             now = places.get(card, DISCARD)
-            return now not in (Place("field", seat, field), DISCARD) or (view.waited and card in view.unlanded)
+            return now not in (Place("field", seat, field), DISCARD) or (view.waited and card in view.unlanded and card not in view.known)
         case Trade(_, card):
             return places.get(card) == place_of(before, card)
         case Harvest(seat, field, unseen):
             run = top_run(before.seat(seat).fields[field - 1]) if field else ()
-            return any(places.get(card, DISCARD) != DISCARD for card in (*run, *unseen)) or _is_unpaid(move, view)
+            back = any(places.get(card) == Place("field", seat, field) for card in run)
+            return back or _turned_up(before, unseen, view) or _is_unpaid(move, view)
         case Scoop(_, cards):
-            return any(places.get(card, DISCARD) != DISCARD for card in cards) or _is_unpaid(move, view)
+            return _turned_up(before, cards, view) or _is_unpaid(move, view)
+        case Reveal(cards):
+            return any(places.get(card, DECK).kind == "row" and card not in view.passed for card in cards)
+        case Draw(seat, cards):
+            # A card that was only held over the row for a moment.
+            moved = any(places.get(card, DISCARD) not in (Place("row", seat), DISCARD) for card in cards)
+            return moved and before.turn.number == view.latest.turn.number
         case Lift(seat, cards):
             return any(places.get(card) == Place("row", seat) and card not in view.veiled for card in cards)
         case Buy(seat):
             return seat not in view.markers
     return False
+
+
+def _turned_up(before: State, cards: Cards, view: View) -> bool:
+    """Whether a card that was thought to have gone with a harvest was only in somebody's hand."""
+    return any(view.places.get(card, DISCARD) != DISCARD and place_of(before, card) != DECK for card in cards)
 
 
 def _is_unpaid(move: Harvest | Scoop, view: View) -> bool:

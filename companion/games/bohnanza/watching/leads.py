@@ -175,7 +175,7 @@ class Leads:
                 return [replace(lead, alternatives=tuple(o for o in legal if o is not lead)) for lead in legal]
         for seat, held in enumerate(self._state.seats, 1):
             overdue = tuple(card for card in held.row if card in self._view.overdue)
-            if overdue and self._state.turn.number >= self._view.turn_number:
+            if overdue and self._state.turn.number >= self._view.latest.turn.number:
                 return [Lead(Lift(seat, overdue), 0.0)]
         return []
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from companion.games.bohnanza.places import DISCARD, Place
-from companion.games.bohnanza.state import Cards
+from companion.games.bohnanza.state import Cards, State
 
 # People pause this long between steps, but seldom with a card in the air.
 WAITED_S = 3.0
@@ -30,6 +30,8 @@ class View:
     """In order. A field also lists, where they lay, the cards that were lately harvested from it."""
     lay_on: Mapping[str, str] = field(compare=False)
     """For a card that was seen on a field: the one beneath it."""
+    arrivals: Mapping[str, tuple[int, int]] = field(compare=False)
+    """When each card came to its row, and its number among all that did."""
     gone: frozenset[str]
     """Seen to have left, and not seen since."""
     veiled: frozenset[str]
@@ -57,9 +59,12 @@ class View:
     pass_number: int
     still_s: float
     tidying: bool
-    turn_number: int = field(compare=False)
-    plantings: int = field(compare=False)
-    overdrawn: bool = field(compare=False)
+    known: frozenset[str] = field(compare=False)
+    """Out of sight now, but in the story so far for good reason: no other story may forget them."""
+    askew: str = field(compare=False)
+    """The newest card on the table, if it lies between two slots: it may still be in somebody's hand."""
+    latest: State = field(compare=False)
+    """The state at the end of the story so far."""
     unsure: frozenset[Place] = field(compare=False)
     """Zones in which something moves or is hidden."""
     unlocated: tuple[int, ...]

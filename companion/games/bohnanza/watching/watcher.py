@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 from companion.games.bohnanza.layout import LAYOUT
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DISCARD, OFFER, Place, holdings
-from companion.games.bohnanza.state import DRAWN_CARDS, Cards, State, is_stand_in
+from companion.games.bohnanza.state import DRAWN_CARDS, REVEALED_CARDS, Cards, State, is_overdrawn, is_stand_in
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.ending import is_near_the_end
 from companion.games.bohnanza.watching.market import Market
@@ -16,6 +17,7 @@ from companion.table.pieces import BACK
 
 # Cards whose slots differ by less lie on top of each other.
 SAME_SLOT = 0.35
+ASKEW_SLOTS = 0.2
 # A harvest reaches the discard pile between these times of the next card's arrival on its field.
 HARVEST_BEFORE_NS, HARVEST_AFTER_NS = 6 * SECOND, 2 * SECOND
 # Cards that reach a row this close together are one draw.
@@ -52,12 +54,15 @@ class Watcher:
         self._seen_beside: dict[str, int] = {}
         """When the newest card came that this one has been seen next to."""
         self._ghosts: set[Stay] = set()
+        self._in_hand: set[Stay] = set()
         self._returned: set[Stay] = set()
         self._passed: dict[str, tuple[Place, Place | None]] = {}
         self._came_from: dict[str, Place] = {}
         self._overflowed: dict[Stay, float] = {}
         self._fanned: dict[int, set[str]] = defaultdict(set)
         self._stacked: dict[int, set[str]] = defaultdict(set)
+        self._arrivals: dict[str, tuple[int, int]] = {}
+        self._count = count()
         self._tidying = False
 
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
@@ -75,13 +80,16 @@ class Watcher:
         )
         markers = self._markers(evidence)
         unordered, excused = self._row_order(lying, held)
+        unlanded = self._unlanded(held)
+        landed = [card for card, place in held.items() if place.kind == "field" and card not in unlanded]
         return View(
             places=places,
-            zones=self._orders(lying, state),
+            zones=self._orders(lying, state, landed),
             lay_on=self._lay_on,
+            arrivals=self._arrivals,
             gone=gone,
             veiled=self._veiled(lying),
-            unlanded=self._unlanded(held),
+            unlanded=unlanded,
             returned=frozenset(card for card, _ in self._returned),
             overdue=frozenset(card for card in held if self._left.get(card, (0, 10**9))[1] < state.turn.number),
             passed=self._passages(held, places),
@@ -95,9 +103,9 @@ class Watcher:
             pass_number=state.pile.pass_number,
             still_s=still_s if still_s >= WAITED_S else 0.0,
             tidying=self._tidying,
-            turn_number=state.turn.number,
-            plantings=state.plantings,
-            overdrawn=state.turn.drawn > DRAWN_CARDS or any(seat.owed < 0 for seat in state.seats),
+            known=self._known(held, places, unlanded, state),
+            askew=_askew(lying) if still_s <= WAITED_S else "",
+            latest=state,
             unsure=self._unsure(evidence, zones),
             unlocated=tuple(sorted({place.seat for place, zone in zones.items() if not zone.located})),
             strangers=tuple(card for card, place in listed.items() if place != DISCARD and self._is_odd(card)),
@@ -112,6 +120,7 @@ class Watcher:
         cards = [placed for placed in zone.pieces if bean_of(placed.face.piece) in self._variant.beans]
         if place == DISCARD:
             return cards
+        cards = [placed for placed in cards if self._is_let_go(place, placed) or not state.dealt]
         if place.kind == "field":
             there = [placed for placed in cards if placed.presence is Presence.THERE]
             self._fanned[place.seat].update(placed.face.piece for placed in there[1:])
@@ -126,6 +135,17 @@ class Watcher:
             if stay not in self._ghosts:
                 kept.append(placed)
         return kept
+
+    def _is_let_go(self, place: Place, placed: Placed) -> bool:
+        """A newcomer with an arm beside it counts once it has been seen without."""
+        card, stay = placed.face.piece, (placed.face.piece, placed.since_ns)
+        if card in self._last and self._last[card][0] == place and card not in self._left:
+            return True
+        if placed.held:
+            self._in_hand.add(stay)
+        elif placed.presence is Presence.THERE:
+            self._in_hand.discard(stay)
+        return stay not in self._in_hand
 
     def _is_ghost(self, place: Place, placed: Placed, cards: Sequence[Placed], state: State) -> bool:
         card, slots = placed.face.piece, _SLOTS[self._names[place]]
@@ -170,6 +190,8 @@ class Watcher:
                 if before is None or before[:2] != (place, placed.since_ns):
                     if before is not None and before[0] != place:
                         self._came_from[card] = before[0]
+                    if place.kind == "row" and card not in state.seat(place.seat).row:
+                        self._arrivals[card] = placed.since_ns, next(self._count)
                     if place != DISCARD and self._has_returned(card, place, before, state):
                         self._returned.add((card, placed.since_ns))
                     if place.kind == "row" and _is_full(zones[place], placed):
@@ -207,9 +229,9 @@ class Watcher:
                 if not under and not unnamed:
                     self._left[card] = 0, state.turn.number
 
-    def _orders(self, lying: dict[Place, Sequence[Placed]], state: State) -> dict[Place, Cards]:
+    def _orders(self, lying: dict[Place, Sequence[Placed]], state: State, planted: list[str]) -> dict[Place, Cards]:
         orders = {place: [(c.since_ns, c.face.piece) for c in cards] for place, cards in lying.items()}
-        for card in state.pile.harvested[-TRAIL_PLANTINGS * 2 :]:
+        for card in (*state.pile.harvested[-TRAIL_PLANTINGS * 2 :], *planted):
             if card in self._trails and (card in self._left or self._last[card][0] == DISCARD):
                 field, arrived_ns, plantings = self._trails[card]
                 if state.plantings - plantings <= TRAIL_PLANTINGS:
@@ -234,6 +256,25 @@ class Watcher:
             card
             for card, (left_ns, _) in self._left.items()
             if left_ns > landed_ns and card in held and held[card].kind == "field"
+        )
+
+    def _known(
+        self, held: dict[str, Place], places: dict[str, Place], unlanded: frozenset[str], state: State
+    ) -> frozenset[str]:
+        # What was drawn or turned up wrongly goes back to the deck, and a card can go back to a hidden hand.
+        turn = state.turn
+        may_go_back = {
+            "row": is_overdrawn(state) or not state.plantings,
+            "offer": turn.revealed > REVEALED_CARDS or not turn.planted,
+        }
+        cards = (*held, *state.pile.harvested[-TRAIL_PLANTINGS * 2 :])
+        return frozenset(
+            card
+            for card in cards
+            if places.get(card, DISCARD) == DISCARD
+            and not is_stand_in(card)
+            and not (card in self._left and may_go_back.get(held.get(card, DISCARD).kind))
+            and not (card in unlanded and self._variant.hidden_hands)
         )
 
     def _passages(self, held: dict[str, Place], places: dict[str, Place]) -> dict[str, Place]:
@@ -261,7 +302,7 @@ class Watcher:
                 first_slot = self._overflowed.get((card, placed.since_ns))
                 if first_slot is not None and abs(first_slot - placed.slot) < SAME_SLOT:
                     unordered.add(card)
-                if first_slot is not None or (drawn and min(drawn) - placed.since_ns < ONE_DRAW_NS):
+                if first_slot is not None or (drawn and min(drawn) - self._arrivals.get(card, (0,))[0] < ONE_DRAW_NS):
                     excused.add(card)
         return frozenset(unordered), frozenset(excused)
 
@@ -293,12 +334,18 @@ class Watcher:
             for place, zone in (*zones.items(), *((track, evidence.zones[track.zone]) for track in tracks))
             if not zone.settled
             or any(
-                placed.presence is Presence.HIDDEN
+                (placed.held or (placed.presence is Presence.HIDDEN and not placed.untouched))
                 and (placed.face.piece, placed.since_ns) not in self._ghosts
                 and (placed.face.id == BACK or placed.slot <= _SLOTS[zone.name] - 0.5)
                 for placed in zone.pieces
             )
         )
+
+
+def _askew(lying: dict[Place, Sequence[Placed]]) -> str:
+    cards = (placed for cards in lying.values() for placed in cards)
+    newest = max(cards, key=lambda placed: placed.since_ns, default=None)
+    return newest.face.piece if newest and abs(newest.slot - round(newest.slot)) > ASKEW_SLOTS else ""
 
 
 def _is_full(row: ZoneEvidence, newcomer: Placed) -> bool:
