@@ -14,8 +14,8 @@ from web.records import Keys
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
 CODE_LENGTH = 8
 
-# What mDNS and home routers put behind a machine's name. Nobody outside can own a name in these.
-HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain", "fritz.box")
+# What home routers put behind a machine's name.
+HOME_DOMAINS = ("lan", "home", "home.arpa", "internal", "localdomain", "fritz.box")
 
 _HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9_.-]+?)\.?)(?::\d{1,5})?")
 
@@ -70,5 +70,6 @@ class OwnNames:
         try:
             ipaddress.ip_address(host)
         except ValueError:
-            return host in self._names
+            # mDNS renames a machine whose name is taken, and no site on the internet can be in .local.
+            return host in self._names or host.endswith(".local")
         return True

@@ -22,7 +22,7 @@ _COOKIE_S = 400 * 24 * 3600
 _WORTH_PACKING_BYTES = 600
 
 
-@dataclass(frozen=True)
+@dataclass
 class Site:
     """All that one running application holds."""
 

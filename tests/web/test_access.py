@@ -144,14 +144,14 @@ def test_what_a_form_on_another_site_could_send_is_refused(joined, media_type):
 def test_only_the_tables_own_names_are_answered(rig):
     client = create_app(rig.service, host_names=["Table.test"]).test_client(use_cookies=False)
     machine = socket.gethostname().partition(".")[0]
-    own = ["127.0.0.1:8080", "[::1]:80", "localhost", "table.test.:80", f"{machine}.local"]
+    own = ["127.0.0.1:8080", "[::1]:80", "localhost", "table.test.:80", f"{machine}.lan", "table-2.local"]
     foreign = ["elsewhere.test", "table.test.elsewhere.test", f"{machine}.elsewhere.test", "127.0.0.1.test"]
     statuses = {host: client.get("/api/state", headers={"Host": host}).status_code for host in own + foreign}
     assert statuses == dict.fromkeys(own, 200) | dict.fromkeys(foreign, 403)
 
 
 def test_a_flood_from_strangers_is_refused_and_does_not_hold_up_joined_phones(app, stranger, joined):
-    object.__setattr__(app.extensions["site"], "requests", Allowance(Rate(burst=5, per_s=0)))
+    app.extensions["site"].requests = Allowance(Rate(burst=5, per_s=0))
     assert [stranger.get("/api/state").status_code for _ in range(6)] == [200] * 5 + [429]
     assert joined.get("/api/state").status_code == 200
 

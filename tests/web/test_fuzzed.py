@@ -36,7 +36,7 @@ values = st.recursive(
 @pytest.fixture(autouse=True)
 def _no_rate_limits(app):
     for name in ("requests", "commands", "wrong_codes", "asks"):
-        object.__setattr__(app.extensions["site"], name, Allowance(Rate(burst=10**9, per_s=0)))
+        setattr(app.extensions["site"], name, Allowance(Rate(burst=10**9, per_s=0)))
 
 
 def check(response):
@@ -93,8 +93,9 @@ def test_any_command_with_one_field_gone_wrong(rig, joined):
         state = joined.get("/api/state").json
         fitting = {
             "match": state["match"], "replaces": state["match"], "head": (state["play"] or {}).get("head", 0),
-            "game": "bubble-bomb", "players": ["", ""], "seat": 1, "seats": 2, "points": 1, "seq": 1, "id": "mia",
-            "name": "Mia", "volume": 50, "language": "de", "prompt": "x", "action": "x", "form": "x",
+            "game": "bubble-bomb", "players": ["", ""], "seat": 1, "seats": 2, "points": 1, "seq": 1,
+            "id": "mia", "name": "Mia", "volume": 50, "language": "de", "prompt": "x", "action": "x",
+            "form": "x",
         }  # fmt: skip
         names = command.__struct_fields__
         fields = {name: fitting[name] for name in names if name in fitting}

@@ -120,8 +120,8 @@ def test_python_asks_only_for_sentences_that_exist_and_gives_their_values():
 def page_keys():
     """The keys that the pages name in full, and the beginnings of those that they put together."""
     source = "\n".join(path.read_text(encoding="utf-8") for path in SCRIPTS)
-    whole = {f"page.{key}" for key in re.findall(r'\bt\("([^"]+)"', source)}
-    return whole, tuple(f"page.{start}" for start in re.findall(r"\bt\(`([^$`]+)\$", source))
+    whole = {f"page.{key}" for key in re.findall(r'\bt\(\s*"([^"]+)"', source)}
+    return whole, tuple(f"page.{start}" for start in re.findall(r"\bt\(\s*`([^$`]+)\$", source))
 
 
 def test_the_pages_ask_only_for_sentences_that_exist():

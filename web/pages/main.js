@@ -19,16 +19,32 @@ import { playersScreen, startScreen } from "./screens/start.js";
 import { rulesScreen, seatScreen, tableScreen, tvScreen } from "./screens/table.js";
 
 const OPEN = {
-  table: tableScreen, seat: seatScreen, tv: tvScreen, rules: rulesScreen, join: joinScreen, more: moreScreen, sound: soundScreen,
+  table: tableScreen,
+  seat: seatScreen,
+  tv: tvScreen,
+  rules: rulesScreen,
+  join: joinScreen,
+  more: moreScreen,
+  sound: soundScreen,
 };
 const JOINED = {
-  start: startScreen, players: playersScreen, moves: movesScreen, history: historyScreen, match: matchScreen,
-  invite: inviteScreen, ready: readyScreen, kit: kitScreen, reprint: reprintScreen, deck: deckScreen,
-  aim: aimScreen, buzzers: buzzersScreen, doctor: doctorScreen, off: offScreen,
+  start: startScreen,
+  players: playersScreen,
+  moves: movesScreen,
+  history: historyScreen,
+  match: matchScreen,
+  invite: inviteScreen,
+  ready: readyScreen,
+  kit: kitScreen,
+  reprint: reprintScreen,
+  deck: deckScreen,
+  aim: aimScreen,
+  buzzers: buzzersScreen,
+  doctor: doctorScreen,
+  off: offScreen,
 };
 const SCREENS = new Map(Object.entries({ ...OPEN, ...JOINED }));
 const RETRY_MS = 2000;
-const SMALLEST_TV_SCALE = 0.5;
 
 const root = document.getElementById("app");
 let visit = null;
@@ -37,7 +53,13 @@ function currentVisit() {
   const [, asked, argument] = location.hash.split("/");
   const name = !SCREENS.has(asked) ? "table" : asked in JOINED && !app.state.joined ? "join" : asked;
   if (visit?.hash !== location.hash || visit.name !== name) {
-    visit = { hash: location.hash, name, describe: SCREENS.get(name)(argument && decoded(argument)), arrived: !!visit, scale: 1 };
+    visit = {
+      hash: location.hash,
+      name,
+      describe: SCREENS.get(name)(argument && decoded(argument)),
+      arrived: !!visit,
+      scale: 1,
+    };
     closeSheet();
   }
   return visit;
@@ -51,11 +73,14 @@ function decoded(text) {
   }
 }
 
-/** Nobody scrolls a TV. It only ever shrinks during a visit, so that the picture does not pump. */
-function fitTv() {
-  const main = root.querySelector("main");
+/** For screens that should not scroll. They do not grow again with each move, or the picture would pump. */
+function fit(smallest) {
+  const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
   root.style.setProperty("--scale", visit.scale);
-  while (main.scrollHeight > main.clientHeight + 1 && visit.scale > SMALLEST_TV_SCALE) {
+  while (
+    visit.scale - 0.03 > smallest &&
+    [document.documentElement, root.querySelector("main")].some(overflows)
+  ) {
     root.style.setProperty("--scale", (visit.scale -= 0.04));
   }
 }
@@ -68,7 +93,7 @@ app.draw = () => {
   patch(root, frame(name, screen));
   drawSheet();
   document.title = screen.title;
-  if (screen.tv) fitTv();
+  if (screen.smallest) fit(screen.smallest);
   if (visit.arrived) {
     visit.arrived = false;
     scrollTo(0, 0);
@@ -81,15 +106,18 @@ let shownAlarm = null;
 
 function onState({ announcements, match, play }) {
   announce(announcements);
-  if (visit && match !== shownMatch) visit.scale = 1;
   // Someone who has scrolled down to their own cards must not miss a foul or a question.
   const alarm = play?.prompts.find(isUrgent)?.id;
   if (alarm && alarm !== shownAlarm && ["table", "seat"].includes(visit?.name)) scrollTo(0, 0);
+  if (visit && (match !== shownMatch || alarm !== shownAlarm)) visit.scale = 1;
   [shownMatch, shownAlarm] = [match, alarm];
 }
 
 function begin() {
-  loadSentences().then(() => follow(onState), () => setTimeout(begin, RETRY_MS));
+  loadSentences().then(
+    () => follow(onState),
+    () => setTimeout(begin, RETRY_MS),
+  );
 }
 
 addEventListener("hashchange", redraw);

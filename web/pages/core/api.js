@@ -1,9 +1,8 @@
 // Requests to the table.
 
 import { app, preferences, redraw, t } from "./app.js";
+import { holdTaps } from "./taps.js";
 
-// The second tap of a double tap lands within this time, on whatever the first one brought up.
-const SETTLE_MS = 400;
 const COMMAND_MS = 10_000;
 const TOAST_MS = 6000;
 
@@ -45,12 +44,12 @@ let acting = false;
 export async function command(name, fields = {}, refused = (error) => toast(error.message)) {
   if (acting) return false;
   acting = true;
-  document.body.classList.add("settling");
-  const settled = new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), COMMAND_MS);
+  const sent = request(url("commands"), { do: name, ...fields }, patience.signal);
+  holdTaps(sent).then(() => (acting = false));
   try {
-    await request(url("commands"), { do: name, ...fields }, patience.signal);
+    await sent;
     return true;
   } catch (error) {
     refused(error);
@@ -58,10 +57,6 @@ export async function command(name, fields = {}, refused = (error) => toast(erro
   } finally {
     clearTimeout(timer);
     redraw();
-    settled.then(() => {
-      acting = false;
-      document.body.classList.remove("settling");
-    });
   }
 }
 

@@ -5,7 +5,8 @@ const STORED = "table-companion";
 export const app = { state: null, connected: false, page: null, draw() {} };
 
 export const preferences = {
-  language: navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => ["en", "de"].includes(tag)) ?? "en",
+  language:
+    navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => ["en", "de"].includes(tag)) ?? "en",
   speak: false,
   buzzer: null,
   paper: /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4",

@@ -28,12 +28,16 @@ export function patch(parent, children) {
 
 // What is left out keeps its place as empty text, so that its neighbours are not rebuilt when it appears.
 function flatten(children) {
-  return children.flat(Infinity).map((child) => (child?.tag ? child : String(child === false ? "" : child ?? "")));
+  return children
+    .flat(Infinity)
+    .map((child) => (child?.tag ? child : String(child === false ? "" : (child ?? ""))));
 }
 
 function fits(present, node) {
   if (!node.tag) return present.nodeType === Node.TEXT_NODE;
-  return present.localName === node.tag && present.described?.key === node.attributes.key && !!present.described;
+  return (
+    present.localName === node.tag && present.described?.key === node.attributes.key && !!present.described
+  );
 }
 
 function create(parent, node) {

@@ -5,10 +5,24 @@ import { preferences } from "./app.js";
 // Each note is [hertz, seconds].
 const TUNES = {
   turn: [[660, 0.12]],
-  score: [[988, 0.08], [1319, 0.25]],
-  boom: [[147, 0.08], [98, 0.35]],
-  foul: [[392, 0.15], [311, 0.25]],
-  win: [[523, 0.12], [659, 0.12], [784, 0.12], [1047, 0.4]],
+  score: [
+    [988, 0.08],
+    [1319, 0.25],
+  ],
+  boom: [
+    [147, 0.08],
+    [98, 0.35],
+  ],
+  foul: [
+    [392, 0.15],
+    [311, 0.25],
+  ],
+  win: [
+    [523, 0.12],
+    [659, 0.12],
+    [784, 0.12],
+    [1047, 0.4],
+  ],
 };
 
 let audio = null;
@@ -64,7 +78,8 @@ function utter(text, done) {
   const utterance = new SpeechSynthesisUtterance(text.replace(/[<>]/g, " "));
   utterance.lang = preferences.language;
   const voices = speechSynthesis.getVoices();
-  utterance.voice = voices.find((voice) => voice.localService && voice.lang.startsWith(utterance.lang)) ?? null;
+  utterance.voice =
+    voices.find((voice) => voice.localService && voice.lang.startsWith(utterance.lang)) ?? null;
   utterance.onend = utterance.onerror = done;
   speechSynthesis.speak(utterance);
 }

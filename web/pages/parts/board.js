@@ -7,11 +7,19 @@ import { avatar } from "./players.js";
 
 export function piece(owner, { face, label, buried }) {
   const src = `/api/faces/${encodeURIComponent(owner)}/${encodeURIComponent(face)}.svg`;
-  return h("img.piece", { src, alt: buried ? t("table.buried", { piece: label }) : label, class: { buried } });
+  return h("img.piece", {
+    src,
+    alt: buried ? t("table.buried", { piece: label }) : label,
+    class: { buried },
+  });
 }
 
 export function pieces(owner, shown, style = "row") {
-  return h(".pieces", { "data-style": style }, shown.map((each) => piece(owner, each)));
+  return h(
+    ".pieces",
+    { "data-style": style },
+    shown.map((each) => piece(owner, each)),
+  );
 }
 
 /** `badge` may add a word to a player's card, and `link` make it lead somewhere. */
@@ -20,58 +28,117 @@ export function scores(players, points, { active, winners = [], teams = [], badg
     const won = winners.includes(player.seat);
     const turn = !winners.length && player.seat === active;
     const score = points[player.seat - 1];
-    return h(link ? "a.score" : ".score", { href: link?.(player), "data-colour": player.colour, class: { turn, won } },
+    return h(
+      link ? "a.score" : ".score",
+      { href: link?.(player), "data-colour": player.colour, class: { turn, won } },
       avatar(player),
       h("span.name", player.name),
       h("b.points", { key: score, class: { long: String(score).length > 2 } }, score),
       won && h("span.flag", { role: "img", "aria-label": t("table.winner") }, "👑"),
       turn && h("span.flag", { role: "img", "aria-label": t("table.turn") }, "👇"),
-      badge?.(player));
+      badge?.(player),
+    );
   };
   const team = (seats) => {
     const members = seats.map((seat) => players[seat - 1]);
-    return h(".team", members.map(avatar),
+    return h(
+      ".team",
+      members.map(avatar),
       h("span.unseen", t("table.team", { names: listed(members.map((member) => member.name)) })),
-      h("b", seats.reduce((sum, seat) => sum + points[seat - 1], 0)));
+      h(
+        "b",
+        seats.reduce((sum, seat) => sum + points[seat - 1], 0),
+      ),
+    );
   };
-  return h("section.scoreboard", { "aria-label": t("table.scores") },
+  return h(
+    "section.scoreboard",
+    { "aria-label": t("table.scores") },
     h(".scores", { "data-players": players.length }, players.map(card)),
-    teams.length > 0 && h(".teams", teams.map(team)));
+    teams.length > 0 && h(".teams", teams.map(team)),
+  );
 }
 
 export function zone(owner, view) {
   const shown = view.style === "pile" ? view.pieces.slice(-1) : view.pieces;
   const count = view.count ?? (view.style === "pile" ? view.pieces.length : null);
-  return h(".zone", { "data-zone": view.name, "data-style": view.style },
+  return h(
+    ".zone",
+    { "data-zone": view.name, "data-style": view.style },
     h(".zone-title", view.title),
     shown.length > 0
       ? h(".beside", pieces(owner, shown, view.style), count !== null && h("b.count", count))
-      : h(".slot", { class: { heap: count > 0 } }, count ?? h("span.unseen", t("table.empty"))),
-    view.note && h("small", view.note));
+      : h(
+          ".slot",
+          { class: { heap: count > 0 } },
+          count === null ? h("span.unseen", t("table.empty")) : h("b", count),
+        ),
+    view.note && h("small", view.note),
+  );
 }
 
 export function sharedZones(owner, board) {
   const shared = board.zones.filter((each) => each.seat === null);
-  return (shared.length > 0 || board.facts.length > 0) && h("section.card.shared",
-    shared.length > 0 && h(".zones", shared.map((each) => zone(owner, each))),
-    board.facts.length > 0 && h("ul.facts", board.facts.map((fact) => h("li", fact))));
+  return (
+    (shared.length > 0 || board.facts.length > 0) &&
+    h(
+      "section.card.shared",
+      shared.length > 0 &&
+        h(
+          ".zones",
+          shared.map((each) => zone(owner, each)),
+        ),
+      board.facts.length > 0 &&
+        h(
+          "ul.facts",
+          board.facts.map((fact) => h("li", fact)),
+        ),
+    )
+  );
 }
 
 export function seatZones(owner, board, player) {
   const own = board.zones.filter((each) => each.seat === player.seat);
-  return own.length > 0 && h("section.card.seat", { "data-colour": player.colour },
-    h("h2.beside", avatar(player), h("span.name", player.name)),
-    h(".zones", own.map((each) => zone(owner, each))));
+  return (
+    own.length > 0 &&
+    h(
+      "section.card.seat",
+      { "data-colour": player.colour },
+      h("h2.beside", avatar(player), h("span.name", player.name)),
+      h(
+        ".zones",
+        own.map((each) => zone(owner, each)),
+      ),
+    )
+  );
 }
 
 export function headline(board, players) {
-  return h(".headline", { role: "status" }, avatar(players[board.active_seat - 1]) ?? emoji("💬"), h("p", board.headline));
+  return h(
+    ".headline",
+    { role: "status" },
+    avatar(players[board.active_seat - 1]) ?? emoji("💬"),
+    h("p", board.headline),
+  );
 }
 
-/** The picture of a foul: this piece goes from here to there. */
-export function fix(owner, { piece: shown, source, target }) {
-  return h(".fix", { role: "img", "aria-label": t("table.fix", { piece: shown.label, source, target }) },
-    h(".place", piece(owner, shown), h("small", source)),
-    icon("arrow"),
-    h(".place.target", piece(owner, shown), h("small", target)));
+/** The picture of a foul: these pieces go from here to there. Those that go the same way share an arrow. */
+export function fixes(owner, all) {
+  const ways = new Map();
+  for (const { piece: shown, source, target } of all) {
+    const way = JSON.stringify([source, target]);
+    ways.set(way, { source, target, moved: [...(ways.get(way)?.moved ?? []), shown] });
+  }
+  return [...ways.values()].map(({ source, target, moved }) =>
+    h(
+      ".fix",
+      {
+        role: "img",
+        "aria-label": t("table.fix", { piece: listed(moved.map((each) => each.label)), source, target }),
+      },
+      h(".place", pieces(owner, moved), h("small", source)),
+      icon("arrow"),
+      h(".place.target", pieces(owner, moved), h("small", target)),
+    ),
+  );
 }

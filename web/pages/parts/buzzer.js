@@ -24,22 +24,30 @@ function buzz(seat) {
   navigator.vibrate?.(40);
 }
 
+/** They are docked, so that they stay under the thumb whatever comes and goes above them. */
 export function buzzerButtons(play, players) {
   const button = (player) =>
-    h("button.buzzer", {
-      "data-colour": player.colour,
-      "aria-label": t("boom.for", player),
-      class: { resting: !play.live_seats.includes(player.seat) },
-      onpointerdown: () => buzz(player.seat),
-      // A click with no pointer behind it comes from a keyboard or a screen reader.
-      onclick: (event) => event.detail === 0 && buzz(player.seat),
-    }, avatar(player), t("boom.button"), h("kbd", KEYS[player.seat - 1]));
-  return h("section.buzzers", { "data-players": players.length }, players.map(button));
+    h(
+      "button.buzzer",
+      {
+        "data-colour": player.colour,
+        "aria-label": t("boom.for", player),
+        class: { resting: !play.live_seats.includes(player.seat) },
+        onpointerdown: () => buzz(player.seat),
+        // A click with no pointer behind it comes from a keyboard or a screen reader.
+        onclick: (event) => event.detail === 0 && buzz(player.seat),
+      },
+      avatar(player),
+      t("boom.button"),
+      h("kbd", KEYS[player.seat - 1]),
+    );
+  return h("section.dock.buzzers", { "data-players": players.length }, players.map(button));
 }
 
 addEventListener("keydown", (event) => {
   const typing = event.target.closest?.("input, dialog");
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || typing || !app.state || !buzzes()) return;
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || typing || !app.state || !buzzes())
+    return;
   const seat = KEYS.indexOf(event.key.toUpperCase()) + 1 || Number(event.key);
   if (seat >= 1 && seat <= app.state.play.players.length) buzz(seat);
 });

@@ -28,11 +28,21 @@ export function chart(players, steps, at) {
     h("text.scale", { x: LEFT - 6, y: y(score) }, score),
   ]);
   const lines = ranked.map((player, place) => {
-    const points = steps.map((scores, step) => `${x(step).toFixed(1)},${y(scores[player.seat - 1]).toFixed(1)}`);
-    return h("g", { "data-colour": player.colour },
+    const points = steps.map(
+      (scores, step) => `${x(step).toFixed(1)},${y(scores[player.seat - 1]).toFixed(1)}`,
+    );
+    return h(
+      "g",
+      { "data-colour": player.colour },
       h("polyline", { points: points.join(" "), "stroke-dasharray": DASHES[player.seat - 1] }),
-      h("text", { x: WIDTH - RIGHT + 10, y: heights[place] }, animalOf(player)));
+      h("text", { x: WIDTH - RIGHT + 10, y: heights[place] }, animalOf(player)),
+    );
   });
-  return h("svg.chart", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("history.chart") },
-    grid, h("path.cursor", { d: `M${x(at)} 4V${HEIGHT - 4}` }), lines);
+  return h(
+    "svg.chart",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("history.chart") },
+    grid,
+    h("path.cursor", { d: `M${x(at)} 4V${HEIGHT - 4}` }),
+    lines,
+  );
 }

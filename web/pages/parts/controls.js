@@ -8,16 +8,27 @@ import { emoji, icon } from "./icons.js";
 /** One of several. Each choice is {value, label}; the chosen one has a tick as well as a colour. */
 export function oneOf(legend, choices, chosen, choose, { help, stacked } = {}) {
   const option = ({ value, label }) =>
-    h("button.choice", { type: "button", "aria-pressed": value === chosen, onclick: () => (choose(value), redraw()) },
-      label, value === chosen && h("span.tick", icon("check")));
-  return h("fieldset", h("legend", legend), help && h("p.soft", help),
-    h(".choices.even", { class: { stacked } }, choices.map(option)));
+    h(
+      "button.choice",
+      { type: "button", "aria-pressed": value === chosen, onclick: () => (choose(value), redraw()) },
+      label,
+      value === chosen && h("span.tick", icon("check")),
+    );
+  return h(
+    "fieldset",
+    h("legend", legend),
+    help && h("p.soft", help),
+    h(".choices.even", { class: { stacked } }, choices.map(option)),
+  );
 }
 
 export function toggle(label, help, on, set) {
-  return h("button.toggle", { type: "button", role: "switch", "aria-checked": on, onclick: () => (set(!on), redraw()) },
+  return h(
+    "button.toggle",
+    { type: "button", role: "switch", "aria-checked": on, onclick: () => (set(!on), redraw()) },
     h("span.grow", h("b", label), help && h("small", help)),
-    h("span.track", h("span.knob", on && icon("check"))));
+    h("span.track", h("span.knob", on && icon("check"))),
+  );
 }
 
 /** A row of a menu: a link for a path, a button for a function. */

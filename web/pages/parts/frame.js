@@ -5,7 +5,13 @@ import { h } from "../core/dom.js";
 import { icon } from "./icons.js";
 
 const STATE_ICONS = {
-  watching: "watching", hand: "hand", mismatch: "warning", lost: "lost", none: "pen", starting: "camera", reconnecting: "waiting",
+  watching: "watching",
+  hand: "hand",
+  mismatch: "warning",
+  lost: "lost",
+  none: "pen",
+  starting: "camera",
+  reconnecting: "waiting",
 };
 
 // Troubles that this phone has read. The check-up still lists them.
@@ -13,11 +19,18 @@ const dismissed = new Set();
 
 export function frame(name, { title, back, content, tv, wide }) {
   return [
-    h("header",
+    h(
+      "header",
       back !== undefined && h("a.round", { href: `#/${back}`, "aria-label": t("back") }, icon("back")),
       h("h1", { tabindex: -1 }, title),
-      state()),
-    h("main", { key: location.hash, "data-screen": name, class: { tv, wide } }, name !== "doctor" && !tv && trouble(), content),
+      state(),
+    ),
+    h(
+      "main",
+      { key: location.hash, "data-screen": name, class: { tv, wide } },
+      name !== "doctor" && !tv && trouble(),
+      content,
+    ),
     !tv && tabs(name),
   ];
 }
@@ -28,21 +41,54 @@ function state() {
   const name = !app.connected ? "reconnecting" : mismatch ? "mismatch" : camera;
   // A hand comes and goes all the time, which would be unbearable read aloud.
   const calm = name === "watching" || name === "hand";
-  return h("p.state", { "data-state": name, role: calm ? null : "status" }, icon(STATE_ICONS[name]), t(`state.${name}`));
+  return h(
+    "p.state",
+    { "data-state": name, role: calm ? null : "status" },
+    icon(STATE_ICONS[name]),
+    t(`state.${name}`),
+  );
 }
 
 function trouble() {
   const troubles = app.state.troubles ?? [];
   for (const code of dismissed) if (!troubles.some((each) => each.code === code)) dismissed.delete(code);
   const shown = troubles.find((each) => !dismissed.has(each.code));
-  return shown && h(".trouble", { role: "status", "data-code": shown.code }, icon("warning"), h("p.grow", shown.text),
-    h("button.round", { "aria-label": t("close"), onclick: changing(() => dismissed.add(shown.code)) }, icon("close")));
+  return (
+    shown &&
+    h(
+      ".trouble",
+      { role: "status", "data-code": shown.code },
+      icon("warning"),
+      h("p.grow", shown.text),
+      h(
+        "button.round",
+        { "aria-label": t("close"), onclick: changing(() => dismissed.add(shown.code)) },
+        icon("close"),
+      ),
+    )
+  );
 }
 
 function tabs(screen) {
   const { joined, play } = app.state;
-  const names = ["table", joined && play && "moves", play && "rules", joined ? "history" : "join", "more"].filter(Boolean);
-  const home = { seat: "table", start: "table", match: "history" }[screen] ?? (names.includes(screen) ? screen : "more");
-  return h("nav", names.map((name) =>
-    h("a", { href: name === "table" ? "#/" : `#/${name}`, "aria-current": name === home ? "page" : null }, icon(name), t(`tab.${name}`))));
+  const names = [
+    "table",
+    joined && play && "moves",
+    play && "rules",
+    joined ? "history" : "join",
+    "more",
+  ].filter(Boolean);
+  const home =
+    { seat: "table", start: "table", match: "history" }[screen] ?? (names.includes(screen) ? screen : "more");
+  return h(
+    "nav",
+    names.map((name) =>
+      h(
+        "a",
+        { href: name === "table" ? "#/" : `#/${name}`, "aria-current": name === home ? "page" : null },
+        icon(name),
+        t(`tab.${name}`),
+      ),
+    ),
+  );
 }

@@ -13,13 +13,20 @@ export function games() {
 }
 
 export function cover(game) {
-  return h(".cover", game.cover.map((face) => piece(game.id, { face, label: "" })));
+  return h(
+    ".cover",
+    game.cover.map((face) => piece(game.id, { face, label: "" })),
+  );
 }
 
 export function gameCards(path) {
   const card = (game) =>
-    h("a.game", { href: `#/${path}/${game.id}` }, cover(game),
-      h("span.grow", h("b", game.title), h("span", game.blurb), h("small", t("start.player-range", game))));
+    h(
+      "a.game",
+      { href: `#/${path}/${game.id}` },
+      cover(game),
+      h("span.grow", h("b", game.title), h("span", game.blurb), h("small", t("start.player-range", game))),
+    );
   return games() ? h(".games", games().map(card)) : pending(shelf);
 }
 
@@ -45,5 +52,6 @@ export function stepOptions(game, step) {
 /** The index of the step that these options are, or -1. */
 export function stepOf(game, options) {
   return game.steps_up.findIndex((step) =>
-    Object.entries(stepOptions(game, step)).every(([name, value]) => options[name] === value));
+    Object.entries(stepOptions(game, step)).every(([name, value]) => options[name] === value),
+  );
 }

@@ -2,15 +2,13 @@
 
 import { app, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { fix, piece } from "./board.js";
+import { fixes, piece } from "./board.js";
 import { answer } from "./forms.js";
 import { emoji } from "./icons.js";
 import { photoFinish } from "./lines.js";
 import { avatar } from "./players.js";
 
 const PICTURES = { step: "👉", notice: "💡", foul: "✋", question: "🤔" };
-// More arrows than this are no longer a picture that a child can follow; the rest come as these are done.
-const MOST_FIXES = 3;
 
 export function isUrgent(prompt) {
   return prompt.kind === "foul" || prompt.kind === "question";
@@ -27,8 +25,11 @@ export function prompts(play, players, { answerable = true } = {}) {
   const actions = (prompt) => {
     const action = (form) => {
       const guess = form.id === prompt.best_guess;
-      return h("button", { class: { primary: guess }, "data-action": form.id, onclick: () => answer(play, prompt, form) },
-        h("span", form.title, guess && h("small", t("table.best-guess"))));
+      return h(
+        "button",
+        { class: { primary: guess }, "data-action": form.id, onclick: () => answer(play, prompt, form) },
+        h("span", form.title, guess && h("small", t("table.best-guess"))),
+      );
     };
     if (!answerable || !prompt.actions.length) return null;
     if (app.state.joined) return h(".buttons", prompt.actions.map(action));
@@ -37,25 +38,50 @@ export function prompts(play, players, { answerable = true } = {}) {
   const card = (prompt) => {
     const boom = boomOf(play, prompt);
     const picture = boom && prompt.kind === "notice" ? "💥" : PICTURES[prompt.kind];
-    return h("section.prompt", { key: prompt.id, "data-kind": prompt.kind, "data-code": prompt.code, class: { verdict: boom } },
-      h(".beside", h("span.speaker", avatar(players[prompt.seat - 1]), emoji(picture)), h("p.grow", prompt.text)),
+    return h(
+      "section.prompt",
+      { key: prompt.id, "data-kind": prompt.kind, "data-code": prompt.code, class: { verdict: boom } },
+      h(
+        ".beside",
+        h("span.speaker", avatar(players[prompt.seat - 1]), emoji(picture)),
+        h("p.grow", prompt.text),
+      ),
       photoFinish(play.id, boom, players),
-      prompt.fixes.slice(0, MOST_FIXES).map((each) => fix(play.id, each)),
-      actions(prompt));
+      fixes(play.id, prompt.fixes),
+      actions(prompt),
+    );
   };
   const step = (prompt) =>
-    h("li.stack", { "data-code": prompt.code },
-      h(".beside", avatar(players[prompt.seat - 1]) ?? emoji(PICTURES.step), h("p.grow", prompt.text),
-        prompt.fixes.slice(0, MOST_FIXES).map((each) => piece(play.id, each.piece))),
-      actions(prompt));
+    h(
+      "li.stack",
+      { "data-code": prompt.code },
+      h(
+        ".beside",
+        avatar(players[prompt.seat - 1]) ?? emoji(PICTURES.step),
+        h("p.grow", prompt.text),
+        h(
+          ".pieces",
+          prompt.fixes.map((each) => piece(play.id, each.piece)),
+        ),
+      ),
+      actions(prompt),
+    );
 
   const first = play.prompts.filter((prompt) => isUrgent(prompt) || boomOf(play, prompt));
   const [steps, notices] = ["step", "notice"].map((kind) =>
-    play.prompts.filter((prompt) => prompt.kind === kind && !first.includes(prompt)));
-  const all = [...first.map(card), steps.length > 0 && h("ul.prompt.steps", steps.map(step)), ...notices.map(card)];
+    play.prompts.filter((prompt) => prompt.kind === kind && !first.includes(prompt)),
+  );
+  const all = [
+    ...first.map(card),
+    steps.length > 0 && h("ul.prompt.steps", steps.map(step)),
+    ...notices.map(card),
+  ];
   return h(".prompts", { "aria-live": "polite" }, all.filter(Boolean));
 }
 
 export function countdown(play) {
-  return play.countdown !== null && h(".countdown", { role: "timer" }, h("b", { key: play.countdown }, play.countdown));
+  return (
+    play.countdown !== null &&
+    h(".countdown", { role: "timer" }, h("b", { key: play.countdown }, play.countdown))
+  );
 }

@@ -37,29 +37,54 @@ export function joinScreen(problem) {
       await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
       ({ outcome } = await request(url(["asks", ticket]), {}));
     }
-    if (outcome !== "admitted") throw new Error(outcome === "crowded" ? t("join.crowded") : t("join.expired"));
+    if (outcome !== "admitted")
+      throw new Error(outcome === "crowded" ? t("join.crowded") : t("join.expired"));
   });
 
   return () => {
     const { joined, buzzers, play, finished } = app.state;
     if (joined && location.hash.startsWith("#/join")) go("");
     const betweenGames = !play || finished;
-    return { title: t("join.title"), content: [
-      refusal && h("p.refusal", { role: "alert" }, refusal),
-      h("section.card.beside", emoji("📱"), h("p.grow", t("join.scan"))),
-      buzzers > 0 && h("section.card.stack",
-        h(".beside", { class: { beckoning: asking } }, emoji("🔴"),
-          h("p.grow", { role: "status" }, asking ? t("join.press-now") : betweenGames ? t("join.buzzer") : t("join.buzzer-later"))),
-        !asking && betweenGames && h("button.primary", { onclick: ask }, t("join.ask"))),
-      h("form.card.stack", { onsubmit: typed },
-        h("label.beside", { for: "code" }, emoji("🔑"), h("span.grow", t("join.type"))),
-        h(".beside",
-          h("input.grow.code", {
-            id: "code", autocomplete: "off", autocapitalize: "characters", spellcheck: "false", maxlength: 20,
-            value: code, oninput: changing((event) => (code = event.target.value)),
-          }),
-          h("button", { disabled: !code.trim() }, t("tab.join")))),
-    ] };
+    return {
+      title: t("join.title"),
+      content: [
+        refusal && h("p.refusal", { role: "alert" }, refusal),
+        h("section.card.beside", emoji("📱"), h("p.grow", t("join.scan"))),
+        buzzers > 0 &&
+          h(
+            "section.card.stack",
+            h(
+              ".beside",
+              { class: { beckoning: asking } },
+              emoji("🔴"),
+              h(
+                "p.grow",
+                { role: "status" },
+                asking ? t("join.press-now") : betweenGames ? t("join.buzzer") : t("join.buzzer-later"),
+              ),
+            ),
+            !asking && betweenGames && h("button.primary", { onclick: ask }, t("join.ask")),
+          ),
+        h(
+          "form.card.stack",
+          { onsubmit: typed },
+          h("label.beside", { for: "code" }, emoji("🔑"), h("span.grow", t("join.type"))),
+          h(
+            ".beside",
+            h("input.grow.code", {
+              id: "code",
+              autocomplete: "off",
+              autocapitalize: "characters",
+              spellcheck: "false",
+              maxlength: 20,
+              value: code,
+              oninput: changing((event) => (code = event.target.value)),
+            }),
+            h("button", { disabled: !code.trim() }, t("tab.join")),
+          ),
+        ),
+      ],
+    };
   };
 }
 
@@ -72,12 +97,25 @@ export function inviteScreen() {
   };
   return () => {
     const shown = invitation.get(url("invitation"));
-    return { title: t("invite.title"), back: "more", content: !shown ? pending(invitation) : [
-      message(null, t("invite.scan"),
-        h("img.qr", { src: shown.qr, alt: t("invite.qr") }),
-        h("p.soft", t("invite.or-type", shown)),
-        h("b.code", shown.code.replace(/(.{4})(?=.)/g, "$1 "))),
-      h("button", { onclick: () => confirmFirst(t("invite.renew"), t("invite.renew-sure"), renew) }, t("invite.renew")),
-    ] };
+    return {
+      title: t("invite.title"),
+      back: "more",
+      content: !shown
+        ? pending(invitation)
+        : [
+            message(
+              null,
+              t("invite.scan"),
+              h("img.qr", { src: shown.qr, alt: t("invite.qr") }),
+              h("p.soft", t("invite.or-type", shown)),
+              h("b.code", shown.code.replace(/(.{4})(?=.)/g, "$1 ")),
+            ),
+            h(
+              "button",
+              { onclick: () => confirmFirst(t("invite.renew"), t("invite.renew-sure"), renew) },
+              t("invite.renew"),
+            ),
+          ],
+    };
   };
 }

@@ -17,21 +17,34 @@ export function moreScreen() {
   const language = (chosen) => switchLanguage(chosen).catch((error) => toast(error.message));
   return () => {
     const { joined, play, troubles, can_shut_down: canShutDown } = app.state;
-    return { title: t("tab.more"), content: [
-      oneOf("Language · Sprache", LANGUAGES, preferences.language, language),
-      h(".menu",
-        joined && menuRow("🎲", t("table.new-game"), null, "start"),
-        joined && play && menuRow("📦", t("more.put-away"), t("more.put-away-note"), putAway),
-        menuRow("📺", t("more.tv"), null, "tv"),
-        menuRow("🔊", t("sound.title"), null, "sound")),
-      joined && h(".menu",
-        menuRow("🦊", t("players.title"), null, "players"),
-        menuRow("📱", t("invite.title"), null, "invite"),
-        menuRow("🧭", t("ready.title"), t("ready.first-time-note"), "ready"),
-        menuRow("🩺", t("doctor.title"), troubles.length > 0 && t("doctor.troubles", { count: troubles.length }), "doctor")),
-      canShutDown && h(".menu", menuRow("🌙", t("off.title"), null, shutDown)),
-      h("p.soft", t("more.unofficial")),
-    ] };
+    return {
+      title: t("tab.more"),
+      content: [
+        oneOf("Language · Sprache", LANGUAGES, preferences.language, language),
+        h(
+          ".menu",
+          joined && menuRow("🎲", t("table.new-game"), null, "start"),
+          joined && play && menuRow("📦", t("more.put-away"), t("more.put-away-note"), putAway),
+          menuRow("📺", t("more.tv"), null, "tv"),
+          menuRow("🔊", t("sound.title"), null, "sound"),
+        ),
+        joined &&
+          h(
+            ".menu",
+            menuRow("🦊", t("players.title"), null, "players"),
+            menuRow("📱", t("invite.title"), null, "invite"),
+            menuRow("🧭", t("ready.title"), t("ready.first-time-note"), "ready"),
+            menuRow(
+              "🩺",
+              t("doctor.title"),
+              troubles.length > 0 && t("doctor.troubles", { count: troubles.length }),
+              "doctor",
+            ),
+          ),
+        canShutDown && h(".menu", menuRow("🌙", t("off.title"), null, shutDown)),
+        h("p.soft", t("more.unofficial")),
+      ],
+    };
   };
 }
 
@@ -42,19 +55,28 @@ export function soundScreen() {
     else forgetAnnouncements();
   };
   const speaker = ({ volume, spoken_language: language, speaker: canSpeak }) => {
-    const levels = Object.entries(VOLUMES).map(([name, value]) => ({ value, label: t(`sound.level.${name}`) }));
+    const levels = Object.entries(VOLUMES).map(([name, value]) => ({
+      value,
+      label: t(`sound.level.${name}`),
+    }));
     const nearest = levels.find((level) => level.value >= volume).value;
     const set = (change) => command("set-sound", { volume, language, ...change });
-    return h("section.card.stack",
+    return h(
+      "section.card.stack",
       h("h2", t("sound.table")),
       !canSpeak && h("p.soft", t("sound.no-speaker")),
       oneOf(t("sound.volume"), levels, nearest, (value) => set({ volume: value })),
-      oneOf(t("sound.language"), LANGUAGES, language, (value) => set({ language: value })));
+      oneOf(t("sound.language"), LANGUAGES, language, (value) => set({ language: value })),
+    );
   };
-  return () => ({ title: t("sound.title"), back: "more", content: [
-    h("section.card", toggle(t("sound.phone"), t("sound.phone-help"), preferences.speak, speak)),
-    app.state.joined && speaker(app.state),
-  ] });
+  return () => ({
+    title: t("sound.title"),
+    back: "more",
+    content: [
+      h("section.card", toggle(t("sound.phone"), t("sound.phone-help"), preferences.speak, speak)),
+      app.state.joined && speaker(app.state),
+    ],
+  });
 }
 
 export function offScreen() {

@@ -11,7 +11,12 @@ import { avatar, editPlayer, seated } from "../parts/players.js";
 const GUEST = "";
 
 export function startScreen(gameId) {
-  if (!gameId) return () => ({ title: t("table.new-game"), back: "", content: [h("h2.ask", t("start.which-game")), gameCards("start")] });
+  if (!gameId)
+    return () => ({
+      title: t("table.new-game"),
+      back: "",
+      content: [h("h2.ask", t("start.which-game")), gameCards("start")],
+    });
 
   const saved = new Fetched();
   // Were it read at the tap, a second phone on this screen would replace the match that the first just began.
@@ -22,7 +27,13 @@ export function startScreen(gameId) {
 
   const start = async (game) => {
     const first = Math.min(firstSeat, chosen.length);
-    const started = await command("start", { game: game.id, players: chosen, replaces, options, first_seat: first });
+    const started = await command("start", {
+      game: game.id,
+      players: chosen,
+      replaces,
+      options,
+      first_seat: first,
+    });
     replaces = app.state.match;
     if (!started) return;
     prefer({ players: chosen });
@@ -31,22 +42,37 @@ export function startScreen(gameId) {
 
   const seats = (game, players) => {
     const seat = (player, index) =>
-      h("button.place-card", {
-        "data-colour": player.colour, "aria-label": t("start.leave", player), onclick: changing(() => chosen.splice(index, 1)),
-      }, h("span.seat-number", player.seat), avatar(player), h("span.name", player.name), icon("close"));
+      h(
+        "button.place-card",
+        {
+          "data-colour": player.colour,
+          "aria-label": t("start.leave", player),
+          onclick: changing(() => chosen.splice(index, 1)),
+        },
+        h("span.seat-number", player.seat),
+        avatar(player),
+        h("span.name", player.name),
+        icon("close"),
+      );
     const free = Array.from({ length: Math.max(0, game.least - players.length) }, (_, index) =>
-      h(".place-card.free", h("span.seat-number", players.length + index + 1), t("start.free-seat")));
+      h(".place-card.free", h("span.seat-number", players.length + index + 1), t("start.free-seat")),
+    );
     return h(".place-cards", players.map(seat), free);
   };
 
   const bench = (everyone) => {
     const sit = (id) => changing(() => chosen.push(id));
     const create = () => editPlayer(null, everyone, (id) => (chosen.push(id), saved.again()));
-    return h(".choices",
-      everyone.filter((player) => !chosen.includes(player.id)).map((player) =>
-        h("button.choice", { onclick: sit(player.id) }, avatar(player), h("span.name", player.name))),
+    return h(
+      ".choices",
+      everyone
+        .filter((player) => !chosen.includes(player.id))
+        .map((player) =>
+          h("button.choice", { onclick: sit(player.id) }, avatar(player), h("span.name", player.name)),
+        ),
       h("button.choice", { onclick: create }, icon("plus"), t("players.new")),
-      h("button.choice", { onclick: sit(GUEST) }, icon("plus"), t("start.guest")));
+      h("button.choice", { onclick: sit(GUEST) }, icon("plus"), t("start.guest")),
+    );
   };
 
   const rules = (game, players) => {
@@ -58,9 +84,15 @@ export function startScreen(gameId) {
     return [
       steps.length > 0 && oneOf(t("start.how"), steps, stepOf(game, options), choose, { stacked: true }),
       shown.map((option) => optionControl(option, options)),
-      fold(t("start.more-options"),
-        !game.takes_presses && players.length > 1 && oneOf(t("start.who-begins"), starters, firstSeat, (seat) => (firstSeat = seat)),
-        game.options.filter((option) => !shown.includes(option)).map((option) => optionControl(option, options))),
+      fold(
+        t("start.more-options"),
+        !game.takes_presses &&
+          players.length > 1 &&
+          oneOf(t("start.who-begins"), starters, firstSeat, (seat) => (firstSeat = seat)),
+        game.options
+          .filter((option) => !shown.includes(option))
+          .map((option) => optionControl(option, options)),
+      ),
     ];
   };
 
@@ -74,19 +106,29 @@ export function startScreen(gameId) {
     const find = (id) => everyone.find((player) => player.id === id);
     const { play, finished } = app.state;
     chosen ??= (play?.players.map((player) => player.id) ?? preferences.players)
-      .filter((id) => id === GUEST || find(id)).slice(0, game.most);
+      .filter((id) => id === GUEST || find(id))
+      .slice(0, game.most);
     options ??= play?.game === game.id ? { ...play.options } : defaults(game);
     const players = seated(chosen.map((id) => find(id) ?? { name: t("start.guest") }));
     const lacking = game.least - chosen.length;
-    return { ...frame, content: [
-      h("h2.ask", t("start.who")),
-      seats(game, players),
-      chosen.length < game.most && bench(everyone),
-      rules(game, players),
-      play && !finished && h("p.soft", t("start.unfinished", play)),
-      h(".dock", h("button.primary", { disabled: lacking > 0, onclick: () => start(game) },
-        lacking > 0 ? t("start.lacking", { count: lacking }) : t("start.go"))),
-    ] };
+    return {
+      ...frame,
+      content: [
+        h("h2.ask", t("start.who")),
+        seats(game, players),
+        chosen.length < game.most && bench(everyone),
+        rules(game, players),
+        play && !finished && h("p.soft", t("start.unfinished", play)),
+        h(
+          ".dock",
+          h(
+            "button.primary",
+            { disabled: lacking > 0, onclick: () => start(game) },
+            lacking > 0 ? t("start.lacking", { count: lacking }) : t("start.go"),
+          ),
+        ),
+      ],
+    };
   };
 }
 
@@ -96,11 +138,23 @@ export function playersScreen() {
     const players = saved.get(url("players"));
     const edit = (player) => () => editPlayer(player, players, () => saved.again());
     const row = (player) =>
-      h("button.row", { onclick: edit(player) }, avatar(player),
-        h("span.grow", h("b", player.name), player.head_start_ms > 0 && h("small", t("players.has-head-start", { ms: player.head_start_ms }))),
-        icon("pen"));
-    return { title: t("players.title"), back: "more", content: players
-      ? h(".menu", players.map(row), menuRow("🐣", t("players.new"), null, edit(null)))
-      : pending(saved) };
+      h(
+        "button.row",
+        { onclick: edit(player) },
+        avatar(player),
+        h(
+          "span.grow",
+          h("b", player.name),
+          player.head_start_ms > 0 && h("small", t("players.has-head-start", { ms: player.head_start_ms })),
+        ),
+        icon("pen"),
+      );
+    return {
+      title: t("players.title"),
+      back: "more",
+      content: players
+        ? h(".menu", players.map(row), menuRow("🐣", t("players.new"), null, edit(null)))
+        : pending(saved),
+    };
   };
 }
