@@ -155,8 +155,8 @@ def live(args) -> Iterator[str]:
         for hands, all_ms in times.items():
             if len(all_ms) >= 30:
                 yield (
-                    f"| {game_id}, {hands} | {len(all_ms)} | {mean(all_ms):.1f} ms | {np.percentile(all_ms, 95):.1f} ms "
-                    f"| {mean(peer):.1f} ms | {mean(all_ms) / mean(peer):.2f} |"
+                    f"| {game_id}, {hands} | {len(all_ms)} | {mean(all_ms):.1f} ms "
+                    f"| {np.percentile(all_ms, 95):.1f} ms | {mean(peer):.1f} ms | {mean(all_ms) / mean(peer):.2f} |"
                 )
 
 

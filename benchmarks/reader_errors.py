@@ -63,7 +63,8 @@ def strangers(codes: int, photos: Path | None) -> Iterator[str]:
     yield f"{shown} foreign codes in our frame: {seen} pieces seen"
     if photos:
         counts = [len(reader.read(grey).tags) for grey in _at_every_size(photos)]
-        yield f"{len(counts) // len(PHOTO_SCALES)} photos at {len(PHOTO_SCALES)} sizes: {sum(counts)} pieces seen"
+        sizes = len(PHOTO_SCALES)
+        yield f"{len(counts) // sizes} photos at {sizes} sizes: {sum(counts)} pieces seen"
 
 
 def _at_every_size(folder: Path) -> Iterator[np.ndarray]:

@@ -1,18 +1,22 @@
 """How much of each fault the reader stands, on top of those that every benchmark frame has."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
+
+import numpy as np
 
 from benchmarks import reader_spoils as spoils
 from benchmarks.reader_scenes import ROOM, Score, Spoil, Studio, at_size, located, score
 from companion.kit.catalogue import every_tag
-from companion.simulation.optics import Optics
+from companion.simulation.optics import Lens, Optics
 from vision.live import LiveReader
 from vision.reader import TagReader
 
 USUAL = at_size(1.5)
 HOLDS = 0.97
-LIVE_FRAMES = 26
+BUMPS_MM = (0.5, 2, 8)
+LIVE_FRAMES = 28
 """One sweep of the live reader: under a second."""
 
 
@@ -48,6 +52,7 @@ CONDITIONS = (
     Condition("ink spread", "modules an edge", (0.125, 0.25, 0.375), spoil=spoils.ink_spread),
     Condition("thin ink", "modules an edge", (0.125, 0.25, 0.375), spoil=lambda v: spoils.ink_spread(-v)),
     Condition("faded", "share of black lost", (0.3, 0.5, 0.6, 0.7, 0.8), spoil=spoils.faded),
+    Condition("greyscale print", "", (1,), spoil=lambda _: spoils.grey_print),
     Condition("bent", "degrees across the tag", (10, 20, 30, 45, 60), spoil=spoils.bent),
     Condition("bad cut", "mm into the tag", (1, 1.8, 2.7, 3.6, 4.5, 5.4), spoil=spoils.bad_cut),
     Condition("overlap", "mm into the tag", (1, 1.8, 2.7, 3.6, 4.5, 5.4), spoil=spoils.overlapped),
@@ -80,6 +85,17 @@ def measure(condition: Condition, step: float, frames: int) -> tuple[Score, Scor
     return single, live, advice
 
 
+def bumped(moved_mm: float, seed: int) -> Score:
+    """The live reader's first frame after everything in the picture has moved and turned."""
+    studio, reader = Studio(USUAL, seed), LiveReader(every_tag())
+    truths, before = studio.strew(100), studio.top.lens
+    reader.read(studio.frame())
+    studio.top.aim(Lens(studio.optics, moved_mm * 1j**seed, turned_deg=moved_mm / 10))
+    places = studio.top.lens.to_pixels(before.to_table(np.array([truth.at_px for truth in truths])))
+    truths = [truth._replace(at_px=at) for truth, at in zip(truths, places, strict=True)]
+    return score(located(reader.read(studio.frame()).tags), truths)
+
+
 def report(frames: int, only: Sequence[str]) -> Iterator[str]:
     yield f"| Condition | Unit | Holds {HOLDS:.0%} to | Read at each step, % (live) | Wrong | Advice |"
     yield "|---|---|---|---|---|---|"
@@ -97,3 +113,9 @@ def report(frames: int, only: Sequence[str]) -> Iterator[str]:
                 break
         told = "" if held else ", ".join(sorted(advice))
         yield f"| {condition.name} | {condition.unit} | {limit} | {'; '.join(cells)} | {wrong} | {told} |"
+    if not only or "bump" in only:
+        totals = [reduce(Score.plus, (bumped(mm, seed) for seed in range(frames))) for mm in BUMPS_MM]
+        steps = list(zip(BUMPS_MM, totals, strict=True))
+        held = max((mm for mm, total in steps if total.recall >= HOLDS), default="none")
+        read = "; ".join(f"{mm}: {100 * total.recall:.0f}" for mm, total in steps)
+        yield f"| bump | mm, in the next frame | {held} | {read} | {sum(t.wrong for t in totals)} | |"

@@ -41,6 +41,13 @@ def faded(share: float) -> Spoil:
     return spoil
 
 
+def grey_print(face: Face, _random: np.random.Generator) -> Face:
+    """Colours as a laser printer's black dots, about 40 to the inch."""
+    places = _places(face)
+    screen = 128 + 63 * (np.sin(places.real * 1.1) + np.sin(places.imag * 1.1))
+    return face._replace(image=np.where(face.image > screen, np.uint8(255), np.uint8(0)))
+
+
 def bent(slope_deg: float) -> Spoil:
     """Curled, so that the tag's one edge is this much steeper than the other, and seen from 25 degrees."""
 
@@ -97,7 +104,7 @@ def overlapped(depth_mm: float) -> Spoil:
 
 
 def fingertip(depth_mm: float) -> Spoil:
-    """A finger of any skin tone, from any side, whose tip comes this far in from the outside of the margin."""
+    """A finger of any skin tone, from any side, whose tip comes this far into the tag."""
 
     def spoil(face: Face, random: np.random.Generator) -> Face:
         heading = np.exp(2j * np.pi * random.random())

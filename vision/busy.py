@@ -49,7 +49,7 @@ class Field:
         cells = self._in_cells(quads.sum(axis=1) / 4) + (0.5 + 0.5j)
         rows, columns = self.busy.shape
         cells = cells[(cells.real >= 0) & (cells.real < columns) & (cells.imag >= 0) & (cells.imag < rows)]
-        return self._at_first[cells.imag.astype(np.intp), cells.real.astype(np.intp)]
+        return np.asarray(self._at_first[cells.imag.astype(np.intp), cells.real.astype(np.intp)])
 
     def leave_out(self, known: Points) -> None:
         """`known` only ever grows at its end."""
@@ -102,7 +102,7 @@ class Field:
         )
 
     def peaks(self, least_busy: float, side_px: float) -> tuple[Points, Floats]:
-        """The middles of busy patches of about this size at this level, in the frame, and how busy each is."""
+        """Where in the frame busy patches of about this size lie, and how busy each is."""
         if self.busy.max() < least_busy:
             return np.zeros(0, np.complex64), np.zeros(0, np.float32)
         excess = np.maximum(self.busy - 0.8 * least_busy, 0)

@@ -12,6 +12,7 @@ from vision.geometry import GRID_MODULES, Floats, Indices, blur_matrix, standard
 from vision.tag import FRAME_MODULES, GAP_MODULES, code_modules, data_modules, views
 
 TYPICAL_BLUR_MODULES = 0.5
+HEAVY_BLUR_MODULES = 0.9
 PLAIN_SCORE = 0.74
 """A correlation that settles it. A QR code differs from any other in 18 of its 26 bytes, so that even one
 with nearly the same text scores under 0.5."""
@@ -19,9 +20,9 @@ PLAIN_LEAD = 0.25
 LEAST_FINDERS = 0.4
 """The correlation with the finder patterns below which a grid is no QR code."""
 FITTED_SCORE = 0.74
-FITTED_LEAD = 1.95
+FITTED_LEAD = 2.4
 """How many times more of the grid every rival must leave unexplained. Blur makes all codes fit better,
-but foreign ones reach a lead of only 1.55."""
+and a badly blurred foreign one has reached a lead of 1.8."""
 RIVALS = 3
 DECOYS = 200
 """Random codes that give rivals to a tag in a short codebook."""
@@ -58,11 +59,14 @@ class Codebook:
         self._templates = np.ascontiguousarray(standardised(light[:, DATA]).T)
         fixed = np.flatnonzero(np.pad(~data_modules(), GAP_MODULES))
         self._fixed = VIEWS[:4, fixed]
-        self._finders = standardised(light[-DECOYS:, fixed].mean(axis=0))
+        common, soften = light[-DECOYS:].mean(axis=0), blur_matrix(GRID_MODULES, HEAVY_BLUR_MODULES)
+        soft = soften @ common.reshape(GRID_MODULES, -1) @ soften.T
+        self._finders = standardised(np.array([common[fixed], soft.ravel()[fixed]]))
 
     def finders(self, grids: Floats) -> Floats:
         """How much each grid looks like a QR code, in each of four turns."""
-        return standardised(grids.take(self._fixed, axis=1)) @ self._finders
+        seen = standardised(grids.take(self._fixed, axis=1))
+        return np.asarray(np.maximum(seen @ self._finders[0], seen @ self._finders[1]))
 
     def glance(self, grids: Floats, turns: Indices) -> Guesses:
         """One matrix product, which settles nearly every tag. Takes the grids' `detail`."""

@@ -27,7 +27,7 @@ MOST_GLARES = 3
 
 
 def flaws(shades: CellShades, quads: Points, looks: Looks, unread: Points) -> tuple[Flaw, ...]:
-    """The codes are `no-tags`, `too-small`, `dark`, `blurred`, `faint`, `tilted`, `glare` and `unreadable`."""
+    """Codes: `no-tags`, `too-small`, `dark`, `blurred`, `faint`, `tilted`, `glare`, `unreadable`."""
     if not len(quads) and not len(unread):
         return (Flaw("dark" if shades.cells[::4, ::4].max() < LEAST_WHITE else "no-tags"),)
     size = _middle(module_px(np.concatenate([quads, unread])))

@@ -17,7 +17,11 @@ ON_LINE_MODULES = 0.6
 OUTWARDS = np.array([-1j, 1, 1j, -1])
 """Top, right, foot, left. Along a side is clockwise."""
 CROSSINGS = places(OUTWARDS[:, None, None] * (HALF + ACROSS + 1j * ALONG[:, None]))
-LEAST_DEPTH_LEVELS = 4.0
+LEAST_DEPTH = 0.03
+"""Of the frame, as a share of the light around it."""
+DARK_LEVELS = 10
+FAINT_SHARE = 0.3
+"""A valley with less than this share of the tag's typical depth is not its frame."""
 
 
 def _valley_filter() -> Floats:
@@ -50,8 +54,8 @@ POWERS = np.stack([ALONG**0, ALONG, ALONG**2])
 def fit(grey: Grey, quads: Points) -> tuple[Points, Floats]:
     """Better quadrilaterals, and the share of each one's way round on which a straight frame was seen."""
     offsets, depths = _valleys(grey, quads)
-    typical = np.maximum(depths.reshape(len(ALONG), -1, 4).mean(axis=(0, 2)), LEAST_DEPTH_LEVELS)
-    weights = np.clip(depths / np.repeat(typical, 4), 0, 1)
+    typical = np.maximum(depths.reshape(len(ALONG), -1, 4).mean(axis=(0, 2)), LEAST_DEPTH)
+    weights = np.clip((depths / np.repeat(typical, 4) - FAINT_SHARE) / (1 - FAINT_SHARE), 0, 1)
 
     # A fingertip misleads some crossings, so each side takes the line that most of them agree on.
     misses = (LINE_MISSES @ offsets).reshape(-1, *offsets.shape)
@@ -72,10 +76,12 @@ def fit(grey: Grey, quads: Points) -> tuple[Points, Floats]:
 
 def _valleys(grey: Grey, quads: Points) -> tuple[Floats, Floats]:
     """The frame's offset and depth, as (crossing, side)."""
-    response = sample(grey, quads, CROSSINGS).reshape(-1, len(ACROSS)) @ VALLEY
+    profiles = sample(grey, quads, CROSSINGS).reshape(-1, len(ACROSS))
+    response = profiles @ VALLEY
     peak = np.clip(response.argmax(axis=1), 1, len(OFFSETS) - 2)
     flat, at = response.ravel(), np.arange(len(peak)) * len(OFFSETS) + peak
     before, depth, after = flat[at - 1], flat[at], flat[at + 1]
     between = np.clip((after - before) / np.maximum(4 * depth - 2 * (before + after), 1e-3), -1, 1)
     offsets = ((peak + between) * STEP_MODULES + OFFSETS[0]).astype(np.float32)
+    depth /= profiles @ np.full(len(ACROSS), 1 / len(ACROSS), np.float32) + DARK_LEVELS
     return offsets.reshape(-1, len(ALONG)).T, depth.reshape(-1, len(ALONG)).T

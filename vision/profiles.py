@@ -19,6 +19,8 @@ _ACROSS = np.arange(-REACH_MODULES, REACH_MODULES + 1)
 _ALONG = np.arange(-12, 13, 2)
 _STEPS = (np.arange(PATCH_POINTS) - PATCH_POINTS // 2) * PATCH_STEP_MODULES
 PAIRS = np.array([(first, first + width) for width in WIDTHS for first in range(len(_ACROSS) - 4 - width)]).T
+PAIR_WIDTHS = PAIRS[1] - PAIRS[0]
+HIDDEN_SHARE = 0.72
 
 
 def _homogeneous(modules: np.ndarray) -> Floats:
@@ -61,6 +63,14 @@ def _frame_lines(profiles: Floats) -> tuple[Floats, Floats]:
     before, line, after = profiles[:, :-4], profiles[:, 2:-2], profiles[:, 4:]
     valley = 0.8 * np.minimum(before, after) - line
     opening, closing = valley + 0.2 * after, valley + 0.2 * before
-    best = (opening.take(PAIRS[0], axis=1) + closing.take(PAIRS[1], axis=1)).argmax(axis=1)
+    scores = opening.take(PAIRS[0], axis=1) + closing.take(PAIRS[1], axis=1)
+    # Where a card hides one side, the other axis still tells how wide the frame is.
+    best = scores.argmax(axis=1)
+    strength = scores[np.arange(len(best)), best].reshape(-1, 2)
+    widths = PAIR_WIDTHS[best].reshape(-1, 2)
+    hidden = np.flatnonzero(strength < HIDDEN_SHARE * strength[:, ::-1])
+    if len(hidden):
+        fitting = widths.ravel()[hidden ^ 1, None] == PAIR_WIDTHS
+        best[hidden] = np.where(fitting, scores[hidden], -np.inf).argmax(axis=1)
     near, far = (PAIRS[:, best, None] + 2 - REACH_MODULES).astype(np.float32)
     return near, far

@@ -24,15 +24,23 @@ LEAST_HALVED_SIDE_PX = 26
 BEST_MODULE_PX = 1.6
 """Tags stand out most at the level where they have about this size."""
 SEED_REACH_PX = 40
+"""Holds a tag of 2 pixels a module at any angle."""
+MOST_SEEDS = 5
 SHARP_BUSY = 0.3
 """How busy a sharp tag is. Until some are found, tags are taken to be as busy as anything, up to this."""
 SEEDED_SHARE = 0.85
+"""The pieces' art is seldom this share as busy as their tags."""
 TRIED_SHARE = 0.68
 """A patch is tried as a tag if it is this share as busy as the usual one."""
 TRACED_SHARE = 0.6
+"""Any lower, and most of the time goes into tracing art."""
 THOROUGH_SHARE = 0.45
+FAINT_SHARE = 0.7
+"""A plain shadow leaves a tag busier than this share."""
 POOR_BUSY = 0.18
+"""Tags this blurred or pale hardly stand out, and get the thorough look."""
 LEAST_BUSY = 0.035
+"""Blank paper, with a fair camera's noise."""
 LEAST_ROUND = 4
 """A round costs as much as tracing this many tags."""
 BLIND_SPOTS = 3
@@ -63,6 +71,7 @@ class Search:
         self.usual = usual
         """How busy the tags in this picture are; 0 until one is found."""
         self._learnt = False
+        self._known = len(known)
         self._levels = levels
         self._fields: dict[int, list[Field]] = {}
 
@@ -76,10 +85,9 @@ class Search:
         self._learn()
         if not self.usual:
             self._seed()
-        self._try_patches()
+        self._try_patches(self.usual)
         guessed = not self.usual
         count = len(self.finds.quads)
-        # A picture so poor that its tags hardly stand out gets a harder look.
         poor = not guessed and self.usual < POOR_BUSY
         self._trace_rest(THOROUGH_SHARE if thorough or poor else TRACED_SHARE)
         if guessed:
@@ -88,8 +96,21 @@ class Search:
         if not self.usual:
             self._try_blindly()
         if len(self.finds.quads) > count + LEAST_ROUND or guessed:
-            self._try_patches()
+            self._try_patches(self.usual)
         self.finds.settle()
+        self._follow_the_faintest()
+
+    def _follow_the_faintest(self) -> None:
+        """Where one tag is much fainter than usual, in glare or out of focus, others may be fainter still."""
+        usual = self.usual
+        while usual and self._fields and len(self.finds.quads) > self._known:
+            found = self.finds.quads[self._known :]
+            faintest = min(field.at(found).min(initial=1) for field in self._fields[self._level()])
+            if not LEAST_BUSY < faintest < FAINT_SHARE * usual:
+                break
+            usual = float(faintest)
+            self._try_patches(usual)
+            self.finds.settle()
 
     def _learn(self) -> None:
         if self._learnt or not len(self.finds.quads) or not self._fields:
@@ -135,13 +156,13 @@ class Search:
             if self.usual:
                 return
 
-    def _try_patches(self) -> None:
+    def _try_patches(self, usual: float) -> None:
         """Again while that pays, since each round has nearer tags to take the size from."""
-        while self.usual and len(self.finds.quads) and self._fields:
+        while usual and len(self.finds.quads) and self._fields:
             level, count = self._level(), len(self.finds.quads)
             size_px = float(module_px(self.finds.quads).mean()) / 2**level
             spots = np.array(
-                [spot for spot, _ in self._busiest(level, TRIED_SHARE * self.usual, size_px)], np.complex64
+                [spot for spot, _ in self._busiest(level, TRIED_SHARE * usual, size_px)], np.complex64
             )
             for start in range(0, len(spots), BATCH):
                 if not self._try(spots[start : start + BATCH], max(level - 1, 0)):
@@ -163,7 +184,7 @@ class Search:
         return len(self.finds.quads) > count
 
     def _trace_rest(self, share: float | None) -> None:
-        """Where it is this share as busy as the usual tag; with None, wherever it is busier than the cloth."""
+        """Where it is this share as busy as the usual tag; with None, wherever it outdoes the cloth."""
         traced: dict[int, list[Any]] = {}
         for level in self._fields:
             fields = self._unexplained(level)
@@ -199,7 +220,7 @@ class Search:
 
 def _far_apart(peaks: list[tuple[complex, Field]]) -> list[tuple[complex, Field]]:
     """The busiest, and the farthest out towards each corner."""
-    if len(peaks) <= 5:
+    if len(peaks) <= MOST_SEEDS:
         return peaks
     spots = np.array([spot for spot, _ in peaks])
     return [peaks[index] for index in {0, *(spots * CORNERS[:, None]).real.argmax(axis=1).tolist()}]

@@ -23,7 +23,7 @@ from vision.reading import Tag
 
 DATA_PLACES = np.ascontiguousarray(GRID[:, DATA])
 SAME_AT_BEST = 0.9
-"""The correlation with its earlier self that a clear tag keeps, unless it is covered or moved by 0.3 modules."""
+"""A clear tag is this like its earlier self, unless it is covered or has moved by 0.3 modules."""
 SAME_AT_WORST = 0.65
 """For a noisy tag. Another tag in the very same place reaches 0.5."""
 SAME_PLACE_MODULES = 0.6
@@ -78,7 +78,7 @@ class Tracks:
     @property
     def quads(self) -> Points:
         """Of the tags seen in this frame."""
-        return self._rows.found.quads[self._rows.missed == 0]
+        return np.compress(self._rows.missed == 0, self._rows.found.quads, axis=0)
 
     @property
     def tags(self) -> tuple[Tag, ...]:
@@ -107,7 +107,7 @@ class Tracks:
             rows.level[relit] = level[relit]
             for row, white in zip(relit, whites.round().tolist(), strict=True):
                 rows.tags[row] = rows.tags[row]._replace(white=white)
-        return rows.found.quads[~there & (rows.missed <= RETRIED_FRAMES)]
+        return np.compress(~there & (rows.missed <= RETRIED_FRAMES), rows.found.quads, axis=0)
 
     def add(self, found: Matches, unless_gone_from: Grey | None = None) -> None:
         """Take in what a search found. If it searched other pixels than this frame's, name the frame."""

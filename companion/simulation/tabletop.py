@@ -135,7 +135,7 @@ class Tabletop:
         left, top, right, bottom = window
         if right > left and bottom > top:
             where = np.ascontiguousarray(self._map[top:bottom, left:right])
-            self.seen[top:bottom, left:right] = cv2.remap(self._plane, where, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+            self.seen[top:bottom, left:right] = cv2.remap(self._plane, where, None, cv2.INTER_LINEAR)
 
 
 def _key(sheet: Sheet) -> tuple[int, Placement, float]:

@@ -1,0 +1,114 @@
+import cv2
+import numpy as np
+import pytest
+
+from companion.kit.catalogue import every_tag
+from tests.vision.scenes import chips, codes, read, strewn, tally
+from vision.live import LiveReader
+from vision.search import Search
+
+
+@pytest.fixture
+def reader():
+    return LiveReader(every_tag())
+
+
+def covered(grey, truth, tone=140):
+    return cv2.circle(grey, (round(truth.at_px.real), round(truth.at_px.imag)), 30, tone, cv2.FILLED)
+
+
+def test_still_tags_are_reported_exactly_alike_and_nothing_moves(reader):
+    studio, truths = strewn(flicker=0.04)
+    first, *later = (reader.read(studio.frame()) for _ in range(20))
+    assert tally(first, truths) == (12, 12, 0)
+    assert all(reading.tags == first.tags and reading.motion == () for reading in later)
+
+
+def test_a_tag_is_dropped_in_the_frame_that_covers_it_and_is_back_unchanged_in_the_next(reader):
+    studio, truths = strewn()
+    before = reader.read(studio.frame())
+    hidden = reader.read(covered(studio.frame(), truths[0]))
+    assert {tag.text for tag in hidden.tags} == {truth.text for truth in truths[1:]}
+    assert set(reader.read(studio.frame()).tags) == set(before.tags)
+
+
+def test_motion_is_boxed_tightly(reader):
+    studio, truths = strewn()
+    reader.read(studio.frame())
+    boxes = np.array(reader.read(covered(studio.frame(), truths[0], 10)).motion)
+    at = truths[0].at_px
+    bounds = [*boxes.min(axis=0)[:2], *boxes.max(axis=0)[2:]]
+    assert bounds == pytest.approx([at.real - 30, at.imag - 30, at.real + 30, at.imag + 30], abs=10)
+
+
+def test_new_pieces_are_read_in_their_first_frame_and_the_old_ones_are_gone(reader):
+    studio, _ = strewn()
+    for _ in range(4):
+        reader.read(studio.frame())
+    truths = studio.strew(8, stock=chips())
+    assert tally(reader.read(studio.frame()), truths) == (8, 8, 0)
+
+
+def test_another_tag_in_the_very_same_place_is_not_taken_for_the_old_one(reader):
+    for face in chips()[:6]:
+        studio, truths = strewn(stock=[face])
+        assert tally(reader.read(studio.frame()), truths) == (12, 12, 0)
+
+
+@pytest.mark.parametrize("shift_px", [2, 5, 14])
+def test_a_bumped_camera_loses_no_frame(reader, shift_px):
+    studio, _ = strewn()
+    before = {tag.text: tag.centre for tag in reader.read(studio.frame()).tags}
+    after = reader.read(np.roll(studio.frame(), shift_px, axis=1)).tags
+    assert sorted(tag.centre[0] - before[tag.text][0] for tag in after) == pytest.approx(
+        [shift_px] * 12, abs=0.7
+    )
+
+
+def test_a_step_in_exposure_is_no_motion_and_changes_only_white(reader):
+    studio, _ = strewn()
+    before = reader.read(studio.frame())
+    after = reader.read(cv2.convertScaleAbs(studio.frame(), alpha=0.7))
+    assert after.motion == ()
+    assert [tag.corners for tag in after.tags] == [tag.corners for tag in before.tags]
+    assert [tag.white for tag in after.tags] == pytest.approx(
+        [0.7 * tag.white for tag in before.tags], rel=0.06
+    )
+
+
+def test_tags_that_a_search_missed_are_found_though_nothing_moves(reader, monkeypatch):
+    studio, truths = strewn()
+    with monkeypatch.context() as blind:
+        blind.setattr(Search, "scan", lambda *_, **__: None)
+        for _ in range(40):
+            assert reader.read(studio.frame()).tags == ()
+    for _ in range(72):
+        reading = reader.read(studio.frame())
+    assert tally(reading, truths) == (12, 12, 0)
+
+
+def test_several_frames_read_what_one_cannot(reader):
+    studio, truths = strewn(paper=110, noise=16, shadow=0.3)
+    for _ in range(30):
+        reading = reader.read(studio.frame())
+    assert tally(read(studio.frame()), truths).read < tally(reading, truths).read
+    assert tally(reading, truths).wrong == 0
+
+
+def test_strong_flicker_is_named_and_loses_no_tag(reader):
+    studio, truths = strewn(flicker=0.3)
+    for _ in range(14):
+        reading = reader.read(studio.frame())
+        assert tally(reading, truths) == (12, 12, 0)
+    assert "flicker" in codes(reading)
+
+
+def test_the_camera_may_change_its_size_or_reuse_its_buffer(reader):
+    studio, truths = strewn()
+    for shape in ((1, 1), (5, 3), (40, 700)):
+        for _ in range(7):
+            assert reader.read(np.zeros(shape, np.uint8)).size == shape[::-1]
+    buffer = studio.frame()
+    assert tally(reader.read(buffer), truths) == (12, 12, 0)
+    buffer[:] = 90
+    assert all(reader.read(buffer).tags == () for _ in range(8))
