@@ -73,7 +73,12 @@ def test_a_match_is_exported_deleted_and_imported_again(rig, phone):
     match = play_by_hand(rig, family(rig, 2), [1] * 5)
     show(phone, f"match/{match}")
     exported = phone.download("history.export-json")
-    phone.tap("history.delete")
+    # The second tap must neither confirm nor dismiss the question that the first one raises.
+    phone.page.clock.install()
+    phone.page.clock.pause_at(phone.page.evaluate("Date.now()") / 1000 + 1)
+    phone.control("Delete this match").dblclick()
+    expect(phone.text("history.delete-sure")).to_be_visible()
+    phone.page.clock.resume()
     phone.find("dialog .primary").click()
     expect(phone.text("history.none")).to_be_visible()
     open_files(phone)

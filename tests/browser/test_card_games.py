@@ -32,6 +32,7 @@ def test_bohnanza_through_a_foul_a_question_and_an_undo(rig, phone, new_phone):
     question = phone.find("[data-kind=question]")
     expect(question.locator(".primary")).to_contain_text("my guess")
     expect(card).to_have_count(0)
+    assert phone.audit() == []
     before = rig.view.play.scores
     question.locator("[data-action=set-score]").click()
     phone.control("Papa").click()

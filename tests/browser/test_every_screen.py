@@ -38,4 +38,5 @@ def test_a_first_load_in_the_fullest_game_is_small(rig, new_phone, game, players
         "performance.getEntries().filter((one) => one.transferSize).map((one) => one.encodedBodySize + 500)"
     )
     first_event = len(phone.page.evaluate("fetch('/api/state').then((answer) => answer.text())"))
+    print(f"{game}: {sum(fetched) + first_event} bytes in {len(fetched)} requests")
     assert 30_000 < sum(fetched) + first_event <= FIRST_LOAD_BYTES

@@ -126,13 +126,19 @@ def test_a_lost_camera_is_shown_until_it_is_back_and_the_check_up_says_what_to_d
     expect(phone.find(".state")).to_have_text("Camera lost")
     expect(phone.find(".trouble")).to_have_text(trouble.text)
     expect(phone.text("moves.what-happened")).to_be_visible()
+    phone.tap("close")
+    phone.page.reload()
+    expect(phone.find(".state")).to_have_text("Camera lost")
+    expect(phone.find(".trouble")).to_have_count(0)
     show(phone, "doctor")
     expect(phone.find("li[data-state=failed]").first).to_contain_text(trouble.text)
     rig.camera.status = working
     rig.see(rig.reading(rig.script()))
     show(phone, "")
     expect(phone.find(".state")).to_have_text("Watching")
-    expect(phone.find(".trouble")).to_have_count(0)
+    rig.camera.status = Status("camera-stalled", {"seconds": 3})
+    rig.settle()
+    expect(phone.find(".trouble")).to_have_text(trouble.text)
 
 
 def test_a_recording_for_a_bug_report_is_one_file(rig, phone):

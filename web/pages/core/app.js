@@ -11,6 +11,7 @@ export const preferences = {
   buzzer: null,
   paper: /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4",
   players: [],
+  troublesRead: [],
   ...stored(),
 };
 

@@ -26,6 +26,8 @@ function buzz(seat) {
 
 /** They are docked, so that they stay under the thumb whatever comes and goes above them. */
 export function buzzerButtons(play, players) {
+  // They would only cover the answers.
+  if (!play.live_seats.length && play.prompts.some((prompt) => prompt.kind === "question")) return null;
   const button = (player) =>
     h(
       "button.buzzer",

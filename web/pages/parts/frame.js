@@ -1,6 +1,6 @@
 // What surrounds every screen: its title, the table's state, its troubles, and the tabs.
 
-import { app, changing, t } from "../core/app.js";
+import { app, prefer, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { icon } from "./icons.js";
 
@@ -13,9 +13,6 @@ const STATE_ICONS = {
   starting: "camera",
   reconnecting: "waiting",
 };
-
-// Troubles that this phone has read. The check-up still lists them.
-const dismissed = new Set();
 
 export function frame(name, { title, back, content, tv, wide }) {
   return [
@@ -49,10 +46,12 @@ function state() {
   );
 }
 
+/** Once read, a trouble stays away until it has ended and come back. The check-up still lists it. */
 function trouble() {
   const troubles = app.state.troubles ?? [];
-  for (const code of dismissed) if (!troubles.some((each) => each.code === code)) dismissed.delete(code);
-  const shown = troubles.find((each) => !dismissed.has(each.code));
+  const read = preferences.troublesRead.filter((code) => troubles.some((each) => each.code === code));
+  if (read.length < preferences.troublesRead.length) prefer({ troublesRead: read });
+  const shown = troubles.find((each) => !read.includes(each.code));
   return (
     shown &&
     h(
@@ -62,7 +61,7 @@ function trouble() {
       h("p.grow", shown.text),
       h(
         "button.round",
-        { "aria-label": t("close"), onclick: changing(() => dismissed.add(shown.code)) },
+        { "aria-label": t("close"), onclick: () => prefer({ troublesRead: [...read, shown.code] }) },
         icon("close"),
       ),
     )

@@ -105,7 +105,9 @@ export function matchScreen(id) {
     if (!found) return { title: t("tab.history"), back: "history", content: pending(story) };
     const { summary } = found;
     const players = seated(summary.players);
-    const moves = found.lines.filter((line) => line.stands);
+    // Nobody acts after the last move, so it was never made final.
+    const final = summary.winners.length > 0 && { provisional: false };
+    const moves = found.lines.filter((line) => line.stands).map((line) => ({ ...line, ...final }));
     const steps = [players.map(() => 0), ...moves.map((line) => line.scores)];
     const at = chosen ?? moves.length;
     const move = moves[at - 1];
