@@ -116,7 +116,7 @@ class Hands:
             second = any(piece.startswith("tile") for piece in self.lying_in(zone))
             if self.where[tile].zone != "tiles" and self._random.random() < 0.5:
                 return {}
-            return {tile: Put(tile, zone, 0, (110.0, -58.0) if second else (0.0, 0.0))}
+            return {tile: Put(tile, zone, 0, (110.0, -66.0) if second else (0.0, 0.0))}
         held = [piece for piece in self.lying_in(f"seat{play.owner}.quanto") if piece.startswith("tile")]
         return {tile: self._tile_at_home(int(tile[5:])) for tile in held if play.kind == "bank"}
 

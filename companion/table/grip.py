@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from companion.table.evidence import SECOND, Presence
-from companion.table.layout import Mat, Spot
+from companion.table.layout import CODE_MM, Mat, Spot
 from companion.table.places import Outline
 from companion.table.surface import BARE_LEAST, PATCH_RADIUS_MM, Look, are_alike
 from companion.table.tracks import TAG_REACH_MM, Track
@@ -15,6 +15,8 @@ BESIDE_MM = PATCH_RADIUS_MM + 3.0
 LONGEST_NS = 10 * SECOND
 # Skin varies by less than this share of blank paper within a patch, and a card's picture by more.
 EVEN = 0.3
+# A code that looks this much too large is 4 cm up under a camera at 1 m, so any change beside it is suspect.
+RAISED = 1.04
 # Round the card, in half widths and half heights. No wrist fits between two of these.
 _RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
 
@@ -25,11 +27,13 @@ def is_held(track: Track, neighbours: Sequence[Track], look: Look, now_ns: int) 
         return False
     if track.tag is None:
         return True
+    corners = [look.pose.to_mm(*corner) for corner in track.tag.corners]
+    diagonals_mm = math.dist(corners[0], corners[2]) + math.dist(corners[1], corners[3])
+    raised = diagonals_mm > RAISED * 2 * math.sqrt(2) * CODE_MM
     others = [other.place.outline for other in neighbours if other is not track]
     for point in _ring(track.place.outline):
-        if not _is_plain_mat(track.place.stretch.mat, point) or any(
-            other.distance_to(point) < PATCH_RADIUS_MM for other in others
-        ):
+        on_a_piece = any(other.distance_to(point) < PATCH_RADIUS_MM for other in others)
+        if not raised and (on_a_piece or not _is_plain_mat(track.place.stretch.mat, point)):
             continue
         span = look.span(point)
         if not 0 < span[1] < BARE_LEAST * track.white or span[1] - span[0] > EVEN * track.white:

@@ -20,7 +20,8 @@ def fit(variant: Variant, pending: Pending, view: View) -> tuple[int, float]:
     misfits = firm + _put_back(pending) + _wrong_tiles(pending)
     misfits += GLIMPSE_MISFITS * _glimpses(pending)
     strain = sum(_stray(visit) for visit in pending.arrivals if not pending.is_firm(visit)) + _unearned(pending)
-    strain += weights.LINGERED * sum(card not in pending.known for card in pending.history.lingered)
+    strain += weights.LINGERED * len(pending.history.lingered - pending.known)
+    strain += weights.LEFT_OUT * len(pending.history.accompanied - pending.known )
     moved = (pending.history.middle.get(card) for card in pending.state.revealed)
     strain += sum(weights.STRAY for visit in moved if visit and visit.place == "display")
     laid = [visit for visit in pending.landings if visit.card in pending.known]
@@ -33,7 +34,7 @@ def fit(variant: Variant, pending: Pending, view: View) -> tuple[int, float]:
     strain += sum(_stray(visit) for visit in pending.landings if visit.card not in pending.known)
     for left_ns, covered in _gone(variant, pending):
         if covered:
-            strain += weights.STRAY
+            strain += weights.COVERED
         elif _is_in_the_air(pending, view, left_ns):
             strain += weights.HALF_MADE / len(pending.state.display or "?")
         else:
@@ -48,7 +49,7 @@ def is_half_made(variant: Variant, pending: Pending, laid: list[Visit]) -> bool:
         return False
     seat = laid[0].seat
     played = any(
-        visit.seat == seat and visit.left_ns >= laid[-1].at_ns and visit.card not in pending.known
+        visit.seat == seat and visit.sure and visit.left_ns >= laid[-1].at_ns and visit.card not in pending.known
         for visit in pending.landings
     )
     return (
@@ -56,12 +57,17 @@ def is_half_made(variant: Variant, pending: Pending, laid: list[Visit]) -> bool:
         and not played
         and all(
             v.seat == seat and v.place != "score" and v.lying and v.card not in state.revealed for v in laid)
-        and all(visit.card in pending.history.middle or visit.card in pending.owners for visit in laid)
+        and all(visit.card in pending.owners or _came_from_display(pending, visit.card) for visit in laid)
     )
+
+
+def _came_from_display(pending: Pending, card: str) -> bool:
+    return card in pending.history.middle and pending.history.middle[card].place == "display"
 
 
 def _is_in_the_air(pending: Pending, view: View, left_ns: int) -> bool:
     piled = view.still_s > 0 and (view.ended or view.piles_changed_ns[pending.state.turn - 1] >= left_ns)
+    piled = piled or any(visit.place == "score" and visit.at_ns >= left_ns for visit in pending.landings)
     return pending.clock_ns < left_ns and view.still_s < IN_THE_AIR_S and not piled
 
 

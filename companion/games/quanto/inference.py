@@ -10,10 +10,11 @@ from companion.games.game import Setup
 from companion.games.quanto import forms, weights
 from companion.games.quanto.cards import is_unseen
 from companion.games.quanto.fit import fit
+from companion.games.quanto.fouls import left_behind
 from companion.games.quanto.leads import leads
 from companion.games.quanto.pieces import pieces
 from companion.games.quanto.remarks import remarks
-from companion.games.quanto.state import Discard, Move, Open, Quanto, Rearrange, State, Take
+from companion.games.quanto.state import Capture, Discard, Move, Open, Quanto, Rearrange, State, Take
 from companion.games.quanto.trails import MIDDLE, Trails
 from companion.games.quanto.variant import variant_of
 from companion.games.quanto.view import History, Pending, View, history_of, number_on
@@ -36,6 +37,7 @@ class QuantoInference:
         self._tidying, self._still_s = False, 0.0
         self._known_at_first: frozenset[str] = frozenset()
         self._read_of = self._history
+        self._suspected: History | None = None
         self._readings: dict[State, tuple[Pending, Iterator[Lead[Move]]]] = {}
 
     def glance(self, evidence: Evidence) -> None:
@@ -54,7 +56,7 @@ class QuantoInference:
             if zones[f"seat{seat}.catch"].settled and zones[f"seat{seat}.quanto"].settled
         }
         still_s = LAST_MOVE_S if self._tidying else self._still_s
-        timed = state.due == "over" or self._read(state, self._history)[0].is_unfinished
+        timed = state.due == "over" or self._suspected is self._history or self._read(state, self._history)[0].is_unfinished
         return View(
             self._history,
             still_s if timed else 0.0,
@@ -116,6 +118,7 @@ class QuantoInference:
         return True
 
     def certain(self, before: State, move: Move, view: View) -> bool:
+        self._suspected = view.history
         if not isinstance(move, Take) or any(map(is_unseen, (move.card, *move.taken))):
             return False
         landings = {visit.card: visit for visit in reversed(view.history.landings)}
@@ -124,6 +127,9 @@ class QuantoInference:
             return False
         taken = [landings[card] for card in move.taken if card in landings]
         if len(taken) < len(move.taken) and played.place != "score":
+            return False
+        left, middle = left_behind(before, move) if isinstance(move, Capture) else (), view.history.middle
+        if any(card not in middle or middle[card].left_ns <= played.at_ns for card in left):
             return False
         end_ns = max(visit.at_ns for visit in (played, *taken))
         own = {move.card, *move.taken}

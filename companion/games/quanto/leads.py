@@ -26,7 +26,7 @@ def leads(variant: Variant, pending: Pending) -> Iterator[Lead[Move]]:
         for haul in found:
             if _may_be_next(variant, pending, haul):
                 yield from cast("Iterator[Lead[Move]]", leads_from(variant, pending, haul))
-        yield from _choices(pending) if state.due == "choose" else _discards(pending, found)
+        yield from _choices(pending) if state.due == "choose" else _discards(variant, pending, found)
         yield from cast("Iterator[Lead[Move]]", unseen_takes(variant, pending))
     elif state.due == "reveal":
         yield from _reveals(variant, pending, found)
@@ -94,7 +94,7 @@ def _earliest(found: list[Haul]) -> list[Haul]:
     return list({haul.seat: haul for haul in reversed(found) if haul.new}.values())
 
 
-def _discards(pending: Pending, found: list[Haul]) -> Iterator[Lead[Move]]:
+def _discards(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator[Lead[Move]]:
     state = pending.state
     for card, at_ns, cost in _next_up(pending, found):
         visit = pending.history.middle.get(card)
@@ -102,7 +102,7 @@ def _discards(pending: Pending, found: list[Haul]) -> Iterator[Lead[Move]]:
         misplaced = weights.STRAY if visit and visit.place == "reveal" else 0.0
         yield Lead(Discard(state.turn, card), weights.MOVE + cost + hasty + misplaced)
     for haul in found:
-        first = haul.seat == state.turn and haul.on_pile and _comes_first(pending, haul)
+        first = _is_up(variant, pending, haul) and haul.stacked and _comes_first(pending, haul)
         if first and sum(map(is_unseen, state.display)) < 2:
             for number in (2, 3):
                 yield Lead(Discard(state.turn, unseen(number)), weights.BURIED_DISCARD, unchecked=True)
@@ -176,7 +176,7 @@ def _goings_on(variant: Variant, pending: Pending, found: list[Haul]) -> Iterato
         seats = {
             haul.seat
             for haul in found
-            if (haul.taken or haul.banked_from or haul.on_pile)
+            if (haul.taken or haul.banked_from or (haul.stacked and pending.vanished))
             and _comes_first(pending, haul)
             and not _is_up(variant, pending, haul)
         }

@@ -18,6 +18,8 @@ from companion.table.evidence import SECOND
 MOST_PLAYED = 3
 # Near the end, whatever follows a move may be tidying up.
 LAST_CARDS = 2
+# From this slot on a fan is full, and people stack it or push it together.
+LAST_SLOTS = 5.5
 # Whatever has gone unexplained for longer must not hold up all that follows.
 LONGEST_LAG_S = 5.0
 
@@ -34,6 +36,8 @@ class Haul:
         self.banked_from = {pending.owners[visit.card] for visit in visits if visit.card in pending.owners}
         self.in_quanto = any(visit.place == "quanto" for visit in self.visits)
         self.on_pile = all(visit.place == "score" for visit in self.visits)
+        self.stacked = self.on_pile or any(visit.slot > LAST_SLOTS for visit in visits)
+        """Some of the cards may lie hidden under the others."""
         together_ns = max((visit.at_ns for visit in self.visits if visit.card in pending.known), default=0)
         stays = {visit.card: visit for visit in visits}
         self.new = [
@@ -123,11 +127,13 @@ def _played(pending: Pending, haul: Haul) -> Iterator[tuple[str, float]]:
     for rank, visit in enumerate(seen):
         shown = None if state.due == "choose" else pending.history.middle.get(visit.card)
         detour = weights.DETOUR + weights.SAME_GLANCE * (shown.at_ns <= pending.clock_ns) if shown else 0.0
-        if visit.sure or not alone:
+        # A card in a hand over a catch that is still being laid is not the played one.
+        came_with_them = not alone and visit.at_ns <= max(v.at_ns for v in haul.visits if v.card in pending.known)
+        if visit.sure or came_with_them:
             yield visit.card, rank * weights.SLOT_ORDER + detour
     fresh = [visit for visit in seen if visit.card not in pending.history.middle]
     if not alone and (not fresh or (haul.on_pile and UNSEEN in pending.captured)):
-        stacked = haul.on_pile or any(visit.left_ns <= haul.until_ns for visit in pending.vanished)
+        stacked = haul.stacked or any(visit.left_ns <= haul.until_ns for visit in pending.vanished)
         for card, cost in _hidden_played(pending, -weights.DETOUR):
             yield card, cost + (weights.BURIED if stacked else weights.NOT_IN_THE_FAN)
 

@@ -19,6 +19,9 @@ OUTLASTED_NS = 2500 * MS
 # A card that rests for less than this is on its way somewhere else.
 PASSING_NS = 700 * MS
 
+# A card is seen to be gone within this time of its leaving. If it was hidden for longer, that was an arm.
+NOTICING_NS = 1000 * MS
+
 MIDDLE = ("display", "reveal")
 
 
@@ -54,6 +57,7 @@ class Trails:
         self._lying: dict[str, set[str]] = {}
         self._unsure: set[str] = set()
         self._passing: dict[str, Visit] = {}
+        self._unread_ns: dict[str, int] = {}
         self._unsettled_ns = NEVER
         self._glance_ns = self._newest_ns = LONG_AGO * SECOND
 
@@ -76,6 +80,10 @@ class Trails:
             lying = self._lying.get(zone.name, ())
             for placed in zone.pieces:
                 card = placed.face.piece
+                if placed.presence is Presence.THERE:
+                    self._unread_ns.pop(card, None)
+                else:
+                    self._unread_ns.setdefault(card, evidence.at_ns)
                 if card not in lying and card in self._pieces and (placed.held or not zone.settled):
                     first_ns = first_ns if zone.settled else min(first_ns, placed.since_ns)
                     if zone.name in MIDDLE and card not in self.of:
@@ -92,7 +100,7 @@ class Trails:
 
     def follow(self, evidence: Evidence, now_ns: int, known: frozenset[str]) -> None:
         changed = [zone for name, zone in evidence.zones.items() if zone is not self._zones.get(name)]
-        came = sorted(self._newcomers(changed))
+        came = sorted(self._newcomers(changed, known))
         for since_ns, name, slot, card in came:
             if since_ns - self._glance_ns > GLANCE_NS:
                 self._glance_ns = since_ns
@@ -119,14 +127,17 @@ class Trails:
     @property
     def horizon_ns(self) -> int:
         """Whatever happened from then on must wait until a card is known to be laid down, or is withdrawn."""
-        return min([self._unsettled_ns, *(self.of[card][-1].at_ns for card in self._unsure)])
+        visits = (self.of[card][-1] for card in self._unsure)
+        return min([self._unsettled_ns, *(visit.at_ns for visit in visits if not visit.seat)])
 
-    def _newcomers(self, zones: Iterable[ZoneEvidence]) -> Iterator[tuple[int, str, float, str]]:
+    def _newcomers(self, zones: Iterable[ZoneEvidence], known: frozenset[str]) -> Iterator[tuple[int, str, float, str]]:
         for zone in zones:
             lying = self._lying.setdefault(zone.name, set())
             for placed in zone.pieces if zone.settled else ():
                 piece = placed.face.piece
-                if piece in self._pieces and piece not in lying and not placed.held:
+                # A new card at a seat is safe to note: by itself it makes no move.
+                in_hand = placed.held and (piece in known or not zone.name.startswith("seat"))
+                if piece in self._pieces and piece not in lying and not in_hand:
                     yield placed.since_ns, zone.name, placed.slot, piece
 
     def _arrive(self, visit: Visit, known: frozenset[str]) -> None:
@@ -143,6 +154,8 @@ class Trails:
         if card.startswith("tile"):
             trail[:] = [*(old for old in trail if old.seat not in (0, visit.seat)), visit]
             return
+        if trail and card not in known and trail[-1].left_ns < min(self._newest_ns, visit.at_ns - OUTLASTED_NS):
+            trail.clear()  # It went back to a hand or the deck, and play has gone on since.
         if visit.place == "score" and trail and trail[-1].seat not in (0, visit.seat):
             if trail[-1].place != "quanto":
                 self.payment = visit.at_ns, visit.seat
@@ -163,22 +176,18 @@ class Trails:
 
     def _is_put_back(self, trail: list[Visit], index: int, known: bool) -> bool:
         """Otherwise it was only shown the first time, and is really played now."""
-        old = trail[index]
-        if not old.sure or (old.seat and not known and old.left_ns < self._newest_ns):
-            return False
-        if old.left_ns >= self._newest_ns or known or index < len(trail) - 1:
-            return True
-        firsts = (other[0] for other in self.of.values() if other)
-        return any(first.sure and old.at_ns < first.at_ns <= old.left_ns for first in firsts)
+        return trail[index].sure and (known or trail[-1].left_ns >= self._newest_ns)
 
-    def _note_departures(self, zone: ZoneEvidence, left_ns: int) -> None:
+    def _note_departures(self, zone: ZoneEvidence, noticed_ns: int) -> None:
+        may_cover = zone.name in MIDDLE and not any(placed.held for placed in zone.pieces)
         presences = {placed.face.piece: placed.presence for placed in zone.pieces}
         for card in list(self._lying[zone.name]):
             visit = self.of[card][-1]
+            left_ns = min(noticed_ns, max(self._unread_ns.get(card, NEVER), noticed_ns - NOTICING_NS))
             if card not in presences:
                 if zone.clear or visit.at_ns != LONG_AGO:
                     self._leave(card, left_ns)
-            elif zone.name in MIDDLE and (presences[card] is Presence.COVERED) != visit.covered:
+            elif may_cover and (presences[card] is Presence.COVERED) != visit.covered:
                 covered = not visit.covered
                 self.of[card][-1] = visit._replace(left_ns=left_ns if covered else NEVER, covered=covered)
                 self.version += 1
@@ -196,7 +205,9 @@ class Trails:
         zone = self._zones[_zone_of(visit)]
         never_clear = now_ns - self._clear_ns[zone.name] >= NEVER_CLEAR_NS
         outlasted = self._newest_ns - visit.at_ns >= OUTLASTED_NS
-        return zone.settled and (zone.clear or visit.seat > 0 or never_clear or outlasted)
+        if visit.seat:
+            return zone.settled and not any(p.held and p.face.piece == visit.card for p in zone.pieces)
+        return zone.settled and (zone.clear or never_clear or outlasted)
 
     def _confirm(self, card: str) -> None:
         self._unsure.discard(card)

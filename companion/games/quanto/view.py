@@ -1,6 +1,7 @@
 """The trails as the search reads them, and what of them a state does not yet account for."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -27,15 +28,22 @@ class History:
     """Who was last seen to be given a card, and the 1s that may have earned it."""
 
     @cached_property
-    def lingered(self) -> tuple[str, ...]:
+    def lingered(self) -> frozenset[str]:
         """The cards that have left the middle, after lying there while others came."""
         times = [visit.at_ns for visit in reversed(self.newest_first)]
-        return tuple(
+        return frozenset(
             visit.card
             for visit in self.arrivals
             if visit.sure and bisect_right(times, visit.at_ns) < bisect_left(times, visit.left_ns)
             if not self.middle[visit.card].lying
         )
+
+    @cached_property
+    def accompanied(self) -> frozenset[str]:
+        """The cards that came to a catch or a Quanto in one glance with others."""
+        fanned = [visit for visit in self.landings if visit.place != "score" and visit.sure]
+        glances = Counter((visit.at_ns, visit.seat) for visit in fanned)
+        return frozenset(visit.card for visit in fanned if glances[visit.at_ns, visit.seat] > 1)
 
     @cached_property
     def lying(self) -> tuple[str, ...]:

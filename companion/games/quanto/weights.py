@@ -21,6 +21,10 @@ ONLY_SHOWN = 3.0
 STRAY = 12.0
 # Not so one that lay in the display while others came, unless it was dealt in error and taken back.
 LINGERED = 20.0
+# Nor one that was laid at a seat together with others.
+LEFT_OUT = 40.0
+# People seldom lay a display card on top of another, so a covered one has probably gone.
+COVERED = 32.0
 # A move is being made: cards are in the air, or the played card is yet to come.
 HALF_MADE = 8.0
 # A Quanto's tile is often taken late.
