@@ -3,7 +3,6 @@
 import configparser
 import shutil
 import subprocess
-import sys
 import tomllib
 from fnmatch import fnmatch
 from pathlib import Path
@@ -16,7 +15,7 @@ UNITS = sorted((ROOT / "systemd").glob("table-companion*"))
 
 def test_systemd_accepts_the_units(tmp_path):
     for unit in UNITS:
-        text = unit.read_text().replace("/opt/table-companion/current/bin/companion", sys.executable)
+        text = unit.read_text().replace("/opt/table-companion/current/bin/companion", "/bin/true")
         (tmp_path / unit.name).write_text(text)
     command = [shutil.which("systemd-analyze"), "verify", *(tmp_path / unit.name for unit in UNITS)]
     verdict = subprocess.run(command, capture_output=True, text=True, check=False)
