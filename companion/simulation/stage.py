@@ -80,6 +80,13 @@ class Stage:
         self.seconds = max([script.now_s, *ends]) + AFTERWARDS_S
         self._rewind()
 
+    def _rewind(self) -> None:
+        self._now_s = -math.inf
+        self._lying = dict(self._first)
+        self._pieces = tuple(self._lying.values())
+        self._next_change = self._next_reach = 0
+        self._reaching: list[_Reach] = []
+
     def at(self, seconds: float) -> Scene:
         if seconds < self._now_s:
             self._rewind()
@@ -102,15 +109,8 @@ class Stage:
             hand = reach.hand_at(seconds)
             arms.append(Arm(reach.shoulder, hand, reach.radius_mm, reach.tone))
             if reach.carrying and reach.carrying[1] <= seconds < reach.carrying[2]:
-                carried.append(Lying(reach.carrying[0], Placement(*hand, 20.0), LIFTED_SCALE))
+                carried.append(Lying(reach.carrying[0], Placement(hand[0], hand[1], 20.0), LIFTED_SCALE))
         return Scene(self.mats, self._pieces, tuple(arms), tuple(carried))
-
-    def _rewind(self) -> None:
-        self._now_s = -math.inf
-        self._lying = dict(self._first)
-        self._pieces = tuple(self._lying.values())
-        self._next_change = self._next_reach = 0
-        self._reaching: list[_Reach] = []
 
     def _sit(self, mats: list[Placement]) -> tuple[Spot, float, float]:
         """A player's shoulder, behind the table's edge nearest their mats; their arm's radius and tone."""

@@ -45,7 +45,7 @@ def set_up_faults(setup: Setup, evidence: Evidence) -> dict[str, Prompt]:
 
 def chores_after(claims: Sequence[Claim], scored: Collection[str]) -> list[Chore]:
     """For the true claims of one tie. `scored` are the chips that were points before."""
-    chores = []
+    chores: list[Chore] = []
     for claim in claims:
         if isinstance(claim, Boom):
             chores += _set_aside_and_draw(claim, scored)

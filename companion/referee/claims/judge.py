@@ -77,6 +77,8 @@ class Hearing:
         """None while it is too early to say. At the `last_chance`, no more frames will come."""
         if self._latest is None and not last_chance:
             return None
+        if self._latest is None and self._chips_just_before():
+            self._first_reads = dict(self._before.glimpses)
         over = last_chance or self._is_over
         reads = self._first_reads.values()
         chips = self._chips(reads)

@@ -130,3 +130,36 @@ def test_sloppy_bots_get_the_scores_that_they_counted_themselves(players, option
     tally = trial(set_up("bubble-bomb", players, options), seed=players, pixels=False)
     assert (tally.exact_scores, tally.wrong_verdicts) == (1, 0)
     assert tally.fouls_caught == tally.fouls_staged > 0
+
+
+def test_a_press_during_the_steps_does_not_count_though_it_is_judged_after_them():
+    scene = after_a_boom(GREEN)
+    set_aside_and_draw(scene)
+    scene.press(2, 1.0)
+    scene.script.hover(2, "seat2.chips", 6, 1.6)
+    scene.script.now_s -= 1.3
+    scene.move(1, "bomb1b", "bombs", 0, pace=1.2)
+    assert (scene.run(3.0).scores, "too-early" in scene.codes) == ((1, 0), True)
+
+
+def test_a_point_that_went_back_into_the_bag_is_a_chip_again_when_drawn():
+    scene = after_a_boom(GREEN, options={"false-boom": "point"})
+    point = scene.hands[1][0]
+    set_aside_and_draw(scene)
+    scene.move(1, "bomb1b", "bombs", 0)
+    scene.press(1, 3.0)
+    assert scene.run(4.0).scores == (0, 0)
+    scene.move(1, point, None)
+    scene.press(2, 1.0)
+    scene.script.wait(2.0)
+    scene.move(2, scene.hands[2][0], "seat2.points")
+    scene.move(2, point, "seat2.chips", 0)
+    assert (scene.run().scores, scene.codes[0]) == ((0, 1), "flip")
+
+
+@pytest.mark.parametrize(("hand", "code"), [(PINK, "boom"), (JUMBLE, "false-boom")])
+def test_a_press_just_after_a_recording_s_last_frame_is_judged_from_that_frame(hand, code):
+    scene = Scene(hand, GREEN)
+    scene.press(1, 0.04)
+    scene.run(0.0).match.finish()
+    assert (scene.verdicts, scene.match.ledger.entries[-1].unchecked) == ([(1, code)], False)
