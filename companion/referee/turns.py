@@ -114,7 +114,7 @@ class TurnReferee(Generic[State, Move, View]):
         return self._story[-1].after if self._story else self._ledger.committed_state
 
     def _read_log(self) -> None:
-        steps = self._ledger.provisional
+        steps = self._logged = self._ledger.provisional
         story, before = [], self._ledger.committed_state
         for step, standing in zip(steps, self._ledger.standing[-len(steps) :], strict=False):
             lead = Lead(step.move, unchecked=step.unchecked)
@@ -141,8 +141,12 @@ class TurnReferee(Generic[State, Move, View]):
         if news:
             self._search(view)
         self._prompter.hold(self._remarks(view), self._now_ns)
+        searched = len(self._story)
         if not self._undone and (news or any(link.foul for link in self._story)):
             self._publish(view)
+        if self._verdict.gave_up and len(self._story) < searched:
+            self._think(afresh=True)  # With less in doubt, the search may now get to the end.
+            return
         if self._is_lost_for_good():
             self._changes_while_lost = 0
             self._take_as_it_lies(view, by_hand=False)
@@ -191,9 +195,11 @@ class TurnReferee(Generic[State, Move, View]):
     def _log(self, story: Story[State, Move], final: int) -> None:
         shown = next((index for index, link in enumerate(story) if link.held_back), len(story))
         steps = [Step(link.lead.move, link.stands, link.lead.unchecked) for link in story[:shown]]
-        self._ledger.propose(steps)
+        if steps != self._logged:
+            self._ledger.propose(steps)
         final = min(final, shown)
         self._ledger.commit(final)
+        self._logged = steps[final:]
         agreed = (rival for rival in self._verdict.rivals if rival[:final] == story[:final])
         rivals = tuple(rival[final:] for rival in agreed if rival != story)
         self._verdict = replace(self._verdict, story=story[final:], rivals=rivals)

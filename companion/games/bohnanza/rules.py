@@ -34,6 +34,7 @@ from companion.games.bohnanza.state import (
     Seat,
     State,
     Turn,
+    is_stand_in,
     leaders,
 )
 from companion.games.bohnanza.turn import impossible, without
@@ -178,7 +179,8 @@ class _Play(FieldRules):
             for seat in state.seats
         )
         pile = replace(state.pile, harvested=renamed(state.pile.harvested))
-        self.state = replace(state, seats=seats, offer=renamed(state.offer), pile=pile)
+        unseen_cards = state.unseen_cards + is_stand_in(move.card)
+        self.state = replace(state, seats=seats, offer=renamed(state.offer), pile=pile, unseen_cards=unseen_cards)
 
     def on_lay(self, move: Lay) -> None:
         """Cards that are no longer on the table count as discarded. Whoever plants next has the turn."""

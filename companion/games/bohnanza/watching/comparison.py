@@ -56,11 +56,12 @@ class Comparison:
         """Cards that have left a row or a parking place, or turned up on the discard pile, unexplained."""
         view = self.view
         left = [card for card, place in self.held.items() if place.kind != "field" and view.has_left(card)]
+        left = [card for card in left if card not in view.trailed]
         if self.state.pile.pass_number != view.pass_number:
             return tuple(left)
         doubtful = {card for crop in self.state.pile.doubtful for card in crop.cards}
         unknown = (card for card in view.piles.dumped if card not in self.held and card not in self.harvested)
-        return (*left, *(c for c in unknown if c not in doubtful and bean_of(c) in self.variant.beans))
+        return (*left, *(c for c in unknown if c not in doubtful and c not in view.trailed and bean_of(c) in self.variant.beans))
 
     @cached_property
     def missing_reveals(self) -> int:
@@ -211,7 +212,9 @@ class Comparison:
         left = [card for card in run if view.has_left(card)]
         there = [card for card in run if view.places.get(card) == place and card not in view.veiled]
         if left and not there:
-            lifted = all(card in view.unlanded for card in left) and not new
+            all_talers = self.variant.cards_become_talers and bean.talers_for(len(run)) >= len(run)
+            paid = all_talers or self.surplus(place.seat) > 0
+            lifted = all(card in view.unlanded for card in left) and not new and not paid
             return not lifted or (view.waited and (len(run) > 1 or not self.variant.hidden_hands))
         if left:
             # The whole run goes, even if some of it is left lying.

@@ -23,6 +23,7 @@ from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings, place_of
 from companion.games.bohnanza.rules import BohnanzaRules
 from companion.games.bohnanza.state import (
+    DRAWN_CARDS,
     MOST_PLANTED,
     ROW_CARDS,
     Cards,
@@ -47,6 +48,7 @@ from companion.table.evidence import Evidence
 
 # Strains, each above the cost of the guesses that it is meant to call for.
 FORGOTTEN = 70.0
+IN_THE_AIR = 2.75
 STRAY = 8.0
 DUMPED = 14.0
 MISSING_REVEAL = 6.0
@@ -70,6 +72,7 @@ class BohnanzaInference:
         self._rules = BohnanzaRules(setup)
         self._variant = self._rules.variant
         self._watcher = Watcher(self._variant)
+        self._latest: Comparison | None = None
 
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
         return self._watcher.look(evidence, state, still_s)
@@ -140,6 +143,8 @@ class BohnanzaInference:
             age = last.plantings - after.plantings
             if isinstance(move, Deal):
                 final = age > 0
+            elif last.pile.pass_number > states[index].pile.pass_number and age > REORDERED_PLANTINGS:
+                final = True
             elif _is_a_guess(move):
                 final = age > OPEN_PLANTINGS
             elif self._variant.hidden_hands:
@@ -151,7 +156,10 @@ class BohnanzaInference:
         return len(moves)
 
     def remarks(self, state: State, view: View) -> Iterable[Remark]:
-        return remarks_on(self._variant, state, view)
+        latest = self._latest
+        if latest is None or latest.state is not state or latest.view.places is not view.places:
+            latest = self._latest = Comparison(self._variant, state, view)
+        return remarks_on(latest, view)
 
     def answer(self, state: State, view: View, action_id: str, picks: Picks) -> Sequence[Move]:
         return [] if action_id in ("share", "play-on") else [move_from(self._variant, state, action_id, picks)]
@@ -197,14 +205,18 @@ class BohnanzaInference:
     def _strain(self, comparison: Comparison) -> float:
         state, view = comparison.state, comparison.view
         strain = MISSING_REVEAL * comparison.missing_reveals + LEFT_LYING * comparison.withdrawn
+        turn_over = state.turn.drawn >= DRAWN_CARDS
         for card in Unseen(comparison).settled_strays():
-            strain += DUMPED if view.places.get(card) == DISCARD else STRAY
+            strain += DUMPED if view.places.get(card) == DISCARD else STRAY if turn_over else IN_THE_AIR
             strain += UNLIFTED * (card in view.overdue and comparison.held.get(card, DECK).kind == "row")
         for seat in range(1, self._variant.players + 1):
             surplus = comparison.surplus(seat)
             strain += SURPLUS_TALER * surplus if surplus > 0 else OWED_TALER * -surplus * any(view.talers)
-        by_choice = (c for c in comparison.lingering if self._variant.beans[bean_of(c)].deck != "single")
-        strain += LEFT_LYING * sum(1 for _ in by_choice)
+        for card in comparison.lingering:
+            # A run that is harvested by rule lies there until somebody clears it, but not just one card of it.
+            bean, crop = self._variant.beans[bean_of(card)], state.seat(view.places[card].seat).crop
+            overshot = crop is not None and card in crop.cards and len(crop.cards) > bean.first_pay
+            strain += LEFT_LYING * (bean.deck != "single" or (overshot and len(comparison.lingering) == 1))
         unshuffled = view.piles.shuffled_pass == state.pile.pass_number < self._variant.passes
         return strain + OVERDUE_STEP * unshuffled
 
@@ -275,9 +287,13 @@ def _is_taken_back(before: State, move: Move, view: View) -> bool:
         case Harvest(seat, field, unseen):
             run = top_run(before.seat(seat).fields[field - 1]) if field else ()
             back = any(places.get(card) == Place("field", seat, field) for card in run)
-            return back or _turned_up(before, unseen, view) or _is_unpaid(move, view)
+            # The discard pile may settle a moment before the field that the cards came from.
+            hasty = not field and view.latest.plantings == before.plantings + len(unseen)
+            return back or hasty or _turned_up(before, unseen, view) or _is_unpaid(move, view)
         case Scoop(_, cards):
-            return _turned_up(before, cards, view) or _is_unpaid(move, view)
+            crop = before.seat(move.seat).crop
+            left_behind = crop is not None and any(places.get(card, DECK).kind == "field" for card in crop.cards)
+            return left_behind or _turned_up(before, cards, view) or _is_unpaid(move, view)
         case Reveal(cards):
             return any(places.get(card, DECK).kind == "row" and card not in view.passed for card in cards)
         case Draw(seat, cards):
@@ -298,4 +314,5 @@ def _turned_up(before: State, cards: Cards, view: View) -> bool:
 
 def _is_unpaid(move: Harvest | Scoop, view: View) -> bool:
     """A guess that rested on a Taler falls when that Taler is put back."""
-    return move.seat in view.refunds and any(map(is_stand_in, _cards_of(move)))
+    short = view.talers[move.seat - 1] < view.latest.seat(move.seat).talers
+    return short and move.seat in view.refunds and any(map(is_stand_in, _cards_of(move)))

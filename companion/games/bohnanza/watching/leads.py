@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from companion.games.bohnanza.moves import Draw, Harvest, Lift, Move, Plant, Reshuffle, Reveal, Trade
+from companion.games.bohnanza.moves import Draw, Harvest, Lift, Move, Plant, Recognise, Reshuffle, Reveal, Trade
+from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import Place
 from companion.games.bohnanza.rules import BohnanzaRules
 from companion.games.bohnanza.state import DRAWN_CARDS, State, deck_size
@@ -20,6 +21,8 @@ EARLY_SHUFFLE = 20.0
 UNSEEN_SHUFFLE = 2.0
 # A card that was drawn and left its row again between two looks.
 UNSEEN_DRAW = 8.0
+# A card is in play that was thought harvested: it was another of its kind that went.
+MISTAKEN_HARVEST = 25.0
 MOST_FOULS_TRIED = 2
 
 
@@ -159,6 +162,8 @@ class Leads:
         for cleared in self._comparison.cleared:
             yield from self._legal(self._unseen.other_harvests(cleared))
         state = self._state
+        for card in self._comparison.returned[:1]:
+            yield Lead(Recognise(card, state.stand_ins((bean_of(card),))[0]), MISTAKEN_HARVEST, unchecked=True)
         drawers = [seat for seat, held in enumerate(state.seats, 1) if held.owed > 0]
         moved_on = self._comparison.misfits > DRAWN_CARDS
         if state.turn.revealed and state.turn.drawn < DRAWN_CARDS and moved_on:

@@ -19,11 +19,12 @@ from companion.wording import Phrase, say
 # A reminder waits until it is plain that somebody has forgotten, and is not just slow.
 REMIND_AFTER_S = 12.0
 # Some take their Talers first and scoop the beans up afterwards.
-TALER_FIRST_S = 10.0
+TALER_FIRST_S = 4.5
 ASK_IF_OVER_S = 10.0
 
 
-def remarks_on(variant: Variant, state: State, view: View) -> Iterator[Remark]:
+def remarks_on(comparison: Comparison, view: View) -> Iterator[Remark]:
+    variant, state = comparison.variant, comparison.state
     for card in view.strangers[:1]:
         yield _notice("other-deck", None, say("bohnanza.setup.other-deck", bean=card_name(card)), FOUL_AFTER_S)
     if not state.dealt:
@@ -32,9 +33,8 @@ def remarks_on(variant: Variant, state: State, view: View) -> Iterator[Remark]:
         actions = (count_hands_form(state), Form("share", say("bohnanza.ask.share")))
         yield Remark(Prompt("question", "hand-sizes", say("bohnanza.ask.hands"), None, (), actions, "share"))
     elif not state.over:
-        comparison = Comparison(variant, state, view)
         for seat in range(1, variant.players + 1):
-            yield from _talers(comparison, seat)
+            yield from _talers(comparison, view, seat)
             yield from _reminders(comparison, seat)
         if card := state.needless_cover:
             seat = place_of(state, card).seat
@@ -61,9 +61,9 @@ def _set_up(view: View) -> Iterator[Remark]:
             yield Remark(Prompt("step", "row-size", text, place.seat))
 
 
-def _talers(comparison: Comparison, seat: int) -> Iterator[Remark]:
+def _talers(comparison: Comparison, view: View, seat: int) -> Iterator[Remark]:
     """More Talers showing than were earned is a foul; fewer is a notice."""
-    variant, view, held = comparison.variant, comparison.view, comparison.state.seat(seat)
+    variant, held = comparison.variant, comparison.state.seat(seat)
     surplus, track = comparison.surplus(seat), Place("talers", seat)
     if surplus > 0:
         runs = (top_run(field) for field in held.fields if field)

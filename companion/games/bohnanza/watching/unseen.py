@@ -78,6 +78,7 @@ class Unseen:
     def _feed(self, cleared: Cleared) -> Cards:
         bean = self._variant.beans[bean_of(cleared.run[0])]
         strays = self._strays_of(bean.id, cleared.field.seat)
+        strays = tuple(card for card in strays if self._view.left_together(card, cleared.run))
         return strays[: bean.first_pay - len(cleared.run)] if bean.deck == "single" else strays
 
     def _harvest(self, cleared: Cleared, feed: Cards, left_out: int) -> Lead[Move]:
@@ -85,7 +86,7 @@ class Unseen:
         short = 0 if self._variant.forced_harvest else max(bean.first_pay - len(cleared.run) - len(feed), 0)
         # With its own top card on top of the discard pile, a run that is well short was not made up unseen.
         as_it_lay = not feed and short > 1 and self._view.piles.dumped[-1:] == cleared.run[-1:]
-        if short > MOST_UNKNOWN or as_it_lay:
+        if short > MOST_UNKNOWN or (as_it_lay and self._comparison.surplus(cleared.field.seat) <= 0):
             short = 0
         move = Harvest(cleared.field.seat, cleared.field.field, feed + self._state.stand_ins((bean.id,) * short))
         cost = VANISHED_CARD * len(feed) + UNKNOWN_CARD * short + LEFT_OUT_CARD * left_out
@@ -108,7 +109,7 @@ class Unseen:
             owners = {self._comparison.held.get(card, DECK) for card in cards}
             cost = UNLIKELY_SEAT * any(place.kind == "loose" and place.seat != seat for place in owners)
             crop = self._fresh_crop(seat)
-            if crop is not None and crop.bean == bean.id:
+            if crop is not None and crop.bean == bean.id and self._view.left_together(cards[0], crop.cards):
                 age = (self._state.plantings - crop.plantings) / OPEN_PLANTINGS
                 yield Lead(Scoop(seat, cards), cost + LATE_SCOOP + min(age, 1.0))
             yield from self._never_on_a_field(seat, bean, cards, cost)

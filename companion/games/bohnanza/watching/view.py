@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from companion.games.bohnanza.places import DISCARD, Place
 from companion.games.bohnanza.state import Cards, State
+from companion.table.evidence import SECOND
 
 # People pause this long between steps, but seldom with a card in the air.
 WAITED_S = 3.0
+# An arm that clears a field can hide for this long that a card has left a row as well.
+TOGETHER_NS = 6 * SECOND
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class View:
     """For a card that was seen on a field: the one beneath it."""
     arrivals: Mapping[str, tuple[int, int]] = field(compare=False)
     """When each card came to its row, and its number among all that did."""
+    left_ns: Mapping[str, int] = field(compare=False)
+    """When each card last left its place in play; for one that never had one, when it was discarded."""
     gone: frozenset[str]
     """Seen to have left, and not seen since."""
     veiled: frozenset[str]
@@ -76,6 +82,16 @@ class View:
     @property
     def waited(self) -> bool:
         return self.still_s >= WAITED_S
+
+    @cached_property
+    def trailed(self) -> frozenset[str]:
+        """Cards that were seen on a field."""
+        return frozenset(card for place, cards in self.zones.items() if place.kind == "field" for card in cards)
+
+    def left_together(self, card: str, run: Cards) -> bool:
+        """Whether a card can have gone with a run: it did not leave its place long after that did."""
+        times = [self.left_ns[other] for other in run if other in self.left_ns]
+        return not times or self.left_ns.get(card, 0) <= max(times) + TOGETHER_NS
 
     def has_left(self, card: str) -> bool:
         """In the air, or on the discard pile."""

@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import count
 
-from companion.games.bohnanza.layout import LAYOUT
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DISCARD, OFFER, Place, holdings
 from companion.games.bohnanza.state import DRAWN_CARDS, REVEALED_CARDS, Cards, State, is_overdrawn, is_stand_in
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.ending import is_near_the_end
+from companion.games.bohnanza.watching.gist import SLOTS, Gist, Stay, gist_of, is_veiled
 from companion.games.bohnanza.watching.market import Market
 from companion.games.bohnanza.watching.view import WAITED_S, View
 from companion.table.evidence import SECOND, Evidence, Placed, Presence, ZoneEvidence
-from companion.table.pieces import BACK
 
 # Cards whose slots differ by less lie on top of each other.
 SAME_SLOT = 0.35
@@ -26,13 +26,6 @@ ONE_DRAW_NS = 6 * SECOND
 TRAIL_PLANTINGS = 16
 # No turn takes this many cards from the rows, or clears this many fields, with nothing planted for them.
 TIDIED_ROW_CARDS, TIDIED_FIELDS = 4, 3
-
-_SLOTS: dict[str, int] = defaultdict(int)
-for _zone in (zone for mat in LAYOUT.mats for zone in mat.zones):
-    _SLOTS[_zone.name] += len(_zone.slots)
-
-Stay = tuple[str, int]
-"""A card and when it came to its zone."""
 
 
 class Watcher:
@@ -54,6 +47,7 @@ class Watcher:
         self._seen_beside: dict[str, int] = {}
         """When the newest card came that this one has been seen next to."""
         self._ghosts: set[Stay] = set()
+        self._left_ns: dict[str, int] = {}
         self._in_hand: set[Stay] = set()
         self._returned: set[Stay] = set()
         self._passed: dict[str, tuple[Place, Place | None]] = {}
@@ -64,9 +58,28 @@ class Watcher:
         self._arrivals: dict[str, tuple[int, int]] = {}
         self._count = count()
         self._tidying = False
+        self._watched = self._names | {Place("talers", seat): Place("talers", seat).zone for seat in seats}
+        self._gists: dict[str, Gist] = {}
+        self._last_gist: list[object] = []
+        self._view: View | None = None
 
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
+        """Most looks differ from the last only in what an arm hides, and those cost little."""
         zones = {place: evidence.zones[name] for place, name in self._names.items()}
+        still_s = still_s if still_s >= WAITED_S else 0.0
+        gist = [still_s, state, *(self._gist(zone) for zone in evidence.zones.values())]
+        if self._view is None or gist != self._last_gist:
+            self._last_gist, self._view = gist, self._digest(evidence, zones, state, still_s)
+        unsure = frozenset(place for place, name in self._watched.items() if self._gists[name].unsure)
+        return replace(self._view, unsure=unsure)
+
+    def _gist(self, zone: ZoneEvidence) -> object:
+        known = self._gists.get(zone.name)
+        if known is None or known.zone is not zone:
+            known = self._gists[zone.name] = gist_of(zone, known, self._ghosts, self._in_hand)
+        return known.substance
+
+    def _digest(self, evidence: Evidence, zones: dict[Place, ZoneEvidence], state: State, still_s: float) -> View:
         listed = {placed.face.piece: place for place, zone in zones.items() for placed in zone.pieces}
         piles = self._market.follow(evidence, state, listed)
         lying = {place: self._lying(place, zone, state) for place, zone in zones.items()}
@@ -87,6 +100,7 @@ class Watcher:
             zones=self._orders(lying, state, landed),
             lay_on=self._lay_on,
             arrivals=self._arrivals,
+            left_ns=self._left_ns,
             gone=gone,
             veiled=self._veiled(lying),
             unlanded=unlanded,
@@ -101,12 +115,12 @@ class Watcher:
             unpaid=frozenset(range(1, self._variant.players + 1)) - self._market.paid,
             piles=piles,
             pass_number=state.pile.pass_number,
-            still_s=still_s if still_s >= WAITED_S else 0.0,
+            still_s=still_s,
             tidying=self._tidying,
             known=self._known(held, places, unlanded, state),
             askew=_askew(lying) if still_s <= WAITED_S else "",
             latest=state,
-            unsure=self._unsure(evidence, zones),
+            unsure=frozenset(),
             unlocated=tuple(sorted({place.seat for place, zone in zones.items() if not zone.located})),
             strangers=tuple(card for card, place in listed.items() if place != DISCARD and self._is_odd(card)),
             stackers=frozenset(seat for seat in self._stacked if not self._fans(seat)),
@@ -148,9 +162,9 @@ class Watcher:
         return stay not in self._in_hand
 
     def _is_ghost(self, place: Place, placed: Placed, cards: Sequence[Placed], state: State) -> bool:
-        card, slots = placed.face.piece, _SLOTS[self._names[place]]
+        card, slots = placed.face.piece, SLOTS[self._names[place]]
         if card in state.pile.harvested and (card, placed.since_ns) not in self._returned:
-            return placed.presence is Presence.COVERED or placed.slot > slots - 0.5
+            return is_veiled(self._names[place], placed)
         if placed.presence is Presence.HIDDEN:
             return False
         if place.kind == "row":
@@ -182,7 +196,7 @@ class Watcher:
     def _remember(
         self, lying: dict[Place, Sequence[Placed]], zones: dict[Place, ZoneEvidence], state: State
     ) -> None:
-        stays = set()
+        stays, held = set(), holdings(state)
         for place, cards in lying.items():
             for index, placed in enumerate(cards):
                 card, before = placed.face.piece, self._last.get(placed.face.piece)
@@ -190,6 +204,8 @@ class Watcher:
                 if before is None or before[:2] != (place, placed.since_ns):
                     if before is not None and before[0] != place:
                         self._came_from[card] = before[0]
+                    if place == DISCARD and (card not in self._left or card not in held):
+                        self._left_ns[card] = placed.since_ns
                     if place.kind == "row" and card not in state.seat(place.seat).row:
                         self._arrivals[card] = placed.since_ns, next(self._count)
                     if place != DISCARD and self._has_returned(card, place, before, state):
@@ -203,7 +219,7 @@ class Watcher:
                     self._lay_on[card] = cards[index - 1].face.piece if index else ""
                 elif place != DISCARD:
                     self._trails.pop(card, None)
-        self._returned &= stays
+        self._returned = {stay for stay in self._returned & stays if stay[0] not in held}
 
     def _has_returned(self, card: str, place: Place, before: tuple[Place, int, int] | None, state: State) -> bool:
         """Otherwise a harvested card on a field has just not been cleared away yet."""
@@ -220,14 +236,19 @@ class Watcher:
         for card, (place, _, _) in self._last.items():
             if card not in places and card not in self._left:
                 self._left[card] = zones[place].changed_ns, state.turn.number
+                self._left_ns[card] = zones[place].changed_ns
         for card, place in held.items():
             # After a restart, and for cards entered by hand, only a clear zone says that a card is not there.
-            if card not in self._last and card not in self._left and place in zones and zones[place].clear:
+            unheard_of = card not in self._last and card not in self._left
+            if unheard_of and place in zones and self._is_seen_whole(place):
                 shown = [placed.face.piece for placed in zones[place].pieces]
                 under = place.kind == "field" and len(shown) == 1 and not any(self._fanned.values())
                 unnamed = is_stand_in(card) and any(bean_of(other) == bean_of(card) for other in shown)
                 if not under and not unnamed:
                     self._left[card] = 0, state.turn.number
+
+    def _is_seen_whole(self, place: Place) -> bool:
+        return self._gists[self._names[place]].was_clear
 
     def _orders(self, lying: dict[Place, Sequence[Placed]], state: State, planted: list[str]) -> dict[Place, Cards]:
         orders = {place: [(c.since_ns, c.face.piece) for c in cards] for place, cards in lying.items()}
@@ -245,9 +266,7 @@ class Watcher:
             placed.face.piece
             for place, cards in lying.items()
             for placed in cards
-            if place != DISCARD
-            and placed.presence is not Presence.THERE
-            and (placed.presence is Presence.COVERED or placed.slot > _SLOTS[self._names[place]] - 0.5)
+            if place != DISCARD and is_veiled(self._names[place], placed)
         )
 
     def _unlanded(self, held: dict[str, Place]) -> frozenset[str]:
@@ -327,20 +346,6 @@ class Watcher:
             and any(placed.face.shows.get("bought") for placed in evidence.zones[f"seat{seat}.marker"].pieces)
         )
 
-    def _unsure(self, evidence: Evidence, zones: dict[Place, ZoneEvidence]) -> frozenset[Place]:
-        tracks = (Place("talers", seat) for seat in range(1, self._variant.players + 1))
-        return frozenset(
-            place
-            for place, zone in (*zones.items(), *((track, evidence.zones[track.zone]) for track in tracks))
-            if not zone.settled
-            or any(
-                (placed.held or (placed.presence is Presence.HIDDEN and not placed.untouched))
-                and (placed.face.piece, placed.since_ns) not in self._ghosts
-                and (placed.face.id == BACK or placed.slot <= _SLOTS[zone.name] - 0.5)
-                for placed in zone.pieces
-            )
-        )
-
 
 def _askew(lying: dict[Place, Sequence[Placed]]) -> str:
     cards = (placed for cards in lying.values() for placed in cards)
@@ -350,6 +355,6 @@ def _askew(lying: dict[Place, Sequence[Placed]]) -> str:
 
 def _is_full(row: ZoneEvidence, newcomer: Placed) -> bool:
     """Whether the row had no room at its end when this card came."""
-    slots = _SLOTS[row.name]
+    slots = SLOTS[row.name]
     others = [placed for placed in row.pieces if placed is not newcomer]
     return len(others) >= slots or any(placed.slot > slots - 1.5 for placed in others)
