@@ -156,7 +156,8 @@ def live(args) -> Iterator[str]:
             if len(all_ms) >= 30:
                 yield (
                     f"| {game_id}, {hands} | {len(all_ms)} | {mean(all_ms):.1f} ms "
-                    f"| {np.percentile(all_ms, 95):.1f} ms | {mean(peer):.1f} ms | {mean(all_ms) / mean(peer):.2f} |"
+                    f"| {np.percentile(all_ms, 95):.1f} ms "
+                    f"| {mean(peer):.1f} ms | {mean(all_ms) / mean(peer):.2f} |"
                 )
 
 

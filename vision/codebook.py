@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from vision.geometry import GRID_MODULES, Floats, Indices, blur_matrix, standardised
-from vision.tag import FRAME_MODULES, GAP_MODULES, code_modules, data_modules, views
+from vision.tag import FRAME_MODULES, FRAMED_MODULES, GAP_MODULES, code_modules, data_modules, views
 
 TYPICAL_BLUR_MODULES = 0.5
 HEAVY_BLUR_MODULES = 0.9
@@ -27,12 +27,17 @@ RIVALS = 3
 DECOYS = 200
 """Random codes that give rivals to a tag in a short codebook."""
 LOCAL_MODULES = 2.5
+BLURS_MODULES = (0.2, 0.7, 1.4)
+"""A mix of these stands for any camera's blur and sharpening."""
 
 VIEWS = np.array(views(np.arange(GRID_MODULES**2).reshape(GRID_MODULES, -1))).reshape(8, -1)  # type: ignore[arg-type]
 """`grid[VIEWS[v]]` is the grid turned, and from 4 on mirrored."""
 MIRROR_OF = np.array([next(m for m in range(8) if (VIEWS[m] == view[VIEWS[4]]).all()) for view in VIEWS])
 DATA = np.flatnonzero(np.pad(data_modules(), GAP_MODULES))
 VIEWED_DATA = VIEWS[:, DATA]
+BLURS = [blur_matrix(FRAMED_MODULES, sigma)[FRAME_MODULES:-FRAME_MODULES] for sigma in BLURS_MODULES]
+LONE_MODULE = np.array([blur[len(blur) // 2].max() ** 2 for blur in BLURS])
+"""The share of its contrast that one module keeps under each blur."""
 LOCAL = blur_matrix(GRID_MODULES, LOCAL_MODULES)
 
 
@@ -54,14 +59,22 @@ class Codebook:
         inside = np.pad(codes, ((0, 0), (GAP_MODULES,) * 2, (GAP_MODULES,) * 2))
         self.ink = np.pad(inside, ((0, 0), (FRAME_MODULES,) * 2, (FRAME_MODULES,) * 2), constant_values=True)
         """Each code with its gap and frame."""
+        ink = self.ink.astype(np.float32) * 255
+        soft = [np.rint(blur @ ink @ blur.T).astype(np.uint8).reshape(len(ink), -1) for blur in BLURS]
+        self.blurred = np.stack(soft, axis=1)
+        """Each code's grid under each of BLURS, with 255 for ink."""
+        self.coverage = self.blurred.mean(axis=2, dtype=np.float32)
+        centred = self.blurred - self.coverage[:, :, None]
+        self.unmixing = np.linalg.inv(centred @ centred.swapaxes(1, 2))
+        """Takes a grid's products with `blurred` to the mix of them that fits it best."""
         blur = blur_matrix(GRID_MODULES, TYPICAL_BLUR_MODULES)
         light = detail((blur @ (~inside).astype(np.float32) @ blur.T).reshape(len(codes), -1))
         self._templates = np.ascontiguousarray(standardised(light[:, DATA]).T)
         fixed = np.flatnonzero(np.pad(~data_modules(), GAP_MODULES))
         self._fixed = VIEWS[:4, fixed]
         common, soften = light[-DECOYS:].mean(axis=0), blur_matrix(GRID_MODULES, HEAVY_BLUR_MODULES)
-        soft = soften @ common.reshape(GRID_MODULES, -1) @ soften.T
-        self._finders = standardised(np.array([common[fixed], soft.ravel()[fixed]]))
+        hazy = soften @ common.reshape(GRID_MODULES, -1) @ soften.T
+        self._finders = standardised(np.array([common[fixed], hazy.ravel()[fixed]]))
 
     def finders(self, grids: Floats) -> Floats:
         """How much each grid looks like a QR code, in each of four turns."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vision import frames, zbar
-from vision.codebook import LEAST_FINDERS, VIEWS, Codebook, Guesses, detail, evenly_lit
+from vision.codebook import LEAST_FINDERS, LONE_MODULE, VIEWS, Codebook, Guesses, detail, evenly_lit
 from vision.geometry import (
     CORNERS,
     GRID_MODULES,
@@ -15,13 +15,12 @@ from vision.geometry import (
     Grey,
     Indices,
     Points,
-    blur_matrix,
     places,
     project,
     sample,
 )
 from vision.reading import Tag
-from vision.tag import CODE_MODULES, FRAME_MODULES, FRAMED_MODULES
+from vision.tag import CODE_MODULES
 
 LEAST_FRAME = 0.4
 """The share of a frame that must be seen."""
@@ -30,13 +29,10 @@ ROUGH_FINDERS = 0.25
 DECODABLE_FINDERS = 0.6
 MOST_DECODES = 8
 """In one batch: ZBar takes as long over one grid as all else does over ten."""
-BLURS_MODULES = (0.2, 0.7, 1.4)
-"""A mix of these stands for any camera's blur and sharpening."""
 
 _GRID_CORNERS = [0, GRID_MODULES - 1, GRID_MODULES**2 - 1, GRID_MODULES * (GRID_MODULES - 1)]
 CORNER_ORDERS = np.array([[_GRID_CORNERS.index(view[corner]) for corner in _GRID_CORNERS] for view in VIEWS])
 CODE_CORNERS = places(CORNERS * CODE_MODULES / 2)
-BLURS = [blur_matrix(FRAMED_MODULES, sigma)[FRAME_MODULES:-FRAME_MODULES] for sigma in BLURS_MODULES]
 
 
 class Matches(NamedTuple):
@@ -126,16 +122,16 @@ def _upright(quads: Points, grids: Floats, guesses: Guesses) -> Matches:
 
 def looks(book: Codebook, matches: Matches) -> Looks:
     """No module of a small tag is as light as paper, so paper's level comes from fitting the known ink."""
-    ink = book.ink[matches.code].astype(np.float32)
-    basis = np.ones((len(ink), 1 + len(BLURS), GRID_MODULES**2), np.float32)
-    for index, blur in enumerate(BLURS, 1):
-        basis[:, index] = (blur @ ink @ blur.T).reshape(len(ink), GRID_MODULES**2)
-    weights = np.linalg.solve(basis @ basis.swapaxes(1, 2), basis @ matches.grids[:, :, None])
-    left = matches.grids - (weights.swapaxes(1, 2) @ basis)[:, 0]
-    white, depths = weights[:, 0, 0], -weights[:, 1:, 0]
+    mean = matches.grids.mean(axis=1)
+    grids = matches.grids - mean[:, None]
+    along = book.blurred[matches.code].astype(np.float32) @ grids[:, :, None]
+    weights = book.unmixing[matches.code] @ along
+    white = mean - (weights[:, :, 0] * book.coverage[matches.code]).sum(axis=1)
+    depths = weights[:, :, 0] * -255
     contrast = np.maximum(depths.sum(axis=1), 1)
-    lone = depths @ np.array([blur[len(blur) // 2].max() ** 2 for blur in BLURS])
-    return Looks(np.clip(white, 1, 255), contrast, lone / contrast, np.sqrt((left * left).mean(axis=1)))
+    left = np.einsum("ij,ij->i", grids, grids) - (weights * along).sum(axis=(1, 2))
+    noise = np.sqrt(np.maximum(left, 0) / grids.shape[1])
+    return Looks(np.clip(white, 1, 255), contrast, depths @ LONE_MODULE / contrast, noise)
 
 
 def tags(book: Codebook, matches: Matches, white: Floats) -> list[Tag]:

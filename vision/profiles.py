@@ -32,8 +32,21 @@ INNER = np.pad(np.ones((PATCH_POINTS - 2,) * 2, np.float32), 1).ravel()
 BARS = _homogeneous(np.array([1, 1j])[:, None, None] * (_ACROSS[:, None] + 1j * _ALONG))
 
 
+def module_sides(known: Points, spots: Points) -> tuple[Points, Points]:
+    """How two sides of a square module would look at each spot, going by the known tags around it."""
+    a, b, c, d = known.T / (2 * QUAD_MODULES)
+    across, down = b - a + c - d, d - a + c - b
+    # A tag is drawn as z -> p z + q conj(z). Taking out its own turn leaves what the camera does there.
+    p, q = (across - 1j * down) / 2, (across + 1j * down) / 2
+    scale = np.maximum(np.abs(p), np.abs(q))
+    weights = 1 / (np.abs(known[:, 0] - spots[:, None]) ** 3 + 1)
+    weights /= weights.sum(axis=1, keepdims=True)
+    scale, squash = weights @ scale, weights @ (p * q / scale)
+    return scale + squash, 1j * (scale - squash)
+
+
 def frames_around(grey: Grey, spots: Points, across: Points, down: Points) -> Points:
-    """The likeliest frame around each spot. `across` and `down` are a module's sides on some tag nearby."""
+    """The likeliest frame around each spot. `across` and `down` are a module's sides there."""
     cos, sin = _turns(_sample(grey, spots, across, down, PATCH))
     across, down = cos * across + sin * down, cos * down - sin * across
     bars = _sample(grey, spots, across, down, BARS).reshape(-1, len(_ALONG))

@@ -15,7 +15,7 @@ from vision.codebook import Codebook
 from vision.finds import Finds
 from vision.geometry import BATCH, CORNERS, NO_QUADS, QUAD_MODULES, Grey, Points, halved, module_px, rescaled
 from vision.outlines import outlines, trace
-from vision.profiles import frames_around
+from vision.profiles import frames_around, module_sides
 
 LEAST_SIDE_PX = 19
 """A frame's inner edge at 0.75 pixels a module, where reading ends."""
@@ -32,8 +32,11 @@ SEEDED_SHARE = 0.85
 """The pieces' art is seldom this share as busy as their tags."""
 TRIED_SHARE = 0.68
 """A patch is tried as a tag if it is this share as busy as the usual one."""
+RETRIED_SHARE = 0.9
 TRACED_SHARE = 0.6
 """Any lower, and most of the time goes into tracing art."""
+FINER_FACTOR = 1.15
+"""At a level finer than the tags' own, the thin lines of art are busy too."""
 THOROUGH_SHARE = 0.45
 FAINT_SHARE = 0.7
 """A plain shadow leaves a tag busier than this share."""
@@ -157,13 +160,13 @@ class Search:
                 return
 
     def _try_patches(self, usual: float) -> None:
-        """Again while that pays, since each round has nearer tags to take the size from."""
+        """And the busiest that fail again while that pays, with nearer tags to take the size from."""
+        share = TRIED_SHARE
         while usual and len(self.finds.quads) and self._fields:
             level, count = self._level(), len(self.finds.quads)
             size_px = float(module_px(self.finds.quads).mean()) / 2**level
-            spots = np.array(
-                [spot for spot, _ in self._busiest(level, TRIED_SHARE * usual, size_px)], np.complex64
-            )
+            spots = np.array([spot for spot, _ in self._busiest(level, share * usual, size_px)], np.complex64)
+            share = RETRIED_SHARE
             for start in range(0, len(spots), BATCH):
                 if not self._try(spots[start : start + BATCH], max(level - 1, 0)):
                     break
@@ -173,11 +176,10 @@ class Search:
 
     def _try(self, spots: Points, level: int) -> bool:
         count = len(self.finds.quads)
-        known = self.finds.quads[:: count // MOST_NEIGHBOURS + 1]
-        a, b, c, d = known[np.abs(known[:, 0] - spots[:, None]).argmin(axis=1)].T / (
-            2 * QUAD_MODULES << level
+        across, down = module_sides(self.finds.quads[:: count // MOST_NEIGHBOURS + 1], spots)
+        quads = frames_around(
+            self._levels[level], rescaled(spots, 0.5**level), across / 2**level, down / 2**level
         )
-        quads = frames_around(self._levels[level], rescaled(spots, 0.5**level), b - a + c - d, d - a + c - b)
         self.finds.glance(rescaled(quads, 2**level), level)
         if self.finds.doubtful >= LEAST_ROUND:
             self.finds.settle()
@@ -189,6 +191,8 @@ class Search:
         for level in self._fields:
             fields = self._unexplained(level)
             least = (share or TRACED_SHARE) * self._reference(level)
+            if len(self.finds.quads) and level < self._level():
+                least *= FINER_FACTOR
             if share is None:
                 least = min(least, 1.3 * float(np.median(fields[0].busy[::3, ::3])))
             least = max(least, LEAST_BUSY)
