@@ -42,7 +42,7 @@ def board(variant: Variant, state: State) -> Board:
         headline=headline(variant, state),
         zones=(*_middle(variant, state), *(zone for seat in variant.seats for zone in _place(state, seat))),
         active_seat=None if state.due in ("set-up", "over") else state.turn,
-        facts=_facts(variant, state),
+        facts=_facts(state),
         teams=variant.teams if variant.partners else (),
         hints=_hints(state.display) if state.due in ACTION_DUE else (),
     )
@@ -126,12 +126,12 @@ def _place(state: State, seat: int) -> list[ZoneView]:
         note = say("quanto.note.quanto", tile=quanto.tile, count=len(quanto.cards))
         zones.append(
             ZoneView(
-                f"seat{seat}.quanto", say("quanto.zone.quanto", seat=seat), pieces, seat, "fan", note=note
+                f"seat{seat}.quanto", say("quanto.zone.own-quanto"), pieces, seat, "fan", note=note
             )
         )
     pile = ZoneView(
         f"seat{seat}.score",
-        say("quanto.zone.score", seat=seat),
+        say("quanto.zone.own-score"),
         seat=seat,
         style="pile",
         count=max(0, state.piles[seat - 1]),
@@ -140,16 +140,12 @@ def _place(state: State, seat: int) -> list[ZoneView]:
     return [*zones, pile]
 
 
-def _facts(variant: Variant, state: State) -> tuple[Phrase, ...]:
-    teams = [
-        say("quanto.fact.team", seats=team, count=sum(state.piles[seat - 1] for seat in team))
-        for team in (variant.teams if variant.partners else ())
-    ]
+def _facts(state: State) -> tuple[Phrase, ...]:
     if state.due == "over":
-        return (*teams, say("quanto.fact.missing", count=state.missing)) if state.missing else tuple(teams)
+        return (say("quanto.fact.missing", count=state.missing),) if state.missing else ()
     if state.deck:
-        return (*teams, say("quanto.fact.deck", count=state.deck))
-    return (*teams, say("quanto.fact.last-cards", count=state.unplayed))
+        return (say("quanto.fact.deck", count=state.deck),)
+    return (say("quanto.fact.last-cards", count=state.unplayed),)
 
 
 @lru_cache(maxsize=16)

@@ -77,8 +77,7 @@ def _gone(variant: Variant, pending: Pending) -> list[tuple[int, bool]]:
     banked = {pending.owners.get(card) for card in pending.landed}
     for seat in variant.seats:
         if seat not in banked and (left_ns := pending.quanto_left_ns(seat)) < NEVER:
-            lying = any(v.lying and pending.owners.get(v.card) == seat for v in pending.history.in_quanto.values())
-            gone.append((left_ns, lying))
+            gone.append((left_ns, False))
     return gone
 
 

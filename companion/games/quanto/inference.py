@@ -37,7 +37,6 @@ class QuantoInference:
         self._tidying, self._still_s = False, 0.0
         self._known_at_first: frozenset[str] = frozenset()
         self._read_of = self._history
-        self._suspected: History | None = None
         self._readings: dict[State, tuple[Pending, Iterator[Lead[Move]]]] = {}
 
     def glance(self, evidence: Evidence) -> None:
@@ -56,7 +55,7 @@ class QuantoInference:
             if zones[f"seat{seat}.catch"].settled and zones[f"seat{seat}.quanto"].settled
         }
         still_s = LAST_MOVE_S if self._tidying else self._still_s
-        timed = state.due == "over" or self._suspected is self._history or self._read(state, self._history)[0].is_unfinished
+        timed = state.due == "over" or self._read(state, self._history)[0].is_unfinished
         return View(
             self._history,
             still_s if timed else 0.0,
@@ -118,7 +117,6 @@ class QuantoInference:
         return True
 
     def certain(self, before: State, move: Move, view: View) -> bool:
-        self._suspected = view.history
         if not isinstance(move, Take) or any(map(is_unseen, (move.card, *move.taken))):
             return False
         landings = {visit.card: visit for visit in reversed(view.history.landings)}

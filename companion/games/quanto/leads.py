@@ -81,8 +81,8 @@ def _next_up(pending: Pending, found: list[Haul]) -> list[tuple[str, int, float]
         first_ns = min(first_ns, visit.at_ns) if firm else first_ns
     for haul in _earliest(found):
         hidden = [visit.card for visit in haul.new if visit.card not in pending.history.middle]
-        # One of the new cards is the played one, unless that may be buried or was revealed.
-        if len(hidden) > 1 or haul.new[-1].card not in hidden or haul.on_pile or pending.state.due == "reveal":
+        # One of the new cards is the played one, unless that was revealed.
+        if len(hidden) > 1 or haul.new[-1].card not in hidden or pending.state.due == "reveal":
             own = haul.seat == pending.state.turn and pending.state.due != "refill"
             cost = (weights.BETWEEN_LOOKS if own else weights.OVERTAKEN) + out_of_order(pending, haul.start_ns)
             options += [(card, haul.start_ns, cost + rank * weights.MOVE) for rank, card in enumerate(hidden)]

@@ -55,7 +55,7 @@ def hauls(pending: Pending) -> Iterator[Haul]:
         for index, visit in enumerate(own):
             next_ns = own[index + 1].at_ns if index + 1 < len(own) else NEVER
             until_ns = min((at_ns for at_ns in others if at_ns >= visit.at_ns), default=NEVER)
-            ends = until_ns < next_ns or next_ns == NEVER or pending.state.unplayed <= LAST_CARDS
+            ends = until_ns <= next_ns or pending.state.unplayed <= LAST_CARDS
             if ends and next_ns > visit.at_ns:
                 yield Haul(pending, seat, own[: index + 1], min(until_ns, next_ns - 1))
 
@@ -75,12 +75,13 @@ def leads_from(variant: Variant, pending: Pending, haul: Haul) -> Iterator[Lead[
         start_ns = min([haul.start_ns, *(visit.at_ns for visit in pending.arrivals if visit.card == card)])
         cost = weights.MOVE + played_cost + out_of_order(pending, start_ns) + _crossed(pending, haul)
         for buried in _buried(pending, haul.until_ns, haul.taken):
+            early = any(pending.left_ns(c) <= min(pending.clock_ns, haul.start_ns - 1) for c in buried)
             for move, move_cost in _moves(variant, pending, haul, card, buried + haul.taken):
                 glimpsed = any(not pending.history.middle[c].sure for c in buried if not is_unseen(c))
                 guessed = card == UNSEEN or glimpsed or (buried and not haul.on_pile)
                 blind = weights.BLIND_BLAME if guessed and foul_in(variant, pending.state, move) else 0.0
                 unchecked = any(map(is_unseen, (card, *move.taken)))
-                yield Lead(move, cost + move_cost + blind, unchecked)
+                yield Lead(move, cost + move_cost + blind + early * weights.GONE_BEFORE, unchecked)
 
 
 def _crossed(pending: Pending, haul: Haul) -> float:
@@ -106,6 +107,8 @@ def unseen_takes(variant: Variant, pending: Pending) -> Iterator[Lead[Take]]:
     if first_ns == NEVER:
         return
     until_ns = min((at_ns for at_ns in pending.firm_ns if at_ns >= first_ns), default=NEVER)
+    if any(first_ns <= visit.at_ns <= until_ns and visit.sure for visit in pending.landings):
+        return
     cost = weights.BURIED + out_of_order(pending, first_ns)
     for card, played_cost in _hidden_played(pending, weights.DETOUR):
         for taken in _buried(pending, until_ns, on_piles):
@@ -173,7 +176,7 @@ def _moves(
     cleared = [
         owner
         for owner in (variant.seats if haul.on_pile else (seat,))
-        if (left_ns := pending.quanto_left_ns(owner)) < NEVER and left_ns <= haul.until_ns
+        if min(pending.quanto_left_ns(owner), pending.tile_returned_ns(owner)) <= min(haul.until_ns, NEVER - 1)
     ]
     yield from ((Bank(seat, card, taken, owner), weights.MOVE * (owner != seat)) for owner in cleared)
     tiles = _tiles_taken(pending, haul)

@@ -162,16 +162,19 @@ class Pending:
         return sorted(arrivals.union(visit.at_ns for visit in self.landings if visit.card in self.known))
 
     def quanto_left_ns(self, seat: int) -> int:
-        """When that seat's Quanto was cleared away, or its tile put back."""
+        """When the cards of that seat's Quanto were cleared away."""
+        return max((stay.left_ns for stay in self._stays(seat)), default=NEVER)
+
+    def tile_returned_ns(self, seat: int) -> int:
+        """When that seat's tile was put back, unless the Quanto has grown since or the tile went to another."""
         held = self.state.quantos[seat - 1]
-        if held is None:
-            return NEVER
-        stays = [stay for card in held.cards if (stay := self.history.in_quanto.get(card))]
-        if stays and not any(stay.lying for stay in stays):
-            return max(stay.left_ns for stay in stays)
-        tiles = [v for v in self.history.tiles if v.seat == seat and number_on(v) == held.tile]
-        grown_ns = max((stay.at_ns for stay in stays), default=0)
-        return next((tile.left_ns for tile in tiles if tile.left_ns > grown_ns), NEVER)
+        tiles = [visit for visit in self.history.tiles if held and number_on(visit) == held.tile]
+        grown_ns = max((stay.at_ns for stay in self._stays(seat)), default=0)
+        return tiles[-1].left_ns if tiles and tiles[-1].seat == seat and tiles[-1].left_ns > grown_ns else NEVER
+
+    def _stays(self, seat: int) -> list[Visit]:
+        held = self.state.quantos[seat - 1]
+        return [stay for card in (held.cards if held else ()) if (stay := self.history.in_quanto.get(card))]
 
     def _is_open(self, landing: Visit) -> bool:
         if landing.card in self.owners:

@@ -45,6 +45,8 @@ LOST_TURN = 58.0
 NOT_IN_THE_FAN = 55.0
 # A refill was taken by the next player before it was seen, or someone acted in the midst of another's move.
 OVERTAKEN = 20.0
+# A card had left the display before the previous move was over.
+GONE_BEFORE = 35.0
 # A move that was shown, but is not among those that the table suggests now.
 NO_LONGER_SEEN = 70.0
 # Whoever forgets to refill forgets all of it.
