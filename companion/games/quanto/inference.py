@@ -34,7 +34,7 @@ class QuantoInference:
         self._variant = variant_of(setup)
         self._trails = Trails(piece.id for piece in pieces(setup))
         self._history, self._version = History(), 0
-        self._tidying, self._still_s = False, 0.0
+        self._tidying, self._fouled, self._still_s = False, False, 0.0
         self._known_at_first: frozenset[str] = frozenset()
         self._read_of = self._history
         self._readings: dict[State, tuple[Pending, Iterator[Lead[Move]]]] = {}
@@ -44,7 +44,9 @@ class QuantoInference:
 
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
         zones, seats = evidence.zones, self._variant.seats
-        self._tidying = state.due == "over" and (self._tidying or _is_tidying(evidence, state))
+        # Putting a last foul right looks like tidying up.
+        over, self._fouled = state.due == "over" and not self._fouled, False
+        self._tidying = over and (self._tidying or _is_tidying(evidence, state))
         if not self._tidying:
             self._follow(evidence, state, still_s)
         ended = still_s == math.inf
@@ -85,7 +87,10 @@ class QuantoInference:
             self._version = trails.version
 
     def _awaits_cards(self, evidence: Evidence, state: State) -> bool:
-        """A refill can settle before the catch does, and would make the capture look like one never seen."""
+        """A refill can settle before the catch does, or a pile before the display: half a capture."""
+        newest = max(evidence.zones.values(), key=lambda zone: zone.changed_ns)
+        if newest.name.endswith("score") and not evidence.zones["display"].settled:
+            return True
         lasts = (self._trails.of[card][-1] for card in state.display if card in self._trails.of)
         if all(visit.lying or visit.seat for visit in lasts):
             return False
@@ -117,6 +122,7 @@ class QuantoInference:
         return True
 
     def certain(self, before: State, move: Move, view: View) -> bool:
+        self._fouled = self._fouled or before.unplayed == 1
         if not isinstance(move, Take) or any(map(is_unseen, (move.card, *move.taken))):
             return False
         landings = {visit.card: visit for visit in reversed(view.history.landings)}
@@ -146,11 +152,12 @@ class QuantoInference:
 
     def final_moves(self, states: Sequence[State], moves: Sequence[Move], view: View) -> int:
         """An action that shows its seat is final once the next one does: until then the turn may be off."""
-        if states[-1].due == "over" and view.still_s >= LAST_MOVE_S:
+        if states[-1].due == "over" and view.still_s >= LAST_MOVE_S * (1 + self._fouled):
             return len(moves)
         if self.examine(states[-1], view).misfits:
             return max(0, len(moves) - MOST_PROVISIONAL)
-        takes = [index for index, move in enumerate(moves) if isinstance(move, Take)]
+        # The latest move may yet turn out to be something else.
+        takes = [index for index, move in enumerate(moves[:-1]) if isinstance(move, Take)]
         final = takes[-2] + 1 if len(takes) > 1 else 0
         if takes and any(isinstance(move, Discard) for move in moves[takes[-1] : -1]):
             final = takes[-1]

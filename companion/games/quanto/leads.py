@@ -73,7 +73,7 @@ def _next_up(pending: Pending, found: list[Haul]) -> list[tuple[str, int, float]
     options = []
     cost, first_ns = 0.0, NEVER
     for visit in pending.arrivals[:LOOK_AHEAD]:
-        firm = pending.is_firm(visit)
+        firm = pending.keeps_its_turn(visit)
         if visit.at_ns <= first_ns or len(options) < 2:
             doubt = 0.0 if firm or visit.sure else weights.BETWEEN_LOOKS
             options.append((visit.card, visit.at_ns, cost + doubt + out_of_order(pending, visit.at_ns)))
@@ -125,7 +125,7 @@ def _choices(pending: Pending) -> Iterator[Lead[Move]]:
 
 def _deals(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator[Lead[Move]]:
     due = variant.cards_due(pending.state)
-    firm = [visit for visit in pending.arrivals if pending.is_firm(visit)][:due]
+    firm = [visit for visit in pending.arrivals if pending.keeps_its_turn(visit)][:due]
     if len(firm) > 1:
         cost = weights.MOVE + out_of_order(pending, firm[0].at_ns) + _interrupted(pending, firm)
         yield Lead(Deal(tuple(visit.card for visit in firm)), cost)

@@ -109,8 +109,9 @@ def unseen_takes(variant: Variant, pending: Pending) -> Iterator[Lead[Take]]:
     until_ns = min((at_ns for at_ns in pending.firm_ns if at_ns >= first_ns), default=NEVER)
     if any(first_ns <= visit.at_ns <= until_ns and visit.sure for visit in pending.landings):
         return
-    cost = weights.BURIED + out_of_order(pending, first_ns)
     for card, played_cost in _hidden_played(pending, weights.DETOUR):
+        start_ns = min([first_ns, *(visit.at_ns for visit in pending.arrivals if visit.card == card)])
+        cost = weights.BURIED + out_of_order(pending, start_ns)
         for taken in _buried(pending, until_ns, on_piles):
             banks = cleared_ns < NEVER and cleared_ns <= until_ns
             move = Bank(seat, card, taken, seat) if banks else Capture(seat, card, taken)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from companion.games.quanto.cards import number_of
 from companion.games.quanto.state import State
-from companion.games.quanto.trails import MIDDLE, NEVER, OUTLASTED_NS, Trails, Visit
+from companion.games.quanto.trails import GLANCE_NS, MIDDLE, NEVER, OUTLASTED_NS, Trails, Visit
 
 
 @dataclass(frozen=True)
@@ -29,21 +29,26 @@ class History:
 
     @cached_property
     def lingered(self) -> frozenset[str]:
-        """The cards that have left the middle, after lying there while others came."""
+        """The cards that have left the middle, and did not just come and go while nothing else happened."""
         times = [visit.at_ns for visit in reversed(self.newest_first)]
         return frozenset(
             visit.card
             for visit in self.arrivals
-            if visit.sure and bisect_right(times, visit.at_ns) < bisect_left(times, visit.left_ns)
-            if not self.middle[visit.card].lying
+            if visit.sure and not (last := self.middle[visit.card]).lying
+            if bisect_right(times, last.left_ns + GLANCE_NS) - bisect_left(times, visit.at_ns) > 1
         )
 
     @cached_property
     def accompanied(self) -> frozenset[str]:
-        """The cards that came to a catch or a Quanto in one glance with others."""
-        fanned = [visit for visit in self.landings if visit.place != "score" and visit.sure]
-        glances = Counter((visit.at_ns, visit.seat) for visit in fanned)
-        return frozenset(visit.card for visit in fanned if glances[visit.at_ns, visit.seat] > 1)
+        """The cards that came to a seat together with others, or onto a pile just as others left the middle."""
+        sure = [visit for visit in self.landings if visit.sure]
+        glances = Counter((visit.at_ns, visit.seat) for visit in sure if visit.place != "score")
+        departures = {visit.left_ns for visit in self.middle.values()}
+        return frozenset(
+            visit.card
+            for visit in sure
+            if (visit.at_ns in departures if visit.place == "score" else glances[visit.at_ns, visit.seat] > 1)
+        )
 
     @cached_property
     def lying(self) -> tuple[str, ...]:
@@ -137,6 +142,10 @@ class Pending:
         last = self.history.middle[arrival.card]
         return last.lying or last.covered or (arrival.card in self.landed and last.left_ns >= self.clock_ns)
 
+    def keeps_its_turn(self, arrival: Visit) -> bool:
+        """Whether it probably belongs in the story, in the order in which it came."""
+        return self.is_firm(arrival) or arrival.card in self.history.lingered
+
     def has_moved(self, revealed: str) -> bool:
         visit = self.history.middle.get(revealed)
         return visit is None or not visit.lying or visit.place == "display"
@@ -158,7 +167,7 @@ class Pending:
     @cached_property
     def firm_ns(self) -> list[int]:
         """The glances in which something happened that a story must explain."""
-        arrivals = {visit.at_ns for visit in self.arrivals if self.is_firm(visit)}
+        arrivals = {visit.at_ns for visit in self.arrivals if self.keeps_its_turn(visit)}
         return sorted(arrivals.union(visit.at_ns for visit in self.landings if visit.card in self.known))
 
     def quanto_left_ns(self, seat: int) -> int:

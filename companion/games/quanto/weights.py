@@ -20,7 +20,7 @@ SAME_GLANCE = 9.0
 ONLY_SHOWN = 3.0
 STRAY = 12.0
 # Not so one that lay in the display while others came, unless it was dealt in error and taken back.
-LINGERED = 20.0
+LINGERED = 30.0
 # Nor one that was laid at a seat together with others.
 LEFT_OUT = 40.0
 # People seldom lay a display card on top of another, so a covered one has probably gone.
