@@ -80,6 +80,11 @@ class Comparison:
             return 0
         return len(self.view.known - self.harvested - self.held.keys())
 
+    @property
+    def unharvested(self) -> int:
+        """Cards that the story so far has harvested, and that this state leaves in the air."""
+        return sum(card in self.held and card in self.view.known for card in self.view.latest.pile.harvested[-12:])
+
     def surplus(self, seat: int) -> int:
         """Talers showing beyond those earned; negative while some are owed."""
         held, shown = self.state.seat(seat), self.view.talers[seat - 1]

@@ -1,6 +1,7 @@
 """Bohnanza's side of the turn referee."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from companion.games.bohnanza.forms import move_from
 from companion.games.bohnanza.moves import (
@@ -48,6 +49,7 @@ from companion.table.evidence import Evidence
 
 # Strains, each above the cost of the guesses that it is meant to call for.
 FORGOTTEN = 70.0
+UNHARVESTED = 6.0
 IN_THE_AIR = 2.75
 STRAY = 8.0
 DUMPED = 14.0
@@ -81,12 +83,17 @@ class BohnanzaInference:
         if not state.dealt:
             return self._examine_set_up(state, view)
         comparison = Comparison(self._variant, state, view)
-        forgotten = FORGOTTEN * comparison.forgotten
+        if view.tidying:
+            # Tidying up changes nothing.
+            changed = [seat.crop for seat in state.seats] != [seat.crop for seat in view.latest.seats]
+            end = [] if state.over else [Lead[Move](End(), END_COST)]
+            return Findings(0, FORGOTTEN * changed + OVERDUE_STEP * len(end), end)
+        strain = FORGOTTEN * comparison.forgotten + UNHARVESTED * comparison.unharvested + self._strain(comparison)
         if state.over:
-            return Findings(strain=forgotten + self._played_on(comparison))
-        end, due = self._ending(comparison)
-        strain = forgotten + self._strain(comparison) + OVERDUE_STEP * due
-        return Findings(comparison.misfits, strain, self._leads(comparison, end))
+            return Findings(strain=strain + self._played_on(comparison))
+        last, due = self._ending(comparison)
+        leads = chain(Leads(self._rules, comparison), [last] if last else [])
+        return Findings(comparison.misfits, strain + OVERDUE_STEP * due, leads)
 
     def doubts(self, before: State, move: Move, view: View, *, stuck: bool) -> bool:
         if isinstance(move, End):
@@ -100,8 +107,8 @@ class BohnanzaInference:
             return not move.seen and (early or stuck)
         if before.pile.pass_number != view.latest.pile.pass_number:
             return False
-        if not stuck:
-            return _is_taken_back(before, move, view)
+        if not stuck or not view.calm:
+            return _is_taken_back(before, move, view) or (view.calm and self._may_be_hasty(before, move, view))
         if isinstance(move, Draw):
             return is_overdrawn(view.latest)
         if isinstance(move, Scoop | Lift) or (isinstance(move, Harvest) and move.unseen):
@@ -119,7 +126,7 @@ class BohnanzaInference:
         seats = {self._rules.mover(move), before.turn.seat, *(source.seat for source in sources)} - {0, None}
         if isinstance(move, Reveal) or DECK in sources:
             seats.add(before.next_seat)
-        if view.askew in (move.row if isinstance(move, Reorder) else _cards_of(move)):
+        if not view.calm or view.askew in (move.row if isinstance(move, Reorder) else _cards_of(move)):
             return False
         if view.tidying or any(place.seat in seats and place.kind != "talers" for place in view.unsure):
             return False
@@ -136,7 +143,7 @@ class BohnanzaInference:
 
     def final_moves(self, states: Sequence[State], moves: Sequence[Move], view: View) -> int:
         last = states[-1]
-        if last.over and (view.tidying or view.still_s >= END_IS_FINAL_S):
+        if last.over and view.still_s >= END_IS_FINAL_S:
             return len(moves)
         for index, move in enumerate(moves):
             after = states[index + 1]
@@ -156,10 +163,7 @@ class BohnanzaInference:
         return len(moves)
 
     def remarks(self, state: State, view: View) -> Iterable[Remark]:
-        latest = self._latest
-        if latest is None or latest.state is not state or latest.view.places is not view.places:
-            latest = self._latest = Comparison(self._variant, state, view)
-        return remarks_on(latest, view)
+        return remarks_on(self._compare(state, view), view)
 
     def answer(self, state: State, view: View, action_id: str, picks: Picks) -> Sequence[Move]:
         return [] if action_id in ("share", "play-on") else [move_from(self._variant, state, action_id, picks)]
@@ -183,6 +187,24 @@ class BohnanzaInference:
             fields.append(three if three[2] else three[: len(state.seat(seat).fields)])
         rows = tuple(lying(Place("row", seat)) for seat in seats)
         return Lay(rows, tuple(fields), tuple(lying(Place("traded", seat)) for seat in seats), lying(OFFER))
+
+    def _compare(self, state: State, view: View) -> Comparison:
+        """Most looks ask about the same state and the same cards as the last."""
+        latest = self._latest
+        if latest is None or latest.state is not state or latest.view.places is not view.places:
+            latest = self._latest = Comparison(self._variant, state, view)
+        return latest
+
+    def _may_be_hasty(self, before: State, move: Move, view: View) -> bool:
+        """A harvest is read again if, just after it, a card is missing or a Taler too many shows."""
+        if not isinstance(move, Harvest | Scoop):
+            return False
+        lying = before.seat(move.seat).fields[move.field - 1][-1:] if isinstance(move, Harvest) and move.field else ()
+        if view.left_at((*lying, *_cards_of(move)))[0] < view.moment:
+            return False
+        latest = self._compare(view.latest, view)
+        surplus = any(latest.surplus(seat) > 0 for seat in range(1, self._variant.players + 1))
+        return surplus or bool(latest.cleared or Unseen(latest).settled_strays())
 
     def _examine_set_up(self, state: State, view: View) -> Findings[Move]:
         deal = self._deal(state, view)
@@ -227,8 +249,8 @@ class BohnanzaInference:
         if deck is Deck.LASTS:
             return None, False
         waiting = [card for card, place in comparison.held.items() if place.kind in ("offer", "traded")]
-        if view.tidying:
-            return Lead(End(), END_COST), True
+        if not view.calm:
+            return None, False
         if comparison.unseen_new or any(not (view.waited and view.has_left(card)) for card in waiting):
             return None, False
         if deck is Deck.MAY_BE_OUT:
@@ -239,25 +261,15 @@ class BohnanzaInference:
             due = view.waited or (state.turn.drawn > 0 and not comparison.strays and view.piles.deck == "unknown")
         return (Lead(End(), END_COST) if due or comparison.cleared else None), due
 
-    def _leads(self, comparison: Comparison, end: Lead[Move] | None) -> Iterator[Lead[Move]]:
-        if not comparison.view.tidying or end is None:
-            yield from Leads(self._rules, comparison)
-        if end is not None:
-            yield end
-
     def _played_on(self, comparison: Comparison) -> float:
         view = comparison.view
-        if view.tidying:
-            return 0.0
         signs = len(comparison.unseen_new) + sum(isinstance(move, Plant | Trade) for move in comparison.plain)
         signs += sum(max(comparison.surplus(seat), 0) for seat in range(1, self._variant.players + 1))
         signs += self._variant.hidden_hands and view.piles.deck == "there" and view.piles.deck_runs_out
         kinds = set(map(bean_of, comparison.strays))
         if len(comparison.cleared) <= 2:
             signs += sum(bean_of(cleared.run[0]) in kinds for cleared in comparison.cleared)
-        return min(PLAYED_ON * signs, MOST_PLAYED_ON) + DUMPED * sum(
-            view.places.get(card) == DISCARD for card in comparison.strays[:1]
-        )
+        return min(PLAYED_ON * signs, MOST_PLAYED_ON)
 
 
 def _cards_of(move: Move) -> Cards:
@@ -287,9 +299,7 @@ def _is_taken_back(before: State, move: Move, view: View) -> bool:
         case Harvest(seat, field, unseen):
             run = top_run(before.seat(seat).fields[field - 1]) if field else ()
             back = any(places.get(card) == Place("field", seat, field) for card in run)
-            # The discard pile may settle a moment before the field that the cards came from.
-            hasty = not field and view.latest.plantings == before.plantings + len(unseen)
-            return back or hasty or _turned_up(before, unseen, view) or _is_unpaid(move, view)
+            return back or _turned_up(before, unseen, view) or _is_unpaid(move, view)
         case Scoop(_, cards):
             crop = before.seat(move.seat).crop
             left_behind = crop is not None and any(places.get(card, DECK).kind == "field" for card in crop.cards)

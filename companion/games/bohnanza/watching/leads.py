@@ -44,12 +44,11 @@ class Leads:
             self._loose_ends,
             self._fouls,
         )
-        for stage in stages:
+        for stage in stages if self._view.calm else (*stages[:4], self._fouls):
             if leads := list(stage()):
                 yield from leads
-                if stage != self._far_fetched:
-                    return
-                yield from self._fouls()
+                if stage in (self._far_fetched, self._loose_ends):
+                    yield from self._fouls()
                 return
 
     def _after(self, move: Move) -> State | None:
@@ -83,25 +82,28 @@ class Leads:
 
     def _guessed(self) -> Iterator[Lead[Move]]:
         harvests = (self._unseen.harvest(cleared) for cleared in self._comparison.cleared)
-        return (lead for lead in harvests if lead.unchecked)
+        return (lead for lead in harvests if lead.unchecked and self._view.calm)
 
     def _draws(self) -> Iterator[Lead[Move]]:
         for draw in self._comparison.draws:
             for count in range(len(draw.cards), 0, -1):
                 yield Lead(Draw(draw.seat, draw.cards[:count]), 0.0)
 
-    def _first(self, leads: Iterable[Lead[Move]], *, same_turn: bool) -> list[Lead[Move]]:
+    def _first(self, candidates: Iterable[Lead[Move]], *, same_turn: bool) -> list[Lead[Move]]:
         """The first legal one; and that seat's others, where the order on its fields can make a foul."""
-        legal = self._legal(leads, same_turn=same_turn)
+        legal = self._legal(candidates, same_turn=same_turn)
         first = next(legal, None)
         if first is None:
             return []
-        if not (self._variant.strict_cover or self._variant.protect_single):
-            return [first]
         if not isinstance(first.move, Plant | Harvest):
             return [first]
-        seat = first.move.seat
-        return [first, *(o for o in legal if isinstance(o.move, Plant | Harvest) and o.move.seat == seat)]
+        leads, seat = [first], first.move.seat
+        for cleared in self._comparison.cleared if isinstance(first.move, Harvest) else ():
+            if cleared.field == Place("field", seat, first.move.field):
+                leads += self._legal(self._unseen.rival_harvests(cleared))
+        if self._variant.strict_cover or self._variant.protect_single:
+            leads += (o for o in legal if isinstance(o.move, Plant | Harvest) and o.move.seat == seat)
+        return leads
 
     def _within_the_turn(self) -> list[Lead[Move]]:
         same_turn = not self._variant.hidden_hands
@@ -174,15 +176,15 @@ class Leads:
                 return
 
     def _loose_ends(self) -> list[Lead[Move]]:
+        leads = []
         for readings in self._unseen.readings():
             legal = list(self._legal(readings))
-            if legal:
-                return [replace(lead, alternatives=tuple(o for o in legal if o is not lead)) for lead in legal]
+            leads += [replace(lead, alternatives=tuple(o for o in legal if o is not lead)) for lead in legal]
         for seat, held in enumerate(self._state.seats, 1):
             overdue = tuple(card for card in held.row if card in self._view.overdue)
             if overdue and self._state.turn.number >= self._view.latest.turn.number:
-                return [Lead(Lift(seat, overdue), 0.0)]
-        return []
+                return [*leads, Lead(Lift(seat, overdue), 0.0)]
+        return leads
 
     def _fouls(self) -> list[Lead[Move]]:
         comparison = self._comparison

@@ -32,7 +32,7 @@ def remarks_on(comparison: Comparison, view: View) -> Iterator[Remark]:
     elif needs_hand_sizes(variant, state):
         actions = (count_hands_form(state), Form("share", say("bohnanza.ask.share")))
         yield Remark(Prompt("question", "hand-sizes", say("bohnanza.ask.hands"), None, (), actions, "share"))
-    elif not state.over:
+    elif not state.over and not view.tidying:
         for seat in range(1, variant.players + 1):
             yield from _talers(comparison, view, seat)
             yield from _reminders(comparison, seat)

@@ -1,6 +1,7 @@
 """Harvests that were not seen whole: which cards went with them, and what each guess costs."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from companion.games.bohnanza.decks import Bean
 from companion.games.bohnanza.moves import Harvest, Move, Scoop
@@ -13,12 +14,15 @@ from companion.games.stories import Lead
 # Costs. A card that vanished as a run of its kind did went with it, nearly always.
 VANISHED_CARD = 0.25
 UNKNOWN_CARD = 2.0
-LEFT_OUT_CARD = 3.0
+LEFT_OUT_CARD = 0.75
+OVERSHOOT = 0.5
 LATE_SCOOP = 1.0
+AFTERTHOUGHT = 5.5
 NEVER_ON_A_FIELD = 3.0
 UNLIKELY_SEAT = 0.5
 # Two cards from the row and one traded is about the most that joins a run unseen.
 MOST_UNKNOWN = 3
+MOST_STRAYS = 5
 # More of a harvest comes to light within a turn; its Talers may be taken a round later.
 FRESH_PLANTINGS, OPEN_PLANTINGS = 8, 30
 
@@ -32,12 +36,17 @@ class Unseen:
         """The likeliest reading of a run that has left its field."""
         return self._harvest(cleared, self._feed(cleared), 0)
 
+    def rival_harvests(self, cleared: Cleared) -> Iterator[Lead[Move]]:
+        """Other cards may have gone with it, if several harvests happened between two looks."""
+        feed, strays = self._feed(cleared), self._strays_with(cleared)[:MOST_STRAYS]
+        for count in range(len(feed), -1, -1):
+            for other in combinations(strays, count):
+                if other != feed:
+                    yield self._harvest(cleared, other, len(feed) - count)
+
     def other_harvests(self, cleared: Cleared) -> Iterator[Lead[Move]]:
         feed, bean = self._feed(cleared), bean_of(cleared.run[0])
-        spare = [card for card in self._strays_of(bean, cleared.field.seat) if card not in feed]
-        for fewer in dict.fromkeys([*(tuple(c for c in feed if c != out) for out in feed), ()][: len(feed) * 2]):
-            yield self._harvest(cleared, fewer, len(feed) - len(fewer))
-            yield from (self._harvest(cleared, (*fewer, card), 1) for card in spare)
+        yield from self.rival_harvests(cleared)
         for card, place in self._comparison.held.items():
             if card in self._view.veiled and place.kind != "field" and bean_of(card) == bean:
                 yield self._harvest(cleared, (*feed, card), 1)
@@ -61,12 +70,11 @@ class Unseen:
     def settled_strays(self) -> Cards:
         """Those that are not just in somebody's hand for a moment."""
         view = self._view
+        strays, seats = self._comparison.strays, range(1, self._variant.players + 1)
         late = view.waited or self._state.turn.drawn >= DRAWN_CARDS
-        return tuple(
-            card
-            for card in self._comparison.strays
-            if late or card in view.overdue or view.places.get(card) == DISCARD
-        )
+        late = late or (bool(strays) and any(self._comparison.surplus(seat) > 0 for seat in seats))
+        dumped = {bean_of(card) for card in strays if view.places.get(card) == DISCARD}
+        return tuple(card for card in strays if late or card in view.overdue or bean_of(card) in dumped)
 
     def _strays_of(self, bean: str, seat: int) -> Cards:
         """In the order in which they could have been planted: the seat's own row first."""
@@ -75,10 +83,12 @@ class Unseen:
         mine = [c for c in cards if held.get(c, DECK).kind != "traded" or held[c].seat == seat]
         return tuple(sorted(mine, key=lambda card: held.get(card) not in (Place("loose", seat), Place("row", seat))))
 
+    def _strays_with(self, cleared: Cleared) -> Cards:
+        strays = self._strays_of(bean_of(cleared.run[0]), cleared.field.seat)
+        return tuple(card for card in strays if self._view.left_with(card, cleared.run))
+
     def _feed(self, cleared: Cleared) -> Cards:
-        bean = self._variant.beans[bean_of(cleared.run[0])]
-        strays = self._strays_of(bean.id, cleared.field.seat)
-        strays = tuple(card for card in strays if self._view.left_together(card, cleared.run))
+        bean, strays = self._variant.beans[bean_of(cleared.run[0])], self._strays_with(cleared)
         return strays[: bean.first_pay - len(cleared.run)] if bean.deck == "single" else strays
 
     def _harvest(self, cleared: Cleared, feed: Cards, left_out: int) -> Lead[Move]:
@@ -90,7 +100,7 @@ class Unseen:
             short = 0
         move = Harvest(cleared.field.seat, cleared.field.field, feed + self._state.stand_ins((bean.id,) * short))
         cost = VANISHED_CARD * len(feed) + UNKNOWN_CARD * short + LEFT_OUT_CARD * left_out
-        return Lead(move, cost, unchecked=bool(short or left_out))
+        return Lead(move, cost, unchecked=bool(short))
 
     def _fresh_crop(self, seat: int) -> Crop | None:
         crop, state = self._state.seat(seat).crop, self._state
@@ -106,13 +116,27 @@ class Unseen:
             cards = tuple(card for card in self._strays_of(bean.id, seat) if card in settled)
             if not cards:
                 continue
-            owners = {self._comparison.held.get(card, DECK) for card in cards}
-            cost = UNLIKELY_SEAT * any(place.kind == "loose" and place.seat != seat for place in owners)
             crop = self._fresh_crop(seat)
-            if crop is not None and crop.bean == bean.id and self._view.left_together(cards[0], crop.cards):
-                age = (self._state.plantings - crop.plantings) / OPEN_PLANTINGS
-                yield Lead(Scoop(seat, cards), cost + LATE_SCOOP + min(age, 1.0))
-            yield from self._never_on_a_field(seat, bean, cards, cost)
+            if crop is not None and crop.bean == bean.id:
+                yield from self._scoops(seat, crop, cards)
+            sizes = {min(len(cards), bean.first_pay)} if bean.deck == "single" else {len(cards), len(cards) - 1}
+            for size in sorted(sizes - {0}, reverse=True):
+                for some in combinations(cards[:MOST_STRAYS], min(size, MOST_STRAYS)):
+                    yield from self._never_on_a_field(seat, bean, some, self._from_others(seat, some))
+
+    def _from_others(self, seat: int, cards: Cards) -> float:
+        """A card that was lifted from the head of a row was most likely planted by its owner."""
+        places = (self._comparison.held.get(card, DECK) for card in cards)
+        return UNLIKELY_SEAT * any(place.kind == "loose" and place.seat != seat for place in places)
+
+    def _scoops(self, seat: int, crop: Crop, cards: Cards) -> Iterator[Lead[Move]]:
+        bean, view = self._variant.beans[crop.bean], self._view
+        for card in cards:
+            if view.left_soon_after(card, crop.cards):
+                later = not view.left_with(card, crop.cards)
+                overshoots = len(crop.cards) - bean.first_pay + 1 if bean.deck == "single" else 0
+                cost = self._from_others(seat, (card,)) + (AFTERTHOUGHT if later else LATE_SCOOP) + OVERSHOOT * overshoots**2
+                yield Lead(Scoop(seat, (card,)), cost)
 
     def _never_on_a_field(self, seat: int, bean: Bean, cards: Cards, cost: float) -> Iterator[Lead[Move]]:
         view, comparison = self._view, self._comparison

@@ -36,8 +36,10 @@ class View:
     """For a card that was seen on a field: the one beneath it."""
     arrivals: Mapping[str, tuple[int, int]] = field(compare=False)
     """When each card came to its row, and its number among all that did."""
-    left_ns: Mapping[str, int] = field(compare=False)
-    """When each card last left its place in play; for one that never had one, when it was discarded."""
+    departures: Mapping[str, tuple[int, int]] = field(compare=False)
+    """At which moment and time each card last left its place in play, or was discarded if it had none."""
+    moment: int = field(compare=False)
+    """Counts the times that the whole table was in view after a change."""
     gone: frozenset[str]
     """Seen to have left, and not seen since."""
     veiled: frozenset[str]
@@ -65,6 +67,8 @@ class View:
     pass_number: int
     still_s: float
     tidying: bool
+    calm: bool
+    """Every zone has settled since the last change, so the view is of one moment and fit for guessing."""
     known: frozenset[str] = field(compare=False)
     """Out of sight now, but in the story so far for good reason: no other story may forget them."""
     askew: str = field(compare=False)
@@ -88,10 +92,16 @@ class View:
         """Cards that were seen on a field."""
         return frozenset(card for place, cards in self.zones.items() if place.kind == "field" for card in cards)
 
-    def left_together(self, card: str, run: Cards) -> bool:
-        """Whether a card can have gone with a run: it did not leave its place long after that did."""
-        times = [self.left_ns[other] for other in run if other in self.left_ns]
-        return not times or self.left_ns.get(card, 0) <= max(times) + TOGETHER_NS
+    def left_at(self, run: Cards) -> tuple[int, int]:
+        return max((self.departures[card] for card in run if card in self.departures), default=(self.moment, 0))
+
+    def left_with(self, card: str, run: Cards) -> bool:
+        """Whether a card was not seen in its place after a run had left."""
+        return self.departures.get(card, (0, 0))[0] <= self.left_at(run)[0] and self.left_soon_after(card, run)
+
+    def left_soon_after(self, card: str, run: Cards) -> bool:
+        run_ns = self.left_at(run)[1]
+        return not run_ns or self.departures.get(card, (0, 0))[1] <= run_ns + TOGETHER_NS
 
     def has_left(self, card: str) -> bool:
         """In the air, or on the discard pile."""

@@ -47,7 +47,8 @@ class Watcher:
         self._seen_beside: dict[str, int] = {}
         """When the newest card came that this one has been seen next to."""
         self._ghosts: set[Stay] = set()
-        self._left_ns: dict[str, int] = {}
+        self._departures: dict[str, tuple[int, int]] = {}
+        self._moment = 0
         self._in_hand: set[Stay] = set()
         self._returned: set[Stay] = set()
         self._passed: dict[str, tuple[Place, Place | None]] = {}
@@ -57,7 +58,7 @@ class Watcher:
         self._stacked: dict[int, set[str]] = defaultdict(set)
         self._arrivals: dict[str, tuple[int, int]] = {}
         self._count = count()
-        self._tidying = False
+        self._tidying = self._calm = self._seen_whole = False
         self._watched = self._names | {Place("talers", seat): Place("talers", seat).zone for seat in seats}
         self._gists: dict[str, Gist] = {}
         self._last_gist: list[object] = []
@@ -66,11 +67,19 @@ class Watcher:
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
         """Most looks differ from the last only in what an arm hides, and those cost little."""
         zones = {place: evidence.zones[name] for place, name in self._names.items()}
+        calm = still_s > 0 or all(evidence.zones[name].settled for name in self._watched.values())
         still_s = still_s if still_s >= WAITED_S else 0.0
         gist = [still_s, state, *(self._gist(zone) for zone in evidence.zones.values())]
         if self._view is None or gist != self._last_gist:
+            if gist[2:] != self._last_gist[2:]:
+                self._moment += self._seen_whole
+                self._calm = self._seen_whole = False
+            self._view = None
+        if self._view is None or (calm and not self._calm):
+            self._calm = self._calm or calm
             self._last_gist, self._view = gist, self._digest(evidence, zones, state, still_s)
         unsure = frozenset(place for place, name in self._watched.items() if self._gists[name].unsure)
+        self._seen_whole = self._seen_whole or not unsure
         return replace(self._view, unsure=unsure)
 
     def _gist(self, zone: ZoneEvidence) -> object:
@@ -88,9 +97,10 @@ class Watcher:
         self._remember(lying, zones, state)
         self._note_departures(held, places, zones, state)
         gone = frozenset(self._left)
-        self._tidying = is_near_the_end(self._variant, state, piles) and (
-            self._tidying or self._looks_tidied(state, places, gone)
-        )
+        drawn = (card for card, place in places.items() if place != DISCARD and card not in held)
+        playing = any(card not in state.pile.harvested for card in drawn) or self._returned
+        near_the_end = is_near_the_end(self._variant, state, piles) and not playing
+        self._tidying = near_the_end and (self._tidying or (self._calm and self._looks_tidied(state, places, gone)))
         markers = self._markers(evidence)
         unordered, excused = self._row_order(lying, held)
         unlanded = self._unlanded(held)
@@ -100,7 +110,8 @@ class Watcher:
             zones=self._orders(lying, state, landed),
             lay_on=self._lay_on,
             arrivals=self._arrivals,
-            left_ns=self._left_ns,
+            departures=self._departures,
+            moment=self._moment,
             gone=gone,
             veiled=self._veiled(lying),
             unlanded=unlanded,
@@ -117,6 +128,7 @@ class Watcher:
             pass_number=state.pile.pass_number,
             still_s=still_s,
             tidying=self._tidying,
+            calm=self._calm,
             known=self._known(held, places, unlanded, state),
             askew=_askew(lying) if still_s <= WAITED_S else "",
             latest=state,
@@ -205,7 +217,7 @@ class Watcher:
                     if before is not None and before[0] != place:
                         self._came_from[card] = before[0]
                     if place == DISCARD and (card not in self._left or card not in held):
-                        self._left_ns[card] = placed.since_ns
+                        self._departures[card] = self._moment, placed.since_ns
                     if place.kind == "row" and card not in state.seat(place.seat).row:
                         self._arrivals[card] = placed.since_ns, next(self._count)
                     if place != DISCARD and self._has_returned(card, place, before, state):
@@ -236,7 +248,7 @@ class Watcher:
         for card, (place, _, _) in self._last.items():
             if card not in places and card not in self._left:
                 self._left[card] = zones[place].changed_ns, state.turn.number
-                self._left_ns[card] = zones[place].changed_ns
+                self._departures[card] = self._moment, zones[place].changed_ns
         for card, place in held.items():
             # After a restart, and for cards entered by hand, only a clear zone says that a card is not there.
             unheard_of = card not in self._last and card not in self._left
