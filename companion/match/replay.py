@@ -8,6 +8,7 @@ from companion.log.entries import Entry
 from companion.match.match import Match
 from companion.referee.referee import Press
 from companion.table.evidence import Sighting
+from companion.table.table import TIME_LAPSE_NS
 from companion.wording import Words
 from hardware.cameras import Frame
 from vision.live import LiveReader
@@ -18,10 +19,16 @@ def referee_recording(match: Match, frames: Iterable[Frame], presses: Iterable[P
     reader = LiveReader(every_tag())
     due = sorted(presses, key=lambda press: -press.at_ns)
     match.tick(0)
-    for frame in frames:
+    first: Sighting | None = None
+    for index, frame in enumerate(frames):
+        if index == 1 and first is not None and frame.at_ns - first.at_ns >= TIME_LAPSE_NS:
+            # Only now is it clear that these are photos, and that the first was a table at rest too.
+            match.see(first._replace(at_ns=first.at_ns + TIME_LAPSE_NS - 1))
         while due and due[-1].at_ns <= frame.at_ns:
             match.press(due.pop())
-        match.see(Sighting(frame.at_ns, reader.read(frame.grey)))
+        sighting = Sighting(frame.at_ns, reader.read(frame.grey))
+        first = first or sighting
+        match.see(sighting)
     for press in reversed(due):
         match.press(press)
         match.tick(press.at_ns)
