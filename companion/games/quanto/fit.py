@@ -62,7 +62,8 @@ def is_half_made(variant: Variant, pending: Pending, laid: list[Visit]) -> bool:
 
 
 def _came_from_display(pending: Pending, card: str) -> bool:
-    return card in pending.history.middle and pending.history.middle[card].place == "display"
+    visit = pending.history.middle.get(card)
+    return card in pending.state.display and visit is not None and visit.place == "display"
 
 
 def _is_in_the_air(pending: Pending, view: View, left_ns: int) -> bool:

@@ -16,6 +16,7 @@ from companion.games.quanto.pieces import pieces
 from companion.games.quanto.remarks import remarks
 from companion.games.quanto.state import Capture, Discard, Move, Open, Quanto, Rearrange, State, Take
 from companion.games.quanto.trails import MIDDLE, Trails
+from companion.games.quanto.twins import Twins
 from companion.games.quanto.variant import variant_of
 from companion.games.quanto.view import History, Pending, View, history_of, number_on
 from companion.games.stories import Findings, Lead, Remark
@@ -33,16 +34,23 @@ class QuantoInference:
     def __init__(self, setup: Setup) -> None:
         self._variant = variant_of(setup)
         self._trails = Trails(piece.id for piece in pieces(setup))
+        self._twins = Twins(self._variant.cards)
         self._history, self._version = History(), 0
         self._tidying, self._fouled, self._still_s = False, False, 0.0
         self._known_at_first: frozenset[str] = frozenset()
+        self._looked = False
         self._read_of = self._history
         self._readings: dict[State, tuple[Pending, Iterator[Lead[Move]]]] = {}
 
     def glance(self, evidence: Evidence) -> None:
-        self._trails.glance(evidence)
+        self._trails.glance(self._twins.renamed(evidence))
 
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
+        if not self._looked and not evidence.zones["display"].settled:
+            return View(self._history, piles_changed_ns=(0,) * len(self._variant.seats))
+        for one, other in self._twins.pair_up(evidence, state):
+            self._trails.exchange(one, other)
+        evidence = self._twins.renamed(evidence)
         zones, seats = evidence.zones, self._variant.seats
         # Putting a last foul right looks like tidying up.
         over, self._fouled = state.due == "over" and not self._fouled, False
@@ -73,9 +81,9 @@ class QuantoInference:
         still_until_ns = max(zone.changed_ns for zone in evidence.zones.values()) + round(
             (0 if still_s == math.inf else still_s) * SECOND
         )
-        if not self._version:
-            self._known_at_first = state.known
-        trails.expect(state)
+        if not self._looked:
+            self._looked, self._known_at_first = True, state.known
+            trails.expect(state)
         trails.follow(evidence, max(evidence.at_ns, still_until_ns), state.known)
         if still_s == math.inf and not evidence.busy:
             trails.confirm_all()
@@ -157,7 +165,8 @@ class QuantoInference:
         if self.examine(states[-1], view).misfits:
             return max(0, len(moves) - MOST_PROVISIONAL)
         # The latest move may yet turn out to be something else.
-        takes = [index for index, move in enumerate(moves[:-1]) if isinstance(move, Take)]
+        firm = moves if view.still_s else moves[:-1]
+        takes = [index for index, move in enumerate(firm) if isinstance(move, Take)]
         final = takes[-2] + 1 if len(takes) > 1 else 0
         if takes and any(isinstance(move, Discard) for move in moves[takes[-1] : -1]):
             final = takes[-1]

@@ -58,11 +58,13 @@ class Trails:
         self._unsure: set[str] = set()
         self._passing: dict[str, Visit] = {}
         self._unread_ns: dict[str, int] = {}
+        self._put_back = NEVER, -NEVER
+        """When a card that came back had been taken, and when it came back."""
         self._unsettled_ns = NEVER
         self._glance_ns = self._newest_ns = LONG_AGO * SECOND
 
     def expect(self, state: State) -> None:
-        """Take the state's word for face-up cards that were never seen, as after a restart."""
+        """After a restart, take the state's word for where its face-up cards were."""
         zones = {"display": state.display, "reveal": state.revealed + state.waiting}
         zones |= {f"seat{seat}.quanto": held.cards for seat, held in enumerate(state.quantos, 1) if held}
         for name, cards in zones.items():
@@ -72,6 +74,15 @@ class Trails:
                     self._lying.setdefault(name, set()).add(card)
                     self._zones.pop(name, None)
                     self.version += 1
+
+    def exchange(self, one: str, other: str) -> None:
+        """From now on each of these cards goes by the other's id."""
+        ids = {one: other, other: one}
+        trails = {ids[card]: self.of.pop(card) for card in ids if card in self.of}
+        self.of |= {card: [visit._replace(card=card) for visit in trail] for card, trail in trails.items()}
+        self._lying = {zone: {ids.get(card, card) for card in cards} for zone, cards in self._lying.items()}
+        self._unsure = {ids.get(card, card) for card in self._unsure}
+        self.version += 1
 
     def glance(self, evidence: Evidence) -> None:
         """In quick play a card can come and go before its zone settles."""
@@ -114,6 +125,8 @@ class Trails:
             if zone.settled:
                 replaced_ns = [min(at_ns, self._glance_ns) for at_ns, name, _, _ in came if name == zone.name]
                 self._note_departures(zone, max(0, min([zone.changed_ns, *replaced_ns])))
+        if now_ns - self._put_back[1] <= OUTLASTED_NS:
+            self._note_withdrawal()
         for card in list(self._unsure):
             if self._is_laid_down(self.of[card][-1], now_ns):
                 self._confirm(card)
@@ -161,6 +174,8 @@ class Trails:
                 self.payment = visit.at_ns, visit.seat
         earlier = next((i for i, old in enumerate(trail) if _zone_of(old) == _zone_of(visit)), None)
         if earlier is not None and self._is_put_back(trail, earlier, card in known):
+            if visit.place in (*MIDDLE, "quanto"):
+                self._put_back = trail[earlier].left_ns, visit.at_ns
             trail[earlier:] = [trail[earlier]._replace(left_ns=NEVER, covered=False)]
             return
         # A card never goes back from a seat to the middle, or from a catch to a Quanto, except as a correction.
@@ -190,6 +205,17 @@ class Trails:
             elif may_cover and (presences[card] is Presence.COVERED) != visit.covered:
                 covered = not visit.covered
                 self.of[card][-1] = visit._replace(left_ns=left_ns if covered else NEVER, covered=covered)
+                self.version += 1
+
+    def _note_withdrawal(self) -> None:
+        """The taken cards are back, and the card that was played with them is gone: it is in a hand again."""
+        taken_ns, back_ns = self._put_back
+        lasts = (trail[-1] for card, trail in self.of.items() if not card.startswith("tile"))
+        haul = [visit for visit in lasts if visit.seat and abs(visit.at_ns - taken_ns) <= OUTLASTED_NS]
+        for visit in haul:
+            alone = sum(other.seat == visit.seat and other.place == visit.place for other in haul) == 1
+            if alone and visit.sure and not visit.lying and visit.left_ns >= back_ns - OUTLASTED_NS:
+                self.of[visit.card] = [visit._replace(sure=False)]
                 self.version += 1
 
     def _leave(self, card: str, left_ns: int) -> None:
