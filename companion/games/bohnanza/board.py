@@ -24,32 +24,39 @@ def board_of(variant: Variant, state: State) -> Board:
     least, most = (max(size, 0) for size in deck_size(variant, state))
     passes = say("bohnanza.pass", number=state.pile.pass_number, passes=variant.passes)
     exact = least == most and not variant.hidden_hands
-    left = say("bohnanza.deck-left", count=most) if exact else say("bohnanza.deck-about", count=most)
+    roughly = say("bohnanza.roughly", passes=passes)
     zones = [
         ZoneView(OFFER.zone, OFFER.title, tuple(map(shown, state.offer))),
-        ZoneView(DECK.zone, DECK.title, style="pile", count=most, note=passes),
+        ZoneView(DECK.zone, DECK.title, style="pile", count=most, note=passes if exact else roughly),
         ZoneView(DISCARD.zone, DISCARD.title, style="pile", count=len(state.pile.beans)),
     ]
     for seat in range(1, variant.players + 1):
         zones += _seat_zones(variant, state, seat)
     active, headline = _headline(variant, state)
-    return Board(headline, tuple(zones), active, (passes, left))
+    return Board(headline, tuple(zones), active)
 
 
 def _seat_zones(variant: Variant, state: State, seat: int) -> Iterator[ZoneView]:
     held = state.seat(seat)
     if not variant.hidden_hands:
         row = Place("row", seat)
-        yield ZoneView(row.zone, row.title, tuple(map(shown, held.row)), seat)
+        yield ZoneView(row.zone, say("bohnanza.zone.row"), tuple(map(shown, held.row)), seat)
     for number, cards in enumerate(held.fields, 1):
         field, run = Place("field", seat, number), top_run(cards)
         pieces = tuple(shown(card, buried=card not in run) for card in cards)
-        yield ZoneView(field.zone, field.title, pieces, seat, "fan", note=_prospect(variant, run))
+        yield ZoneView(
+            field.zone,
+            say("bohnanza.zone.field", number=number),
+            pieces,
+            seat,
+            "fan",
+            note=_prospect(variant, run),
+        )
     if held.received:
         traded = Place("traded", seat)
-        yield ZoneView(traded.zone, traded.title, tuple(map(shown, held.received)), seat)
+        yield ZoneView(traded.zone, say("bohnanza.zone.traded"), tuple(map(shown, held.received)), seat)
     talers = Place("talers", seat)
-    yield ZoneView(talers.zone, talers.title, (), seat, "pile", count=max(held.talers, 0))
+    yield ZoneView(talers.zone, say("bohnanza.zone.talers"), (), seat, "pile", count=max(held.talers, 0))
 
 
 def _prospect(variant: Variant, run: Cards) -> Phrase | None:

@@ -59,7 +59,9 @@ class FieldRules(TurnRules):
         crop = self.state.seat(seat).crop
         if crop is None or not cards or any(bean_of(card) != crop.bean for card in cards):
             raise impossible()
-        extra = tuple(card for card in cards if place_of(self.state, card) == Place("field", seat, crop.field))
+        extra = tuple(
+            card for card in cards if place_of(self.state, card) == Place("field", seat, crop.field)
+        )
         for card in extra:
             lying = self.state.seat(seat).fields[crop.field - 1]
             self.state = self.state.with_field(seat, crop.field, without(lying, card))
@@ -83,7 +85,7 @@ class FieldRules(TurnRules):
         )
 
     def final_harvest(self) -> None:
-        """Top runs that pay, and then any that they uncover. It is computed: the cards stay where they are."""
+        """Top runs that pay, and then any that they uncover. The cards stay where they are."""
         for seat, held in enumerate(self.state.seats, 1):
             talers = held.talers
             for cards in held.fields:
@@ -103,7 +105,9 @@ class FieldRules(TurnRules):
         self.state = self.state.with_field(seat, field, cards[: -len(run)])
         self._bring_in(seat, field, run, ())
 
-    def _bring_in(self, seat: int, field: int, lying: Cards, unseen: Cards, joins: Crop | None = None) -> None:
+    def _bring_in(
+        self, seat: int, field: int, lying: Cards, unseen: Cards, joins: Crop | None = None
+    ) -> None:
         """Pay for cards that have left a field and for those that never showed on it."""
         bean, pile = bean_of((*lying, *unseen)[0]), self.state.pile
         # On the pile one by one, so that no kind is ever counted short while the next card is checked.

@@ -54,7 +54,9 @@ def needs_hand_sizes(variant: Variant, state: State) -> bool:
 
 
 def count_hands_form(state: State) -> Form:
-    sizes = tuple(Choice(str(size), say("bohnanza.form.cards", count=size)) for size in range(_LARGEST_HAND + 1))
+    sizes = tuple(
+        Choice(str(size), say("bohnanza.form.cards", count=size)) for size in range(_LARGEST_HAND + 1)
+    )
     fields = (Field(f"hand{seat}", say("bohnanza.form.hand", seat=seat), sizes) for seat in leaders(state))
     return Form("count-hands", say("bohnanza.form.count-hands"), tuple(fields))
 
@@ -82,7 +84,11 @@ def move_from(variant: Variant, state: State, form_id: str, picks: Picks) -> Mov
         return Buy(int(picks["seat"][0]))
     if name == "count-hands":
         return CountHands(tuple(int(picks.get(f"hand{seat}", ("0",))[0]) for seat in seats))
-    simple: dict[str, Move] = {"reveal": Reveal(state.stand_ins(beans)), "reshuffle": Reshuffle(), "end": End()}
+    simple: dict[str, Move] = {
+        "reveal": Reveal(state.stand_ins(beans)),
+        "reshuffle": Reshuffle(),
+        "end": End(),
+    }
     return simple[name]
 
 
@@ -106,7 +112,9 @@ def _turn_forms(variant: Variant, state: State) -> Iterator[Form]:
     if not revealed and planted < MOST_PLANTED:
         yield from _opening_plant(variant, state, seat)
     if revealed < REVEALED_CARDS and (planted or not state.seat(seat).row):
-        beans = _beans(variant, state, "beans", say("bohnanza.form.which"), min(REVEALED_CARDS - revealed, most))
+        beans = _beans(
+            variant, state, "beans", say("bohnanza.form.which"), min(REVEALED_CARDS - revealed, most)
+        )
         yield Form("reveal", say("bohnanza.form.reveal", seat=seat), (beans,))
     elif revealed and not waiting:
         drawn = _beans(variant, state, "beans", say("bohnanza.form.which"), _drawable(variant, state))
@@ -150,7 +158,8 @@ def _field_forms(variant: Variant, state: State) -> Iterator[Form]:
         Choice(f"{seat}.{field}", Place("field", seat, field).title, shown(cards[-1]).face)
         for seat, held in enumerate(state.seats, 1)
         for field, cards in enumerate(held.fields, 1)
-        if cards and (variant.forced_harvest or variant.beans[bean_of(cards[-1])].talers_for(len(top_run(cards))))
+        if cards
+        and (variant.forced_harvest or variant.beans[bean_of(cards[-1])].talers_for(len(top_run(cards))))
     )
     yield Form("harvest", say("bohnanza.form.harvest"), (Field("field", say("bohnanza.form.field"), ripe),))
     if variant.third_field:

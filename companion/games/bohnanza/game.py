@@ -56,7 +56,13 @@ GAME: Game[State, Move] = Game(
         {"level": 2},
         {"level": 3},
         {"level": 3, "forced-harvest": True, "third-field": True},
-        {"level": 3, "forced-harvest": True, "third-field": True, "hidden-hands": True, "protect-single": True},
+        {
+            "level": 3,
+            "forced-harvest": True,
+            "third-field": True,
+            "hidden-hands": True,
+            "protect-single": True,
+        },
         {"deck": "classic"},
     ),
 )

@@ -48,6 +48,12 @@ class Scoop(_Move, frozen=True):
     cards: Cards
 
 
+class Credit(_Move, frozen=True):
+    """A Taler for a harvest of which nothing else was seen."""
+
+    seat: int
+
+
 class Draw(_Move, frozen=True):
     seat: int
     cards: Cards = ()
@@ -113,6 +119,7 @@ Move = (
     | Plant
     | Harvest
     | Scoop
+    | Credit
     | Draw
     | Buy
     | Reshuffle

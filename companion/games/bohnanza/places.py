@@ -43,7 +43,8 @@ def place_of(state: State, card: str) -> Place:
         for field, cards in enumerate(seat.fields, 1):
             if card in cards:
                 return Place("field", number, field)
-    return DISCARD if card in state.pile.harvested else DECK
+    maybe_shuffled_in = any(card in crop.cards for crop in state.pile.doubtful)
+    return DISCARD if card in state.pile.harvested and not maybe_shuffled_in else DECK
 
 
 def card_name(card: str) -> Phrase:

@@ -10,6 +10,7 @@ from companion.games.bohnanza.fields import FieldRules
 from companion.games.bohnanza.moves import (
     Buy,
     CountHands,
+    Credit,
     Deal,
     Draw,
     End,
@@ -58,7 +59,7 @@ class BohnanzaRules:
     def play(self, state: State, move: Move, *, let_stand: bool = False) -> State:
         seat = self.mover(move)
         in_order = isinstance(move, Lay) or state.dealt != isinstance(move, Deal)
-        if not in_order or state.over != isinstance(move, CountHands):
+        if not in_order or (state.over != isinstance(move, CountHands) and not isinstance(move, Credit)):
             raise impossible()
         if seat is not None and not 1 <= seat <= len(state.seats):
             raise impossible()
@@ -112,7 +113,9 @@ class _Play(FieldRules):
         if place_of(self.state, move.card) in (Place("row", move.seat), Place("traded", move.seat)):
             raise impossible()
         self.take(move.card, Place("traded", move.seat))
-        self.state = self.state.with_seat(move.seat, received=(*self.state.seat(move.seat).received, move.card))
+        self.state = self.state.with_seat(
+            move.seat, received=(*self.state.seat(move.seat).received, move.card)
+        )
 
     def on_plant(self, move: Plant) -> None:
         self.plant(move.seat, move.card, move.field)
@@ -122,6 +125,9 @@ class _Play(FieldRules):
 
     def on_scoop(self, move: Scoop) -> None:
         self.scoop(move.seat, move.cards)
+
+    def on_credit(self, move: Credit) -> None:
+        self.state = self.state.with_seat(move.seat, talers=self.state.seat(move.seat).talers + 1)
 
     def on_draw(self, move: Draw) -> None:
         for card in move.cards:
@@ -149,7 +155,9 @@ class _Play(FieldRules):
             held = self.state.seat(move.seat)
             if card not in held.row:
                 raise impossible()
-            self.state = self.state.with_seat(move.seat, row=without(held.row, card), loose=(*held.loose, card))
+            self.state = self.state.with_seat(
+                move.seat, row=without(held.row, card), loose=(*held.loose, card)
+            )
 
     def on_reorder(self, move: Reorder) -> None:
         """A row's order never changes."""
@@ -180,7 +188,9 @@ class _Play(FieldRules):
         )
         pile = replace(state.pile, harvested=renamed(state.pile.harvested))
         unseen_cards = state.unseen_cards + is_stand_in(move.card)
-        self.state = replace(state, seats=seats, offer=renamed(state.offer), pile=pile, unseen_cards=unseen_cards)
+        self.state = replace(
+            state, seats=seats, offer=renamed(state.offer), pile=pile, unseen_cards=unseen_cards
+        )
 
     def on_lay(self, move: Lay) -> None:
         """Cards that are no longer on the table count as discarded. Whoever plants next has the turn."""
@@ -189,7 +199,9 @@ class _Play(FieldRules):
             raise impossible()
         seats = tuple(
             replace(seat, row=row, fields=fields, received=received, loose=(), owed=0, crop=None)
-            for seat, row, fields, received in zip(state.seats, move.rows, move.fields, move.received, strict=True)
+            for seat, row, fields, received in zip(
+                state.seats, move.rows, move.fields, move.received, strict=True
+            )
         )
         laid = replace(state, seats=seats, offer=move.offer, dealt=True, lost_reveals=0)
         lying = list(laid.in_play())

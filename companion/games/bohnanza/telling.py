@@ -24,7 +24,9 @@ def describe(variant: Variant, before: State, move: Move, after: State) -> Phras
         case Plant() | Harvest() | Scoop():
             return _on_a_field(before, move, after)
         case Reveal(cards):
-            return say("bohnanza.move.reveal", seat=after.turn.seat, beans=[card_name(card) for card in cards])
+            return say(
+                "bohnanza.move.reveal", seat=after.turn.seat, beans=[card_name(card) for card in cards]
+            )
         case Trade(seat, card):
             return say("bohnanza.move.trade", seat=seat, bean=card_name(card))
         case Draw(seat, cards, hidden):

@@ -27,7 +27,9 @@ class Cheating:
     def while_trading(self, active: Garden, offer: list[str]) -> None:
         if not (self._now(2) and self._open_rows):
             return
-        giver, taker = self._random.sample([garden for garden in self._table.gardens if garden is not active], 2)
+        giver, taker = self._random.sample(
+            [garden for garden in self._table.gardens if garden is not active], 2
+        )
         if giver.row and self._table.chance(0.5):
             self._stage("side-trade", giver, self._planted(taker, self._random.choice(giver.row)))
         else:
@@ -96,7 +98,9 @@ class Cheating:
         a, b = self._random.sample(garden.row, 2)
         places = {card: self._table.lying[card] for card in garden.row}
         places[a], places[b] = places[b]._replace(face=a), places[a]._replace(face=b)
-        return dict(sorted(places.items(), key=lambda entry: entry[1].slot)) if bean_of(a) != bean_of(b) else {}
+        return (
+            dict(sorted(places.items(), key=lambda entry: entry[1].slot)) if bean_of(a) != bean_of(b) else {}
+        )
 
     def _harvested_early(self, garden: Garden) -> Puts:
         run = garden.run(self._random.randrange(2))
@@ -116,9 +120,13 @@ class Cheating:
             return {}
         card = garden.row[0]
         taken = [i for i, cards in enumerate(garden.fields) if cards and i not in garden.matching(card)]
-        return {card: self._table.next_step(garden, index, card) for index in taken[:1]}
+        return {card: self._table.next_step(garden, taken[0], card)} if taken else {}
 
     def _one_more_taler(self, garden: Garden) -> Puts:
-        if garden.laid_talers != garden.talers or garden.talers >= TALER_SLOTS or self._table.habit == "no-talers":
+        if (
+            garden.laid_talers != garden.talers
+            or garden.talers >= TALER_SLOTS
+            or self._table.habit == "no-talers"
+        ):
             return {}
         return self._table.taler(garden, garden.talers)

@@ -80,7 +80,9 @@ class Players:
         if table.chance(HOVERS):
             garden = self._random.choice(table.gardens)
             zone = self._random.choice(("offer", f"seat{garden.seat}.field1", f"seat{garden.seat}.row"))
-            card = garden.row[-1] if table.variant.hidden_hands and garden.row and zone.endswith("row") else ""
+            card = (
+                garden.row[-1] if table.variant.hidden_hands and garden.row and zone.endswith("row") else ""
+            )
             now_s = self._script.now_s
             self._script.hover(garden.seat, zone, 1, self._random.uniform(1.0, 6.0), showing=card)
             self._script.now_s = now_s
@@ -108,13 +110,17 @@ class Players:
         table = self._table
         offer: list[str] = []
         revealed = 0
-        while revealed < 2 and (cards := table.take_from_deck(active.seat, 2 - revealed if table.chance(0.5) else 1)):
+        while revealed < 2 and (
+            cards := table.take_from_deck(active.seat, 2 - revealed if table.chance(0.5) else 1)
+        ):
             revealed += len(cards)
             self._script.moves += 1
             if len(cards) == 1 and table.chance(SKIPPING_THE_OFFER) and active.fitting(cards[0]):
                 self._farming.plant(active, cards, table.deck_puts())
             else:
-                puts: Puts = {card: Put(card, "offer", len(offer) + index) for index, card in enumerate(cards)}
+                puts: Puts = {
+                    card: Put(card, "offer", len(offer) + index) for index, card in enumerate(cards)
+                }
                 table.carry(active.seat, puts | table.deck_puts())
                 offer += cards
             if self._is_last_deck():
@@ -134,7 +140,9 @@ class Players:
         """Up to two cards each way, and more from a row that has grown long."""
         table, deals = self._table, []
         for giver in table.gardens:
-            takers = [other for other in table.gardens if other is not active] if giver is active else [active]
+            takers = (
+                [other for other in table.gardens if other is not active] if giver is active else [active]
+            )
             offers = [(taker, card) for card in giver.row for taker in takers if taker.matching(card)]
             if len(giver.row) >= LONG_ROW and giver is active:
                 offers += [(self._random.choice(takers), card) for card in giver.row]
@@ -172,7 +180,9 @@ class Players:
 
     def _draw(self, active: Garden) -> None:
         table, drawn = self._table, 0
-        while drawn < 3 and (cards := table.take_from_deck(active.seat, 3 - drawn if table.chance(0.7) else 1)):
+        while drawn < 3 and (
+            cards := table.take_from_deck(active.seat, 3 - drawn if table.chance(0.7) else 1)
+        ):
             drawn += len(cards)
             table.carry(active.seat, table.onto_row(active, cards) | table.deck_puts())
         self._script.moves += bool(drawn)

@@ -116,7 +116,9 @@ class Table:
             self.carry(garden.seat, steps)
 
     def taler(self, garden: Garden, index: int) -> Puts:
-        return {f"taler{garden.seat}.{index}": Put(BACK, f"seat{garden.seat}.talers", min(index, TALER_SLOTS - 1))}
+        return {
+            f"taler{garden.seat}.{index}": Put(BACK, f"seat{garden.seat}.talers", min(index, TALER_SLOTS - 1))
+        }
 
     def settle_talers(self, garden: Garden) -> Puts:
         """Make the track show what the garden has."""

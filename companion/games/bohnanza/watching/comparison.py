@@ -6,7 +6,7 @@ from functools import cached_property
 from companion.games.bohnanza.fields import THIRD
 from companion.games.bohnanza.moves import Buy, Draw, Move, Plant, Recognise, Reorder, Reveal, Scoop, Trade
 from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings
+from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings, place_of
 from companion.games.bohnanza.state import DRAWN_CARDS, REVEALED_CARDS, Cards, State, is_stand_in, top_run
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.view import View
@@ -61,7 +61,14 @@ class Comparison:
             return tuple(left)
         doubtful = {card for crop in self.state.pile.doubtful for card in crop.cards}
         unknown = (card for card in view.piles.dumped if card not in self.held and card not in self.harvested)
-        return (*left, *(c for c in unknown if c not in doubtful and c not in view.trailed and bean_of(c) in self.variant.beans))
+        return (
+            *left,
+            *(
+                c
+                for c in unknown
+                if c not in doubtful and c not in view.trailed and bean_of(c) in self.variant.beans
+            ),
+        )
 
     @cached_property
     def missing_reveals(self) -> int:
@@ -78,12 +85,16 @@ class Comparison:
     def forgotten(self) -> int:
         if self.state.pile.pass_number != self.view.pass_number:
             return 0
+        if len(self.state.pile.doubtful) < len(self.view.latest.pile.doubtful):
+            return 0
         return len(self.view.known - self.harvested - self.held.keys())
 
     @property
     def unharvested(self) -> int:
         """Cards that the story so far has harvested, and that this state leaves in the air."""
-        return sum(card in self.held and card in self.view.known for card in self.view.latest.pile.harvested[-12:])
+        return sum(
+            card in self.held and card in self.view.known for card in self.view.latest.pile.harvested[-12:]
+        )
 
     def surplus(self, seat: int) -> int:
         """Talers showing beyond those earned; negative while some are owed."""
@@ -93,18 +104,26 @@ class Comparison:
         return shown - max(held.talers, 0)
 
     def _is_news(self, card: str, place: Place) -> bool:
-        """Whether a card that the view lists in a place has yet to get there. It counts the misfit."""
+        """Whether a card that the view lists in a place has yet to get there; that is a misfit."""
         if self.held.get(card) == place:
             return False
         on_table = self.view.places.get(card) == place
         if card in self.harvested:
-            if on_table and (card in self.view.returned or place.kind != "field"):
+            back = on_table and (card in self.view.returned or place.kind != "field")
+            if back and place_of(self.state, card) == DECK:
+                self.misfits += 1
+                self.unseen_new.append(card)
+                return True
+            if back:
                 self.returned.append(card)
                 self.misfits += 1
             elif on_table:
                 self.lingering.append(card)
             return False
-        if not on_table and self.state.pile.pass_number != self.view.pass_number:
+        reshuffled = self.state.pile.pass_number != self.view.pass_number
+        if not on_table and (
+            reshuffled or len(self.state.pile.doubtful) < len(self.view.latest.pile.doubtful)
+        ):
             return False
         self.misfits += 1
         if card not in self.held:
@@ -112,7 +131,7 @@ class Comparison:
         return True
 
     def _step(self, card: str, place: Place, cards: Cards, move: Move) -> Move:
-        """The move, unless the card is one that was entered by hand, or was seen to go somewhere else first."""
+        """The move, unless the card was entered by hand, or was seen to go somewhere else first."""
         source = self.held.get(card, DECK)
         if source == DECK:
             for thought in cards:
@@ -136,7 +155,9 @@ class Comparison:
             if shown_off or (kept and source == OFFER) or not self._is_news(card, place):
                 continue
             revealed = place == OFFER or (kept and not self.variant.hidden_hands)
-            self.plain.append(self._step(card, place, own, Reveal((card,)) if revealed else Trade(place.seat, card)))
+            self.plain.append(
+                self._step(card, place, own, Reveal((card,)) if revealed else Trade(place.seat, card))
+            )
 
     def _compare_row(self, place: Place, cards: Cards) -> None:
         row = self.state.seat(place.seat).row
@@ -152,7 +173,9 @@ class Comparison:
                 self.plain.append(step)
             return
         view = self.view
-        seen = [card for card in cards if card in row and card not in view.unordered and card not in view.veiled]
+        seen = [
+            card for card in cards if card in row and card not in view.unordered and card not in view.veiled
+        ]
         expected = [card for card in row if card in seen]
         if seen != expected:
             order = iter(seen)
@@ -162,7 +185,9 @@ class Comparison:
                 (a in firm) == (b in firm) for a, b in zip(seen, expected, strict=True)
             )
             self.misfits += 1
-            self.plain.append(Reorder(place.seat, tuple(next(order) if c in seen else c for c in row), excused))
+            self.plain.append(
+                Reorder(place.seat, tuple(next(order) if c in seen else c for c in row), excused)
+            )
 
     def _compare_field(self, place: Place, cards: Cards) -> None:
         fields = self.state.seat(place.seat).fields
@@ -201,7 +226,12 @@ class Comparison:
     def _overshoot(self, place: Place, run: Cards, lingering: list[str]) -> str | None:
         """A card that joined a run unseen, where the run has gone but for one card that was left behind."""
         view, crop = self.view, self.state.seat(place.seat).crop
-        if len(lingering) == 1 and crop and lingering[0] in crop.cards and not (run and view.has_left(run[-1])):
+        if (
+            len(lingering) == 1
+            and crop
+            and lingering[0] in crop.cards
+            and not (run and view.has_left(run[-1]))
+        ):
             run = crop.cards
         there = [card for card in run if view.places.get(card) == place]
         if len(there) != 1 or len(run) < 2 or self.variant.beans[bean_of(run[0])].deck != "single":

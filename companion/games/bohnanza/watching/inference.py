@@ -6,6 +6,7 @@ from itertools import chain
 from companion.games.bohnanza.forms import move_from
 from companion.games.bohnanza.moves import (
     Buy,
+    Credit,
     Deal,
     Draw,
     End,
@@ -44,7 +45,7 @@ from companion.games.bohnanza.watching.view import View
 from companion.games.bohnanza.watching.watcher import Watcher
 from companion.games.display import Picks
 from companion.games.game import Setup
-from companion.games.stories import Findings, Lead, Remark
+from companion.games.stories import MISFIT, Findings, Lead, Remark
 from companion.table.evidence import Evidence
 
 # Strains, each above the cost of the guesses that it is meant to call for.
@@ -88,7 +89,9 @@ class BohnanzaInference:
             changed = [seat.crop for seat in state.seats] != [seat.crop for seat in view.latest.seats]
             end = [] if state.over else [Lead[Move](End(), END_COST)]
             return Findings(0, FORGOTTEN * changed + OVERDUE_STEP * len(end), end)
-        strain = FORGOTTEN * comparison.forgotten + UNHARVESTED * comparison.unharvested + self._strain(comparison)
+        strain = (
+            FORGOTTEN * comparison.forgotten + UNHARVESTED * comparison.unharvested + self._strain(comparison)
+        )
         if state.over:
             return Findings(strain=strain + self._played_on(comparison))
         last, due = self._ending(comparison)
@@ -99,8 +102,14 @@ class BohnanzaInference:
         if isinstance(move, End):
             return not view.tidying
         if isinstance(move, Deal):
-            return any(card in view.gone for row in move.rows for card in row) and self._deal(before, view) is not None
-        if view.latest.plantings - before.plantings > PROVISIONAL_PLANTINGS + FRESH_PLANTINGS // 2 or view.tidying:
+            return (
+                any(card in view.gone for row in move.rows for card in row)
+                and self._deal(before, view) is not None
+            )
+        if (
+            view.latest.plantings - before.plantings > PROVISIONAL_PLANTINGS + FRESH_PLANTINGS // 2
+            or view.tidying
+        ):
             return False
         if isinstance(move, Reshuffle):
             early = not self._variant.hidden_hands and deck_size(self._variant, before)[0] > NEARLY_OUT
@@ -108,19 +117,18 @@ class BohnanzaInference:
         if before.pile.pass_number != view.latest.pile.pass_number:
             return False
         if not stuck or not view.calm:
-            return _is_taken_back(before, move, view) or (view.calm and self._may_be_hasty(before, move, view))
+            return _is_taken_back(before, move, view) or (
+                view.calm and self._may_be_hasty(before, move, view)
+            )
         if isinstance(move, Draw):
             return is_overdrawn(view.latest)
         if isinstance(move, Scoop | Lift) or (isinstance(move, Harvest) and move.unseen):
             return True
         order_matters = self._variant.strict_cover or self._variant.protect_single
-        step, latest = (before.turn.number, before.turn.revealed), view.latest.turn
-        lately = view.latest.plantings - before.plantings <= REORDERED_PLANTINGS
-        same_step = self._variant.hidden_hands or step == (latest.number, latest.revealed)
-        return order_matters and lately and same_step and isinstance(move, Plant)
+        return order_matters and isinstance(move, Plant) and move.card in view.newcomers
 
     def certain(self, before: State, move: Move, view: View) -> bool:
-        """Nothing may be hidden or in the air at the seats concerned: it could be what makes the move legal."""
+        """Nothing may be hidden or in the air at the seats concerned: it might make the move legal."""
         held = holdings(before)
         sources = [held.get(card, DECK) for card in _cards_of(move)]
         seats = {self._rules.mover(move), before.turn.seat, *(source.seat for source in sources)} - {0, None}
@@ -134,7 +142,11 @@ class BohnanzaInference:
             row = before.seat(move.seat).row
             if {move.card, row[0]} <= view.excused | view.unordered and move.card != row[0]:
                 return False
-        if self._variant.hidden_hands and Place("traded", before.turn.seat) in sources and not isinstance(move, Draw):
+        if (
+            self._variant.hidden_hands
+            and Place("traded", before.turn.seat) in sources
+            and not isinstance(move, Draw)
+        ):
             return False
         if isinstance(move, Harvest):
             bean = bean_of(before.seat(move.seat).fields[move.field - 1][-1])
@@ -166,7 +178,14 @@ class BohnanzaInference:
         return remarks_on(self._compare(state, view), view)
 
     def answer(self, state: State, view: View, action_id: str, picks: Picks) -> Sequence[Move]:
-        return [] if action_id in ("share", "play-on") else [move_from(self._variant, state, action_id, picks)]
+        if action_id.startswith("credit-"):
+            seat = int(action_id.removeprefix("credit-"))
+            return [Credit(seat)] * (view.talers[seat - 1] - state.seat(seat).talers)
+        return (
+            []
+            if action_id in ("share", "play-on") or action_id.startswith("keep-")
+            else [move_from(self._variant, state, action_id, picks)]
+        )
 
     def as_it_lies(self, state: State, view: View) -> Move | None:
         if state.over:
@@ -199,7 +218,11 @@ class BohnanzaInference:
         """A harvest is read again if, just after it, a card is missing or a Taler too many shows."""
         if not isinstance(move, Harvest | Scoop):
             return False
-        lying = before.seat(move.seat).fields[move.field - 1][-1:] if isinstance(move, Harvest) and move.field else ()
+        lying = (
+            before.seat(move.seat).fields[move.field - 1][-1:]
+            if isinstance(move, Harvest) and move.field
+            else ()
+        )
         if view.left_at((*lying, *_cards_of(move)))[0] < view.moment:
             return False
         latest = self._compare(view.latest, view)
@@ -235,7 +258,7 @@ class BohnanzaInference:
             surplus = comparison.surplus(seat)
             strain += SURPLUS_TALER * surplus if surplus > 0 else OWED_TALER * -surplus * any(view.talers)
         for card in comparison.lingering:
-            # A run that is harvested by rule lies there until somebody clears it, but not just one card of it.
+            # A run that is harvested by rule may lie there for a while, but not just one card of it.
             bean, crop = self._variant.beans[bean_of(card)], state.seat(view.places[card].seat).crop
             overshot = crop is not None and card in crop.cards and len(crop.cards) > bean.first_pay
             strain += LEFT_LYING * (bean.deck != "single" or (overshot and len(comparison.lingering) == 1))
@@ -258,7 +281,9 @@ class BohnanzaInference:
         if deck is Deck.COUNTED_OUT:
             due = view.still_s >= ASK_IF_OVER_S
         else:
-            due = view.waited or (state.turn.drawn > 0 and not comparison.strays and view.piles.deck == "unknown")
+            due = view.waited or (
+                state.turn.drawn > 0 and not comparison.strays and view.piles.deck == "unknown"
+            )
         return (Lead(End(), END_COST) if due or comparison.cleared else None), due
 
     def _played_on(self, comparison: Comparison) -> float:
@@ -269,7 +294,8 @@ class BohnanzaInference:
         kinds = set(map(bean_of, comparison.strays))
         if len(comparison.cleared) <= 2:
             signs += sum(bean_of(cleared.run[0]) in kinds for cleared in comparison.cleared)
-        return min(PLAYED_ON * signs, MOST_PLAYED_ON)
+        drawn_on = len(comparison.unseen_new) >= DRAWN_CARDS
+        return min(PLAYED_ON * signs, MOST_PLAYED_ON) + MISFIT * comparison.misfits * drawn_on
 
 
 def _cards_of(move: Move) -> Cards:
@@ -293,7 +319,9 @@ def _is_taken_back(before: State, move: Move, view: View) -> bool:
     match move:
         case Plant(seat, card, field):
             now = places.get(card, DISCARD)
-            return now not in (Place("field", seat, field), DISCARD) or (view.waited and card in view.unlanded and card not in view.known)
+            return now not in (Place("field", seat, field), DISCARD) or (
+                view.waited and card in view.unlanded and card not in view.known
+            )
         case Trade(_, card):
             return places.get(card) == place_of(before, card)
         case Harvest(seat, field, unseen):
@@ -302,7 +330,9 @@ def _is_taken_back(before: State, move: Move, view: View) -> bool:
             return back or _turned_up(before, unseen, view) or _is_unpaid(move, view)
         case Scoop(_, cards):
             crop = before.seat(move.seat).crop
-            left_behind = crop is not None and any(places.get(card, DECK).kind == "field" for card in crop.cards)
+            left_behind = crop is not None and any(
+                places.get(card, DECK).kind == "field" for card in crop.cards
+            )
             return left_behind or _turned_up(before, cards, view) or _is_unpaid(move, view)
         case Reveal(cards):
             return any(places.get(card, DECK).kind == "row" and card not in view.passed for card in cards)
@@ -312,6 +342,8 @@ def _is_taken_back(before: State, move: Move, view: View) -> bool:
             return moved and before.turn.number == view.latest.turn.number
         case Lift(seat, cards):
             return any(places.get(card) == Place("row", seat) and card not in view.veiled for card in cards)
+        case Credit(seat):
+            return view.talers[seat - 1] < view.latest.seat(seat).talers
         case Buy(seat):
             return seat not in view.markers
     return False
@@ -325,4 +357,5 @@ def _turned_up(before: State, cards: Cards, view: View) -> bool:
 def _is_unpaid(move: Harvest | Scoop, view: View) -> bool:
     """A guess that rested on a Taler falls when that Taler is put back."""
     short = view.talers[move.seat - 1] < view.latest.seat(move.seat).talers
-    return short and move.seat in view.refunds and any(map(is_stand_in, _cards_of(move)))
+    rested_on_it = move.seat in view.refunds or (isinstance(move, Scoop) and any(view.talers))
+    return short and rested_on_it and any(map(is_stand_in, _cards_of(move)))

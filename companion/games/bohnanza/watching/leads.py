@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from companion.games.bohnanza.moves import Draw, Harvest, Lift, Move, Plant, Recognise, Reshuffle, Reveal, Trade
+from companion.games.bohnanza.moves import (
+    Draw,
+    Harvest,
+    Lift,
+    Move,
+    Plant,
+    Recognise,
+    Reshuffle,
+    Reveal,
+    Trade,
+)
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import Place
 from companion.games.bohnanza.rules import BohnanzaRules
@@ -165,7 +175,9 @@ class Leads:
             yield from self._legal(self._unseen.other_harvests(cleared))
         state = self._state
         for card in self._comparison.returned[:1]:
-            yield Lead(Recognise(card, state.stand_ins((bean_of(card),))[0]), MISTAKEN_HARVEST, unchecked=True)
+            yield Lead(
+                Recognise(card, state.stand_ins((bean_of(card),))[0]), MISTAKEN_HARVEST, unchecked=True
+            )
         drawers = [seat for seat, held in enumerate(state.seats, 1) if held.owed > 0]
         moved_on = self._comparison.misfits > DRAWN_CARDS
         if state.turn.revealed and state.turn.drawn < DRAWN_CARDS and moved_on:
@@ -203,4 +215,6 @@ class Leads:
 
 
 def _is_from_the_deck(move: Move, comparison: Comparison) -> bool:
-    return isinstance(move, Reveal) or (isinstance(move, Plant | Trade) and move.card in comparison.unseen_new)
+    return isinstance(move, Reveal) or (
+        isinstance(move, Plant | Trade) and move.card in comparison.unseen_new
+    )

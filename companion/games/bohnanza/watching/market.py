@@ -26,6 +26,7 @@ class Market:
         self.talers = [0] * variant.players
         self.paid: set[int] = set()
         self.refunds: set[int] = set()
+        self.trusted: frozenset[int] = frozenset()
         self._most_talers = [0] * variant.players
         self._paid_ns: list[int] = []
         self._news: dict[tuple[str, int], int | None] = {}
@@ -34,9 +35,15 @@ class Market:
         self._empty_pass = self._shuffled_pass = 0
         self._heap: tuple[str, ...] = ()
 
-    def follow(self, evidence: Evidence, state: State, places: Mapping[str, Place]) -> Piles:
+    def follow_talers(self, evidence: Evidence, *, jumped: bool) -> None:
         for seat in range(1, self._variant.players + 1):
+            before = self.talers[seat - 1]
             self._count_talers(seat, evidence.zones[Place("talers", seat).zone])
+            if self.talers[seat - 1] != before:
+                trusted = jumped and self.talers[seat - 1] > before
+                self.trusted = self.trusted | {seat} if trusted else self.trusted - {seat}
+
+    def follow(self, evidence: Evidence, state: State, places: Mapping[str, Place]) -> Piles:
         deck, discard = evidence.zones[DECK.zone], evidence.zones[DISCARD.zone]
         if discard.changed_ns and discard.changed_ns not in self.changes_ns:
             self.changes_ns.append(discard.changed_ns)
@@ -51,7 +58,9 @@ class Market:
         )
 
     def _count_talers(self, seat: int, track: ZoneEvidence) -> None:
-        count = sum(placed.face.id == BACK and placed.presence is not Presence.COVERED for placed in track.pieces)
+        count = sum(
+            placed.face.id == BACK and placed.presence is not Presence.COVERED for placed in track.pieces
+        )
         if count < self.talers[seat - 1]:
             self.refunds.add(seat)
         elif count > self.talers[seat - 1]:
@@ -72,7 +81,9 @@ class Market:
             self._empty_pass = number
         nearly_out = self._variant.hidden_hands or deck_size(self._variant, state)[0] <= NEARLY_OUT
         # A harvest that is put back empties the pile too.
-        taken_up = not heap and any(card in state.pile.harvested and card not in places for card in self._heap)
+        taken_up = not heap and any(
+            card in state.pile.harvested and card not in places for card in self._heap
+        )
         refilled = self._empty_pass == number and not deck_empty
         if refilled and nearly_out and (taken_up or heap[-1:] != self._heap[-1:] or not heap):
             self._shuffled_pass, self._deck_runs_out = number, True

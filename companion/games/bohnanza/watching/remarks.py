@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from companion.games.bohnanza.forms import count_hands_form, needs_hand_sizes
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import BANK, DISCARD, Place, card_name, place_of
-from companion.games.bohnanza.state import ROW_CARDS, State, top_run
-from companion.games.bohnanza.variant import Variant
+from companion.games.bohnanza.state import ROW_CARDS, top_run
 from companion.games.bohnanza.watching.comparison import Comparison
 from companion.games.bohnanza.watching.ending import Deck, last_deck
 from companion.games.bohnanza.watching.view import View
@@ -26,13 +25,17 @@ ASK_IF_OVER_S = 10.0
 def remarks_on(comparison: Comparison, view: View) -> Iterator[Remark]:
     variant, state = comparison.variant, comparison.state
     for card in view.strangers[:1]:
-        yield _notice("other-deck", None, say("bohnanza.setup.other-deck", bean=card_name(card)), FOUL_AFTER_S)
+        yield _notice(
+            "other-deck", None, say("bohnanza.setup.other-deck", bean=card_name(card)), FOUL_AFTER_S
+        )
     if not state.dealt:
         yield from _set_up(view)
     elif needs_hand_sizes(variant, state):
         actions = (count_hands_form(state), Form("share", say("bohnanza.ask.share")))
         yield Remark(Prompt("question", "hand-sizes", say("bohnanza.ask.hands"), None, (), actions, "share"))
-    elif not state.over and not view.tidying:
+    elif state.over and not view.tidying:
+        yield from _last_count(comparison)
+    elif not view.tidying:
         for seat in range(1, variant.players + 1):
             yield from _talers(comparison, view, seat)
             yield from _reminders(comparison, seat)
@@ -41,14 +44,34 @@ def remarks_on(comparison: Comparison, view: View) -> Iterator[Remark]:
             text = say("bohnanza.notice.needless-cover", seat=seat, bean=card_name(card))
             yield from [_notice("needless-cover", seat, text, 1.0)] if seat else []
         planted = not state.offer and not any(seat.received for seat in state.seats)
-        if view.still_s >= ASK_IF_OVER_S and planted and last_deck(variant, state, view.piles) is Deck.MAY_BE_OUT:
+        if (
+            view.still_s >= ASK_IF_OVER_S
+            and planted
+            and last_deck(variant, state, view.piles) is Deck.MAY_BE_OUT
+        ):
             actions = (Form("end", say("common.yes")), Form("play-on", say("common.no")))
             guess = "play-on" if view.piles.deck == "empty" else "end"
-            yield Remark(Prompt("question", "deck-out", say("bohnanza.ask.deck-out"), None, (), actions, guess))
+            yield Remark(
+                Prompt("question", "deck-out", say("bohnanza.ask.deck-out"), None, (), actions, guess)
+            )
 
 
 def _notice(code: str, seat: int | None, text: Phrase, after_s: float = REMIND_AFTER_S) -> Remark:
     return Remark(Prompt("notice", code, text, seat), after_s)
+
+
+def _last_count(comparison: Comparison) -> Iterator[Remark]:
+    for seat, held in enumerate(comparison.state.seats, 1):
+        if comparison.surplus(seat) > 0:
+            shown = comparison.view.talers[seat - 1]
+            text = say("bohnanza.ask.talers", seat=seat, shown=shown, counted=held.talers)
+            actions = (
+                Form(f"keep-{seat}", say("bohnanza.score", count=held.talers)),
+                Form(f"credit-{seat}", say("bohnanza.score", count=shown)),
+            )
+            yield Remark(
+                Prompt("question", "last-count", text, seat, (), actions, actions[0].id), FOUL_AFTER_S
+            )
 
 
 def _set_up(view: View) -> Iterator[Remark]:

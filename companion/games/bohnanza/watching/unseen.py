@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from companion.games.bohnanza.decks import Bean
-from companion.games.bohnanza.moves import Harvest, Move, Scoop
+from companion.games.bohnanza.moves import Credit, Harvest, Move, Scoop
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DECK, DISCARD, Place
 from companion.games.bohnanza.state import DRAWN_CARDS, Cards, Crop, is_stand_in
@@ -20,6 +20,7 @@ LATE_SCOOP = 1.0
 AFTERTHOUGHT = 5.5
 NEVER_ON_A_FIELD = 3.0
 UNLIKELY_SEAT = 0.5
+TRACK_ALONE = 11.0
 # Two cards from the row and one traded is about the most that joins a run unseen.
 MOST_UNKNOWN = 3
 MOST_STRAYS = 5
@@ -50,10 +51,16 @@ class Unseen:
         for card, place in self._comparison.held.items():
             if card in self._view.veiled and place.kind != "field" and bean_of(card) == bean:
                 yield self._harvest(cleared, (*feed, card), 1)
-        if self._variant.hidden_hands and len(cleared.run) == 1 and self._view.piles.dumped[-1:] != cleared.run:
+        if (
+            self._variant.hidden_hands
+            and len(cleared.run) == 1
+            and self._view.piles.dumped[-1:] != cleared.run
+        ):
             # Nothing shows that this bean was alone, and so protected.
             unknown = self._state.stand_ins((bean,))
-            yield Lead(Harvest(cleared.field.seat, cleared.field.field, unknown), UNKNOWN_CARD, unchecked=True)
+            yield Lead(
+                Harvest(cleared.field.seat, cleared.field.field, unknown), UNKNOWN_CARD, unchecked=True
+            )
 
     def readings(self) -> Iterator[list[Lead[Move]]]:
         """For each loose end, the ways to tie it up."""
@@ -81,7 +88,9 @@ class Unseen:
         held = self._comparison.held
         cards = (card for card in self._comparison.strays if bean_of(card) == bean)
         mine = [c for c in cards if held.get(c, DECK).kind != "traded" or held[c].seat == seat]
-        return tuple(sorted(mine, key=lambda card: held.get(card) not in (Place("loose", seat), Place("row", seat))))
+        return tuple(
+            sorted(mine, key=lambda card: held.get(card) not in (Place("loose", seat), Place("row", seat)))
+        )
 
     def _strays_with(self, cleared: Cleared) -> Cards:
         strays = self._strays_of(bean_of(cleared.run[0]), cleared.field.seat)
@@ -98,7 +107,9 @@ class Unseen:
         as_it_lay = not feed and short > 1 and self._view.piles.dumped[-1:] == cleared.run[-1:]
         if short > MOST_UNKNOWN or (as_it_lay and self._comparison.surplus(cleared.field.seat) <= 0):
             short = 0
-        move = Harvest(cleared.field.seat, cleared.field.field, feed + self._state.stand_ins((bean.id,) * short))
+        move = Harvest(
+            cleared.field.seat, cleared.field.field, feed + self._state.stand_ins((bean.id,) * short)
+        )
         cost = VANISHED_CARD * len(feed) + UNKNOWN_CARD * short + LEFT_OUT_CARD * left_out
         return Lead(move, cost, unchecked=bool(short))
 
@@ -119,7 +130,9 @@ class Unseen:
             crop = self._fresh_crop(seat)
             if crop is not None and crop.bean == bean.id:
                 yield from self._scoops(seat, crop, cards)
-            sizes = {min(len(cards), bean.first_pay)} if bean.deck == "single" else {len(cards), len(cards) - 1}
+            sizes = (
+                {min(len(cards), bean.first_pay)} if bean.deck == "single" else {len(cards), len(cards) - 1}
+            )
             for size in sorted(sizes - {0}, reverse=True):
                 for some in combinations(cards[:MOST_STRAYS], min(size, MOST_STRAYS)):
                     yield from self._never_on_a_field(seat, bean, some, self._from_others(seat, some))
@@ -135,7 +148,11 @@ class Unseen:
             if view.left_soon_after(card, crop.cards):
                 later = not view.left_with(card, crop.cards)
                 overshoots = len(crop.cards) - bean.first_pay + 1 if bean.deck == "single" else 0
-                cost = self._from_others(seat, (card,)) + (AFTERTHOUGHT if later else LATE_SCOOP) + OVERSHOOT * overshoots**2
+                cost = (
+                    self._from_others(seat, (card,))
+                    + (AFTERTHOUGHT if later else LATE_SCOOP)
+                    + OVERSHOOT * overshoots**2
+                )
                 yield Lead(Scoop(seat, (card,)), cost)
 
     def _never_on_a_field(self, seat: int, bean: Bean, cards: Cards, cost: float) -> Iterator[Lead[Move]]:
@@ -167,6 +184,8 @@ class Unseen:
                     yield Lead(Scoop(seat, state.stand_ins((bean.id,) * count)), UNKNOWN_CARD * count, True)
                     break
         yield from self._all_unknown(seat, self._comparison.missing_reveals)
+        if seat in self._view.trusted:
+            yield Lead(Credit(seat), TRACK_ALONE, unchecked=True)
 
     def _for_missing_reveal(self, seat: int) -> Iterator[Lead[Move]]:
         """Every revealed card is planted, so one that never showed went with a harvest."""
@@ -175,7 +194,9 @@ class Unseen:
             its_turn = turn.number - bool(turn.late_reveals)
             cost = UNKNOWN_CARD + LATE_SCOOP * (crop.turn != its_turn)
             yield Lead(Scoop(seat, self._state.stand_ins((crop.bean,))), cost, unchecked=True)
-        yield from self._all_unknown(seat, self._comparison.missing_reveals * (self._comparison.surplus(seat) > 0))
+        yield from self._all_unknown(
+            seat, self._comparison.missing_reveals * (self._comparison.surplus(seat) > 0)
+        )
 
     def _all_unknown(self, seat: int, most: int) -> Iterator[Lead[Move]]:
         quickest = min(self._variant.beans.values(), key=lambda bean: (bean.first_pay, -bean.copies))

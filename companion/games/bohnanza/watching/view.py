@@ -59,6 +59,10 @@ class View:
     talers: tuple[int, ...]
     refunds: frozenset[int] = field(compare=False)
     """The seats whose latest change of Talers was a fall."""
+    trusted: frozenset[int]
+    """The seats whose latest Talers came with much else that happened between two looks."""
+    newcomers: frozenset[str] = field(compare=False)
+    """Cards that came to their place since the table was last in view whole."""
     markers: frozenset[int]
     """The seats whose marker shows a third field."""
     unpaid: frozenset[int]
@@ -90,14 +94,20 @@ class View:
     @cached_property
     def trailed(self) -> frozenset[str]:
         """Cards that were seen on a field."""
-        return frozenset(card for place, cards in self.zones.items() if place.kind == "field" for card in cards)
+        return frozenset(
+            card for place, cards in self.zones.items() if place.kind == "field" for card in cards
+        )
 
     def left_at(self, run: Cards) -> tuple[int, int]:
-        return max((self.departures[card] for card in run if card in self.departures), default=(self.moment, 0))
+        return max(
+            (self.departures[card] for card in run if card in self.departures), default=(self.moment, 0)
+        )
 
     def left_with(self, card: str, run: Cards) -> bool:
         """Whether a card was not seen in its place after a run had left."""
-        return self.departures.get(card, (0, 0))[0] <= self.left_at(run)[0] and self.left_soon_after(card, run)
+        return self.departures.get(card, (0, 0))[0] <= self.left_at(run)[0] and self.left_soon_after(
+            card, run
+        )
 
     def left_soon_after(self, card: str, run: Cards) -> bool:
         run_ns = self.left_at(run)[1]

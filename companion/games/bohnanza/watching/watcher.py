@@ -7,7 +7,14 @@ from itertools import count
 
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DISCARD, OFFER, Place, holdings
-from companion.games.bohnanza.state import DRAWN_CARDS, REVEALED_CARDS, Cards, State, is_overdrawn, is_stand_in
+from companion.games.bohnanza.state import (
+    DRAWN_CARDS,
+    REVEALED_CARDS,
+    Cards,
+    State,
+    is_overdrawn,
+    is_stand_in,
+)
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.ending import is_near_the_end
 from companion.games.bohnanza.watching.gist import SLOTS, Gist, Stay, gist_of, is_veiled
@@ -24,6 +31,8 @@ HARVEST_BEFORE_NS, HARVEST_AFTER_NS = 6 * SECOND, 2 * SECOND
 ONE_DRAW_NS = 6 * SECOND
 # A field's harvested cards are remembered for as long as their moves may be revised: some three turns.
 TRAIL_PLANTINGS = 16
+# So many cards at once mean that the camera has missed a step.
+JUMP_CARDS = 2
 # No turn takes this many cards from the rows, or clears this many fields, with nothing planted for them.
 TIDIED_ROW_CARDS, TIDIED_FIELDS = 4, 3
 
@@ -49,6 +58,7 @@ class Watcher:
         self._ghosts: set[Stay] = set()
         self._departures: dict[str, tuple[int, int]] = {}
         self._moment = 0
+        self._newcomers: set[str] = set()
         self._in_hand: set[Stay] = set()
         self._returned: set[Stay] = set()
         self._passed: dict[str, tuple[Place, Place | None]] = {}
@@ -72,7 +82,8 @@ class Watcher:
         gist = [still_s, state, *(self._gist(zone) for zone in evidence.zones.values())]
         if self._view is None or gist != self._last_gist:
             if gist[2:] != self._last_gist[2:]:
-                self._moment += self._seen_whole
+                if self._seen_whole:
+                    self._moment, self._newcomers = self._moment + 1, set()
                 self._calm = self._seen_whole = False
             self._view = None
         if self._view is None or (calm and not self._calm):
@@ -88,7 +99,9 @@ class Watcher:
             known = self._gists[zone.name] = gist_of(zone, known, self._ghosts, self._in_hand)
         return known.substance
 
-    def _digest(self, evidence: Evidence, zones: dict[Place, ZoneEvidence], state: State, still_s: float) -> View:
+    def _digest(
+        self, evidence: Evidence, zones: dict[Place, ZoneEvidence], state: State, still_s: float
+    ) -> View:
         listed = {placed.face.piece: place for place, zone in zones.items() for placed in zone.pieces}
         piles = self._market.follow(evidence, state, listed)
         lying = {place: self._lying(place, zone, state) for place, zone in zones.items()}
@@ -97,10 +110,17 @@ class Watcher:
         self._remember(lying, zones, state)
         self._note_departures(held, places, zones, state)
         gone = frozenset(self._left)
+        if self._calm:
+            # A track often settles before the field whose harvest it pays for.
+            self._market.follow_talers(
+                evidence, jumped=len(self._newcomers) >= JUMP_CARDS and self._is_sudden(lying)
+            )
         drawn = (card for card, place in places.items() if place != DISCARD and card not in held)
         playing = any(card not in state.pile.harvested for card in drawn) or self._returned
         near_the_end = is_near_the_end(self._variant, state, piles) and not playing
-        self._tidying = near_the_end and (self._tidying or (self._calm and self._looks_tidied(state, places, gone)))
+        self._tidying = near_the_end and (
+            self._tidying or (self._calm and self._looks_tidied(state, places, gone))
+        )
         markers = self._markers(evidence)
         unordered, excused = self._row_order(lying, held)
         unlanded = self._unlanded(held)
@@ -116,12 +136,16 @@ class Watcher:
             veiled=self._veiled(lying),
             unlanded=unlanded,
             returned=frozenset(card for card, _ in self._returned),
-            overdue=frozenset(card for card in held if self._left.get(card, (0, 10**9))[1] < state.turn.number),
+            overdue=frozenset(
+                card for card in held if self._left.get(card, (0, 10**9))[1] < state.turn.number
+            ),
             passed=self._passages(held, places),
             unordered=unordered,
             excused=excused,
             talers=tuple(self._market.talers),
             refunds=frozenset(self._market.refunds),
+            trusted=self._market.trusted,
+            newcomers=frozenset(self._newcomers),
             markers=markers,
             unpaid=frozenset(range(1, self._variant.players + 1)) - self._market.paid,
             piles=piles,
@@ -134,9 +158,18 @@ class Watcher:
             latest=state,
             unsure=frozenset(),
             unlocated=tuple(sorted({place.seat for place, zone in zones.items() if not zone.located})),
-            strangers=tuple(card for card, place in listed.items() if place != DISCARD and self._is_odd(card)),
+            strangers=tuple(
+                card for card, place in listed.items() if place != DISCARD and self._is_odd(card)
+            ),
             stackers=frozenset(seat for seat in self._stacked if not self._fans(seat)),
         )
+
+    def _is_sudden(self, lying: dict[Place, Sequence[Placed]]) -> bool:
+        """Whether the newcomers came to several zones in one frame, as no hand could lay them."""
+        arrivals = {
+            (c.since_ns, place) for place in lying for c in lying[place] if c.face.piece in self._newcomers
+        }
+        return len({since_ns for since_ns, _ in arrivals}) < len(arrivals)
 
     def _is_odd(self, card: str) -> bool:
         return "." in card and bean_of(card) not in self._variant.beans
@@ -180,7 +213,11 @@ class Watcher:
         if placed.presence is Presence.HIDDEN:
             return False
         if place.kind == "row":
-            return len(state.seat(place.seat).row) <= slots and placed.slot < slots - 1.5 and len(cards) <= slots + 2
+            return (
+                len(state.seat(place.seat).row) <= slots
+                and placed.slot < slots - 1.5
+                and len(cards) <= slots + 2
+            )
         if place.kind != "field" or placed.slot > slots - 1.5:
             return False
         # In a fan, a card lies on an earlier step than an older one only if that one was harvested.
@@ -203,7 +240,9 @@ class Watcher:
         fanned, stacked = self._fanned[seat], self._stacked[seat] - {but}
         if fanned or stacked:
             return len(fanned) >= len(stacked)
-        return sum(map(len, self._fanned.values())) >= sum(len(cards - {but}) for cards in self._stacked.values())
+        return sum(map(len, self._fanned.values())) >= sum(
+            len(cards - {but}) for cards in self._stacked.values()
+        )
 
     def _remember(
         self, lying: dict[Place, Sequence[Placed]], zones: dict[Place, ZoneEvidence], state: State
@@ -214,6 +253,8 @@ class Watcher:
                 card, before = placed.face.piece, self._last.get(placed.face.piece)
                 stays.add((card, placed.since_ns))
                 if before is None or before[:2] != (place, placed.since_ns):
+                    if before is None or before[0] != place:
+                        self._newcomers.add(card)
                     if before is not None and before[0] != place:
                         self._came_from[card] = before[0]
                     if place == DISCARD and (card not in self._left or card not in held):
@@ -233,7 +274,9 @@ class Watcher:
                     self._trails.pop(card, None)
         self._returned = {stay for stay in self._returned & stays if stay[0] not in held}
 
-    def _has_returned(self, card: str, place: Place, before: tuple[Place, int, int] | None, state: State) -> bool:
+    def _has_returned(
+        self, card: str, place: Place, before: tuple[Place, int, int] | None, state: State
+    ) -> bool:
         """Otherwise a harvested card on a field has just not been cleared away yet."""
         if card not in state.pile.harvested:
             return False
@@ -262,7 +305,9 @@ class Watcher:
     def _is_seen_whole(self, place: Place) -> bool:
         return self._gists[self._names[place]].was_clear
 
-    def _orders(self, lying: dict[Place, Sequence[Placed]], state: State, planted: list[str]) -> dict[Place, Cards]:
+    def _orders(
+        self, lying: dict[Place, Sequence[Placed]], state: State, planted: list[str]
+    ) -> dict[Place, Cards]:
         orders = {place: [(c.since_ns, c.face.piece) for c in cards] for place, cards in lying.items()}
         for card in (*state.pile.harvested[-TRAIL_PLANTINGS * 2 :], *planted):
             if card in self._trails and (card in self._left or self._last[card][0] == DISCARD):
@@ -310,9 +355,9 @@ class Watcher:
 
     def _passages(self, held: dict[str, Place], places: dict[str, Place]) -> dict[str, Place]:
         for card, place in held.items():
-            if place.kind in ("offer", "traded") and places.get(card) == place:
-                if card not in self._passed or self._passed[card][0] != place:
-                    self._passed[card] = place, self._came_from.get(card)
+            parked = place.kind in ("offer", "traded") and places.get(card) == place
+            if parked and (card not in self._passed or self._passed[card][0] != place):
+                self._passed[card] = place, self._came_from.get(card)
         self._passed = {
             card: (place, origin)
             for card, (place, origin) in self._passed.items()
@@ -333,7 +378,9 @@ class Watcher:
                 first_slot = self._overflowed.get((card, placed.since_ns))
                 if first_slot is not None and abs(first_slot - placed.slot) < SAME_SLOT:
                     unordered.add(card)
-                if first_slot is not None or (drawn and min(drawn) - self._arrivals.get(card, (0,))[0] < ONE_DRAW_NS):
+                if first_slot is not None or (
+                    drawn and min(drawn) - self._arrivals.get(card, (0,))[0] < ONE_DRAW_NS
+                ):
                     excused.add(card)
         return frozenset(unordered), frozenset(excused)
 
