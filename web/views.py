@@ -27,6 +27,7 @@ class Player(Struct, frozen=True):
 class Shown(Struct, frozen=True):
     face: str
     label: str
+    """On one match's board, pieces with the same label share one picture."""
     buried: bool = False
 
 

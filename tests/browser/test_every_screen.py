@@ -28,7 +28,7 @@ def test_the_audit_finds_faults(phone):
 
 @pytest.mark.parametrize(("game", "players"), list(zip(GAME_IDS, (4, 5, 6), strict=True)))
 def test_a_first_load_in_the_fullest_game_is_small(rig, new_phone, game, players):
-    rig.start(game, family(rig, players))
+    rig.start(game, family(rig, players), {"level": 3} if game == "bohnanza" else {})
     rig.play(rig.script(), until_s=90, fps=4)
     phone = new_phone(rig.port).join(rig.code)
     phone.find(".piece").first.wait_for()

@@ -57,7 +57,7 @@ def test_the_test_sheet_and_a_kit_download_in_the_phones_language(rig, new_phone
     assert "Kamera" in sheet
     phone.control("2").click()
     kit = "".join(pdf_text(phone.download("kit.whole")))
-    assert kit.count("Meine Punkte") == 2
+    assert "für 2 Personen" in kit
 
 
 def test_aiming_outlines_what_is_read_and_names_the_mat_that_is_out_of_sight(rig, phone):

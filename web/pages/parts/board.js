@@ -59,8 +59,18 @@ export function scores(players, points, { active, winners = [], teams = [], badg
   );
 }
 
-export function zone(owner, view) {
-  const shown = view.style === "pile" ? view.pieces.slice(-1) : view.pieces;
+// Within a match, pieces of one name look alike. So twenty copies of a bean are one download, not twenty.
+const firstOfName = new Map();
+
+function lookalike(owner, shown) {
+  const name = `${owner} ${shown.label}`;
+  if (!firstOfName.has(name)) firstOfName.set(name, shown.face);
+  return { ...shown, face: firstOfName.get(name) };
+}
+
+function zone(owner, view) {
+  const visible = view.style === "pile" ? view.pieces.slice(-1) : view.pieces;
+  const shown = visible.map((each) => lookalike(owner, each));
   const count = view.count ?? (view.style === "pile" ? view.pieces.length : null);
   return h(
     ".zone",
