@@ -33,12 +33,15 @@ def is_held(track: Track, neighbours: Sequence[Track], look: Look, now_ns: int) 
     others = [other.place.outline for other in neighbours if other is not track]
     for point in _ring(track.place.outline):
         on_a_piece = any(other.distance_to(point) < PATCH_RADIUS_MM for other in others)
-        if not raised and (on_a_piece or not _is_plain_mat(track.place.stretch.mat, point)):
+        plain = not on_a_piece and _is_plain_mat(track.place.stretch.mat, point)
+        if not (plain or raised):
             continue
         span = look.span(point)
         if not 0 < span[1] < BARE_LEAST * track.white or span[1] - span[0] > EVEN * track.white:
             continue
-        if not any(are_alike(span, before.span(point), track.white) for before in track.beneath):
+        # An earlier look may hold the same arm, but plain mat is known to be paper.
+        alike = [are_alike(span, before.span(point), track.white) for before in track.beneath]
+        if not (all(alike) if plain else any(alike)):
             return True
     return False
 

@@ -138,8 +138,8 @@ def _played(pending: Pending, haul: Haul) -> Iterator[tuple[str, float]]:
     fresh = [visit for visit in seen if visit.card not in pending.history.middle]
     if not alone and (not fresh or (haul.on_pile and UNSEEN in pending.captured)):
         stacked = haul.stacked or any(visit.left_ns <= haul.until_ns for visit in pending.vanished)
-        # The card on top is likelier the played one if it was the last to reach the display.
-        last = pending.newest is not None and pending.newest.card == haul.visits[-1].card
+        # A card that shows is likelier the played one if it was the last to reach the display.
+        last = pending.newest is not None and any(v.card == pending.newest.card for v in haul.visits)
         for card, cost in _hidden_played(pending, -weights.DETOUR):
             cost += weights.STRAY * last
             yield card, cost + (weights.BURIED if stacked else weights.NOT_IN_THE_FAN)

@@ -150,7 +150,8 @@ class Trails:
                 piece = placed.face.piece
                 # A new card at a seat is safe to note: by itself it makes no move.
                 in_hand = placed.held and (piece in known or not zone.name.startswith("seat"))
-                if piece in self._pieces and piece not in lying and not in_hand:
+                unread = zone.name in MIDDLE and placed.presence is not Presence.THERE
+                if piece in self._pieces and piece not in lying and not in_hand and not unread:
                     yield placed.since_ns, zone.name, placed.slot, piece
 
     def _arrive(self, visit: Visit, known: frozenset[str]) -> None:
@@ -194,7 +195,7 @@ class Trails:
         return trail[index].sure and (known or trail[-1].left_ns >= self._newest_ns)
 
     def _note_departures(self, zone: ZoneEvidence, noticed_ns: int) -> None:
-        may_cover = zone.name in MIDDLE and not any(placed.held for placed in zone.pieces)
+        may_cover = zone.name in MIDDLE and not any(p.held and p.presence is Presence.THERE for p in zone.pieces)
         presences = {placed.face.piece: placed.presence for placed in zone.pieces}
         for card in list(self._lying[zone.name]):
             visit = self.of[card][-1]
@@ -210,6 +211,11 @@ class Trails:
     def _note_withdrawal(self) -> None:
         """The taken cards are back, and the card that was played with them is gone: it is in a hand again."""
         taken_ns, back_ns = self._put_back
+        for trail in self.of.values():
+            # The cards of a stacked Quanto go back unseen, under those that are seen to.
+            if trail[1:] and trail[-2].place == "quanto" and self._has_back(trail[-2]) and not trail[-1].lying:
+                del trail[-1]
+                self.version += 1
         lasts = (trail[-1] for card, trail in self.of.items() if not card.startswith("tile"))
         haul = [visit for visit in lasts if visit.seat and abs(visit.at_ns - taken_ns) <= OUTLASTED_NS]
         for visit in haul:
@@ -217,6 +223,10 @@ class Trails:
             if alone and visit.sure and not visit.lying and visit.left_ns >= back_ns - OUTLASTED_NS:
                 self.of[visit.card] = [visit._replace(sure=False)]
                 self.version += 1
+
+    def _has_back(self, stay: Visit) -> bool:
+        lying = any(not card.startswith("tile") for card in self._lying[_zone_of(stay)])
+        return lying and abs(stay.left_ns - self._put_back[0]) <= OUTLASTED_NS
 
     def _leave(self, card: str, left_ns: int) -> None:
         visit = self.of[card][-1]
