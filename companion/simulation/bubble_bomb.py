@@ -122,9 +122,8 @@ class _Game:
             scorers += [rival] if gap_s <= TIE_S else []
         if random.random() < 0.1:
             script.booms.append(Boom(at_s + random.uniform(0.2, 0.5), seat, "none"))
-        script.now_s = max(
-            at_s + random.uniform(0.3, 1.5), *(gesture.end_s for gesture in script.gestures[-12:])
-        )
+        hands_off_s = max((gesture.end_s for gesture in script.gestures[-12:]), default=0.0)
+        script.now_s = max(at_s + random.uniform(0.3, 1.5), hands_off_s)
         return scorers
 
     def _is_idle(self, seat: int, at_s: float) -> bool:

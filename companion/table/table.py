@@ -190,7 +190,8 @@ class Table:
             # The top of a stack first: what it covered may have gone with it.
             lost = [track for track in zone.tracks if track.tag is None]
             for track in sorted(lost, key=lambda track: -track.laid_ns):
-                self._judge(track, looks[track.place.mat], reading, now_ns, hurried=hurried)
+                if track in zone.tracks:
+                    self._judge(track, looks[track.place.mat], reading, now_ns, hurried=hurried)
         return sum(zone.update(now_ns, looks, self._tags_on, hurried=hurried) for zone in stale) > 0
 
     def _let_rest(self, track: Track, look: Look, now_ns: int, *, hurried: bool) -> None:
@@ -221,6 +222,13 @@ class Table:
         stayed_bare = track.bare_since_ns is not None and (hurried or now_ns - track.bare_since_ns >= BARE_NS)
         if fate is Fate.GONE or stayed_bare:
             self._remove(track, now_ns)
+            # Where no tag shows, the whole stack has gone, and need not be waited for layer by layer.
+            for other in neighbours if stayed_bare else ():
+                if (
+                    other.tag is None
+                    and math.dist(other.place.outline.code, track.place.outline.code) <= RELAID_MM
+                ):
+                    self._remove(other, now_ns)
         else:
             track.presence = Presence.COVERED if fate is Fate.COVERED else Presence.HIDDEN
 
