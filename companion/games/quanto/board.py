@@ -125,9 +125,7 @@ def _place(state: State, seat: int) -> list[ZoneView]:
         pieces = (shown_tile(quanto.tile), *map(shown, quanto.cards))
         note = say("quanto.note.quanto", tile=quanto.tile, count=len(quanto.cards))
         zones.append(
-            ZoneView(
-                f"seat{seat}.quanto", say("quanto.zone.own-quanto"), pieces, seat, "fan", note=note
-            )
+            ZoneView(f"seat{seat}.quanto", say("quanto.zone.own-quanto"), pieces, seat, "fan", note=note)
         )
     pile = ZoneView(
         f"seat{seat}.score",

@@ -54,7 +54,11 @@ def card_name(card: str) -> Phrase:
 
 
 def face_name(face: Face) -> Phrase:
-    return say("quanto.card.tile", number=int(face.shows["number"])) if face.kind == "tile" else card_name(face.id)
+    return (
+        say("quanto.card.tile", number=int(face.shows["number"]))
+        if face.kind == "tile"
+        else card_name(face.id)
+    )
 
 
 def card_names(cards: Iterable[str]) -> list[Phrase]:

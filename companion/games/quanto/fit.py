@@ -15,13 +15,17 @@ GLIMPSE_MISFITS = 10
 def fit(variant: Variant, pending: Pending, view: View) -> tuple[int, float]:
     """The misfits and the strain."""
     if pending.state.due == "over":
-        return _put_back(pending) + GLIMPSE_MISFITS * _glimpses(pending), _after_the_end(pending) + _unearned(pending)
+        return _put_back(pending) + GLIMPSE_MISFITS * _glimpses(pending), _after_the_end(pending) + _unearned(
+            pending
+        )
     firm = sum(map(pending.is_firm, pending.arrivals))
     misfits = firm + _put_back(pending) + _wrong_tiles(pending)
     misfits += GLIMPSE_MISFITS * _glimpses(pending)
-    strain = sum(_stray(visit) for visit in pending.arrivals if not pending.is_firm(visit)) + _unearned(pending)
+    strain = sum(_stray(visit) for visit in pending.arrivals if not pending.is_firm(visit)) + _unearned(
+        pending
+    )
     strain += weights.LINGERED * len(pending.history.lingered - pending.known)
-    strain += weights.LEFT_OUT * len(pending.history.accompanied - pending.known )
+    strain += weights.LEFT_OUT * len(pending.history.accompanied - pending.known)
     moved = (pending.history.middle.get(card) for card in pending.state.revealed)
     strain += sum(weights.STRAY for visit in moved if visit and visit.place == "display")
     laid = [visit for visit in pending.landings if visit.card in pending.known]
@@ -49,14 +53,18 @@ def is_half_made(variant: Variant, pending: Pending, laid: list[Visit]) -> bool:
         return False
     seat = laid[0].seat
     played = any(
-        visit.seat == seat and visit.sure and visit.left_ns >= laid[-1].at_ns and visit.card not in pending.known
+        visit.seat == seat
+        and visit.sure
+        and visit.left_ns >= laid[-1].at_ns
+        and visit.card not in pending.known
         for visit in pending.landings
     )
     return (
         seat in variant.team_of(state.turn)
         and not played
         and all(
-            v.seat == seat and v.place != "score" and v.lying and v.card not in state.revealed for v in laid)
+            v.seat == seat and v.place != "score" and v.lying and v.card not in state.revealed for v in laid
+        )
         and all(visit.card in pending.owners or _came_from_display(pending, visit.card) for visit in laid)
     )
 

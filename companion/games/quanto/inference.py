@@ -145,7 +145,9 @@ class QuantoInference:
             return False
         end_ns = max(visit.at_ns for visit in (played, *taken))
         own = {move.card, *move.taken}
-        since = [visit for visit in view.history.newest_first if visit.at_ns >= end_ns and visit.card not in own]
+        since = [
+            visit for visit in view.history.newest_first if visit.at_ns >= end_ns and visit.card not in own
+        ]
         if since and since[-1].seat == played.seat and since[-1].lying:
             return False  # Another card lies with them, and may be the one that was played.
         if any(visit.sure for visit in since):

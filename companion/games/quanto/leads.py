@@ -84,7 +84,9 @@ def _next_up(pending: Pending, found: list[Haul]) -> list[tuple[str, int, float]
         # One of the new cards is the played one, unless that was revealed.
         if len(hidden) > 1 or haul.new[-1].card not in hidden or pending.state.due == "reveal":
             own = haul.seat == pending.state.turn and pending.state.due != "refill"
-            cost = (weights.BETWEEN_LOOKS if own else weights.OVERTAKEN) + out_of_order(pending, haul.start_ns)
+            cost = (weights.BETWEEN_LOOKS if own else weights.OVERTAKEN) + out_of_order(
+                pending, haul.start_ns
+            )
             options += [(card, haul.start_ns, cost + rank * weights.MOVE) for rank, card in enumerate(hidden)]
     return options
 
@@ -97,9 +99,9 @@ def _earliest(found: list[Haul]) -> list[Haul]:
 def _discards(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator[Lead[Move]]:
     state = pending.state
     for card, at_ns, cost in _next_up(pending, found):
-        visit = pending.history.middle.get(card)
         hasty = weights.SAME_GLANCE if state.due == "play" and at_ns <= pending.clock_ns else 0.0
-        misplaced = weights.STRAY if visit and visit.place == "reveal" else 0.0
+        revealed = any(visit.card == card and visit.place == "reveal" for visit in pending.arrivals)
+        misplaced = weights.OVERTAKEN * revealed
         yield Lead(Discard(state.turn, card), weights.MOVE + cost + hasty + misplaced)
     for haul in found:
         first = _is_up(variant, pending, haul) and haul.stacked and _comes_first(pending, haul)

@@ -253,7 +253,9 @@ def _check_possible(variant: Variant, state: State, move: Move) -> None:
 
 def _check_turned_up(variant: Variant, state: State, move: Deal | Reveal) -> None:
     least = 0 if state.revealed and isinstance(move, Reveal) and move.rest_in_hand else 1
-    if isinstance(move, Reveal) != (state.due == "reveal") or not least <= len(move.cards) <= variant.cards_due(state):
+    if isinstance(move, Reveal) != (state.due == "reveal") or not least <= len(
+        move.cards
+    ) <= variant.cards_due(state):
         _refuse(say("quanto.refused.not-now"))
     _check_new(variant, state, move.cards)
 

@@ -88,7 +88,9 @@ def _crossed(pending: Pending, haul: Haul) -> float:
     """The cost of other things happening in the midst of a haul, or to its cards."""
     own = {visit.card for visit in haul.visits}
     since = takewhile(lambda visit: visit.at_ns > haul.start_ns, pending.history.newest_first)
-    amid = {visit.at_ns for visit in since if visit.at_ns < haul.end_ns and visit.sure and visit.card not in own}
+    amid = {
+        visit.at_ns for visit in since if visit.at_ns < haul.end_ns and visit.sure and visit.card not in own
+    }
     elsewhere = any(
         visit.card in own and visit.seat != haul.seat and visit.at_ns < haul.start_ns and visit.sure
         for visit in pending.landings
@@ -111,7 +113,11 @@ def unseen_takes(variant: Variant, pending: Pending) -> Iterator[Lead[Take]]:
         return
     for card, played_cost in _hidden_played(pending, weights.DETOUR):
         start_ns = min([first_ns, *(visit.at_ns for visit in pending.arrivals if visit.card == card)])
-        cost = weights.BURIED + out_of_order(pending, start_ns)
+        cost = (
+            weights.BURIED
+            + out_of_order(pending, start_ns)
+            + weights.GONE_BEFORE * (first_ns < pending.clock_ns)
+        )
         for taken in _buried(pending, until_ns, on_piles):
             banks = cleared_ns < NEVER and cleared_ns <= until_ns
             move = Bank(seat, card, taken, seat) if banks else Capture(seat, card, taken)
@@ -132,7 +138,9 @@ def _played(pending: Pending, haul: Haul) -> Iterator[tuple[str, float]]:
         shown = None if state.due == "choose" else pending.history.middle.get(visit.card)
         detour = weights.DETOUR + weights.SAME_GLANCE * (shown.at_ns <= pending.clock_ns) if shown else 0.0
         # A card in a hand over a catch that is still being laid is not the played one.
-        came_with_them = not alone and visit.at_ns <= max(v.at_ns for v in haul.visits if v.card in pending.known)
+        came_with_them = not alone and visit.at_ns <= max(
+            v.at_ns for v in haul.visits if v.card in pending.known
+        )
         if visit.sure or came_with_them:
             yield visit.card, rank * weights.SLOT_ORDER + detour
     fresh = [visit for visit in seen if visit.card not in pending.history.middle]
@@ -180,7 +188,8 @@ def _moves(
     cleared = [
         owner
         for owner in (variant.seats if haul.on_pile else (seat,))
-        if min(pending.quanto_left_ns(owner), pending.tile_returned_ns(owner)) <= min(haul.until_ns, NEVER - 1)
+        if min(pending.quanto_left_ns(owner), pending.tile_returned_ns(owner))
+        <= min(haul.until_ns, NEVER - 1)
     ]
     yield from ((Bank(seat, card, taken, owner), weights.MOVE * (owner != seat)) for owner in cleared)
     tiles = _tiles_taken(pending, haul)

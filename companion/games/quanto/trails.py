@@ -6,7 +6,6 @@ from typing import NamedTuple
 from companion.games.quanto.state import State
 from companion.table.evidence import MS, SECOND, Evidence, Presence, ZoneEvidence
 
-
 NEVER = 2**62
 LONG_AGO = -1
 # One hand lays several cards within this time, and which of them shows first is chance.
@@ -99,7 +98,9 @@ class Trails:
                     first_ns = first_ns if zone.settled else min(first_ns, placed.since_ns)
                     if zone.name in MIDDLE and card not in self.of:
                         seen.add(card)
-                        self._passing[card] = Visit(placed.since_ns, placed.slot, card, zone.name, 0, sure=False)
+                        self._passing[card] = Visit(
+                            placed.since_ns, placed.slot, card, zone.name, 0, sure=False
+                        )
         for card in self._passing.keys() - seen:
             visit = self._passing.pop(card)
             stays = any(placed.face.piece == card for placed in evidence.zones[visit.place].pieces)
@@ -143,7 +144,9 @@ class Trails:
         visits = (self.of[card][-1] for card in self._unsure)
         return min([self._unsettled_ns, *(visit.at_ns for visit in visits if not visit.seat)])
 
-    def _newcomers(self, zones: Iterable[ZoneEvidence], known: frozenset[str]) -> Iterator[tuple[int, str, float, str]]:
+    def _newcomers(
+        self, zones: Iterable[ZoneEvidence], known: frozenset[str]
+    ) -> Iterator[tuple[int, str, float, str]]:
         for zone in zones:
             lying = self._lying.setdefault(zone.name, set())
             for placed in zone.pieces if zone.settled else ():
@@ -168,7 +171,11 @@ class Trails:
         if card.startswith("tile"):
             trail[:] = [*(old for old in trail if old.seat not in (0, visit.seat)), visit]
             return
-        if trail and card not in known and trail[-1].left_ns < min(self._newest_ns, visit.at_ns - OUTLASTED_NS):
+        if (
+            trail
+            and card not in known
+            and trail[-1].left_ns < min(self._newest_ns, visit.at_ns - OUTLASTED_NS)
+        ):
             trail.clear()  # It went back to a hand or the deck, and play has gone on since.
         if visit.place == "score" and trail and trail[-1].seat not in (0, visit.seat):
             if trail[-1].place != "quanto":
@@ -195,7 +202,9 @@ class Trails:
         return trail[index].sure and (known or trail[-1].left_ns >= self._newest_ns)
 
     def _note_departures(self, zone: ZoneEvidence, noticed_ns: int) -> None:
-        may_cover = zone.name in MIDDLE and not any(p.held and p.presence is Presence.THERE for p in zone.pieces)
+        may_cover = zone.name in MIDDLE and not any(
+            p.held and p.presence is Presence.THERE for p in zone.pieces
+        )
         presences = {placed.face.piece: placed.presence for placed in zone.pieces}
         for card in list(self._lying[zone.name]):
             visit = self.of[card][-1]
@@ -213,7 +222,12 @@ class Trails:
         taken_ns, back_ns = self._put_back
         for trail in self.of.values():
             # The cards of a stacked Quanto go back unseen, under those that are seen to.
-            if trail[1:] and trail[-2].place == "quanto" and self._has_back(trail[-2]) and not trail[-1].lying:
+            if (
+                trail[1:]
+                and trail[-2].place == "quanto"
+                and self._has_back(trail[-2])
+                and not trail[-1].lying
+            ):
                 del trail[-1]
                 self.version += 1
         lasts = (trail[-1] for card, trail in self.of.items() if not card.startswith("tile"))

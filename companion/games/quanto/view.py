@@ -100,7 +100,9 @@ def history_of(trails: Trails, captured: frozenset[str]) -> History:
     newest_first = tuple(sorted(firsts, reverse=True))
     landings.sort()
     in_quanto = {visit.card: visit for visit in landings if visit.place == "quanto"}
-    return History(tuple(arrivals), tuple(landings), tuple(sorted(tiles)), middle, in_quanto, newest_first, paid)
+    return History(
+        tuple(arrivals), tuple(landings), tuple(sorted(tiles)), middle, in_quanto, newest_first, paid
+    )
 
 
 def _paid(payment: tuple[int, int], arrivals: list[Visit]) -> tuple[int, tuple[str, ...]]:
@@ -179,7 +181,9 @@ class Pending:
         held = self.state.quantos[seat - 1]
         tiles = [visit for visit in self.history.tiles if held and number_on(visit) == held.tile]
         grown_ns = max((stay.at_ns for stay in self._stays(seat)), default=0)
-        return tiles[-1].left_ns if tiles and tiles[-1].seat == seat and tiles[-1].left_ns > grown_ns else NEVER
+        return (
+            tiles[-1].left_ns if tiles and tiles[-1].seat == seat and tiles[-1].left_ns > grown_ns else NEVER
+        )
 
     def _stays(self, seat: int) -> list[Visit]:
         held = self.state.quantos[seat - 1]

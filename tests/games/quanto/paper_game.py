@@ -135,7 +135,12 @@ class PaperGame:
             tile = self.quantos[owner][0]
             if tile in readings(card):
                 mine = owner == seat
-                yield "bank" if mine else "extend", card, self.groups(self.display, tile) * mine, {"owner": owner}
+                yield (
+                    "bank" if mine else "extend",
+                    card,
+                    self.groups(self.display, tile) * mine,
+                    {"owner": owner},
+                )
             if group := next((g for g in subsets(self.display, 2) if adds_up((card, *g), tile)), None):
                 yield "extend", card, list(group), {"owner": owner}
 

@@ -41,7 +41,11 @@ class Style:
 class Photographed(PaperGame):
     def __init__(self, style, players, seed, **options):
         super().__init__(players, Random(seed), **options)
-        switches = {"partners": self.partners, "five-cards": self.size == 5, "opening-rainbow": self.opening_rainbow}
+        switches = {
+            "partners": self.partners,
+            "five-cards": self.size == 5,
+            "opening-rainbow": self.opening_rainbow,
+        }
         self.style, self.script = style, Script(set_up("quanto", players, switches), Random(seed))
         self.catches = {seat: [] for seat in self.seats}
         self.piles = {seat: [] for seat in self.seats}
@@ -92,7 +96,12 @@ class Photographed(PaperGame):
         card, display = self.random.choice(cards), self.display
         taken = self.random.sample(display, min(2, len(display)))
         plain = taken and ".r" not in card and all(len(readings(c)) == 1 for c in (card, *taken))
-        if not self.style.fouls or not plain or self.random.random() > 0.08 or may_capture(display, card, taken):
+        if (
+            not self.style.fouls
+            or not plain
+            or self.random.random() > 0.08
+            or may_capture(display, card, taken)
+        ):
             return None
         if self.style.fouls == "stay":
             self.foul = "wrong-sum", self.script.now_s

@@ -18,7 +18,9 @@ from companion.wording import Words
 class Scene:
     def __init__(self, display, players=2, deck_file=None, **options):
         self.script = Script(set_up("quanto", players, options, deck_file=deck_file), Random(0), now_s=2.0)
-        self.script.laid_out |= {card: Put(card, "display", slot) for slot, card in enumerate(display.split())}
+        self.script.laid_out |= {
+            card: Put(card, "display", slot) for slot, card in enumerate(display.split())
+        }
         self.script.laid_out |= {f"tile.{n}": Put(f"tile.{n}", "tiles", n - 5) for n in range(5, 13)}
         self.match, self.seen_s, self.prompts = trial.new_match(self.script), -1.0, []
 
@@ -153,7 +155,9 @@ def test_a_hand_card_held_still_over_the_table_is_told_to_nobody(zone, slot):
 
 
 def test_missing_cards_lead_to_finished_and_a_count_of_the_piles(tmp_path):
-    (tmp_path / "deck.toml").write_text("hand = 1\ndisplay = 2\njokers = 0\ncards = [{ number = 7, plain = 4 }]")
+    (tmp_path / "deck.toml").write_text(
+        "hand = 1\ndisplay = 2\njokers = 0\ncards = [{ number = 7, plain = 4 }]"
+    )
     scene = Scene("7.1 7.2", deck_file=tmp_path / "deck.toml")
     scene.lay(1, "7.1 7.2 7.3", "seat1.catch")
     assert scene.watch(32)["finished"].best_guess == "finish"

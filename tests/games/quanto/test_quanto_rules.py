@@ -81,7 +81,9 @@ def test_captures_agree_with_brute_force():
     rules, random, legal = rules_for(), Random(1), 0
     small = [card for card in rules.variant.cards if card[:2] in ("1.", "2.", "3.", "4.", "5.", "6.", "7.")]
     for _ in range(2500):
-        cards = random.sample(small, 7) + random.sample(["joker.1", "joker.2", "9.1", "12.r1", "8.1", "10.1"], 3)
+        cards = random.sample(small, 7) + random.sample(
+            ["joker.1", "joker.2", "9.1", "12.r1", "8.1", "10.1"], 3
+        )
         card, *display = random.sample(cards, random.randint(3, 8))
         taken = random.sample(display, random.randint(1, min(5, len(display))))
         foul = foul_in(rules.variant, at_seat_one(rules, display), Capture(1, card, tuple(taken)))

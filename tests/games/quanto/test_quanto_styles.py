@@ -26,7 +26,9 @@ STYLES = {
 @pytest.mark.parametrize(("seed", "fps"), [(1, 1.0), (2, 4.0)])
 def test_scores_are_exact_and_only_real_fouls_are_called(name, seed, fps):
     players, style = STYLES[name]
-    game = Photographed(style, players, seed, partners=players == 4, size=4 + (players == 5), opening_rainbow=seed == 2)
+    game = Photographed(
+        style, players, seed, partners=players == 4, size=4 + (players == 5), opening_rainbow=seed == 2
+    )
     match = game.watched(fps)
     tally = trial.score(game.script, match)
     assert match.ledger.scores == game.script.scores
