@@ -126,7 +126,7 @@ class FieldRules(TurnRules):
         part = Crop(bean, added, min(gain, len(added)), field, turn, plantings)
         kept = len(added) - discarded(self.variant, part)
         pile = replace(pile, harvested=pile.harvested + added)
-        if pile.doubt_turn == state.turn.number:
+        if pile.doubt_turn >= state.turn.number:
             pile = replace(pile, beans=pile.beans[: -len(added)], doubtful=(*pile.doubtful, part))
         else:
             pile = replace(pile, beans=pile.beans[: -kept or None], fresh=(*pile.fresh, part))

@@ -29,6 +29,7 @@ from companion.games.bohnanza.moves import (
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DECK, DISCARD, Place, place_of
 from companion.games.bohnanza.state import (
+    DRAWN_CARDS,
     ROW_CARDS,
     Cards,
     Pile,
@@ -147,7 +148,8 @@ class _Play(FieldRules):
         pile = Pile(tuple(staying.elements()), left, old.pass_number + 1)
         if not move.seen:
             doubtful = tuple(crop for crop in old.fresh if not set(crop.cards) & set(left))
-            pile = replace(pile, doubtful=doubtful, doubt_turn=state.turn.number)
+            turn = state.turn.number + (state.turn.drawn >= DRAWN_CARDS)
+            pile = replace(pile, doubtful=doubtful, doubt_turn=turn)
         self.state = replace(state, pile=pile)
 
     def on_lift(self, move: Lift) -> None:

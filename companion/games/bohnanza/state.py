@@ -72,6 +72,8 @@ class Pile(msgspec.Struct, frozen=True):
     """Harvests since the deck last had cards at the start of a turn."""
     doubtful: tuple[Crop, ...] = ()
     """Harvests from around the reshuffle, which may or may not be in the deck. They are counted as in it."""
+    shuffled_in: Cards = ()
+    """The cards of doubtful harvests that have proved to be in the deck."""
     doubt_turn: int = 0
     """The turn of a reshuffle that was not seen, whose later harvests are doubtful too."""
 

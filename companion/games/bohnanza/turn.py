@@ -245,6 +245,7 @@ class TurnRules:
         elif any(card in crop.cards for crop in pile.doubtful):
             # One card of a harvest has come round again, so all of it was shuffled in.
             doubtful = tuple(crop for crop in pile.doubtful if card not in crop.cards)
-            shuffled = {other for crop in pile.doubtful if card in crop.cards for other in crop.cards}
+            shuffled = tuple(other for crop in pile.doubtful if card in crop.cards for other in crop.cards)
             harvested = tuple(other for other in pile.harvested if other not in shuffled)
-            self.state = replace(state, pile=replace(pile, doubtful=doubtful, harvested=harvested))
+            pile = replace(pile, doubtful=doubtful, harvested=harvested, shuffled_in=pile.shuffled_in + shuffled)
+            self.state = replace(state, pile=pile)

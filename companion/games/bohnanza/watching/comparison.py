@@ -59,7 +59,9 @@ class Comparison:
         left = [card for card in left if card not in view.trailed]
         if self.state.pile.pass_number != view.pass_number:
             return tuple(left)
-        doubtful = {card for crop in self.state.pile.doubtful for card in crop.cards}
+        pile = self.state.pile
+        doubtful = {card for crop in pile.doubtful for card in crop.cards}
+        doubtful.update(card for card in pile.shuffled_in if card not in view.newcomers)
         unknown = (card for card in view.piles.dumped if card not in self.held and card not in self.harvested)
         return (
             *left,
@@ -85,9 +87,7 @@ class Comparison:
     def forgotten(self) -> int:
         if self.state.pile.pass_number != self.view.pass_number:
             return 0
-        if len(self.state.pile.doubtful) < len(self.view.latest.pile.doubtful):
-            return 0
-        return len(self.view.known - self.harvested - self.held.keys())
+        return len(self.view.known.difference(self.harvested, self.held, self.state.pile.shuffled_in))
 
     @property
     def unharvested(self) -> int:
@@ -121,9 +121,7 @@ class Comparison:
                 self.lingering.append(card)
             return False
         reshuffled = self.state.pile.pass_number != self.view.pass_number
-        if not on_table and (
-            reshuffled or len(self.state.pile.doubtful) < len(self.view.latest.pile.doubtful)
-        ):
+        if not on_table and (reshuffled or (card in self.state.pile.shuffled_in and card not in self.view.latest.pile.shuffled_in)):
             return False
         self.misfits += 1
         if card not in self.held:

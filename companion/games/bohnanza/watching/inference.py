@@ -100,7 +100,9 @@ class BohnanzaInference:
 
     def doubts(self, before: State, move: Move, view: View, *, stuck: bool) -> bool:
         if isinstance(move, End):
-            return not view.tidying
+            return not view.tidying and self._may_go_on(before, view)
+        if view.latest.over and not self._played_on(self._compare(view.latest, view)):
+            return False
         if isinstance(move, Deal):
             return (
                 any(card in view.gone for row in move.rows for card in row)
@@ -214,6 +216,11 @@ class BohnanzaInference:
             latest = self._latest = Comparison(self._variant, state, view)
         return latest
 
+    def _may_go_on(self, before: State, view: View) -> bool:
+        """Whether anything speaks against the end."""
+        unsure = last_deck(self._variant, before, view.piles) in (Deck.LASTS, Deck.MAY_BE_OUT)
+        return not view.latest.over or unsure or self._played_on(self._compare(view.latest, view)) > 0
+
     def _may_be_hasty(self, before: State, move: Move, view: View) -> bool:
         """A harvest is read again if, just after it, a card is missing or a Taler too many shows."""
         if not isinstance(move, Harvest | Scoop):
@@ -272,7 +279,8 @@ class BohnanzaInference:
         if deck is Deck.LASTS:
             return None, False
         waiting = [card for card, place in comparison.held.items() if place.kind in ("offer", "traded")]
-        if not view.calm:
+        ended = view.latest.over and deck is not Deck.MAY_BE_OUT
+        if not (view.calm or ended):
             return None, False
         if comparison.unseen_new or any(not (view.waited and view.has_left(card)) for card in waiting):
             return None, False
@@ -284,16 +292,18 @@ class BohnanzaInference:
             due = view.waited or (
                 state.turn.drawn > 0 and not comparison.strays and view.piles.deck == "unknown"
             )
-        return (Lead(End(), END_COST) if due or comparison.cleared else None), due
+        return (Lead(End(), END_COST) if due or ended or comparison.cleared else None), due or ended
 
     def _played_on(self, comparison: Comparison) -> float:
         view = comparison.view
         signs = len(comparison.unseen_new) + sum(isinstance(move, Plant | Trade) for move in comparison.plain)
         signs += sum(max(comparison.surplus(seat), 0) for seat in range(1, self._variant.players + 1))
         signs += self._variant.hidden_hands and view.piles.deck == "there" and view.piles.deck_runs_out
-        kinds = set(map(bean_of, comparison.strays))
-        if len(comparison.cleared) <= 2:
-            signs += sum(bean_of(cleared.run[0]) in kinds for cleared in comparison.cleared)
+        signs += sum(
+            bean_of(card) == bean_of(cleared.run[0]) and view.left_at((card,))[0] == view.left_at(cleared.run)[0]
+            for cleared in comparison.cleared
+            for card in comparison.strays
+        )
         drawn_on = len(comparison.unseen_new) >= DRAWN_CARDS
         return min(PLAYED_ON * signs, MOST_PLAYED_ON) + MISFIT * comparison.misfits * drawn_on
 

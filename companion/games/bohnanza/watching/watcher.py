@@ -34,7 +34,7 @@ TRAIL_PLANTINGS = 16
 # So many cards at once mean that the camera has missed a step.
 JUMP_CARDS = 2
 # No turn takes this many cards from the rows, or clears this many fields, with nothing planted for them.
-TIDIED_ROW_CARDS, TIDIED_FIELDS = 4, 3
+TIDIED_ROW_CARDS, TIDIED_FIELDS = 3, 3
 
 
 class Watcher:
@@ -61,6 +61,7 @@ class Watcher:
         self._newcomers: set[str] = set()
         self._in_hand: set[Stay] = set()
         self._returned: set[Stay] = set()
+        self._taken_up: set[Stay] = set()
         self._passed: dict[str, tuple[Place, Place | None]] = {}
         self._came_from: dict[str, Place] = {}
         self._overflowed: dict[Stay, float] = {}
@@ -272,7 +273,10 @@ class Watcher:
                     self._lay_on[card] = cards[index - 1].face.piece if index else ""
                 elif place != DISCARD:
                     self._trails.pop(card, None)
-        self._returned = {stay for stay in self._returned & stays if stay[0] not in held}
+        self._taken_up |= {stay for stay in self._returned if stay[0] in held}
+        self._taken_up &= stays
+        harvested_again = {stay for stay in self._taken_up if stay[0] in state.pile.harvested}
+        self._returned = (self._returned & stays) - harvested_again
 
     def _has_returned(
         self, card: str, place: Place, before: tuple[Place, int, int] | None, state: State
@@ -395,7 +399,7 @@ class Watcher:
             for field, cards in enumerate(seat.fields, 1):
                 cleared += bool(cards) and all(away(cards, Place("field", number, field)))
         leeway = 0 if state.over else 1
-        return from_rows >= TIDIED_ROW_CARDS + leeway or cleared >= TIDIED_FIELDS + leeway
+        return from_rows >= TIDIED_ROW_CARDS + 2 * leeway or cleared >= TIDIED_FIELDS + leeway
 
     def _markers(self, evidence: Evidence) -> frozenset[int]:
         return frozenset(

@@ -1,0 +1,150 @@
+"""Games as other people play them: pieces jump, and nobody shows the camera more than they must."""
+
+import pytest
+
+from companion.simulation.series import trial
+from companion.games.shelf import set_up
+from tests.games.bohnanza.looks import Viewing, changing
+from tests.games.bohnanza.strangers import Strangers, Style
+
+DEALT = {
+    "deck": "back",
+    "seat1.row": "stink.1 mean.1 sour.1 broad.1 mean.2",
+    "seat2.row": "sour.2 stink.2 mean.3 broad.2 sour.3",
+    "seat3.row": "broad.3 mean.4 sour.4 mean.5 stink.3",
+}
+PLANTED = {"seat1.row": "- mean.1 sour.1 broad.1 mean.2", "seat1.field1": "stink.1"}
+SECOND = {"seat1.row": "- - sour.1 broad.1 mean.2", "seat1.field2": "mean.1"}
+REVEALED = {"offer": "mean.6 broad.4"}
+KEPT = {"offer": "", "seat1.field2": "mean.1 mean.6", "seat3.field1": "broad.4"}
+DRAWN = {"seat1.row": "sour.1 broad.1 mean.2 mean.7 sour.5 broad.5"}
+TURN = (PLANTED, SECOND, REVEALED, KEPT, DRAWN)
+PARKED = (*TURN[:3], {"offer": "mean.6", "seat2.traded": "broad.4"})
+PROTECTING = {"forced-harvest": True, "protect-single": True}
+
+FOULS = {
+    "wrong-card": ((), {"seat1.row": "stink.1 - sour.1 broad.1 mean.2", "seat1.field1": "mean.1"}, {}),
+    "third-card": (TURN[:2], {"seat1.row": "- - - broad.1 mean.2", "seat1.field1": "stink.1 sour.1"}, {}),
+    "reordered-row": (TURN, {"seat1.row": "sour.1 broad.1 mean.2 sour.5 mean.7 broad.5"}, {}),
+    "side-trade": (TURN[:3], {"seat2.row": "sour.2 stink.2 - broad.2 sour.3", "seat3.field1": "mean.3"}, {}),
+    "kept": (PARKED, {"seat2.traded": "", "seat2.row": DEALT["seat2.row"] + " broad.4"}, {}),
+    "traded-on": (PARKED, {"seat2.traded": "", "seat3.field1": "broad.4"}, {}),
+    "early-harvest": (TURN, {"seat1.field2": "", "discard": "mean.6"}, {}),
+    "protected-bean": (TURN[:4], {"seat1.field1": "", "discard": "stink.1"}, PROTECTING),
+    "too-many-drawn": (TURN, {"seat1.row": DRAWN["seat1.row"] + " stink.4"}, {}),
+    "unearned-taler": (TURN, {"seat2.talers": "back"}, {}),
+}
+
+
+@pytest.mark.parametrize("code", FOULS)
+def test_a_foul_is_named_after_three_seconds_and_clears_itself(code):
+    before, wrong, options = FOULS[code]
+    looks = changing(DEALT, *before, wrong)
+    viewing = Viewing([*looks, looks[-2]], options=options)
+    for _ in looks:
+        viewing.next()
+    assert not viewing.prompts("foul")
+    (foul,) = viewing.wait(4).prompts("foul")
+    assert (foul.code, bool(foul.fixes), viewing.match.outlook().mismatch) == (code, True, True)
+    assert not viewing.next().wait(5).prompts("foul")
+    assert (viewing.logged("foul"), viewing.logged("question"), viewing.scores) == ([code], [], (0, 0, 0))
+
+
+def test_play_is_followed_over_a_foul_that_stays():
+    viewing = Viewing(
+        changing(
+            DEALT,
+            FOULS["wrong-card"][1],
+            {"offer": "stink.5 stink.6"},
+            {"offer": "", "seat2.field1": "stink.5 stink.6"},
+        )
+    ).rest(5)
+    assert (viewing.logged("foul"), viewing.scores) == (["wrong-card"], (0, 1, 0))
+
+
+@pytest.mark.parametrize(
+    "scooped",
+    [
+        {"seat2.row": "sour.2 - mean.3 broad.2 sour.3", "discard": "stink.1", "offer": "mean.6 broad.4"},
+        {"discard": "stink.7", "offer": "mean.6"},
+        {"discard": "stink.1", "offer": "mean.6"},
+    ],
+    ids=["traded", "revealed, on top", "revealed, never seen"],
+)
+def test_a_harvest_whose_last_card_never_lay_on_the_field_pays(scooped):
+    viewing = Viewing(changing(DEALT, PLANTED, scooped | {"seat1.field1": ""})).rest(5)
+    assert (viewing.scores, viewing.logged("foul"), viewing.logged("question")) == ((1, 0, 0), [], [])
+
+
+@pytest.mark.parametrize("left", ["", "stink.1", "stink.6"])
+def test_the_extra_card_of_an_overshot_run_may_be_taken_or_left(left):
+    viewing = Viewing(
+        changing(
+            DEALT,
+            PLANTED,
+            {"offer": "stink.5 stink.6"},
+            {"offer": "", "seat1.field1": "stink.1 stink.5 stink.6"},
+            {"seat1.field1": left, "discard": "stink.5"},
+        )
+    ).rest(5)
+    assert (viewing.scores, viewing.logged("foul")) == ((1, 0, 0), [])
+    assert viewing.match.ledger.state.seat(1).fields[0] == tuple(left.split())
+
+
+def test_a_taler_that_settles_before_its_harvest_is_paid_once():
+    looks = changing(
+        {"deck": "back", "seat3.field1": "classic-green.1", "seat3.field2": "classic-red.1"},
+        {"seat3.field1": "", "discard": "classic-green.1"},
+        {"seat3.field2": "classic-red.1 classic-red.2"},
+        {"seat3.talers": "back"},
+        {"seat3.field2": "", "discard": "classic-red.2"},
+    )
+    assert Viewing(looks, options={"deck": "classic"}).rest(2).scores == (0, 0, 1)
+
+
+def test_a_row_that_is_laid_down_for_a_moment_is_not_shown_with_hidden_hands():
+    viewing = Viewing(changing(DEALT, PLANTED), options={"hidden-hands": True}).rest(5)
+    everything = repr((viewing.match.outlook(), viewing.match.ledger.entries))
+    assert "stink.1" in everything
+    assert "sour" not in everything
+
+
+def test_a_short_row_is_pointed_out_before_the_game_starts():
+    viewing = Viewing([DEALT | {"seat2.row": "sour.2 stink.2 mean.3 broad.2"}]).rest()
+    assert [(prompt.code, prompt.seat) for prompt in viewing.prompts("step")] == [("row-size", 2)]
+    assert not viewing.match.ledger.state.dealt
+
+
+@pytest.mark.parametrize(
+    ("options", "style"),
+    [
+        ({}, Style()),
+        ({}, Style("step", harvests_seen=False, gaps=True, talers="late", tidy=True)),
+        ({"passes": 2}, Style("turn")),
+        ({}, Style("turn", gaps=True, talers="late", deck_runs_out=False, tidy=True)),
+        ({"level": 2}, Style(harvests_seen=False, talers="never", deck_runs_out=False)),
+        ({"level": 2, "forced-harvest": True}, Style("turn")),
+        ({"level": 3}, Style("step", tidy=True)),
+        ({"hidden-hands": True}, Style(harvests_seen=False, tidy=True)),
+        ({"deck": "classic", "passes": 1}, Style(talers="late")),
+    ],
+)
+def test_a_whole_game_ends_with_exact_scores_and_no_foul(options, style):
+    game = Strangers(0, 3, options, style)
+    viewing = Viewing(game.looks, 3, options).rest()
+    viewing.match.finish()
+    assert (viewing.scores, viewing.logged("foul")) == (game.scores, [])
+    assert viewing.match.ledger.winners
+
+
+def test_a_recording_that_stops_in_mid_game_has_no_last_harvest():
+    game = Strangers(1, 4, {"level": 2}, Style("step"))
+    viewing = Viewing(game.looks[:30], 4, {"level": 2}).rest()
+    viewing.match.finish()
+    assert (viewing.scores, viewing.match.ledger.winners) == (game.scores_by_look[29], ())
+
+
+def test_sloppy_bots_with_arms_are_followed_and_caught():
+    tally = trial(set_up("bohnanza", 3), 6, pixels=False)
+    assert (tally.exact_scores, tally.false_fouls) == (1, 0)
+    assert tally.fouls_caught == tally.fouls_staged > 0

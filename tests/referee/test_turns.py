@@ -1,0 +1,96 @@
+"""The turn referee's ways out, on a table of Bohnanza."""
+
+from companion.referee import turn_search
+from tests.games.bohnanza.looks import Viewing, changing
+from tests.games.bohnanza.test_watching import DEALT, FOULS, PLANTED, SECOND, TURN
+
+# Two stink beans are turned up and harvested at once, and nothing shows by whom.
+UNSEEN = (PLANTED, {"offer": "stink.5 stink.6"}, {"offer": "", "discard": "stink.6"})
+
+
+def field(viewing, seat=1, number=1):
+    return viewing.match.ledger.state.seat(seat).fields[number - 1]
+
+
+def tap(viewing, kind, index=0, picks=None):
+    viewing.match.act(viewing.prompts(kind)[0].actions[index].id, picks or {})
+
+
+def test_a_move_shows_at_once_and_a_card_that_is_put_back_takes_it_back():
+    viewing = Viewing([DEALT, DEALT | PLANTED, DEALT]).next().next()
+    assert field(viewing) == ("stink.1",)
+    assert viewing.match.ledger.provisional
+    assert field(viewing.next()) == ()
+
+
+def test_a_foul_is_kept_out_of_the_log_until_it_is_let_stand():
+    viewing = Viewing(changing(DEALT, FOULS["wrong-card"][1])).rest(5)
+    assert field(viewing) == ()
+    tap(viewing, "foul")
+    assert (field(viewing), viewing.wait(30).prompts("foul")) == (("mean.1",), [])
+    assert viewing.match.ledger.standing[-1].entry.let_stand
+
+
+def test_equal_stories_with_other_scores_are_a_question():
+    viewing = Viewing(changing(DEALT, *UNSEEN)).rest().wait(8)
+    (question,) = viewing.prompts("question")
+    guessed = viewing.scores
+    assert (question.best_guess, sum(guessed)) == (question.actions[0].id, 1)
+    tap(viewing, "question", 1)
+    assert (sum(viewing.scores), viewing.wait(30).prompts("question")) == (1, [])
+    assert viewing.scores != guessed
+
+
+def test_a_late_taler_answers_the_question():
+    viewing = Viewing(changing(DEALT, *UNSEEN, {"seat3.talers": "back"})).rest(8)
+    assert (viewing.scores, viewing.prompts("question"), viewing.logged("foul")) == ((0, 0, 1), [], [])
+
+
+def test_after_an_undo_it_waits_until_the_table_matches():
+    looks = changing(DEALT, PLANTED, SECOND)
+    viewing = Viewing([*looks, looks[1], looks[2]]).next().next().next()
+    viewing.match.undo()
+    assert (field(viewing.wait(30), number=2), viewing.match.outlook().mismatch) == ((), True)
+    assert not viewing.next().match.outlook().mismatch
+    assert field(viewing.next(), number=2) == ("mean.1",)
+
+
+def test_the_table_can_be_taken_as_it_lies_and_then_the_scores_are_asked_for():
+    muddle = {"seat1.field2": "", "seat2.field2": "mean.1 mean.6"}
+    onward = {"seat2.row": "- stink.2 mean.3 broad.2 sour.3", "seat2.field1": "sour.2"}
+    viewing = Viewing(changing(DEALT, *TURN, muddle, onward))
+    for _ in range(len(TURN) + 1):
+        viewing.next()
+    viewing.match.adjust(3, 1)
+    assert viewing.next(10).prompts("question")[0].code == "table-differs"
+    tap(viewing, "question")
+    tap(viewing, "question", 1, {"seat": ["2"], "score": ["4"]})
+    tap(viewing, "question")
+    viewing.next(5)
+    assert (viewing.scores, viewing.prompts("question"), viewing.logged("foul")) == ((0, 4, 1), [], [])
+    assert (field(viewing, 2, 1), field(viewing, 2, 2)) == (("sour.2",), ("mean.1", "mean.6"))
+
+
+def test_it_resumes_though_the_table_moved_on():
+    harvested = {"seat1.field1": "", "discard": "stink.2", "seat2.row": "sour.2 - mean.3 broad.2 sour.3"}
+    viewing = Viewing(changing(DEALT, *TURN[:4], harvested, TURN[4])).next().next()
+    viewing.restart()
+    for _ in range(4):
+        viewing.skip()
+    viewing.next(8)
+    assert (viewing.scores, viewing.logged("foul"), viewing.logged("question")) == ((1, 0, 0), [], [])
+    assert field(viewing, 1, 2) == ("mean.1", "mean.6")
+
+
+def test_a_card_entered_by_hand_is_recognised_when_the_camera_sees_it():
+    viewing = Viewing(changing(DEALT, PLANTED, {"offer": "mean.6 broad.4"})).next().next()
+    viewing.match.enter("reveal", {"beans": ["mean", "broad"]})
+    viewing.next(8)
+    assert (viewing.match.ledger.state.offer, viewing.logged("foul")) == (("mean.6", "broad.4"), [])
+
+
+def test_a_search_that_runs_out_asks_and_never_accuses(monkeypatch):
+    viewing = Viewing(changing(DEALT, FOULS["wrong-card"][1])).next()
+    monkeypatch.setattr(turn_search, "MOST_STATES", 1)
+    viewing.next(10)
+    assert (viewing.logged("foul"), viewing.logged("question")) == ([], ["table-differs"])
