@@ -59,11 +59,10 @@ class Hands:
         if scores and self._habit:
             if self._habit == "buried":
                 cards = [play.card, *cards[:-1]]
-            batches = [{card: Put(card, f"seat{seat}.score") for card in cards}]
+            gestures: list[Puts] = [{card: Put(card, f"seat{seat}.score") for card in cards}]
         else:
             zone = f"seat{seat}.catch" if scores else f"seat{play.owner}.quanto"
-            batches = self._fan(cards, zone, neatly=neatly)
-        gestures: list[Puts] = [dict(batch) for batch in batches]
+            gestures = self._fan(cards, zone, neatly=neatly)
         if tile := self._tile_move(seat, play):
             if neatly or random.random() > HANDLES_THE_TILE_APART:
                 gestures[-1] |= tile

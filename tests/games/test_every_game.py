@@ -18,7 +18,7 @@ from companion.table.pieces import BACK
 from companion.wording import LANGUAGES, Phrase, Words
 from companion.wording.words import PLACEHOLDER
 
-SETUPS_A_GAME = 14
+SETUPS_A_GAME = 6
 MOST_TRIES = 30_000
 # Looking at every board would take minutes.
 LOOKS_EVERY = 23

@@ -97,7 +97,7 @@ def _stray(visit: Visit) -> float:
 
 
 def _glimpses(pending: Pending) -> int:
-    """Cards that were seen only beside an arm, and that the state nonetheless shows as lying in the middle."""
+    """Cards that were seen only beside an arm, and that the state shows as lying in the middle."""
     state = pending.state
     visits = (pending.history.middle.get(card) for card in (*state.display, *state.revealed, *state.waiting))
     return sum(visit is not None and not visit.sure and visit.card not in pending.landed for visit in visits)

@@ -1,7 +1,6 @@
 """The moves that the table suggests from one state."""
 
 from collections.abc import Iterator, Sequence
-from typing import cast
 
 from companion.games.quanto import weights
 from companion.games.quanto.cards import is_unseen, unseen
@@ -25,9 +24,9 @@ def leads(variant: Variant, pending: Pending) -> Iterator[Lead[Move]]:
     if state.due in ACTION_DUE:
         for haul in found:
             if _may_be_next(variant, pending, haul):
-                yield from cast("Iterator[Lead[Move]]", leads_from(variant, pending, haul))
+                yield from leads_from(variant, pending, haul)
         yield from _choices(pending) if state.due == "choose" else _discards(variant, pending, found)
-        yield from cast("Iterator[Lead[Move]]", unseen_takes(variant, pending))
+        yield from unseen_takes(variant, pending)
     elif state.due == "reveal":
         yield from _reveals(variant, pending, found)
     else:
@@ -70,7 +69,7 @@ def _may_be_next(variant: Variant, pending: Pending, haul: Haul) -> bool:
 
 def _next_up(pending: Pending, found: list[Haul]) -> list[tuple[str, int, float]]:
     """The new cards that may be the next to reach the display, when they did, and what that assumes."""
-    options = []
+    options: list[tuple[str, int, float]] = []
     cost, first_ns = 0.0, NEVER
     for visit in pending.arrivals[:LOOK_AHEAD]:
         firm = pending.keeps_its_turn(visit)
@@ -182,4 +181,5 @@ def _goings_on(variant: Variant, pending: Pending, found: list[Haul]) -> Iterato
             and _comes_first(pending, haul)
             and not _is_up(variant, pending, haul)
         }
-        yield from (Lead(GoOn(seat), weights.LOST_TURN) for seat in sorted(seats))
+        for seat in sorted(seats):
+            yield Lead(GoOn(seat), weights.LOST_TURN)

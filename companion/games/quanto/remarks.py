@@ -60,10 +60,10 @@ def _about_this_turn(variant: Variant, pending: Pending) -> Iterator[Remark]:
     laid = [visit for visit in pending.landings if visit.card in pending.known]
     if is_half_made(variant, pending, laid):
         yield Remark(Prompt("step", "lay-your-card", say("quanto.step.lay-your-card", seat=seat), seat), 1.0)
-    elif state.due in ACTION_DUE and not laid:
-        if any(v.seat == seat and v.place != "score" and v.lying and v.sure for v in pending.landings):
-            text = say("quanto.notice.nothing-taken", seat=seat)
-            yield Remark(Prompt("notice", "nothing-taken", text, seat), FORGOTTEN_S)
+    alone = any(v.seat == seat and v.place != "score" and v.lying and v.sure for v in pending.landings)
+    if alone and state.due in ACTION_DUE and not laid:
+        text = say("quanto.notice.nothing-taken", seat=seat)
+        yield Remark(Prompt("notice", "nothing-taken", text, seat), FORGOTTEN_S)
 
 
 def _about_tiles(pending: Pending) -> Iterator[Remark]:

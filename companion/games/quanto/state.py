@@ -35,7 +35,7 @@ class State(msgspec.Struct, frozen=True, cache_hash=True):
     effect: int = 0
     """The number of a discarded rainbow, whose effect waits for the card from the deck."""
     last_one: str = ""
-    """The latest 1 that was discarded. `last_paid` is who did, and `payers` owe a card until the next action."""
+    """The latest 1 that was discarded. `last_paid` is by whom; `payers` owe a card until the next action."""
     last_paid: int = 0
     payers: tuple[int, ...] = ()
     last_taker: int = 0

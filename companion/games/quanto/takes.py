@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from companion.games.quanto import weights
 from companion.games.quanto.cards import ANY, UNSEEN, is_unseen, number_of
 from companion.games.quanto.fouls import foul_in, opens
-from companion.games.quanto.state import Bank, Capture, Cards, Extend, Open, Take
+from companion.games.quanto.state import Bank, Capture, Cards, Extend, Move, Open, Take
 from companion.games.quanto.trails import NEVER, Visit
 from companion.games.quanto.variant import Variant
 from companion.games.quanto.view import Pending, number_on
@@ -70,7 +70,7 @@ def _lag_cost(lag_ns: int) -> float:
     return weights.TIME_ORDER_PER_S * min(lag_ns / SECOND, LONGEST_LAG_S)
 
 
-def leads_from(variant: Variant, pending: Pending, haul: Haul) -> Iterator[Lead[Take]]:
+def leads_from(variant: Variant, pending: Pending, haul: Haul) -> Iterator[Lead[Move]]:
     for card, played_cost in _played(pending, haul):
         start_ns = min([haul.start_ns, *(visit.at_ns for visit in pending.arrivals if visit.card == card)])
         cost = weights.MOVE + played_cost + out_of_order(pending, start_ns) + _crossed(pending, haul)
@@ -99,7 +99,7 @@ def _crossed(pending: Pending, haul: Haul) -> float:
     return weights.OVERTAKEN * len(amid) + weights.LOST_TURN * elsewhere
 
 
-def unseen_takes(variant: Variant, pending: Pending) -> Iterator[Lead[Take]]:
+def unseen_takes(variant: Variant, pending: Pending) -> Iterator[Lead[Move]]:
     """Cards have left for nowhere that can be seen: face down onto a pile, presumably the player's own."""
     state, seat = pending.state, pending.state.turn
     on_piles = tuple(visit.card for visit in pending.vanished if visit.card in pending.landed)

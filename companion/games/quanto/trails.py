@@ -1,4 +1,4 @@
-"""Where each card has been, and when. Catches are swept away, and only order tells a discard from a refill."""
+"""Where each card has been, and when. Catches are swept away, and order tells a discard from a refill."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -177,16 +177,16 @@ class Trails:
             and trail[-1].left_ns < min(self._newest_ns, visit.at_ns - OUTLASTED_NS)
         ):
             trail.clear()  # It went back to a hand or the deck, and play has gone on since.
-        if visit.place == "score" and trail and trail[-1].seat not in (0, visit.seat):
-            if trail[-1].place != "quanto":
-                self.payment = visit.at_ns, visit.seat
+        scored_by = trail[-1].seat if trail and trail[-1].place != "quanto" else 0
+        if visit.place == "score" and scored_by not in (0, visit.seat):
+            self.payment = visit.at_ns, visit.seat
         earlier = next((i for i, old in enumerate(trail) if _zone_of(old) == _zone_of(visit)), None)
         if earlier is not None and self._is_put_back(trail, earlier, card in known):
             if visit.place in (*MIDDLE, "quanto"):
                 self._put_back = trail[earlier].left_ns, visit.at_ns
             trail[earlier:] = [trail[earlier]._replace(left_ns=NEVER, covered=False)]
             return
-        # A card never goes back from a seat to the middle, or from a catch to a Quanto, except as a correction.
+        # A card goes back from a seat to the middle, or from a catch to a Quanto, only as a correction.
         if visit.place in (*MIDDLE, "quanto"):
             kept = {"reveal": (), "display": ("reveal",), "quanto": MIDDLE}[visit.place]
             trail[:] = [old for old in trail if old.place in kept and (old.sure or visit.seat)]

@@ -1,4 +1,4 @@
-"""A card entered by hand is just "a 7", and the log picks a copy. The copy on the table then goes by that id."""
+"""A card entered by hand is just "a 7", and the log picks an id. The copy on the table then goes by it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -40,7 +40,7 @@ class History:
 
     @cached_property
     def accompanied(self) -> frozenset[str]:
-        """The cards that came to a seat together with others, or onto a pile just as others left the middle."""
+        """The cards that came to a seat with others, or onto a pile just as others left the middle."""
         sure = [visit for visit in self.landings if visit.sure]
         glances = Counter((visit.at_ns, visit.seat) for visit in sure if visit.place != "score")
         departures = {visit.left_ns for visit in self.middle.values()}
@@ -177,7 +177,7 @@ class Pending:
         return max((stay.left_ns for stay in self._stays(seat)), default=NEVER)
 
     def tile_returned_ns(self, seat: int) -> int:
-        """When that seat's tile was put back, unless the Quanto has grown since or the tile went to another."""
+        """When that seat's tile left, unless the Quanto has grown since or the tile went to another."""
         held = self.state.quantos[seat - 1]
         tiles = [visit for visit in self.history.tiles if held and number_on(visit) == held.tile]
         grown_ns = max((stay.at_ns for stay in self._stays(seat)), default=0)
