@@ -247,5 +247,7 @@ class TurnRules:
             doubtful = tuple(crop for crop in pile.doubtful if card not in crop.cards)
             shuffled = tuple(other for crop in pile.doubtful if card in crop.cards for other in crop.cards)
             harvested = tuple(other for other in pile.harvested if other not in shuffled)
-            pile = replace(pile, doubtful=doubtful, harvested=harvested, shuffled_in=pile.shuffled_in + shuffled)
+            pile = replace(
+                pile, doubtful=doubtful, harvested=harvested, shuffled_in=pile.shuffled_in + shuffled
+            )
             self.state = replace(state, pile=pile)

@@ -22,7 +22,8 @@ def with_deck(tmp_path, text, encoding="utf-8", **options):
 
 
 @pytest.mark.parametrize(
-    ("options", "cards"), [({"level": 1}, 56), ({"level": 2}, 59), ({"level": 3}, 115), ({"deck": "classic"}, 104)]
+    ("options", "cards"),
+    [({"level": 1}, 56), ({"level": 2}, 59), ({"level": 3}, 115), ({"deck": "classic"}, 104)],
 )
 def test_the_decks_have_their_cards(options, cards):
     assert sum(piece.kind == "card" for piece in pieces(set_up("bohnanza", 3, options))) == cards
@@ -43,7 +44,11 @@ def test_an_owners_list_changes_copies_and_beanometers(tmp_path):
         ("snow =", "snwo =", "snwo"),
         ("five-players = 3", "five-players = 4", "passes.five-players"),
         ("format = 1", "format = 2", "format"),
-        ("copies = 20, pays = [5] }\nsour = { copies = 16", "copies = 0, pays = [5] }\nsour = { copies = 1", "single"),
+        (
+            "copies = 20, pays = [5] }\nsour = { copies = 16",
+            "copies = 0, pays = [5] }\nsour = { copies = 1",
+            "single",
+        ),
     ],
 )
 def test_a_bad_entry_is_named(tmp_path, old, new, named):

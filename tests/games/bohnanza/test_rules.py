@@ -115,7 +115,9 @@ def random_move(rules, state, random):
     forms = rules.forms(state)
     onward = [form for form in forms if not form.id.startswith("trade")]
     form = random.choice(onward if onward and random.random() < 0.8 else forms)
-    picks = {field.name: [random.choice(field.choices).value for _ in range(field.least)] for field in form.fields}
+    picks = {
+        field.name: [random.choice(field.choices).value for _ in range(field.least)] for field in form.fields
+    }
     return rules.entered(state, form.id, form.check(picks))
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from companion.simulation.series import trial
 from companion.games.shelf import set_up
+from companion.simulation.series import trial
 from tests.games.bohnanza.looks import Viewing, changing
 from tests.games.bohnanza.strangers import Strangers, Style
 

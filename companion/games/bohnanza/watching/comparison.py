@@ -97,11 +97,7 @@ class Comparison:
         )
 
     def surplus(self, seat: int) -> int:
-        """Talers showing beyond those earned; negative while some are owed."""
-        held, shown = self.state.seat(seat), self.view.talers[seat - 1]
-        if shown > held.talers and len(held.fields) == THIRD and seat in self.view.unpaid:
-            return max(shown - held.talers - self.variant.third_field_price, 0)
-        return shown - max(held.talers, 0)
+        return self.view.surplus(self.state, seat)
 
     def _is_news(self, card: str, place: Place) -> bool:
         """Whether a card that the view lists in a place has yet to get there; that is a misfit."""
@@ -121,7 +117,10 @@ class Comparison:
                 self.lingering.append(card)
             return False
         reshuffled = self.state.pile.pass_number != self.view.pass_number
-        if not on_table and (reshuffled or (card in self.state.pile.shuffled_in and card not in self.view.latest.pile.shuffled_in)):
+        if not on_table and (
+            reshuffled
+            or (card in self.state.pile.shuffled_in and card not in self.view.latest.pile.shuffled_in)
+        ):
             return False
         self.misfits += 1
         if card not in self.held:

@@ -5,7 +5,6 @@ from itertools import chain
 
 from companion.games.bohnanza.forms import move_from
 from companion.games.bohnanza.moves import (
-    Buy,
     Credit,
     Deal,
     Draw,
@@ -22,7 +21,7 @@ from companion.games.bohnanza.moves import (
     Trade,
 )
 from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings, place_of
+from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings
 from companion.games.bohnanza.rules import BohnanzaRules
 from companion.games.bohnanza.state import (
     DRAWN_CARDS,
@@ -33,9 +32,9 @@ from companion.games.bohnanza.state import (
     deck_size,
     is_overdrawn,
     is_stand_in,
-    top_run,
 )
 from companion.games.bohnanza.watching.comparison import Comparison
+from companion.games.bohnanza.watching.doubts import cards_of, is_a_guess, is_taken_back
 from companion.games.bohnanza.watching.ending import Deck, last_deck
 from companion.games.bohnanza.watching.leads import Leads
 from companion.games.bohnanza.watching.market import NEARLY_OUT
@@ -66,8 +65,6 @@ END_COST, UNSURE_END_COST = 0.125, 20.0
 END_IS_FINAL_S = 20.0
 # Moves stay provisional for a turn beyond their own, or for this many planted cards if turns cannot be told.
 PROVISIONAL_PLANTINGS = 10
-# An arm can hide this many plantings, so that they come to light in the wrong order.
-REORDERED_PLANTINGS = 3
 
 
 class BohnanzaInference:
@@ -119,9 +116,7 @@ class BohnanzaInference:
         if before.pile.pass_number != view.latest.pile.pass_number:
             return False
         if not stuck or not view.calm:
-            return _is_taken_back(before, move, view) or (
-                view.calm and self._may_be_hasty(before, move, view)
-            )
+            return is_taken_back(before, move, view) or (view.calm and self._may_be_hasty(before, move, view))
         if isinstance(move, Draw):
             return is_overdrawn(view.latest)
         if isinstance(move, Scoop | Lift) or (isinstance(move, Harvest) and move.unseen):
@@ -131,12 +126,12 @@ class BohnanzaInference:
 
     def certain(self, before: State, move: Move, view: View) -> bool:
         """Nothing may be hidden or in the air at the seats concerned: it might make the move legal."""
-        held = holdings(before)
-        sources = [held.get(card, DECK) for card in _cards_of(move)]
+        held, cards = holdings(before), move.row if isinstance(move, Reorder) else cards_of(move)
+        sources = [held.get(card, DECK) for card in cards_of(move)]
         seats = {self._rules.mover(move), before.turn.seat, *(source.seat for source in sources)} - {0, None}
         if isinstance(move, Reveal) or DECK in sources:
             seats.add(before.next_seat)
-        if not view.calm or view.askew in (move.row if isinstance(move, Reorder) else _cards_of(move)):
+        if not view.calm or (view.askew and view.newest in cards):
             return False
         if view.tidying or any(place.seat in seats and place.kind != "talers" for place in view.unsure):
             return False
@@ -164,9 +159,7 @@ class BohnanzaInference:
             age = last.plantings - after.plantings
             if isinstance(move, Deal):
                 final = age > 0
-            elif last.pile.pass_number > states[index].pile.pass_number and age > REORDERED_PLANTINGS:
-                final = True
-            elif _is_a_guess(move):
+            elif is_a_guess(move):
                 final = age > OPEN_PLANTINGS
             elif self._variant.hidden_hands:
                 final = age > PROVISIONAL_PLANTINGS
@@ -230,7 +223,7 @@ class BohnanzaInference:
             if isinstance(move, Harvest) and move.field
             else ()
         )
-        if view.left_at((*lying, *_cards_of(move)))[0] < view.moment:
+        if view.left_at((*lying, *cards_of(move)))[0] < view.moment:
             return False
         latest = self._compare(view.latest, view)
         surplus = any(latest.surplus(seat) > 0 for seat in range(1, self._variant.players + 1))
@@ -300,72 +293,10 @@ class BohnanzaInference:
         signs += sum(max(comparison.surplus(seat), 0) for seat in range(1, self._variant.players + 1))
         signs += self._variant.hidden_hands and view.piles.deck == "there" and view.piles.deck_runs_out
         signs += sum(
-            bean_of(card) == bean_of(cleared.run[0]) and view.left_at((card,))[0] == view.left_at(cleared.run)[0]
+            bean_of(card) == bean_of(cleared.run[0])
+            and view.left_at((card,))[0] == view.left_at(cleared.run)[0]
             for cleared in comparison.cleared
             for card in comparison.strays
         )
         drawn_on = len(comparison.unseen_new) >= DRAWN_CARDS
         return min(PLAYED_ON * signs, MOST_PLAYED_ON) + MISFIT * comparison.misfits * drawn_on
-
-
-def _cards_of(move: Move) -> Cards:
-    if isinstance(move, Plant | Trade):
-        return (move.card,)
-    if isinstance(move, Harvest):
-        return move.unseen
-    return move.cards if isinstance(move, Reveal | Draw | Scoop | Lift) else ()
-
-
-def _is_a_guess(move: Move) -> bool:
-    """Whose harvest it was, or which harvest a card joined, may show only when the Talers are taken."""
-    if isinstance(move, Harvest):
-        return not move.field
-    return isinstance(move, Scoop) and any(map(is_stand_in, move.cards))
-
-
-def _is_taken_back(before: State, move: Move, view: View) -> bool:
-    """Whether a card of this move now lies where the move, or play after it, cannot have left it."""
-    places = view.places
-    match move:
-        case Plant(seat, card, field):
-            now = places.get(card, DISCARD)
-            return now not in (Place("field", seat, field), DISCARD) or (
-                view.waited and card in view.unlanded and card not in view.known
-            )
-        case Trade(_, card):
-            return places.get(card) == place_of(before, card)
-        case Harvest(seat, field, unseen):
-            run = top_run(before.seat(seat).fields[field - 1]) if field else ()
-            back = any(places.get(card) == Place("field", seat, field) for card in run)
-            return back or _turned_up(before, unseen, view) or _is_unpaid(move, view)
-        case Scoop(_, cards):
-            crop = before.seat(move.seat).crop
-            left_behind = crop is not None and any(
-                places.get(card, DECK).kind == "field" for card in crop.cards
-            )
-            return left_behind or _turned_up(before, cards, view) or _is_unpaid(move, view)
-        case Reveal(cards):
-            return any(places.get(card, DECK).kind == "row" and card not in view.passed for card in cards)
-        case Draw(seat, cards):
-            # A card that was only held over the row for a moment.
-            moved = any(places.get(card, DISCARD) not in (Place("row", seat), DISCARD) for card in cards)
-            return moved and before.turn.number == view.latest.turn.number
-        case Lift(seat, cards):
-            return any(places.get(card) == Place("row", seat) and card not in view.veiled for card in cards)
-        case Credit(seat):
-            return view.talers[seat - 1] < view.latest.seat(seat).talers
-        case Buy(seat):
-            return seat not in view.markers
-    return False
-
-
-def _turned_up(before: State, cards: Cards, view: View) -> bool:
-    """Whether a card that was thought to have gone with a harvest was only in somebody's hand."""
-    return any(view.places.get(card, DISCARD) != DISCARD and place_of(before, card) != DECK for card in cards)
-
-
-def _is_unpaid(move: Harvest | Scoop, view: View) -> bool:
-    """A guess that rested on a Taler falls when that Taler is put back."""
-    short = view.talers[move.seat - 1] < view.latest.seat(move.seat).talers
-    rested_on_it = move.seat in view.refunds or (isinstance(move, Scoop) and any(view.talers))
-    return short and rested_on_it and any(map(is_stand_in, _cards_of(move)))

@@ -145,7 +145,14 @@ class Leads:
         if not comparison.returned and (most > 0 or not (state.pile.beans or state.pile.doubtful)):
             return []
         likely = least <= NEARLY_OUT or self._view.piles.shuffled_pass == state.pile.pass_number
+        if not likely and comparison.returned and not self._returned():
+            return []
         return self._shuffle(UNSEEN_SHUFFLE if likely else EARLY_SHUFFLE, seen=False)
+
+    def _returned(self) -> list[str]:
+        """Not the one that may just be on its way to the discard pile."""
+        alone = len(self._comparison.returned) == 1 and len(self._view.newcomers) == 1
+        return [card for card in self._comparison.returned if not (alone and card == self._view.newest)]
 
     def _seen_shuffle(self) -> list[Lead[Move]]:
         if self._view.piles.shuffled_pass != self._state.pile.pass_number:
@@ -174,7 +181,7 @@ class Leads:
         for cleared in self._comparison.cleared:
             yield from self._legal(self._unseen.other_harvests(cleared))
         state = self._state
-        for card in self._comparison.returned[:1]:
+        for card in self._returned()[:1]:
             yield Lead(
                 Recognise(card, state.stand_ins((bean_of(card),))[0]), MISTAKEN_HARVEST, unchecked=True
             )

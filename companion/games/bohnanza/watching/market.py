@@ -61,7 +61,10 @@ class Market:
         count = sum(
             placed.face.id == BACK and placed.presence is not Presence.COVERED for placed in track.pieces
         )
-        if count < self.talers[seat - 1]:
+        paying = (
+            self._variant.third_field and self.talers[seat - 1] - count >= self._variant.third_field_price
+        )
+        if count < self.talers[seat - 1] and not paying:
             self.refunds.add(seat)
         elif count > self.talers[seat - 1]:
             self.refunds.discard(seat)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from companion.games.bohnanza.fields import THIRD
 from companion.games.bohnanza.places import DISCARD, Place
 from companion.games.bohnanza.state import Cards, State
+from companion.games.bohnanza.watching.gist import SLOTS
 from companion.table.evidence import SECOND
 
 # People pause this long between steps, but seldom with a card in the air.
@@ -67,6 +69,7 @@ class View:
     """The seats whose marker shows a third field."""
     unpaid: frozenset[int]
     """The seats whose Talers have not been seen to fall by that field's price."""
+    field_price: int
     piles: Piles
     pass_number: int
     still_s: float
@@ -75,8 +78,10 @@ class View:
     """Every zone has settled since the last change, so the view is of one moment and fit for guessing."""
     known: frozenset[str] = field(compare=False)
     """Out of sight now, but in the story so far for good reason: no other story may forget them."""
-    askew: str = field(compare=False)
-    """The newest card on the table, if it lies between two slots: it may still be in somebody's hand."""
+    newest: str
+    """The card that came last, for as long as it may still be in somebody's hand."""
+    askew: bool = field(compare=False)
+    """That card lies between two slots."""
     latest: State = field(compare=False)
     """The state at the end of the story so far."""
     unsure: frozenset[Place] = field(compare=False)
@@ -112,6 +117,17 @@ class View:
     def left_soon_after(self, card: str, run: Cards) -> bool:
         run_ns = self.left_at(run)[1]
         return not run_ns or self.departures.get(card, (0, 0))[1] <= run_ns + TOGETHER_NS
+
+    def surplus(self, state: State, seat: int) -> int:
+        """Talers showing beyond those earned; negative while some are owed. A field may be paid for before
+        or after it is bought, and a full track shows no more."""
+        held, shown = state.seat(seat), self.talers[seat - 1]
+        surplus, bought = shown - max(held.talers, 0), len(held.fields) == THIRD
+        if surplus > 0:
+            return max(surplus - self.field_price * (bought and seat in self.unpaid), 0)
+        if shown >= SLOTS[Place("talers", seat).zone]:
+            return 0
+        return min(surplus + self.field_price * (not bought and seat not in self.unpaid), 0)
 
     def has_left(self, card: str) -> bool:
         """In the air, or on the discard pile."""

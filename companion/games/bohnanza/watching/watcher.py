@@ -126,6 +126,8 @@ class Watcher:
         unordered, excused = self._row_order(lying, held)
         unlanded = self._unlanded(held)
         landed = [card for card, place in held.items() if place.kind == "field" and card not in unlanded]
+        in_play = (placed for place, cards in lying.items() if place != DISCARD for placed in cards)
+        newest = max(in_play, key=lambda placed: placed.since_ns, default=None)
         return View(
             places=places,
             zones=self._orders(lying, state, landed),
@@ -149,13 +151,15 @@ class Watcher:
             newcomers=frozenset(self._newcomers),
             markers=markers,
             unpaid=frozenset(range(1, self._variant.players + 1)) - self._market.paid,
+            field_price=self._variant.third_field_price,
             piles=piles,
             pass_number=state.pile.pass_number,
             still_s=still_s,
             tidying=self._tidying,
             calm=self._calm,
             known=self._known(held, places, unlanded, state),
-            askew=_askew(lying) if still_s <= WAITED_S else "",
+            newest=newest.face.piece if newest and still_s <= WAITED_S else "",
+            askew=newest is not None and abs(newest.slot - round(newest.slot)) > ASKEW_SLOTS,
             latest=state,
             unsure=frozenset(),
             unlocated=tuple(sorted({place.seat for place, zone in zones.items() if not zone.located})),
@@ -408,12 +412,6 @@ class Watcher:
             if self._variant.third_field
             and any(placed.face.shows.get("bought") for placed in evidence.zones[f"seat{seat}.marker"].pieces)
         )
-
-
-def _askew(lying: dict[Place, Sequence[Placed]]) -> str:
-    cards = (placed for cards in lying.values() for placed in cards)
-    newest = max(cards, key=lambda placed: placed.since_ns, default=None)
-    return newest.face.piece if newest and abs(newest.slot - round(newest.slot)) > ASKEW_SLOTS else ""
 
 
 def _is_full(row: ZoneEvidence, newcomer: Placed) -> bool:
