@@ -10,6 +10,8 @@ from companion.log.ledger import Ledger
 from companion.table.evidence import SECOND
 
 NEVER_NS = 2**62
+# A foul that is gone for less than this, as its card is lifted and put down again, is the same foul.
+FLICKER_NS = 2 * SECOND
 _URGENCY = {"foul": 0, "question": 1, "notice": 2, "step": 3}
 
 
@@ -30,17 +32,24 @@ class Prompter:
     def __init__(self, ledger: Ledger[Any, Any]) -> None:
         self._ledger = ledger
         self._held: dict[tuple[str, int | None], _Held] = {}
+        self._lapsed: dict[tuple[str, int | None], tuple[_Held, int]] = {}
         self.next_ns = NEVER_NS
         """When the next remark will be due."""
 
     def hold(self, remarks: Iterable[Remark], now_ns: int) -> None:
         """These are all the remarks that are made now."""
-        before, self._held = self._held, {}
+        self._lapsed = {key: lapse for key, lapse in self._lapsed.items() if now_ns - lapse[1] < FLICKER_NS}
+        before, self._held = {key: held for key, (held, _) in self._lapsed.items()} | self._held, {}
         for remark in remarks:
             key = remark.prompt.code, remark.prompt.seat
             if key not in self._held:
                 self._held[key] = before.get(key) or _Held(remark, now_ns)
                 self._held[key].remark = remark
+        self._lapsed = {
+            key: self._lapsed.get(key, (held, now_ns))
+            for key, held in before.items()
+            if key not in self._held and held.shown and held.remark.prompt.kind == "foul"
+        }
         for held in self._held.values():
             if not held.shown and now_ns >= held.due_ns:
                 self._show(held)

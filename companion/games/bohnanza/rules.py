@@ -189,6 +189,15 @@ class _Play(FieldRules):
             for seat in state.seats
         )
         pile = replace(state.pile, harvested=renamed(state.pile.harvested))
+        if is_stand_in(move.card):
+            # A card that was not harvested after all is in play again, on top of this turn's reveals.
+            beans = list(pile.beans)
+            if bean_of(move.card) in beans and not self.variant.hidden_hands:
+                beans.remove(bean_of(move.card))
+                pile, state = (
+                    replace(pile, beans=tuple(beans)),
+                    replace(state, lost_reveals=state.lost_reveals + 1),
+                )
         unseen_cards = state.unseen_cards + is_stand_in(move.card)
         self.state = replace(
             state, seats=seats, offer=renamed(state.offer), pile=pile, unseen_cards=unseen_cards

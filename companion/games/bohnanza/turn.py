@@ -57,7 +57,7 @@ class TurnRules:
         elif source.kind == "traded" and source.seat != seat:
             self.foul("traded-on", source.seat, (card,), target, source)
         elif source.kind == "loose" and source.seat == seat:
-            self._plant_loose(seat)
+            self._plant_loose(card, target)
         elif source == DECK and self.variant.hidden_hands:
             self._take_from_hand(card, target)
         elif source == DECK:
@@ -113,10 +113,13 @@ class TurnRules:
             self.foul("wrong-card", seat, (card,), target, row, first=card_name(first))
         self.state = self.state.with_turn(planted=turn.planted + 1)
 
-    def _plant_loose(self, seat: int) -> None:
+    def _plant_loose(self, card: str, target: Place) -> None:
+        seat = target.seat
         if seat == self.state.next_seat and self._may_pass():
             self._begin_turn(seat)
         if seat == self.state.turn.seat:
+            if self.state.turn.planted >= MOST_PLANTED:
+                self.foul("third-card", seat, (card,), target, Place("row", seat))
             self.state = self.state.with_turn(planted=min(self.state.turn.planted + 1, MOST_PLANTED))
 
     def _trade(self, card: str, source: Place, target: Place) -> None:

@@ -105,7 +105,7 @@ class Comparison:
             return False
         on_table = self.view.places.get(card) == place
         if card in self.harvested:
-            back = on_table and (card in self.view.returned or place.kind != "field")
+            back = on_table and (place.kind != "field" or self._has_returned(card, place))
             if back and place_of(self.state, card) == DECK:
                 self.misfits += 1
                 self.unseen_new.append(card)
@@ -126,6 +126,11 @@ class Comparison:
         if card not in self.held:
             self.unseen_new.append(card)
         return True
+
+    def _has_returned(self, card: str, field: Place) -> bool:
+        """Unless it has been harvested once more since, and is just waiting to be cleared away."""
+        since, crop = self.view.returned.get(card), self.state.seat(field.seat).crop
+        return since is not None and not (crop and card in crop.cards and crop.plantings > since)
 
     def _step(self, card: str, place: Place, cards: Cards, move: Move) -> Move:
         """The move, unless the card was entered by hand, or was seen to go somewhere else first."""

@@ -26,6 +26,7 @@ from companion.games.bohnanza.rules import BohnanzaRules
 from companion.games.bohnanza.state import (
     DRAWN_CARDS,
     MOST_PLANTED,
+    REVEALED_CARDS,
     ROW_CARDS,
     Cards,
     State,
@@ -135,6 +136,11 @@ class BohnanzaInference:
             return False
         if view.tidying or any(place.seat in seats and place.kind != "talers" for place in view.unsure):
             return False
+        if DECK in sources and not isinstance(move, Draw) and before.turn.revealed >= REVEALED_CARDS:
+            # Cards that skip the offer are easily miscounted, so a third has to be seen beside the others.
+            miscounted = not self._variant.hidden_hands and not before.turn.drawn
+            if miscounted and len(view.zones[OFFER]) <= REVEALED_CARDS:
+                return False
         if isinstance(move, Plant) and sources[0] == Place("row", move.seat):
             row = before.seat(move.seat).row
             if {move.card, row[0]} <= view.excused | view.unordered and move.card != row[0]:

@@ -48,8 +48,8 @@ class View:
     """Covered, or out of sight beyond the mat: they may have left."""
     unlanded: frozenset[str]
     """Gone from a field with no change to the discard pile since."""
-    returned: frozenset[str]
-    """Harvested, and in play again."""
+    returned: Mapping[str, int]
+    """Harvested, and in play again since this many plantings."""
     overdue: frozenset[str]
     """Gone from a row since an earlier turn."""
     passed: Mapping[str, Place]

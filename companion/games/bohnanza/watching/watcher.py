@@ -60,7 +60,7 @@ class Watcher:
         self._moment = 0
         self._newcomers: set[str] = set()
         self._in_hand: set[Stay] = set()
-        self._returned: set[Stay] = set()
+        self._returned: dict[Stay, int] = {}
         self._taken_up: set[Stay] = set()
         self._passed: dict[str, tuple[Place, Place | None]] = {}
         self._came_from: dict[str, Place] = {}
@@ -138,7 +138,7 @@ class Watcher:
             gone=gone,
             veiled=self._veiled(lying),
             unlanded=unlanded,
-            returned=frozenset(card for card, _ in self._returned),
+            returned={card: plantings for (card, _), plantings in self._returned.items()},
             overdue=frozenset(
                 card for card in held if self._left.get(card, (0, 10**9))[1] < state.turn.number
             ),
@@ -267,7 +267,7 @@ class Watcher:
                     if place.kind == "row" and card not in state.seat(place.seat).row:
                         self._arrivals[card] = placed.since_ns, next(self._count)
                     if place != DISCARD and self._has_returned(card, place, before, state):
-                        self._returned.add((card, placed.since_ns))
+                        self._returned[card, placed.since_ns] = state.plantings
                     if place.kind == "row" and _is_full(zones[place], placed):
                         self._overflowed[card, placed.since_ns] = placed.slot
                 self._last[card] = place, placed.since_ns, state.plantings
@@ -280,7 +280,7 @@ class Watcher:
         self._taken_up |= {stay for stay in self._returned if stay[0] in held}
         self._taken_up &= stays
         harvested_again = {stay for stay in self._taken_up if stay[0] in state.pile.harvested}
-        self._returned = (self._returned & stays) - harvested_again
+        self._returned = {s: count for s, count in self._returned.items() if s in stays - harvested_again}
 
     def _has_returned(
         self, card: str, place: Place, before: tuple[Place, int, int] | None, state: State
