@@ -71,7 +71,7 @@ def recall(args) -> Iterator[str]:
     yield "|---" * (2 + len(READERS)) + "|"
     curves: dict[str, list[float]] = {name: [] for name in READERS}
     for size in SIZES_PX:
-        frames, cells = list(shots(at_size(size), args.frames or 18)), []
+        frames, cells = list(shots(at_size(size), args.frames or 10)), []
         for name, read in READERS.items():
             total, times = Score(), []
             for grey, truths in frames:
@@ -165,7 +165,7 @@ PARTS = {
     "recall": recall,
     "speed": speed,
     "live": live,
-    "rooms": lambda args: reader_rooms.report(args.frames or 3, args.only),
+    "rooms": lambda args: reader_rooms.report(args.frames or 2, args.only),
     "wrong": lambda args: reader_errors.wrong_identities(args.count or 1_000_000),
     "foreign": lambda args: reader_errors.strangers(args.count or 10_000, args.photos),
 }

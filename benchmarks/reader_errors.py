@@ -1,7 +1,8 @@
 """Tries to make the reader name a piece that is not there."""
 
+import sys
 from collections.abc import Iterator
-from itertools import count, cycle
+from itertools import count, cycle, islice
 from pathlib import Path
 
 import cv2
@@ -15,8 +16,9 @@ from vision.reader import TagReader
 from vision.tag import TAG_MODULES
 
 PHOTO_SCALES = np.geomspace(0.1, 6, 25)
-FRAMES_A_TABLE = 12
-"""Each has the same pieces under other noise, and another shadow and glare fall on every fourth."""
+MISHAPS = 2500
+FRAMES_A_TABLE = 24
+"""Each has the same pieces under other noise, and every eighth under another shadow and glare."""
 
 
 def _trimmed() -> list[Face]:
@@ -38,16 +40,18 @@ def _mishap(face: Face, random: np.random.Generator) -> Face:
 
 
 def wrong_identities(reads: int) -> Iterator[str]:
-    reader, stock, total = TagReader(every_tag()), _trimmed(), Score()
+    reader, total, random = TagReader(every_tag()), Score(), np.random.default_rng(0)
+    stock = [_mishap(face, random) for face in islice(cycle(_trimmed()), MISHAPS)]
     for seed, size in zip(count(), cycle((1.0, 1.25, 1.5, 1.25, 1.5, 2.0))):
         studio = Studio(at_size(size, ROOM.but(glare=120 + seed % 7 * 20, glare_mm=120, flicker=0.1)), seed)
-        truths = studio.strew(500, _mishap, stock)
+        truths = studio.strew(500, stock=stock)
         for number in range(FRAMES_A_TABLE):
-            if number and number % 4 == 0:
+            if number and number % 8 == 0:
                 studio.relight()
             total = total.plus(score(located(reader.read(studio.frame()).tags), truths))
         if total.read + total.wrong >= reads:
             break
+        print(total, end="\r", file=sys.stderr)
     yield f"{total.shown} tags shown, {total.read + total.wrong} reads, {total.wrong} wrong"
 
 

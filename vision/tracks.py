@@ -26,6 +26,7 @@ SAME_AT_BEST = 0.9
 """A clear tag is this like its earlier self, unless it is covered or has moved by 0.3 modules."""
 SAME_AT_WORST = 0.65
 """For a noisy tag. Another tag in the very same place reaches 0.5."""
+NOISY_SLACK = 0.12
 SAME_PLACE_MODULES = 0.6
 """A tag that is found again this near to its last report lay still."""
 NUDGED_MODULES = 10
@@ -116,7 +117,10 @@ class Tracks:
         new = _Rows.of(found, matches.tags(self._book, found, matches.looks(self._book, found).white))
         if unless_gone_from is not None:
             now = standardised(look_up(unless_gone_from, new.x, new.y))
-            new.missed[np.einsum("ij,ij->i", now, new.pattern) < new.bar] = RETRIED_FRAMES + 1
+            likeness = np.einsum("ij,ij->i", now, new.pattern)
+            # One frame is noisier than the mean that the tag was found in.
+            new.bar = np.clip(likeness - NOISY_SLACK, SAME_AT_WORST, new.bar)
+            new.missed[likeness < new.bar] = RETRIED_FRAMES + 1
         old = self._rows
         kept = old.missed <= REMEMBERED_FRAMES
         hidden = np.flatnonzero(old.missed)

@@ -88,10 +88,11 @@ def test_tags_that_a_search_missed_are_found_though_nothing_moves(reader, monkey
 
 
 def test_several_frames_read_what_one_cannot(reader):
-    studio, truths = strewn(paper=110, noise=16, shadow=0.3)
+    studio, truths = strewn(1.25, 24, paper=110, noise=12, shadow=0.3)
     for _ in range(30):
         reading = reader.read(studio.frame())
-    assert tally(read(studio.frame()), truths).read < tally(reading, truths).read
+    singly = np.mean([tally(read(studio.frame()), truths).read for _ in range(4)])
+    assert tally(reading, truths).read >= singly + 2
     assert tally(reading, truths).wrong == 0
 
 
