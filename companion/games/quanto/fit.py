@@ -32,7 +32,7 @@ def fit(variant: Variant, pending: Pending, view: View) -> tuple[int, float]:
     if is_half_made(variant, pending, laid):
         strain += weights.HALF_MADE
         # The played card may be waiting in the display.
-        misfits -= firm == 1 and pending.arrivals[-1].at_ns <= laid[0].at_ns
+        misfits -= firm == 1 and pending.clock_ns < pending.arrivals[-1].at_ns <= laid[0].at_ns
     else:
         misfits += len({visit.card for visit in laid})
     strain += sum(_stray(visit) for visit in pending.landings if visit.card not in pending.known)
@@ -60,7 +60,7 @@ def is_half_made(variant: Variant, pending: Pending, laid: list[Visit]) -> bool:
         for visit in pending.landings
     )
     return (
-        seat in variant.team_of(state.turn)
+        seat in (variant.team_of(state.turn) if laid[0].place == "quanto" else (state.turn,))
         and not played
         and all(
             v.seat == seat and v.place != "score" and v.lying and v.card not in state.revealed for v in laid

@@ -15,6 +15,7 @@ from companion.games.quanto.leads import leads
 from companion.games.quanto.pieces import pieces
 from companion.games.quanto.remarks import remarks
 from companion.games.quanto.state import Capture, Discard, Move, Open, Quanto, Rearrange, State, Take
+from companion.games.quanto.takes import LAST_SLOTS
 from companion.games.quanto.trails import MIDDLE, Trails
 from companion.games.quanto.twins import Twins
 from companion.games.quanto.variant import variant_of
@@ -39,6 +40,8 @@ class QuantoInference:
         self._tidying, self._fouled, self._still_s = False, False, 0.0
         self._known_at_first: frozenset[str] = frozenset()
         self._looked = False
+        self._told_before: State | None = None
+        """Where the story ended before the latest look."""
         self._read_of = self._history
         self._readings: dict[State, tuple[Pending, Iterator[Lead[Move]]]] = {}
 
@@ -52,6 +55,7 @@ class QuantoInference:
             self._trails.exchange(one, other)
         evidence = self._twins.renamed(evidence)
         zones, seats = evidence.zones, self._variant.seats
+        self._told_before = state
         # Putting a last foul right looks like tidying up.
         over, self._fouled = state.due == "over" and not self._fouled, False
         self._tidying = over and (self._tidying or _is_tidying(evidence, state))
@@ -96,8 +100,12 @@ class QuantoInference:
 
     def _awaits_cards(self, evidence: Evidence, state: State) -> bool:
         """A refill can settle before the catch does, or a pile before the display: half a capture."""
-        newest = max(evidence.zones.values(), key=lambda zone: zone.changed_ns)
-        if newest.name.endswith("score") and not evidence.zones["display"].settled:
+        display = evidence.zones["display"]
+        changed = (zone for zone in evidence.zones.values() if zone.changed_ns > display.changed_ns)
+        if not display.settled and any(
+            zone.name.endswith("score") or any(placed.slot > LAST_SLOTS for placed in zone.pieces)
+            for zone in changed
+        ):
             return True
         lasts = (self._trails.of[card][-1] for card in state.display if card in self._trails.of)
         if all(visit.lying or visit.seat for visit in lasts):
@@ -166,11 +174,12 @@ class QuantoInference:
             return len(moves)
         if self.examine(states[-1], view).misfits:
             return max(0, len(moves) - MOST_PROVISIONAL)
-        # The latest move may yet turn out to be something else.
-        firm = moves if view.still_s else moves[:-1]
+        # What only the latest look suggests may yet turn out to be something else.
+        told = states.index(self._told_before) if self._told_before in states else 0
+        firm = moves if view.still_s else moves[:told]
         takes = [index for index, move in enumerate(firm) if isinstance(move, Take)]
         final = takes[-2] + 1 if len(takes) > 1 else 0
-        if takes and any(isinstance(move, Discard) for move in moves[takes[-1] : -1]):
+        if takes and any(isinstance(move, Discard) for move in firm[takes[-1] :]):
             final = takes[-1]
         return max(final, len(moves) - MOST_PROVISIONAL)
 

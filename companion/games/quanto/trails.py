@@ -16,7 +16,7 @@ NEVER_CLEAR_NS = 10 * SECOND
 OUTLASTED_NS = 2500 * MS
 
 # A card that rests for less than this is on its way somewhere else.
-PASSING_NS = 700 * MS
+PASSING_NS = 500 * MS
 
 # A card is seen to be gone within this time of its leaving. If it was hidden for longer, that was an arm.
 NOTICING_NS = 1000 * MS
@@ -57,6 +57,7 @@ class Trails:
         self._unsure: set[str] = set()
         self._passing: dict[str, Visit] = {}
         self._unread_ns: dict[str, int] = {}
+        self._left_ns: dict[str, int] = {}
         self._put_back = NEVER, -NEVER
         """When a card that came back had been taken, and when it came back."""
         self._unsettled_ns = NEVER
@@ -85,30 +86,39 @@ class Trails:
 
     def glance(self, evidence: Evidence) -> None:
         """In quick play a card can come and go before its zone settles."""
-        first_ns, seen = NEVER, set()
+        first_ns = NEVER
         for zone in evidence.zones.values():
-            lying = self._lying.get(zone.name, ())
+            lying = self._lying.get(zone.name, set())
+            if not zone.name.endswith("score"):
+                self._time_departures(zone, lying, evidence.at_ns)
             for placed in zone.pieces:
                 card = placed.face.piece
-                if placed.presence is Presence.THERE:
-                    self._unread_ns.pop(card, None)
-                else:
-                    self._unread_ns.setdefault(card, evidence.at_ns)
-                if card not in lying and card in self._pieces and (placed.held or not zone.settled):
-                    first_ns = first_ns if zone.settled else min(first_ns, placed.since_ns)
-                    if zone.name in MIDDLE and card not in self.of:
-                        seen.add(card)
-                        self._passing[card] = Visit(
-                            placed.since_ns, placed.slot, card, zone.name, 0, sure=False
-                        )
-        for card in self._passing.keys() - seen:
-            visit = self._passing.pop(card)
-            stays = any(placed.face.piece == card for placed in evidence.zones[visit.place].pieces)
-            if not stays and card not in self.of and evidence.at_ns - visit.at_ns >= PASSING_NS:
-                self.of[card] = [visit._replace(left_ns=evidence.at_ns)]
-                self.version += 1
+                if card in lying or card not in self._pieces or placed.presence is Presence.COVERED:
+                    continue
+                first_ns = first_ns if zone.settled else min(first_ns, placed.since_ns)
+                if zone.name in MIDDLE and card not in self.of and card not in self._passing:
+                    self._passing[card] = Visit(placed.since_ns, placed.slot, card, zone.name, 0, sure=False)
+        for card, visit in list(self._passing.items()):
+            if card in self.of or card in self._left_ns:
+                del self._passing[card]
+                left_ns = self._left_ns.pop(card, visit.at_ns)
+                if card not in self.of and left_ns - visit.at_ns >= PASSING_NS:
+                    self.of[card] = [visit._replace(left_ns=left_ns)]
+                    self.version += 1
         self.version += first_ns != self._unsettled_ns
         self._unsettled_ns = first_ns
+
+    def _time_departures(self, zone: ZoneEvidence, lying: set[str], now_ns: int) -> None:
+        presences = {placed.face.piece: placed.presence for placed in zone.pieces}
+        for card in (*lying, *(card for card, visit in self._passing.items() if visit.place == zone.name)):
+            presence = presences.get(card)
+            if presence is Presence.THERE:
+                self._unread_ns.pop(card, None)
+                self._left_ns.pop(card, None)
+                continue
+            unread_ns = self._unread_ns.setdefault(card, now_ns)
+            if presence is not Presence.HIDDEN:
+                self._left_ns.setdefault(card, max(unread_ns, now_ns - NOTICING_NS))
 
     def follow(self, evidence: Evidence, now_ns: int, known: frozenset[str]) -> None:
         changed = [zone for name, zone in evidence.zones.items() if zone is not self._zones.get(name)]
@@ -154,8 +164,14 @@ class Trails:
                 # A new card at a seat is safe to note: by itself it makes no move.
                 in_hand = placed.held and (piece in known or not zone.name.startswith("seat"))
                 unread = zone.name in MIDDLE and placed.presence is not Presence.THERE
-                if piece in self._pieces and piece not in lying and not in_hand and not unread:
+                # No card goes from the display to the reveal zone, except in passing.
+                passing = zone.name == "reveal" and piece in known and self._was_displayed(piece)
+                if piece in self._pieces and piece not in lying and not (in_hand or unread or passing):
                     yield placed.since_ns, zone.name, placed.slot, piece
+
+    def _was_displayed(self, card: str) -> bool:
+        trail = self.of.get(card, ())
+        return bool(trail) and all(visit.place != "reveal" for visit in trail)
 
     def _arrive(self, visit: Visit, known: frozenset[str]) -> None:
         card = visit.card
@@ -208,7 +224,7 @@ class Trails:
         presences = {placed.face.piece: placed.presence for placed in zone.pieces}
         for card in list(self._lying[zone.name]):
             visit = self.of[card][-1]
-            left_ns = min(noticed_ns, max(self._unread_ns.get(card, NEVER), noticed_ns - NOTICING_NS))
+            left_ns = min(noticed_ns, self._left_ns.get(card, NEVER))
             if card not in presences:
                 if zone.clear or visit.at_ns != LONG_AGO:
                     self._leave(card, left_ns)
@@ -245,6 +261,8 @@ class Trails:
     def _leave(self, card: str, left_ns: int) -> None:
         visit = self.of[card][-1]
         self._lying[_zone_of(visit)].discard(card)
+        self._unread_ns.pop(card, None)
+        left_ns = min(left_ns, self._left_ns.pop(card, NEVER))
         self._unsure.discard(card)
         self.of[card][-1] = visit._replace(
             left_ns=max(visit.at_ns, min(visit.left_ns, left_ns)), covered=False

@@ -160,7 +160,11 @@ class Pending:
     @cached_property
     def vanished(self) -> list[Visit]:
         """Display cards that have left, and not for a fan where they could be seen; the first to go first."""
-        fanned = {visit.card for visit in self.landings if visit.place != "score"}
+        fanned = {
+            visit.card
+            for visit in self.landings
+            if visit.place != "score" and visit.at_ns - self.left_ns(visit.card) < OUTLASTED_NS
+        }
         visits = (self.history.middle.get(card) for card in self.state.display if card not in fanned)
         return sorted(
             (visit for visit in visits if visit and not visit.lying), key=lambda visit: visit.left_ns
