@@ -33,7 +33,9 @@ def main():
         for seed in range(args.games):
             trial(set_up(args.game, counts[seed % len(counts)], options), seed, pixels=False)
     median, p99, most = np.percentile(times_ms, (50, 99, 100))
-    print(f"{len(times_ms)} searches: median {median:.2f} ms, 99th percentile {p99:.1f} ms, most {most:.1f} ms")
+    print(
+        f"{len(times_ms)} searches: median {median:.2f} ms, 99th percentile {p99:.1f} ms, most {most:.1f} ms"
+    )
 
 
 if __name__ == "__main__":

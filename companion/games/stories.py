@@ -50,6 +50,8 @@ class Findings(Generic[Move]):
     leads: Iterable[Lead[Move]] = ()
     """The likeliest first. Read only if a longer story could be lighter, so a generator saves work.
     Where orders come to the same, offer one of them."""
+    partial: bool = False
+    """The view shows only part of a change, so no move's `alternatives` are weighed yet."""
 
 
 @dataclass(frozen=True)

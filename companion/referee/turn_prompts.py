@@ -10,7 +10,7 @@ from companion.log.ledger import Ledger
 from companion.table.evidence import SECOND
 
 NEVER_NS = 2**62
-# A foul that is gone for less than this, as its card is lifted and put down again, is the same foul.
+# A foul or a question that is gone for less than this, while a card is in the air, is still the same one.
 FLICKER_NS = 2 * SECOND
 _URGENCY = {"foul": 0, "question": 1, "notice": 2, "step": 3}
 
@@ -48,7 +48,7 @@ class Prompter:
         self._lapsed = {
             key: self._lapsed.get(key, (held, now_ns))
             for key, held in before.items()
-            if key not in self._held and held.shown and held.remark.prompt.kind == "foul"
+            if key not in self._held and held.shown and held.remark.prompt.kind in ("foul", "question")
         }
         for held in self._held.values():
             if not held.shown and now_ns >= held.due_ns:

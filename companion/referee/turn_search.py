@@ -79,8 +79,10 @@ class Search(Generic[State, Move, View]):
             weights.append(weights[-1] + link.weight)
             self._reached.setdefault(link.after, weights[-1])
         self._push(0.0, weights[-1], 0, story, story[-1].after if story else start)
+        contested = any(link.lead.alternatives for link in story)
+        partial = contested and self._inference.examine(story[-1].after, self._view).partial
         for index, link in enumerate(story):
-            for lead in link.lead.alternatives:
+            for lead in () if partial else link.lead.alternatives:
                 self._try_instead(story, index, lead)
         untried = list(reversed(range(len(story))))
         for stuck in (False, True):

@@ -56,7 +56,7 @@ STRAY = 8.0
 DUMPED = 14.0
 MISSING_REVEAL = 6.0
 SURPLUS_TALER = 12.0
-OWED_TALER = 0.125
+OWED_TALER, UNPAID_TALER = 0.125, 5.0
 LEFT_LYING = 5.0
 UNLIFTED = 1.0
 OVERDUE_STEP = 30.0
@@ -94,7 +94,7 @@ class BohnanzaInference:
             return Findings(strain=strain + self._played_on(comparison))
         last, due = self._ending(comparison)
         leads = chain(Leads(self._rules, comparison), [last] if last else [])
-        return Findings(comparison.misfits, strain + OVERDUE_STEP * due, leads)
+        return Findings(comparison.misfits, strain + OVERDUE_STEP * due, leads, partial=not view.calm)
 
     def doubts(self, before: State, move: Move, view: View, *, stuck: bool) -> bool:
         if isinstance(move, End):
@@ -116,7 +116,7 @@ class BohnanzaInference:
             return not move.seen and (early or stuck)
         if before.pile.pass_number != view.latest.pile.pass_number:
             return False
-        if not stuck or not view.calm:
+        if not stuck or not view.calm or view.plain_trade:
             return is_taken_back(before, move, view) or (view.calm and self._may_be_hasty(before, move, view))
         if isinstance(move, Draw):
             return is_overdrawn(view.latest)
@@ -232,7 +232,8 @@ class BohnanzaInference:
         if view.left_at((*lying, *cards_of(move)))[0] < view.moment:
             return False
         latest = self._compare(view.latest, view)
-        surplus = any(latest.surplus(seat) > 0 for seat in range(1, self._variant.players + 1))
+        surpluses = [latest.surplus(seat) for seat in range(1, self._variant.players + 1)]
+        surplus = max(surpluses) > 0 or (view.pays_at_once and min(surpluses) < 0)
         return surplus or bool(latest.cleared or Unseen(latest).settled_strays())
 
     def _examine_set_up(self, state: State, view: View) -> Findings[Move]:
@@ -256,13 +257,15 @@ class BohnanzaInference:
     def _strain(self, comparison: Comparison) -> float:
         state, view = comparison.state, comparison.view
         strain = MISSING_REVEAL * comparison.missing_reveals + LEFT_LYING * comparison.withdrawn
+        strict = view.pays_at_once and view.calm and not state.over
+        owed = UNPAID_TALER if strict else OWED_TALER * any(view.talers)
         turn_over = state.turn.drawn >= DRAWN_CARDS
         for card in Unseen(comparison).settled_strays():
             strain += DUMPED if view.places.get(card) == DISCARD else STRAY if turn_over else IN_THE_AIR
             strain += UNLIFTED * (card in view.overdue and comparison.held.get(card, DECK).kind == "row")
         for seat in range(1, self._variant.players + 1):
             surplus = comparison.surplus(seat)
-            strain += SURPLUS_TALER * surplus if surplus > 0 else OWED_TALER * -surplus * any(view.talers)
+            strain += SURPLUS_TALER * surplus if surplus > 0 else owed * -surplus
         for card in comparison.lingering:
             # A run that is harvested by rule may lie there for a while, but not just one card of it.
             bean, crop = self._variant.beans[bean_of(card)], state.seat(view.places[card].seat).crop

@@ -16,6 +16,8 @@ NEARLY_OUT = 5
 NEWS_PLANTINGS = 14
 # Talers that pay for a field reach the discard pile within this time of leaving the track.
 PAYING_NS = 8 * SECOND
+# So many Talers that came with their harvests make a habit; one in nine may come alone.
+PROMPT_PAYMENTS = 3
 
 
 class Market:
@@ -30,17 +32,30 @@ class Market:
         self._most_talers = [0] * variant.players
         self._paid_ns: list[int] = []
         self._news: dict[tuple[str, int], int | None] = {}
-        self._pass = 0
+        self._rises = {True: 0, False: 0}
+        self._discard_ns = self._pass = 0
         self._deck_seen = self._deck_runs_out = False
         self._empty_pass = self._shuffled_pass = 0
         self._heap: tuple[str, ...] = ()
 
+    @property
+    def pays_at_once(self) -> bool:
+        """Whether Talers come in the same look as their harvest, so that a missing one is evidence."""
+        return (
+            self._rises[True] >= PROMPT_PAYMENTS
+            and self._rises[False] * PROMPT_PAYMENTS * 3 < self._rises[True]
+        )
+
     def follow_talers(self, evidence: Evidence, *, jumped: bool) -> None:
+        discard_ns = evidence.zones[DISCARD.zone].changed_ns
+        with_a_harvest, self._discard_ns = discard_ns != self._discard_ns, discard_ns
         for seat in range(1, self._variant.players + 1):
             before = self.talers[seat - 1]
             self._count_talers(seat, evidence.zones[Place("talers", seat).zone])
             if self.talers[seat - 1] != before:
                 trusted = jumped and self.talers[seat - 1] > before
+                if self.talers[seat - 1] > before:
+                    self._rises[with_a_harvest] += 1
                 self.trusted = self.trusted | {seat} if trusted else self.trusted - {seat}
 
     def follow(self, evidence: Evidence, state: State, places: Mapping[str, Place]) -> Piles:

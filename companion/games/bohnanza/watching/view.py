@@ -65,11 +65,14 @@ class View:
     """The seats whose latest Talers came with much else that happened between two looks."""
     newcomers: frozenset[str] = field(compare=False)
     """Cards that came to their place since the table was last in view whole."""
+    plain_trade: bool = field(compare=False)
+    """All that has just happened is that one card went from a row to another seat."""
     markers: frozenset[int]
     """The seats whose marker shows a third field."""
     unpaid: frozenset[int]
     """The seats whose Talers have not been seen to fall by that field's price."""
     field_price: int
+    pays_at_once: bool
     piles: Piles
     pass_number: int
     still_s: float

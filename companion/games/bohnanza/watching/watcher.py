@@ -61,6 +61,7 @@ class Watcher:
         self._newcomers: set[str] = set()
         self._in_hand: set[Stay] = set()
         self._returned: dict[Stay, int] = {}
+        self._ever_harvested: set[str] = set()
         self._taken_up: set[Stay] = set()
         self._passed: dict[str, tuple[Place, Place | None]] = {}
         self._came_from: dict[str, Place] = {}
@@ -149,9 +150,11 @@ class Watcher:
             refunds=frozenset(self._market.refunds),
             trusted=self._market.trusted,
             newcomers=frozenset(self._newcomers),
+            plain_trade=newest is not None and self._is_plain_trade(newest.face.piece, places),
             markers=markers,
             unpaid=frozenset(range(1, self._variant.players + 1)) - self._market.paid,
             field_price=self._variant.third_field_price,
+            pays_at_once=self._market.pays_at_once,
             piles=piles,
             pass_number=state.pile.pass_number,
             still_s=still_s,
@@ -175,6 +178,10 @@ class Watcher:
             (c.since_ns, place) for place in lying for c in lying[place] if c.face.piece in self._newcomers
         }
         return len({since_ns for since_ns, _ in arrivals}) < len(arrivals)
+
+    def _is_plain_trade(self, card: str, places: dict[str, Place]) -> bool:
+        source = self._came_from.get(card, DISCARD)
+        return self._newcomers == {card} and source.kind == "row" and source.seat != places[card].seat
 
     def _is_odd(self, card: str) -> bool:
         return "." in card and bean_of(card) not in self._variant.beans
@@ -253,6 +260,7 @@ class Watcher:
         self, lying: dict[Place, Sequence[Placed]], zones: dict[Place, ZoneEvidence], state: State
     ) -> None:
         stays, held = set(), holdings(state)
+        self._ever_harvested = self._ever_harvested.union(state.pile.harvested) - held.keys()
         for place, cards in lying.items():
             for index, placed in enumerate(cards):
                 card, before = placed.face.piece, self._last.get(placed.face.piece)
@@ -286,7 +294,7 @@ class Watcher:
         self, card: str, place: Place, before: tuple[Place, int, int] | None, state: State
     ) -> bool:
         """Otherwise a harvested card on a field has just not been cleared away yet."""
-        if card not in state.pile.harvested:
+        if card not in self._ever_harvested:
             return False
         if before is None:
             crop = state.seat(place.seat).crop if place.kind == "field" else None
