@@ -132,6 +132,7 @@ def run(kills, root, seed=0):
         outcome.kills += 1
         check(folder, root / "copy", shown[game], outcome)
         if number % 10 == 9:
+            print(f"{outcome.kills} kills: {len(outcome.lost)} lost, {outcome.unclean} unclean", flush=True)
             started_s = time.monotonic()
             with companion("serve", folder, port, "--camera", "none") as process:
                 outcome.serve_back_s.append(page_back_s(phone, started_s)[0])

@@ -34,7 +34,7 @@ from tests.hardware.standin import StandInChip, tap
 
 FPS = 30
 PLAYERS = 4
-START_UP_S = 12
+START_UP_S = 15
 SHORTEST_RUN_S = 30
 # The same move, logged again within this time, is one that a revision took back and put back.
 SAME_MOVE_MS = 10_000

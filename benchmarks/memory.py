@@ -48,7 +48,7 @@ def film_games(pipe, phone):
             yield played_s + seconds
         played_s += stage.seconds
         print(
-            f"{setup.game}: {phone.get('/api/state')['scores']}, really {list(stage.script.scores)}",
+            f"{played_s / 60:.0f} min: {setup.game} logged {phone.get('/api/state')['seq']} entries",
             flush=True,
         )
 

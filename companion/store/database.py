@@ -191,7 +191,11 @@ class Database:
 
 def _connection(path: Path | str) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        path, _BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False, uri=isinstance(path, str)
+        path,
+        timeout=_BUSY_TIMEOUT_S,
+        isolation_level=None,
+        check_same_thread=False,
+        uri=isinstance(path, str),
     )
     try:
         for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):

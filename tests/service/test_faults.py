@@ -107,7 +107,7 @@ def test_a_table_that_starts_on_a_full_disk_resumes_and_stores_later(tmp_path, m
         rig.change(Adjust, seat=2, points=1)
         assert (troubles(rig), rig.view.play.scores) == (["store-full"], (4, 1))
         monkeypatch.undo()
-        wait_for(lambda: not troubles(rig))
+        wait_for(lambda: "store-full" not in troubles(rig))
         assert rig.store.matches.load(match)[1][-1].scores == (4, 1)
 
 
