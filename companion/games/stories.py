@@ -52,6 +52,8 @@ class Findings(Generic[Move]):
     Where orders come to the same, offer one of them."""
     partial: bool = False
     """The view shows only part of a change, so no move's `alternatives` are weighed yet."""
+    to_go: float | None = None
+    """How far from done this state seems, which orders the search. By default its misfits and strain do."""
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,8 @@ class Search(Generic[State, Move, View]):
                     heavier = weight + link.weight
                     if heavier < self._reached.get(link.after, float("inf")) - TIE:
                         self._reached[link.after] = heavier
-                        self._push(heavier + left, heavier, retracted, (*story, link), link.after)
+                        to_go = left if findings.to_go is None else findings.to_go
+                        self._push(heavier + to_go, heavier, retracted, (*story, link), link.after)
 
     def _links(self, state: State, leads: Iterable[Lead[Move]]) -> Iterable[Link[State, Move]]:
         for lead in leads:

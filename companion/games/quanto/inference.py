@@ -115,7 +115,9 @@ class QuantoInference:
 
     def examine(self, state: State, view: View) -> Findings[Move]:
         pending, offered = self._read(state, view.history)
-        return Findings(*fit(self._variant, pending, view), offered)
+        # Misfits are no guide: a card that has gone is one only once the state knows of it.
+        to_go = weights.TO_GO * (len(pending.arrivals) + len(pending.landings))
+        return Findings(*fit(self._variant, pending, view), offered, to_go=to_go)
 
     def cost_now(self, before: State, lead: Lead[Move], view: View) -> float:
         """A move that the table no longer suggests is far-fetched, unless it was made before a restart."""

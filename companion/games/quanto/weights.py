@@ -55,3 +55,5 @@ PART_OF_A_REFILL = 6.0
 BLIND_BLAME = 150.0
 # On top of the referee's own weight, so that a foul after a lost turn still beats no explanation.
 UNEXPLAINED = 80.0
+# Each card yet to be explained, when the search picks the story to go on with.
+TO_GO = 6.0
