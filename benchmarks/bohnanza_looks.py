@@ -31,9 +31,7 @@ def main():
         fouls += len(viewing.logged("foul"))
         questions += len(viewing.logged("question"))
     silent = args.games - exact - warned
-    print(
-        f"{args.games} games: {exact} exact, {silent} silently wrong, {fouls} false fouls, {questions} questions"
-    )
+    print(f"{exact} of {args.games} exact, {silent} silently wrong, {fouls} fouls, {questions} questions")
 
 
 if __name__ == "__main__":

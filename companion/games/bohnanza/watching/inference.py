@@ -288,12 +288,13 @@ class BohnanzaInference:
             return None, False
         if deck is Deck.MAY_BE_OUT:
             return (Lead(End(), UNSURE_END_COST, unchecked=True) if comparison.cleared else None), False
+        # In step 4 the game stops with the last card; after step 2 there may be one more trade.
+        all_drawn = state.turn.drawn > 0 and deck_size(self._variant, state)[1] <= 0
+        stopped = all_drawn and not comparison.strays and not comparison.missing_reveals
         if deck is Deck.COUNTED_OUT:
-            due = view.still_s >= ASK_IF_OVER_S
+            due = view.still_s >= ASK_IF_OVER_S or (stopped and not view.piles.deck_runs_out)
         else:
-            due = view.waited or (
-                state.turn.drawn > 0 and not comparison.strays and view.piles.deck == "unknown"
-            )
+            due = view.waited or stopped
         return (Lead(End(), END_COST) if due or ended or comparison.cleared else None), due or ended
 
     def _played_on(self, comparison: Comparison) -> float:

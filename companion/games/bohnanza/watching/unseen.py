@@ -9,6 +9,7 @@ from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DECK, DISCARD, Place
 from companion.games.bohnanza.state import DRAWN_CARDS, Cards, Crop, is_stand_in
 from companion.games.bohnanza.watching.comparison import Cleared, Comparison
+from companion.games.bohnanza.watching.ending import is_near_the_end
 from companion.games.stories import Lead
 
 # Costs. A card that vanished as a run of its kind did went with it, nearly always.
@@ -161,7 +162,9 @@ class Unseen:
         paid = comparison.surplus(seat) > 0
         # Without either sign, only a turn that is over with its cards missing from fanned fields shows it.
         over = self._state.turn.drawn >= DRAWN_CARDS and not view.stackers
-        if not (dumped or paid or over):
+        # At the very end, hands are thrown on the discard pile.
+        thrown_in = self._variant.hidden_hands and is_near_the_end(self._variant, self._state, view.piles)
+        if not (paid or over or (dumped and not thrown_in)):
             return
         short = max(bean.first_pay - len(cards), 0)
         budget = MOST_UNKNOWN if dumped or paid else comparison.missing_reveals

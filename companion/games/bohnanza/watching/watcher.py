@@ -57,7 +57,7 @@ class Watcher:
         """When the newest card came that this one has been seen next to."""
         self._ghosts: set[Stay] = set()
         self._departures: dict[str, tuple[int, int]] = {}
-        self._moment = 0
+        self._moment = self._now_ns = 0
         self._newcomers: set[str] = set()
         self._in_hand: set[Stay] = set()
         self._returned: dict[Stay, int] = {}
@@ -79,6 +79,7 @@ class Watcher:
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
         """Most looks differ from the last only in what an arm hides, and those cost little."""
         zones = {place: evidence.zones[name] for place, name in self._names.items()}
+        self._now_ns = evidence.at_ns
         calm = still_s > 0 or all(evidence.zones[name].settled for name in self._watched.values())
         still_s = still_s if still_s >= WAITED_S else 0.0
         gist = [still_s, state, *(self._gist(zone) for zone in evidence.zones.values())]
@@ -118,7 +119,8 @@ class Watcher:
                 evidence, jumped=len(self._newcomers) >= JUMP_CARDS and self._is_sudden(lying)
             )
         drawn = (card for card, place in places.items() if place != DISCARD and card not in held)
-        playing = any(card not in state.pile.harvested for card in drawn) or self._returned
+        back = {card for card, _ in self._returned}
+        playing = any(card not in state.pile.harvested or card in back for card in drawn)
         near_the_end = is_near_the_end(self._variant, state, piles) and not playing
         self._tidying = near_the_end and (
             self._tidying or (self._calm and self._looks_tidied(state, places, gone))
@@ -306,8 +308,10 @@ class Watcher:
     ) -> None:
         for card, (place, _, _) in self._last.items():
             if card not in places and card not in self._left:
-                self._left[card] = zones[place].changed_ns, state.turn.number
-                self._departures[card] = self._moment, zones[place].changed_ns
+                # A card may show elsewhere before the zone that it left has settled.
+                left_ns = zones[place].changed_ns if zones[place].settled else self._now_ns
+                self._left[card] = left_ns, state.turn.number
+                self._departures[card] = self._moment, left_ns
         for card, place in held.items():
             # After a restart, and for cards entered by hand, only a clear zone says that a card is not there.
             unheard_of = card not in self._last and card not in self._left
@@ -408,6 +412,9 @@ class Watcher:
         for number, seat in enumerate(state.seats, 1):
             planted = (card for card in seat.row if state.over or places.get(card, DISCARD).kind != "field")
             from_rows += sum(away(planted, Place("row", number)))
+            swept = (card for card in seat.row if card in gone or places.get(card) == DISCARD)
+            if len(set(map(bean_of, swept))) >= TIDIED_ROW_CARDS:
+                return True
             for field, cards in enumerate(seat.fields, 1):
                 cleared += bool(cards) and all(away(cards, Place("field", number, field)))
         leeway = 0 if state.over else 1
