@@ -5,7 +5,6 @@ import { app, changing, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { closeSheet, confirmFirst, openSheet } from "../core/sheet.js";
 import { fold, oneOf } from "./controls.js";
-import { icon } from "./icons.js";
 
 const FACES = new Map(
   Object.entries({
@@ -125,7 +124,7 @@ export function editPlayer(player, others, done) {
         h(
           ".swatches.colours",
           app.page.colours.map((colour) =>
-            swatch("colour", colour, draft.colour === colour && icon("check"), t(`colour.${colour}`)),
+            swatch("colour", colour, t(`colour.${colour}`), t(`colour.${colour}`)),
           ),
         ),
       ),
