@@ -209,7 +209,8 @@ class Comparison:
             self.withdrawn += self.view.waited and bool(run) and run[-1] in self.view.gone
             return
         self.misfits += 1
-        left_behind = [card for card in self.lingering[lingered:] if bean_of(card) == bean_of(run[0])]
+        harvested = (*self.lingering[lingered:], *(card for card in self.returned if card in cards))
+        left_behind = [card for card in harvested if bean_of(card) == bean_of(run[0])]
         crop = self.state.seat(place.seat).crop
         overshot = (
             crop is not None
@@ -218,7 +219,7 @@ class Comparison:
             and crop.talers > 0
             and self.state.plantings - crop.plantings <= OVERSHOOT_PLANTINGS
         )
-        if 0 < len(left_behind) <= len(run):
+        if 0 < len(left_behind) <= len(run) and (overshot or left_behind[0] in self.lingering):
             self.plain.append(Recognise(run[-1], left_behind[0]))
         elif overshot and not any(bean_of(card) == bean_of(run[0]) for card in self.strays):
             self.plain.append(Scoop(place.seat, run))

@@ -1,11 +1,17 @@
 """Whether the deck has run out: by the count of the cards, and by what the deck's place shows."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 
+from companion.games.bohnanza.pieces import bean_of
+from companion.games.bohnanza.places import DISCARD, Place
 from companion.games.bohnanza.state import DRAWN_CARDS, REVEALED_CARDS, State, deck_size, is_last_pass
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.market import NEARLY_OUT
 from companion.games.bohnanza.watching.view import Piles
+
+# No turn takes this many cards from the rows, or clears this many fields, with nothing planted for them.
+TIDIED_ROW_CARDS, TIDIED_FIELDS = 3, 3
 
 
 class Deck(Enum):
@@ -39,3 +45,20 @@ def last_deck(variant: Variant, state: State, piles: Piles) -> Deck:
 
 def is_near_the_end(variant: Variant, state: State, piles: Piles) -> bool:
     return state.over or last_deck(variant, state, piles) is not Deck.LASTS
+
+
+def looks_tidied(state: State, places: dict[str, Place], gone: frozenset[str]) -> bool:
+    def away(cards: Iterable[str], place: Place) -> list[bool]:
+        return [card in gone or places.get(card, place) != place for card in cards]
+
+    from_rows = cleared = 0
+    for number, seat in enumerate(state.seats, 1):
+        planted = (card for card in seat.row if state.over or places.get(card, DISCARD).kind != "field")
+        from_rows += sum(away(planted, Place("row", number)))
+        swept = (card for card in seat.row if card in gone or places.get(card) == DISCARD)
+        if len(set(map(bean_of, swept))) >= TIDIED_ROW_CARDS:
+            return True
+        for field, cards in enumerate(seat.fields, 1):
+            cleared += bool(cards) and all(away(cards, Place("field", number, field)))
+    leeway = 0 if state.over else 1
+    return from_rows >= TIDIED_ROW_CARDS + 2 * leeway or cleared >= TIDIED_FIELDS + leeway

@@ -10,6 +10,9 @@ from companion.table.evidence import Placed, Presence, ZoneEvidence
 SLOTS = Counter(zone.name for mat in LAYOUT.mats for zone in mat.zones for _ in zone.slots)
 """By zone name."""
 
+# Cards whose slots differ by less lie on top of each other.
+SAME_SLOT = 0.35
+
 Stay = tuple[str, int]
 """A card and when it came to its zone."""
 

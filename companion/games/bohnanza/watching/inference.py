@@ -229,7 +229,7 @@ class BohnanzaInference:
             if isinstance(move, Harvest) and move.field
             else ()
         )
-        if view.left_at((*lying, *cards_of(move)))[0] < view.moment:
+        if view.left_at((*lying, *cards_of(move)))[0] < view.moment - 2 * isinstance(move, Scoop):
             return False
         latest = self._compare(view.latest, view)
         surpluses = [latest.surplus(seat) for seat in range(1, self._variant.players + 1)]

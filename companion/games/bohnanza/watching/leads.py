@@ -27,7 +27,7 @@ from companion.games.game import IllegalMove
 from companion.games.stories import Lead
 
 # A reshuffle while the count says that the deck is far from out: the deck list may not match the box.
-EARLY_SHUFFLE = 20.0
+EARLY_SHUFFLE, RETURNS_FOR_AN_EARLY_SHUFFLE = 20.0, 3
 UNSEEN_SHUFFLE = 2.0
 # A card that was drawn and left its row again between two looks.
 UNSEEN_DRAW = 8.0
@@ -145,7 +145,8 @@ class Leads:
         if not comparison.returned and (most > 0 or not (state.pile.beans or state.pile.doubtful)):
             return []
         likely = least <= NEARLY_OUT or self._view.piles.shuffled_pass == state.pile.pass_number
-        if not likely and comparison.returned and not self._returned():
+        needed = 1 if self._variant.hidden_hands else RETURNS_FOR_AN_EARLY_SHUFFLE
+        if not likely and len(self._returned()) < needed:
             return []
         return self._shuffle(UNSEEN_SHUFFLE if likely else EARLY_SHUFFLE, seen=False)
 

@@ -45,6 +45,9 @@ class Unseen:
             for other in combinations(strays, count):
                 if other != feed:
                     yield self._harvest(cleared, other, len(feed) - count)
+        for card in self._strays_of(bean_of(cleared.run[0]), cleared.field.seat):
+            if card not in strays and self._view.left_soon_after(card, cleared.run):
+                yield self._harvest(cleared, (*feed, card), 2)
 
     def other_harvests(self, cleared: Cleared) -> Iterator[Lead[Move]]:
         feed, bean = self._feed(cleared), bean_of(cleared.run[0])
@@ -139,9 +142,10 @@ class Unseen:
                     yield from self._never_on_a_field(seat, bean, some, self._from_others(seat, some))
 
     def _from_others(self, seat: int, cards: Cards) -> float:
-        """A card that was lifted from the head of a row was most likely planted by its owner."""
+        """A card from the head of a row, or one that left after the draw, was likely its owner's to plant."""
         places = (self._comparison.held.get(card, DECK) for card in cards)
-        return UNLIKELY_SEAT * any(place.kind == "loose" and place.seat != seat for place in places)
+        own = ("loose", "row") if self._state.turn.drawn else ("loose",)
+        return UNLIKELY_SEAT * any(place.kind in own and place.seat != seat for place in places)
 
     def _scoops(self, seat: int, crop: Crop, cards: Cards) -> Iterator[Lead[Move]]:
         bean, view = self._variant.beans[crop.bean], self._view

@@ -1,9 +1,8 @@
 """Turns evidence into a view, with a memory of where cards have been and of how these people play."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DISCARD, OFFER, Place, holdings
@@ -16,25 +15,21 @@ from companion.games.bohnanza.state import (
     is_stand_in,
 )
 from companion.games.bohnanza.variant import Variant
-from companion.games.bohnanza.watching.ending import is_near_the_end
-from companion.games.bohnanza.watching.gist import SLOTS, Gist, Stay, gist_of, is_veiled
+from companion.games.bohnanza.watching.ending import is_near_the_end, looks_tidied
+from companion.games.bohnanza.watching.gist import SAME_SLOT, SLOTS, Gist, Stay, gist_of, is_veiled
 from companion.games.bohnanza.watching.market import Market
+from companion.games.bohnanza.watching.rows import RowOrder
 from companion.games.bohnanza.watching.view import WAITED_S, View
 from companion.table.evidence import SECOND, Evidence, Placed, Presence, ZoneEvidence
 
-# Cards whose slots differ by less lie on top of each other.
-SAME_SLOT = 0.35
+# A card that somebody laid down is seldom further than this from a printed slot.
 ASKEW_SLOTS = 0.2
 # A harvest reaches the discard pile between these times of the next card's arrival on its field.
 HARVEST_BEFORE_NS, HARVEST_AFTER_NS = 6 * SECOND, 2 * SECOND
-# Cards that reach a row this close together are one draw.
-ONE_DRAW_NS = 6 * SECOND
 # A field's harvested cards are remembered for as long as their moves may be revised: some three turns.
 TRAIL_PLANTINGS = 16
 # So many cards at once mean that the camera has missed a step.
 JUMP_CARDS = 2
-# No turn takes this many cards from the rows, or clears this many fields, with nothing planted for them.
-TIDIED_ROW_CARDS, TIDIED_FIELDS = 3, 3
 
 
 class Watcher:
@@ -65,11 +60,9 @@ class Watcher:
         self._taken_up: set[Stay] = set()
         self._passed: dict[str, tuple[Place, Place | None]] = {}
         self._came_from: dict[str, Place] = {}
-        self._overflowed: dict[Stay, float] = {}
+        self._order = RowOrder()
         self._fanned: dict[int, set[str]] = defaultdict(set)
         self._stacked: dict[int, set[str]] = defaultdict(set)
-        self._arrivals: dict[str, tuple[int, int]] = {}
-        self._count = count()
         self._tidying = self._calm = self._seen_whole = False
         self._watched = self._names | {Place("talers", seat): Place("talers", seat).zone for seat in seats}
         self._gists: dict[str, Gist] = {}
@@ -122,11 +115,9 @@ class Watcher:
         back = {card for card, _ in self._returned}
         playing = any(card not in state.pile.harvested or card in back for card in drawn)
         near_the_end = is_near_the_end(self._variant, state, piles) and not playing
-        self._tidying = near_the_end and (
-            self._tidying or (self._calm and self._looks_tidied(state, places, gone))
-        )
+        self._tidying = near_the_end and (self._tidying or (self._calm and looks_tidied(state, places, gone)))
         markers = self._markers(evidence)
-        unordered, excused = self._row_order(lying, held)
+        unordered, excused = self._order.doubts(lying, held)
         unlanded = self._unlanded(held)
         landed = [card for card, place in held.items() if place.kind == "field" and card not in unlanded]
         in_play = (placed for place, cards in lying.items() if place != DISCARD for placed in cards)
@@ -135,7 +126,7 @@ class Watcher:
             places=places,
             zones=self._orders(lying, state, landed),
             lay_on=self._lay_on,
-            arrivals=self._arrivals,
+            arrivals=self._order.arrivals,
             departures=self._departures,
             moment=self._moment,
             gone=gone,
@@ -274,12 +265,10 @@ class Watcher:
                         self._came_from[card] = before[0]
                     if place == DISCARD and (card not in self._left or card not in held):
                         self._departures[card] = self._moment, placed.since_ns
-                    if place.kind == "row" and card not in state.seat(place.seat).row:
-                        self._arrivals[card] = placed.since_ns, next(self._count)
                     if place != DISCARD and self._has_returned(card, place, before, state):
                         self._returned[card, placed.since_ns] = state.plantings
-                    if place.kind == "row" and _is_full(zones[place], placed):
-                        self._overflowed[card, placed.since_ns] = placed.slot
+                    if place.kind == "row":
+                        self._order.note(zones[place], placed, drawn=card not in state.seat(place.seat).row)
                 self._last[card] = place, placed.since_ns, state.plantings
                 self._left.pop(card, None)
                 if place.kind == "field":
@@ -387,39 +376,6 @@ class Watcher:
         }
         return {card: place for card, (place, _) in self._passed.items()}
 
-    def _row_order(
-        self, lying: dict[Place, Sequence[Placed]], held: dict[str, Place]
-    ) -> tuple[frozenset[str], frozenset[str]]:
-        unordered, excused = set(), set()
-        for row in self._rows:
-            drawn = [placed.since_ns for placed in lying[row] if held.get(placed.face.piece) != row]
-            for placed in lying[row]:
-                card = placed.face.piece
-                first_slot = self._overflowed.get((card, placed.since_ns))
-                if first_slot is not None and abs(first_slot - placed.slot) < SAME_SLOT:
-                    unordered.add(card)
-                if first_slot is not None or (
-                    drawn and min(drawn) - self._arrivals.get(card, (0,))[0] < ONE_DRAW_NS
-                ):
-                    excused.add(card)
-        return frozenset(unordered), frozenset(excused)
-
-    def _looks_tidied(self, state: State, places: dict[str, Place], gone: frozenset[str]) -> bool:
-        def away(cards: Iterable[str], place: Place) -> list[bool]:
-            return [card in gone or places.get(card, place) != place for card in cards]
-
-        from_rows = cleared = 0
-        for number, seat in enumerate(state.seats, 1):
-            planted = (card for card in seat.row if state.over or places.get(card, DISCARD).kind != "field")
-            from_rows += sum(away(planted, Place("row", number)))
-            swept = (card for card in seat.row if card in gone or places.get(card) == DISCARD)
-            if len(set(map(bean_of, swept))) >= TIDIED_ROW_CARDS:
-                return True
-            for field, cards in enumerate(seat.fields, 1):
-                cleared += bool(cards) and all(away(cards, Place("field", number, field)))
-        leeway = 0 if state.over else 1
-        return from_rows >= TIDIED_ROW_CARDS + 2 * leeway or cleared >= TIDIED_FIELDS + leeway
-
     def _markers(self, evidence: Evidence) -> frozenset[int]:
         return frozenset(
             seat
@@ -427,10 +383,3 @@ class Watcher:
             if self._variant.third_field
             and any(placed.face.shows.get("bought") for placed in evidence.zones[f"seat{seat}.marker"].pieces)
         )
-
-
-def _is_full(row: ZoneEvidence, newcomer: Placed) -> bool:
-    """Whether the row had no room at its end when this card came."""
-    slots = SLOTS[row.name]
-    others = [placed for placed in row.pieces if placed is not newcomer]
-    return len(others) >= slots or any(placed.slot > slots - 1.5 for placed in others)
