@@ -40,15 +40,10 @@ class History:
 
     @cached_property
     def accompanied(self) -> frozenset[str]:
-        """The cards that came to a seat with others, or onto a pile just as others left the middle."""
+        """The cards that came to a seat with others, or onto a pile, where the others do not show."""
         sure = [visit for visit in self.landings if visit.sure]
-        glances = Counter((visit.at_ns, visit.seat) for visit in sure if visit.place != "score")
-        departures = {visit.left_ns for visit in self.middle.values()}
-        return frozenset(
-            visit.card
-            for visit in sure
-            if (visit.at_ns in departures if visit.place == "score" else glances[visit.at_ns, visit.seat] > 1)
-        )
+        glances = Counter((visit.at_ns, visit.seat) for visit in sure)
+        return frozenset(v.card for v in sure if v.place == "score" or glances[v.at_ns, v.seat] > 1)
 
     @cached_property
     def lying(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from tests.games.quanto.photos import Photographed, Style
 
 STYLES = {
     "a photo a step": (2, Style()),
-    "a photo a turn": (3, Style(every_step=False)),
+    "a photo a turn": (3, Style(every_step=False, photo_s=2.0)),
     "the display closes its gaps": (5, Style(every_step=False, closes_gaps=True, overflow="squeeze")),
     "the played card lies in the display first": (2, Style(via_display=True, overflow="run on")),
     "swept early and face down": (6, Style(sweeps_early=True, face_down=True)),
