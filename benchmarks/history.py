@@ -8,6 +8,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
+
 from benchmarks.live_table import Phone, companion, free_port, percentile
 from companion.games.shelf import GAME_IDS, set_up
 from companion.log.entries import Header, Player
@@ -38,6 +40,10 @@ def fill(folder, count):
     return max(logs, key=lambda log: len(log[1]))[0].id
 
 
+def cpu_s(process):
+    return sum(process.cpu_times()[:2])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=1000)
@@ -45,9 +51,10 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         longest, started_s = fill(folder, count), time.monotonic()
-        with companion("serve", folder, port, "--camera", "none"):
+        with companion("serve", folder, port, "--camera", "none") as process:
             phone = Phone(port).join(folder)
-            print(f"start, with the check of the database: {time.monotonic() - started_s:.2f} s")
+            table = psutil.Process(process.pid)
+            print(f"start: {time.monotonic() - started_s:.2f} s, {cpu_s(table):.2f} s of CPU")
             for what, path in {
                 "history, first page": "/api/matches",
                 "history, last page": f"/api/matches?offset={max(0, count - 30)}",
@@ -55,12 +62,13 @@ def main():
                 "the longest match's moves and chart": f"/api/matches/{longest}",
                 "a step of its replay": f"/api/matches/{longest}/board?after=100",
             }.items():
-                times_ms = []
+                times_ms, before_s = [], cpu_s(table)
                 for _ in range(REQUESTS):
                     asked_s = time.monotonic()
                     phone.get(path)
                     times_ms.append(1000 * (time.monotonic() - asked_s))
-                print(f"{what}: median {percentile(times_ms, 0.5):.0f} ms, worst {max(times_ms):.0f} ms")
+                cpu_ms, median_ms = 1000 * (cpu_s(table) - before_s) / REQUESTS, percentile(times_ms, 0.5)
+                print(f"{what}: median {median_ms:.0f} ms, worst {max(times_ms):.0f}, CPU {cpu_ms:.0f}")
 
 
 if __name__ == "__main__":

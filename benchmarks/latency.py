@@ -9,6 +9,7 @@ edges on a stand-in GPIO chip, heard by the real gpiozero and lgpio.
 
 import argparse
 import os
+import sys
 import tempfile
 import time
 from contextlib import closing
@@ -34,7 +35,6 @@ from tests.hardware.standin import StandInChip, tap
 
 FPS = 30
 PLAYERS = 4
-START_UP_S = 15
 SHORTEST_RUN_S = 30
 # The same move, logged again within this time, is one that a revision took back and put back.
 SAME_MOVE_MS = 10_000
@@ -43,21 +43,25 @@ SAME_MOVE_MS = 10_000
 class LiveCamera:
     name = "simulated camera"
 
-    def __init__(self, setup, seed, zero_ns):
+    def __init__(self, setup, seed, cue):
+        """The bots wait until the file `cue` gives the moment at which their script begins."""
         self._stage, self._film = Stage(write_script(setup, seed), seed), Film(setup, Optics(), seed)
-        self._zero_ns, self._frame = zero_ns, -START_UP_S * FPS
+        self._cue, self._zero_ns, self._frame = cue, None, 0
 
     def read(self):
-        self._frame = max(self._frame + 1, (time.monotonic_ns() - self._zero_ns) * FPS // SECOND)
-        at_ns, seconds = self._zero_ns + self._frame * SECOND // FPS, max(0, self._frame / FPS)
+        self._frame = max(self._frame + 1, time.monotonic_ns() * FPS // SECOND)
+        at_ns = self._frame * SECOND // FPS
         time.sleep(max(0, at_ns - time.monotonic_ns()) / SECOND)
+        if self._zero_ns is None and self._cue.exists():
+            self._zero_ns = int(self._cue.read_text())
+        seconds = max(0, at_ns - (self._zero_ns or at_ns)) / SECOND
         return Frame(at_ns, self._film.frame(self._stage.at(seconds), seconds))
 
 
 def watch_game(script, seed, seconds, folder):
     """The log, and when each of its entries reached the phone, in the script's time."""
-    port, zero_ns = free_port(), time.monotonic_ns() + START_UP_S * SECOND
-    settings, camera = settings_for(folder / "data", port), partial(LiveCamera, script.setup, seed, zero_ns)
+    port, cue = free_port(), folder / "cue"
+    settings, camera = settings_for(folder / "data", port), partial(LiveCamera, script.setup, seed, cue)
     pins = settings.buzzers.pins
     with (
         closing(StandInChip(folder / "chip")) as chip,
@@ -67,11 +71,16 @@ def watch_game(script, seed, seconds, folder):
         phone.wait_for(lambda state: state["camera"] == "watching")
         phone.start(script.setup)
         match, (heard, _) = phone.get("/api/state")["match"], phone.listen()
+        zero_ns = time.monotonic_ns() + 2 * SECOND
+        cue.with_suffix(".draft").write_text(str(zero_ns))
+        cue.with_suffix(".draft").rename(cue)
         booms = (boom for boom in script.booms if boom.at_s < seconds)
         chip.play(
             [edge for at_s, seat, _ in booms for edge in tap(pins[seat - 1], zero_ns + round(at_s * SECOND))]
         )
         time.sleep(max(0, seconds + 3 - (time.monotonic_ns() - zero_ns) / SECOND))
+        rate = next((check["text"] for check in phone.get("/api/doctor") if check["id"] == "rate"), "")
+        print(f"{script.setup.game}, seed {seed}. {rate}", file=sys.stderr)
     with Store(folder / "data") as store:
         ledger = Match(*store.matches.load(match)).ledger
     shown_s = {}
