@@ -22,6 +22,10 @@ from vision.matches import NO_MATCHES, Matches, joined
 from vision.reading import Tag
 
 DATA_PLACES = np.ascontiguousarray(GRID[:, DATA])
+_STEPS = np.abs(np.diff(DATA_PLACES, axis=1)).sum(axis=0)
+BESIDE_THE_NEXT = np.flatnonzero(_STEPS < 1.5 * _STEPS.min())
+SAME_DETAIL = 0.3
+"""From module to module. A shadow's edge that crossed a tag is like that tag in all but this."""
 SAME_AT_BEST = 0.9
 """A clear tag is this like its earlier self, unless it is covered or has moved by 0.3 modules."""
 SAME_AT_WORST = 0.65
@@ -99,6 +103,11 @@ class Tracks:
             return NO_QUADS
         data = look_up(grey, rows.x, rows.y)
         there = np.einsum("ij,ij->i", standardised(data), rows.pattern) >= rows.bar
+        doubtful = np.flatnonzero(there & (rows.bar < SAME_AT_BEST))
+        if len(doubtful):
+            now, then = (np.diff(of[doubtful])[:, BESIDE_THE_NEXT] for of in (data, rows.pattern))
+            detail = np.einsum("ij,ij->i", standardised(np.sign(now)), standardised(then))
+            there[doubtful] = detail >= SAME_DETAIL
         rows.missed = np.where(there, 0, rows.missed + 1)
         level = data.mean(axis=1)
         relit = np.flatnonzero(there & (np.abs(level - rows.level) > LIGHT_STEP * rows.level))

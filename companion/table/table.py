@@ -79,6 +79,9 @@ class Table:
             went, came = set(self._in_view), present
         for tag in went:
             self._lose(tag, now_ns)
+        if texts := {tag.text for tag in went if tag.text in self.places.faces}:
+            # What was taken for a second print of a piece may be the piece itself.
+            came |= {tag for tag, track in self._in_view.items() if track is None and tag.text in texts}
         self._in_view |= dict.fromkeys(came)
         owners = {tag: self._owner(tag) for tag in came if tag.text in self.places.faces}
         if owners:

@@ -113,3 +113,17 @@ def test_the_camera_may_change_its_size_or_reuse_its_buffer(reader):
     assert tally(reader.read(buffer), truths) == (12, 12, 0)
     buffer[:] = 90
     assert all(reader.read(buffer).tags == () for _ in range(8))
+
+
+def test_a_shadows_edge_is_not_taken_for_the_tag_that_lay_across_it(reader):
+    studio, truths = strewn()
+    at = truths[0].at_px
+
+    def shaded(grey):
+        grey = grey.copy()
+        grey[: round(at.imag)] = grey[: round(at.imag)] * 0.4
+        return grey
+
+    assert truths[0].text in {tag.text for tag in reader.read(shaded(studio.frame())).tags}
+    bare = shaded(cv2.circle(studio.frame(), (round(at.real), round(at.imag)), 45, 220, cv2.FILLED))
+    assert truths[0].text not in {tag.text for tag in reader.read(bare).tags}
