@@ -3,7 +3,10 @@
 import pytest
 
 from companion.games.shelf import set_up
+from companion.simulation.bots import write_script
 from companion.simulation.series import trial
+from companion.simulation.stage import Stage
+from companion.simulation.trial import by_geometry, play
 from tests.games.bohnanza.looks import Viewing, changing
 from tests.games.bohnanza.strangers import Strangers, Style
 
@@ -148,3 +151,10 @@ def test_sloppy_bots_with_arms_are_followed_and_caught():
     tally = trial(set_up("bohnanza", 3), 6, pixels=False)
     assert (tally.exact_scores, tally.false_fouls) == (1, 0)
     assert tally.fouls_caught == tally.fouls_staged > 0
+
+
+def test_a_deck_that_runs_out_with_nothing_to_shuffle_ends_the_game_despite_a_last_harvest():
+    script = write_script(set_up("bohnanza", 5, {"level": 2}), 3005)
+    stage = Stage(script, 3005)
+    match = play(stage, by_geometry(stage, 3005), 4, 3005)
+    assert (match.ledger.scores, bool(match.ledger.winners)) == (script.scores, True)

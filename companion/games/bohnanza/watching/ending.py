@@ -5,7 +5,14 @@ from enum import Enum, auto
 
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DISCARD, Place
-from companion.games.bohnanza.state import DRAWN_CARDS, REVEALED_CARDS, State, deck_size, is_last_pass
+from companion.games.bohnanza.state import (
+    DRAWN_CARDS,
+    REVEALED_CARDS,
+    State,
+    deck_size,
+    discarded,
+    is_last_pass,
+)
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.market import NEARLY_OUT
 from companion.games.bohnanza.watching.view import Piles
@@ -24,10 +31,16 @@ class Deck(Enum):
 
 def last_deck(variant: Variant, state: State, piles: Piles) -> Deck:
     """LASTS unless the game ends with this deck."""
-    if not state.dealt or not is_last_pass(variant, state):
+    if not state.dealt:
         return Deck.LASTS
     least, most = deck_size(variant, state)
     turn = state.turn
+    if not is_last_pass(variant, state):
+        # With nothing to shuffle but this turn's harvests, some tables stop and some play on.
+        late = sum(discarded(variant, crop) for crop in state.pile.fresh if crop.turn == turn.number)
+        out = piles.deck == "empty" or (most <= 0 and not variant.hidden_hands)
+        only_late = late == len(state.pile.beans) and not state.pile.doubtful and not turn.drawn
+        return Deck.MAY_BE_OUT if out and only_late else Deck.LASTS
     if variant.hidden_hands:
         if piles.deck == "empty":
             return Deck.OUT

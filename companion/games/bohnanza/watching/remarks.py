@@ -50,7 +50,8 @@ def remarks_on(comparison: Comparison, view: View) -> Iterator[Remark]:
             and last_deck(variant, state, view.piles) is Deck.MAY_BE_OUT
         ):
             actions = (Form("end", say("common.yes")), Form("play-on", say("common.no")))
-            guess = "play-on" if view.piles.deck == "empty" else "end"
+            taken_away = view.piles.deck == "empty" and is_last_pass(variant, state)
+            guess = "play-on" if taken_away else "end"
             yield Remark(
                 Prompt("question", "deck-out", say("bohnanza.ask.deck-out"), None, (), actions, guess)
             )
