@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from companion.games.bohnanza.forms import count_hands_form, needs_hand_sizes
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import BANK, DISCARD, Place, card_name, place_of
-from companion.games.bohnanza.state import ROW_CARDS, top_run
+from companion.games.bohnanza.state import ROW_CARDS, is_last_pass, top_run
 from companion.games.bohnanza.watching.comparison import Comparison
 from companion.games.bohnanza.watching.ending import Deck, last_deck
 from companion.games.bohnanza.watching.view import View
