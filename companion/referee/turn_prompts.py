@@ -68,9 +68,14 @@ class Prompter:
     def was_shown(self, code: str, seat: int | None) -> bool:
         return (code, seat) in self._held and self._held[code, seat].shown
 
+    def forget(self, code: str, seat: int | None) -> None:
+        """It is over, so the same again is a new remark, even with no break."""
+        self._held.pop((code, seat), None)
+
     def dismiss(self, prompt: Prompt) -> None:
         """It stays quiet for as long as it is made without a break."""
-        self._held[prompt.code, prompt.seat].answered = True
+        if held := self._held.get((prompt.code, prompt.seat)):
+            held.answered = True
 
     def ask_at_once(self, but: str) -> None:
         """Put every question that is still waiting for its time, except the one with that code."""

@@ -200,6 +200,8 @@ class TurnReferee(Generic[State, Move, View]):
         final = min(final, shown)
         self._ledger.commit(final)
         self._logged = steps[final:]
+        for foul in (link.foul for link in story[:final] if link.foul):
+            self._prompter.forget(foul.code, foul.seat)
         agreed = (rival for rival in self._verdict.rivals if rival[:final] == story[:final])
         rivals = tuple(rival[final:] for rival in agreed if rival != story)
         self._verdict = replace(self._verdict, story=story[final:], rivals=rivals)
