@@ -23,7 +23,7 @@ from vision.reading import Tag
 
 DATA_PLACES = np.ascontiguousarray(GRID[:, DATA])
 _STEPS = np.abs(np.diff(DATA_PLACES, axis=1)).sum(axis=0)
-BESIDE_THE_NEXT = np.flatnonzero(_STEPS < 1.5 * _STEPS.min())
+BESIDE_THE_NEXT = np.flatnonzero(1.5 * _STEPS.min() > _STEPS)
 SAME_DETAIL = 0.3
 """From module to module. A shadow's edge that crossed a tag is like that tag in all but this."""
 SAME_AT_BEST = 0.9
