@@ -8,6 +8,7 @@ from tests.games.quanto.photos import Photographed, Style
 STYLES = {
     "a photo a step": (2, Style()),
     "a photo a turn": (3, Style(every_step=False, photo_s=2.0)),
+    "a photo a turn, in quick succession": (3, Style(every_step=False)),
     "the display closes its gaps": (5, Style(every_step=False, closes_gaps=True, overflow="squeeze")),
     "the played card lies in the display first": (2, Style(via_display=True, overflow="run on")),
     "swept early and face down": (6, Style(sweeps_early=True, face_down=True)),
@@ -22,7 +23,12 @@ STYLES = {
 }
 
 
-@pytest.mark.parametrize("name", STYLES)
+KNOWN_FAULTS = {
+    "a photo a turn, in quick succession": pytest.mark.xfail(reason="stacked fans a second apart are misread")
+}
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=KNOWN_FAULTS.get(name, ())) for name in STYLES])
 @pytest.mark.parametrize(("seed", "fps"), [(1, 1.0), (2, 4.0)])
 def test_scores_are_exact_and_only_real_fouls_are_called(name, seed, fps):
     players, style = STYLES[name]
