@@ -252,3 +252,12 @@ def test_each_phone_has_its_own_language_and_remembers_it(rig, phone):
     expect(phone.find(".score .name")).to_have_text(["Platz 1", "Platz 2"])
     phone.page.reload()
     expect(phone.find("html[lang=de] .score .name")).to_have_text(["Platz 1", "Platz 2"])
+
+
+def test_a_tap_on_a_tab_counts_though_a_game_starts_under_the_finger(rig, phone):
+    phone.control(phone.says("tab.more")).hover()
+    phone.page.mouse.down()
+    rig.start("bubble-bomb", 2)
+    expect(phone.control(phone.says("tab.rules"))).to_be_visible()
+    phone.page.mouse.up()
+    expect(phone.find("main")).to_have_attribute("data-screen", "more")

@@ -33,11 +33,12 @@ function flatten(children) {
     .map((child) => (child?.tag ? child : String(child === false ? "" : (child ?? ""))));
 }
 
+// A link that leads elsewhere is a new element, so a tap that has begun never ends on another screen.
 function fits(present, node) {
   if (!node.tag) return present.nodeType === Node.TEXT_NODE;
-  return (
-    present.localName === node.tag && present.described?.key === node.attributes.key && !!present.described
-  );
+  const before = present.described;
+  const same = (name) => before[name] === node.attributes[name];
+  return present.localName === node.tag && !!before && same("key") && same("href");
 }
 
 function create(parent, node) {

@@ -70,24 +70,19 @@ function trouble() {
 
 function tabs(screen) {
   const { joined, play } = app.state;
-  const names = [
-    "table",
-    joined && play && "moves",
-    play && "rules",
-    joined ? "history" : "join",
-    "more",
-  ].filter(Boolean);
+  const names = ["table", joined && play && "moves", play && "rules", joined ? "history" : "join", "more"];
   const home =
     { seat: "table", start: "table", match: "history" }[screen] ?? (names.includes(screen) ? screen : "more");
+  const tab = (name) =>
+    h(
+      "a",
+      { href: name === "table" ? "#/" : `#/${name}`, "aria-current": name === home ? "page" : null },
+      icon(name),
+      t(`tab.${name}`),
+    );
+  // An absent tab keeps its place, so that the one under a finger stays the same when a game starts.
   return h(
     "nav",
-    names.map((name) =>
-      h(
-        "a",
-        { href: name === "table" ? "#/" : `#/${name}`, "aria-current": name === home ? "page" : null },
-        icon(name),
-        t(`tab.${name}`),
-      ),
-    ),
+    names.map((name) => name && tab(name)),
   );
 }
