@@ -128,7 +128,8 @@ class Places:
         row_ends = [place for place in lying if place.overflows]
         places: dict[Tag, Place | None] = {}
         outside = sorted(owners)
-        while outside:
+        # Each round adds a card to a row, unless two rows take one from each other in turn.
+        for _ in range(len(owners) + 1):
             found = {tag: self.find(tag, owners[tag], row_ends) for tag in outside}
             grown = [
                 place
@@ -138,13 +139,9 @@ class Places:
             places |= found
             row_ends += grown
             outside = [tag for tag, place in found.items() if not _is_inside(place)] if grown else []
-            if len(row_ends) > 2 * len(owners) + _LONGEST_OVERFLOW:
+            if not outside:
                 break
         return places
-
-
-# Ends the search above even if two rows were to take a card from each other in turn.
-_LONGEST_OVERFLOW = 200
 
 
 def _same(place: Place, other: Place | None) -> bool:

@@ -79,16 +79,17 @@ class Table:
             went, came = set(self._in_view), present
         for tag in went:
             self._lose(tag, now_ns)
-        if texts := {tag.text for tag in went if tag.text in self.places.faces}:
-            # What was taken for a second print of a piece may be the piece itself.
-            came |= {tag for tag, track in self._in_view.items() if track is None and tag.text in texts}
         self._in_view |= dict.fromkeys(came)
-        owners = {tag: self._owner(tag) for tag in came if tag.text in self.places.faces}
+        faces = self.places.faces
+        lost = {tag.text for tag in went}
+        owners = {tag: self._owner(tag) for tag in came if tag.text in faces}
+        arrived = bool(owners)
+        for tag in [tag for tag, track in self._in_view.items() if track is None and tag.text in faces]:
+            # What was taken for a second print of a piece may be the piece itself, and a card that lay off
+            # every zone may go on with a row that has grown towards it.
+            if tag.text in lost or (arrived and self.places.shape_of(faces[tag.text]).stacks):
+                owners[tag] = self._owner(tag)
         if owners:
-            # A card that lay off every zone may go on with a row that has grown towards it.
-            faces = self.places.faces
-            strays = (tag for tag, track in self._in_view.items() if track is None and tag.text in faces)
-            owners = {tag: None for tag in strays if self.places.shape_of(faces[tag.text]).stacks} | owners
             lying = (track.place for zone in self._zones.values() for track in zone.tracks)
             for tag, place in self.places.find_all(owners, lying).items():
                 self._find(tag, place, now_ns)

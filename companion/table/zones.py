@@ -1,10 +1,12 @@
 """One zone over time: when it has settled, and whether all of it can be seen."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from companion.table.evidence import MS, SECOND, Placed, Presence, ZoneEvidence
 from companion.table.layout import Spot
 from companion.table.pieces import Shape
+from companion.table.places import Outline
 from companion.table.poses import Pose
 from companion.table.slots import Stretch
 from companion.table.surface import BARE_LEAST, Look, are_alike, whites_near
@@ -21,6 +23,13 @@ SCENERY_NS = 6 * SECOND
 STACKED_SLOTS = 0.35
 
 
+class _Slot(NamedTuple):
+    code: Spot
+    """Where the code of a piece in it would lie."""
+    empty_tags: tuple[Spot, ...]
+    """The mat's tags that such a piece would cover."""
+
+
 class ZoneWatch:
     def __init__(self, name: str, stretches: Sequence[Stretch], shapes: Mapping[str, Shape]) -> None:
         self.name = name
@@ -34,7 +43,9 @@ class ZoneWatch:
         self.changed_ns = 0
         self._stirred_ns = 0
         self._moved_ns = 0
-        self._shape = shapes.get(stretches[0].zone.kinds[0], Shape(0, 0, 0, 0))
+        shape = shapes.get(stretches[0].zone.kinds[0], Shape(0, 0, 0, 0))
+        self._slots = {stretch: _slots_of(stretch, shape) for stretch in stretches}
+        self._uncovered: dict[Stretch, tuple[list[Outline], list[_Slot]]] = {}
         self._scenery: dict[tuple[str, Spot], tuple[float, float]] = {}
         self._last_clear: dict[str, Look] = {}
         self._emptiest: dict[str, tuple[int, Look]] = {}
@@ -105,8 +116,11 @@ class ZoneWatch:
             if look is None:
                 continue
             tags = in_view(stretch.mat.id)
+            brightest = max([tag.white for tag in tags], default=0.0)
             for code in self._free_codes(stretch, look, tags):
                 span, key = look.span(code), (stretch.mat.id, code)
+                if brightest and span[0] >= brightest * BARE_LEAST:
+                    continue
                 white = min(whites_near(look.pose, code, tags), default=0.0)
                 if (white and span[0] >= BARE_LEAST * white) or (
                     key in self._scenery and are_alike(span, self._scenery[key], white)
@@ -125,24 +139,19 @@ class ZoneWatch:
     def _free_codes(self, stretch: Stretch, look: Look, tags: Sequence[Tag]) -> list[Spot]:
         """Where a code would lie, for each slot that neither a piece nor an "empty" tag accounts for."""
         outlines = [track.place.outline for track in self.tracks if track.place.stretch is stretch]
-        seen = [look.pose.to_mm(*tag.centre) for tag in tags]
-        empties = [
-            tag
-            for tag in stretch.mat.tags
-            if tag.empty
-            and any(abs(x - tag.centre[0]) + abs(y - tag.centre[1]) < TAG_REACH_MM for x, y in seen)
+        known = self._uncovered.get(stretch)
+        if known is None or known[0] != outlines:
+            uncovered = [
+                slot
+                for slot in self._slots[stretch]
+                if not any(outline.distance_to(slot.code) < TAG_REACH_MM for outline in outlines)
+            ]
+            known = self._uncovered[stretch] = outlines, uncovered
+        return [
+            slot.code
+            for slot in known[1]
+            if not (slot.empty_tags and any(_is_read(spot, look, tags) for spot in slot.empty_tags))
         ]
-        reach_mm = 2 * TAG_REACH_MM
-        free = []
-        for index, (x, y) in enumerate(stretch.zone.slots):
-            code = x + self._shape.code_x_mm, y + self._shape.code_y_mm
-            if not any(outline.distance_to(code) < TAG_REACH_MM for outline in outlines) and not any(
-                tag.empty == (self.name, index)
-                or max(abs(tag.centre[0] - code[0]), abs(tag.centre[1] - code[1])) < reach_mm
-                for tag in empties
-            ):
-                free.append(code)
-        return free
 
     def _remember(self, looks: Mapping[str, Look], in_view: Callable[[str], Sequence[Tag]]) -> None:
         for stretch in self.stretches:
@@ -179,6 +188,31 @@ class ZoneWatch:
             for stack in stacks
             for track in (sorted(stack, key=_depth) if len(stack) > 1 else stack)
         )
+
+
+def _slots_of(stretch: Stretch, shape: Shape) -> list[_Slot]:
+    slots = []
+    for index, (x, y) in enumerate(stretch.zone.slots):
+        code = x + shape.code_x_mm, y + shape.code_y_mm
+        covered = (
+            tag.centre
+            for tag in stretch.mat.tags
+            if tag.empty == (stretch.zone.name, index)
+            or (
+                tag.empty
+                and max(abs(a - b) for a, b in zip(tag.centre, code, strict=True)) < 2 * TAG_REACH_MM
+            )
+        )
+        slots.append(_Slot(code, tuple(covered)))
+    return slots
+
+
+def _is_read(spot: Spot, look: Look, tags: Sequence[Tag]) -> bool:
+    for tag in tags:
+        x, y = look.pose.to_mm(*tag.centre)
+        if abs(x - spot[0]) + abs(y - spot[1]) < TAG_REACH_MM:
+            return True
+    return False
 
 
 def _depth(track: Track) -> tuple[bool, int]:
