@@ -178,6 +178,7 @@ def _row(mat: Mat, colour: str) -> Drawing:
         *(stroke(arrow(x + 2, y + 18, 12, 270, 4), tint(colour, 0.6), 1.2) for x, y in row.slots),
         stroke(arrow(40, 110, 7, 0), _BRASS, 0.9),
         Label(say("kit.mat.talers"), 45, 109, 5.5, 60, _BRASS, "left"),
+        Label(say("kit.mat.track-full"), 45, 115, 3.4, 110, _BRASS, "left", bold=False),
         stroke(arrow(40, 119, 7, 180), colour, 0.9),
         Label(say("kit.mat.row-goes-on"), 45, 125, 4.5, 100, colour, "left"),
         seat_badge(mat, 172, 115, 11),

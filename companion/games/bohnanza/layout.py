@@ -20,6 +20,9 @@ from companion.table.pieces import Shape
 
 MARKER = Shape(38.0, 56.0, 0.0, 11.5)
 
+TRACK = 10
+"""The places on a Taler track."""
+
 _CARDS = ("card",)
 _FIELD_STEP = (0.0, 33.0)
 _ROW_STEP = (36.0, 0.0)
@@ -48,7 +51,9 @@ def _garden(seat: int) -> Mat:
 
 def _row(seat: int) -> Mat:
     name = f"seat{seat}"
-    talers = Zone(f"{name}.talers", Rect(0, 0, 186, 100), grid((23.0, 32.5), 5, 2, (35.0, 35.0)), _CARDS)
+    talers = Zone(
+        f"{name}.talers", Rect(0, 0, 186, 100), grid((23.0, 32.5), TRACK // 2, 2, (35.0, 35.0)), _CARDS
+    )
     traded = Zone(f"{name}.traded", Rect(187, 0, 79, 65), grid((210.0, 32.5), 2, 1, (33.0, 0.0)), _CARDS)
     row = Zone(f"{name}.row", Rect(0, 131, 266, 65), grid((25.0, 163.5), 7, 1, _ROW_STEP), _CARDS)
     return mat(

@@ -3,8 +3,9 @@
 from companion.simulation.bohnanza.players import Players
 from companion.simulation.script import Script
 
-HABITS = ("stacked", "no-talers")
-"""Fields stacked instead of fanned; Talers counted in the head and never laid out."""
+HABITS = ("stacked", "no-talers", "full-track")
+"""Fields stacked instead of fanned; Talers counted in the head and never laid out; Talers past ten piled on
+the track's last place, where they cannot be counted."""
 
 
 def play(script: Script, habit: str, fouls: bool) -> None:

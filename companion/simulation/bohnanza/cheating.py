@@ -123,10 +123,7 @@ class Cheating:
         return {card: self._table.next_step(garden, taken[0], card)} if taken else {}
 
     def _one_more_taler(self, garden: Garden) -> Puts:
-        if (
-            garden.laid_talers != garden.talers
-            or garden.talers >= TALER_SLOTS
-            or self._table.habit == "no-talers"
-        ):
+        laid = self._table.on_track(garden.talers)
+        if garden.laid_talers != garden.talers or laid >= TALER_SLOTS or self._table.habit == "no-talers":
             return {}
-        return self._table.taler(garden, garden.talers)
+        return self._table.taler(garden, laid)

@@ -76,7 +76,7 @@ class Farming:
         table.script.moves += 1
         table.carry(garden.seat, puts | with_it)
         if not table.chance(LATE_TALERS):
-            table.carry(garden.seat, table.settle_talers(garden))
+            table.settle_talers(garden)
 
     def _choose_field(self, garden: Garden, card: str) -> int:
         table, variant = self._table, self._variant
@@ -106,13 +106,13 @@ class Farming:
 
     def _buy(self, garden: Garden) -> None:
         table, price = self._table, self._variant.third_field_price
-        table.carry(garden.seat, table.settle_talers(garden))
+        table.settle_talers(garden)
         garden.fields.append([])
         garden.talers -= price
         spent = [garden.kept.pop() for _ in range(min(price, len(garden.kept)))]
         table.discard += spent
         table.script.moves += 1
-        table.carry(garden.seat, table.settle_talers(garden) | {card: Put(card, "discard") for card in spent})
+        table.settle_talers(garden, {card: Put(card, "discard") for card in spent})
         if table.chance(0.6):
             marker = f"marker{garden.seat}"
             table.carry(garden.seat, {marker: Put(f"{marker}b", f"seat{garden.seat}.marker")})

@@ -76,7 +76,7 @@ class Players:
         table = self._table
         for garden in table.gardens:
             if table.chance(0.6):
-                table.carry(garden.seat, table.settle_talers(garden))
+                table.settle_talers(garden)
         if table.chance(HOVERS):
             garden = self._random.choice(table.gardens)
             zone = self._random.choice(("offer", f"seat{garden.seat}.field1", f"seat{garden.seat}.row"))

@@ -115,21 +115,31 @@ class Table:
             steps = {card: Put(card, zone, min(max(i - buried + 1, 0), last)) for i, card in enumerate(cards)}
             self.carry(garden.seat, steps)
 
+    def on_track(self, talers: int) -> int:
+        """How many of so many Talers lie on the track: each full ten goes aside when one more comes."""
+        if self.habit == "full-track" or not talers:
+            return talers
+        return (talers - 1) % TALER_SLOTS + 1
+
     def taler(self, garden: Garden, index: int) -> Puts:
         return {
             f"taler{garden.seat}.{index}": Put(BACK, f"seat{garden.seat}.talers", min(index, TALER_SLOTS - 1))
         }
 
-    def settle_talers(self, garden: Garden) -> Puts:
+    def settle_talers(self, garden: Garden, with_it: Puts | None = None) -> None:
         """Make the track show what the garden has."""
         puts: Puts = {}
         if self.habit != "no-talers":
-            for index in range(garden.laid_talers, garden.talers):
+            laid, due = self.on_track(garden.laid_talers), self.on_track(garden.talers)
+            if garden.talers - due > garden.laid_talers - laid:
+                self.carry(garden.seat, {p: None for index in range(laid) for p in self.taler(garden, index)})
+                laid = 0
+            for index in range(laid, due):
                 puts |= self.taler(garden, index)
-            for index in range(garden.talers, garden.laid_talers):
+            for index in range(due, laid):
                 puts |= dict.fromkeys(self.taler(garden, index))
             garden.laid_talers = garden.talers
-        return puts
+        self.carry(garden.seat, puts | (with_it or {}))
 
     def take_from_deck(self, seat: int, count: int) -> list[str]:
         """Fewer if the deck runs out; whoever calls lays the cards down with `deck_puts`."""

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 
+from companion.games.bohnanza.layout import TRACK
 from companion.games.bohnanza.places import DECK, DISCARD, Place
 from companion.games.bohnanza.state import State, deck_size
 from companion.games.bohnanza.variant import Variant
@@ -18,6 +19,8 @@ NEWS_PLANTINGS = 14
 PAYING_NS = 8 * SECOND
 # So many Talers that came with their harvests make a habit; one in nine may come alone.
 PROMPT_PAYMENTS = 3
+# The engine's count is behind by no more than this when a harvest was partly unseen.
+MOST_UNCOUNTED = 3
 
 
 class Market:
@@ -30,6 +33,8 @@ class Market:
         self.refunds: set[int] = set()
         self.trusted: frozenset[int] = frozenset()
         self._most_talers = [0] * variant.players
+        self._aside = [0] * variant.players
+        self._on_track = [0] * variant.players
         self._paid_ns: list[int] = []
         self._news: dict[tuple[str, int], int | None] = {}
         self._rises = {True: 0, False: 0}
@@ -46,12 +51,16 @@ class Market:
             and self._rises[False] * PROMPT_PAYMENTS * 3 < self._rises[True]
         )
 
-    def follow_talers(self, evidence: Evidence, *, jumped: bool) -> None:
+    @property
+    def full_tracks(self) -> frozenset[int]:
+        return frozenset(seat for seat, count in enumerate(self._on_track, 1) if count >= TRACK)
+
+    def follow_talers(self, evidence: Evidence, state: State, *, jumped: bool) -> None:
         discard_ns = evidence.zones[DISCARD.zone].changed_ns
         with_a_harvest, self._discard_ns = discard_ns != self._discard_ns, discard_ns
         for seat in range(1, self._variant.players + 1):
             before = self.talers[seat - 1]
-            self._count_talers(seat, evidence.zones[Place("talers", seat).zone])
+            self._count_talers(seat, evidence.zones[Place("talers", seat).zone], state.seat(seat).talers)
             if self.talers[seat - 1] != before:
                 trusted = jumped and self.talers[seat - 1] > before
                 if self.talers[seat - 1] > before:
@@ -72,10 +81,11 @@ class Market:
             self._dumped(discard, state),
         )
 
-    def _count_talers(self, seat: int, track: ZoneEvidence) -> None:
+    def _count_talers(self, seat: int, track: ZoneEvidence, earned: int) -> None:
         count = sum(
             placed.face.id == BACK and placed.presence is not Presence.COVERED for placed in track.pieces
         )
+        count += self._put_aside(seat, count, earned)
         paying = (
             self._variant.third_field and self.talers[seat - 1] - count >= self._variant.third_field_price
         )
@@ -89,6 +99,14 @@ class Market:
         if fell and self._variant.third_field and seat not in self.paid:
             self.paid.add(seat)
             self._paid_ns.append(track.changed_ns)
+
+    def _put_aside(self, seat: int, count: int, earned: int) -> int:
+        """Whoever fills their track puts those ten aside and starts again. The engine can tell how often."""
+        before, self._on_track[seat - 1] = self._on_track[seat - 1], count
+        # A track that is bare from the start may belong to somebody who never lays Talers out.
+        if abs(count - before) >= TRACK // 2 or (count and not self._most_talers[seat - 1]):
+            self._aside[seat - 1] = max(earned - count + MOST_UNCOUNTED, 0) // TRACK * TRACK
+        return self._aside[seat - 1]
 
     def _watch_for_shuffle(
         self, state: State, discard: ZoneEvidence, places: Mapping[str, Place], *, deck_empty: bool

@@ -101,6 +101,8 @@ def _talers(comparison: Comparison, view: View, seat: int) -> Iterator[Remark]:
         yield Remark(Prompt("foul", "unearned-taler", text, seat, fixes), after_s)
     elif surplus < 0:
         yield _notice("taler-owed", seat, say("bohnanza.notice.taler-owed", seat=seat, count=-surplus))
+    elif view.talers[seat - 1] < held.talers and seat in view.full_tracks:
+        yield _notice("track-full", seat, say("bohnanza.notice.track-full", seat=seat), FOUL_AFTER_S)
     elif view.talers[seat - 1] > max(held.talers, 0):
         yield _notice("pay-field", seat, say("bohnanza.notice.pay-field", seat=seat))
 

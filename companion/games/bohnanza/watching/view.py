@@ -8,7 +8,6 @@ from typing import Literal
 from companion.games.bohnanza.fields import THIRD
 from companion.games.bohnanza.places import DISCARD, Place
 from companion.games.bohnanza.state import Cards, State
-from companion.games.bohnanza.watching.gist import SLOTS
 from companion.table.evidence import SECOND
 
 # People pause this long between steps, but seldom with a card in the air.
@@ -59,6 +58,8 @@ class View:
     excused: frozenset[str]
     """Row cards whose order may still be put straight."""
     talers: tuple[int, ...]
+    """On each track, and in the full tens that were put aside."""
+    full_tracks: frozenset[int]
     refunds: frozenset[int] = field(compare=False)
     """The seats whose latest change of Talers was a fall."""
     trusted: frozenset[int]
@@ -128,7 +129,7 @@ class View:
         surplus, bought = shown - max(held.talers, 0), len(held.fields) == THIRD
         if surplus > 0:
             return max(surplus - self.field_price * (bought and seat in self.unpaid), 0)
-        if shown >= SLOTS[Place("talers", seat).zone]:
+        if seat in self.full_tracks:
             return 0
         return min(surplus + self.field_price * (not bought and seat not in self.unpaid), 0)
 

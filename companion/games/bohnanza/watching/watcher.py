@@ -109,7 +109,7 @@ class Watcher:
         if self._calm:
             # A track often settles before the field whose harvest it pays for.
             self._market.follow_talers(
-                evidence, jumped=len(self._newcomers) >= JUMP_CARDS and self._is_sudden(lying)
+                evidence, state, jumped=len(self._newcomers) >= JUMP_CARDS and self._is_sudden(lying)
             )
         drawn = (card for card, place in places.items() if place != DISCARD and card not in held)
         back = {card for card, _ in self._returned}
@@ -140,6 +140,7 @@ class Watcher:
             unordered=unordered,
             excused=excused,
             talers=tuple(self._market.talers),
+            full_tracks=self._market.full_tracks,
             refunds=frozenset(self._market.refunds),
             trusted=self._market.trusted,
             newcomers=frozenset(self._newcomers),
