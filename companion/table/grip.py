@@ -1,36 +1,60 @@
-"""Whether a card that lies still is in somebody's hand. Height cannot be seen, but the arm beside it can."""
+"""Whether a card that lies still is in somebody's hand. It then has an arm by it, or looks too large."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
 
 from companion.table.evidence import SECOND, Presence
 from companion.table.layout import CODE_MM, Mat, Spot
 from companion.table.places import Outline
 from companion.table.surface import BARE_LEAST, PATCH_RADIUS_MM, Look, are_alike
 from companion.table.tracks import TAG_REACH_MM, Track
+from vision.reading import Tag
 
 # Far enough from a card's edge to miss the card and its own shadow.
 BESIDE_MM = PATCH_RADIUS_MM + 3.0
-# Nobody holds a card still for this long: what lies beside it is a mug or a shadow.
-LONGEST_NS = 10 * SECOND
+# Nobody keeps a card still on the mat for this long while others lay this many pieces, well after it came.
+# What lies beside it is then a mug or a shadow.
+LONGEST_NS, LATER_PIECES, LATER_NS = 10 * SECOND, 2, 2 * SECOND
 # Skin varies by less than this share of blank paper within a patch, and a card's picture by more.
 EVEN = 0.3
 # A code that looks this much too large is 4 cm up under a camera at 1 m, so any change beside it is suspect.
 RAISED = 1.04
+# A code this much larger than the table's others predict is 5 cm up under a camera at 1 m. No pile is.
+LIFTED = 1.05
+# It must also stand out by this many standard errors, and at least this many pieces must lie to compare with.
+LIFTED_ERRORS, FEWEST_PIECES = 4.0, 3
+# No sleeve fits between two points this far apart on a mat's edge.
+EDGE_STEP_MM = 40.0
+# A cloth shows against paper, and a sleeve does not, at this share of the paper's brightness.
+PALE = 0.78
 # Round the card, in half widths and half heights. No wrist fits between two of these.
 _RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
 
 
-def is_held(track: Track, neighbours: Sequence[Track], look: Look, now_ns: int) -> bool:
-    """Whether something lies right beside it that is no paper, no other piece, and was not there before."""
-    if now_ns - track.laid_ns >= LONGEST_NS or track.presence is Presence.COVERED:
+def is_held(track: Track, tracks: Iterable[Track], mat_tags: Iterable[Tag], look: Look, now_ns: int) -> bool:
+    """`tracks` and `mat_tags` are those of the whole table. Time alone never lays a card down."""
+    if track.presence is Presence.COVERED:
         return False
+    others = [other for other in tracks if other is not track]
+    lying = [other for other in others if other.at_rest and not other.held]
+    later = sum(other.since_ns - track.laid_ns >= LATER_NS for other in lying)
+    played_on = later >= LATER_PIECES and now_ns - track.laid_ns >= LONGEST_NS
     if track.tag is None:
-        return True
-    corners = [look.pose.to_mm(*corner) for corner in track.tag.corners]
+        return not played_on
+    if track.beneath and not played_on:
+        near = [other.place.outline for other in others if other.place.mat == track.place.mat]
+        if _has_an_arm_beside(track, track.tag, near, look) or _has_a_sleeve_on_its_mat(track, look):
+            return True
+    return _is_lifted(track.tag, [other.tag for other in lying if other.tag], list(mat_tags))
+
+
+def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: Look) -> bool:
+    """Whether something lies right beside it that is no paper, no other piece, and was not there before."""
+    corners = [look.pose.to_mm(*corner) for corner in tag.corners]
     diagonals_mm = math.dist(corners[0], corners[2]) + math.dist(corners[1], corners[3])
     raised = diagonals_mm > RAISED * 2 * math.sqrt(2) * CODE_MM
-    others = [other.place.outline for other in neighbours if other is not track]
     for point in _ring(track.place.outline):
         on_a_piece = any(other.distance_to(point) < PATCH_RADIUS_MM for other in others)
         plain = not on_a_piece and _is_plain_mat(track.place.stretch.mat, point)
@@ -44,6 +68,48 @@ def is_held(track: Track, neighbours: Sequence[Track], look: Look, now_ns: int) 
         if not (all(alike) if plain else any(alike)):
             return True
     return False
+
+
+def _has_a_sleeve_on_its_mat(track: Track, look: Look) -> bool:
+    """A sleeve as pale as paper shows only where it hides the sheet's edge. At a seat, one always does."""
+    mat = track.place.stretch.mat
+    for inside, outside in _edge(mat) if mat.seat is None else ():
+        if look.span(outside)[0] < PALE * track.white or look.span(inside)[0] < PALE * track.white:
+            continue
+        if all(0 < before.span(outside)[1] < PALE**2 * before.span(inside)[1] for before in track.beneath):
+            return True
+    return False
+
+
+def _edge(mat: Mat) -> Iterator[tuple[Spot, Spot]]:
+    """Pairs of points just inside and just outside the sheet, all round it."""
+    width, height = mat.size_mm
+    for x in range(int(EDGE_STEP_MM / 2), int(width), int(EDGE_STEP_MM)):
+        yield (x, BESIDE_MM), (x, -BESIDE_MM)
+        yield (x, height - BESIDE_MM), (x, height + BESIDE_MM)
+    for y in range(int(EDGE_STEP_MM / 2), int(height), int(EDGE_STEP_MM)):
+        yield (BESIDE_MM, y), (-BESIDE_MM, y)
+        yield (width - BESIDE_MM, y), (width + BESIDE_MM, y)
+
+
+def _is_lifted(tag: Tag, pieces: Sequence[Tag], mat_tags: Sequence[Tag]) -> bool:
+    """Codes' sizes are fitted over the whole picture, for tilt, the lens, and mats printed smaller."""
+    if len(pieces) < FEWEST_PIECES:
+        return False
+    corners = np.array([other.corners for other in (tag, *pieces, *mat_tags)]) @ (1, 1j)
+    sizes = (
+        np.log(np.abs((np.conj(corners[:, 0] - corners[:, 2]) * (corners[:, 1] - corners[:, 3])).imag)) / 2
+    )
+    at = (corners[:, 0] + corners[:, 2] - corners[0, 0] - corners[0, 2]) / 1000
+    on_a_mat = np.arange(len(at)) > len(pieces)
+    terms = np.array([np.ones(len(at)), at.real, at.imag, np.abs(at) ** 2, on_a_mat]).T[1:]
+    spare = len(terms) - terms.shape[1]
+    if spare < terms.shape[1]:
+        return False
+    spread = np.linalg.inv(terms.T @ terms + 1e-9 * np.eye(terms.shape[1]))
+    fit = spread @ (sizes[1:] @ terms)
+    error = math.sqrt(np.sum((terms @ fit - sizes[1:]) ** 2) / spare * (1 + spread[0, 0]))
+    return bool(sizes[0] - fit[0] > max(math.log(LIFTED), LIFTED_ERRORS * error))
 
 
 def _is_plain_mat(mat: Mat, point: Spot) -> bool:

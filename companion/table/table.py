@@ -188,9 +188,7 @@ class Table:
         for zone in stale:
             for track in zone.tracks:
                 if track.held:
-                    track.held = is_held(
-                        track, self._tracks_on(track.place.mat), looks[track.place.mat], now_ns
-                    )
+                    track.held = self._is_held(track, looks[track.place.mat], now_ns)
             # The top of a stack first: what it covered may have gone with it.
             lost = [track for track in zone.tracks if track.tag is None]
             for track in sorted(lost, key=lambda track: -track.laid_ns):
@@ -203,10 +201,15 @@ class Table:
             self._remove(track, now_ns)
         elif hurried or now_ns - track.laid_ns >= REST_NS:
             track.at_rest, track.own_look = True, look
-            track.held = bool(track.beneath) and track.face.kind == "card" and track.face.id != BACK
+            track.held = track.face.kind == "card" and track.face.id != BACK
             self._gone.pop(track.face.piece, None)
             self._zones[track.place.zone].change(track.laid_ns)
             self._glimpse(track.face, track.place.zone, at_rest=True)
+
+    def _is_held(self, track: Track, look: Look, now_ns: int) -> bool:
+        tracks = (other for zone in self._zones.values() for other in zone.tracks)
+        mat_tags = (tag for tags in self.places.mat_tags_in_view.values() for tag in tags.values())
+        return is_held(track, tracks, mat_tags, look, now_ns)
 
     def _judge(self, track: Track, look: Look, reading: Reading, now_ns: int, *, hurried: bool) -> None:
         mat = self.places.mats[track.place.mat]

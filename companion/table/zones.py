@@ -91,6 +91,8 @@ class ZoneWatch:
         settled = bool(self.bounds) and (hurried or self._has_settled(now_ns, hidden=hidden))
         clear = settled and not hidden and self._shows_every_slot(now_ns, looks, in_view)
         self.stale = bool(self.bounds) and (not clear or any(track.held for track in self.tracks))
+        # A pale sleeve on its way in looks like the bare mat, and must not be remembered as that.
+        self.stale |= bool(self._last_clear) and not hurried and now_ns - self._moved_ns < SETTLE_NS
         if not self.stale:
             self._remember(looks, in_view)
         evidence = ZoneEvidence(self.name, self._pieces(), bool(self.bounds), settled, clear, self.changed_ns)

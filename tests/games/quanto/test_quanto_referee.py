@@ -143,9 +143,14 @@ def test_a_capture_whose_card_was_never_seen_is_counted_and_marked():
 @pytest.mark.parametrize(
     ("zone", "slot"), [("display", 4), ("display", 7), ("display", 1.4), ("reveal", 1), ("seat1.catch", 2)]
 )
-def test_a_hand_card_held_still_over_the_table_is_told_to_nobody(zone, slot):
+@pytest.mark.parametrize(("tone", "scale"), [(0.5, 1.0), (0.95, 1.0), (0.95, 1.08)])
+def test_a_hand_card_held_still_over_the_table_is_told_to_nobody(zone, slot, tone, scale, monkeypatch):
+    monkeypatch.setattr("companion.simulation.stage.ARM_TONE", (tone, tone))
+    monkeypatch.setattr("companion.simulation.stage.LIFTED_SCALE", scale)
+    if scale > 1:
+        monkeypatch.setattr("companion.simulation.sighted.CLOTH", (0.95, 1.0))
     scene = Scene("3.1 4.1 11.1 12.1")
-    scene.script.hover(1, zone, slot, 7.0, showing="10.r1")
+    scene.script.hover(1, zone, slot, 25.0, showing="10.r1")
     scene.lay(1, "3.1 4.1 7.1", "seat1.catch")
     scene.watch(4)
     scene.match.finish()
