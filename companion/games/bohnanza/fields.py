@@ -8,6 +8,8 @@ from companion.games.bohnanza.state import Cards, Crop, Seat, discarded, top_run
 from companion.games.bohnanza.turn import TurnRules, impossible, without
 
 THIRD = 3
+# Talers are sometimes taken only after two more harvests.
+OPEN_CROPS = 3
 
 
 def has_room(seat: Seat, bean: str) -> bool:
@@ -56,8 +58,8 @@ class FieldRules(TurnRules):
 
     def scoop(self, seat: int, cards: Cards) -> None:
         """Two cards planted together may overshoot a run, and the extra one may be taken with it."""
-        crop = self.state.seat(seat).crop
-        if crop is None or not cards or any(bean_of(card) != crop.bean for card in cards):
+        crop = self.state.seat(seat).crop_of(bean_of(cards[0])) if cards else None
+        if crop is None or any(bean_of(card) != crop.bean for card in cards):
             raise impossible()
         extra = tuple(
             card for card in cards if place_of(self.state, card) == Place("field", seat, crop.field)
@@ -130,9 +132,12 @@ class FieldRules(TurnRules):
             pile = replace(pile, beans=pile.beans[: -len(added)], doubtful=(*pile.doubtful, part))
         else:
             pile = replace(pile, beans=pile.beans[: -kept or None], fresh=(*pile.fresh, part))
+        whole = Crop(bean, cards, talers, field, turn, plantings)
+        crops = [whole if crop is joins else crop for crop in held.crops] if joins else [whole, *held.crops]
         self.state = replace(state, pile=pile).with_seat(
             seat,
             talers=held.talers + gain,
             kept=held.kept + (bean,) * kept,
-            crop=Crop(bean, cards, talers, field, turn, plantings),
+            crop=crops[0],
+            earlier=tuple(crops[1:OPEN_CROPS]),
         )

@@ -42,7 +42,7 @@ class Harvest(_Move, frozen=True):
 
 
 class Scoop(_Move, frozen=True):
-    """These cards went with the seat's latest harvest."""
+    """These cards went with the seat's latest harvest of their kind."""
 
     seat: int
     cards: Cards

@@ -209,7 +209,7 @@ class _Play(FieldRules):
         if not len(move.rows) == len(move.fields) == len(move.received) == len(state.seats):
             raise impossible()
         seats = tuple(
-            replace(seat, row=row, fields=fields, received=received, loose=(), owed=0, crop=None)
+            replace(seat, row=row, fields=fields, received=received, loose=(), owed=0, crop=None, earlier=())
             for seat, row, fields, received in zip(
                 state.seats, move.rows, move.fields, move.received, strict=True
             )

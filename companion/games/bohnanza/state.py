@@ -15,7 +15,7 @@ Cards = tuple[str, ...]
 
 
 class Crop(msgspec.Struct, frozen=True):
-    """One harvest. A seat's latest stays open for a while, since more of it may come to light."""
+    """One harvest. A seat's last few stay open for a while, since more of it may come to light."""
 
     bean: str
     cards: Cards
@@ -41,6 +41,15 @@ class Seat(msgspec.Struct, frozen=True):
     owed: int = 0
     """Cards still to draw for a turn that is over."""
     crop: Crop | None = None
+    earlier: tuple[Crop, ...] = ()
+    """The open harvests before that one, the latest first."""
+
+    @property
+    def crops(self) -> tuple[Crop, ...]:
+        return (self.crop, *self.earlier) if self.crop else ()
+
+    def crop_of(self, bean: str) -> Crop | None:
+        return next((crop for crop in self.crops if crop.bean == bean), None)
 
 
 class Turn(msgspec.Struct, frozen=True):

@@ -45,8 +45,8 @@ def describe(variant: Variant, before: State, move: Move, after: State) -> Phras
 
 
 def _on_a_field(before: State, move: Plant | Harvest | Scoop, after: State) -> Phrase:
-    seat, crop = move.seat, after.seat(move.seat).crop
-    if crop is not None and crop != before.seat(seat).crop:
+    seat = move.seat
+    for crop in (crop for crop in after.seat(seat).crops if crop not in before.seat(seat).crops):
         talers, bean = say("bohnanza.score", count=crop.talers), card_name(crop.bean)
         key = {Plant: "plant-and-harvest", Harvest: "harvest", Scoop: "scoop"}[type(move)]
         return say(f"bohnanza.move.{key}", seat=seat, bean=bean, cards=len(crop.cards), talers=talers)

@@ -204,6 +204,14 @@ class Comparison:
             self.misfits += 1
             self.plain.append(Plant(place.seat, extra, place.field))
             return
+        if self._is_left_over(place, cards, self.lingering[lingered:]):
+            (stand_in,) = self.state.stand_ins((bean_of(cards[-1]),))
+            self.misfits += 1
+            planted_for_it = bool(run) and is_stand_in(run[-1])
+            self.plain.append(
+                Recognise(run[-1], cards[-1]) if planted_for_it else Plant(place.seat, stand_in, place.field)
+            )
+            return
         if not run or isinstance(step, Recognise) or not self._is_cleared(place, run, new):
             self.plain += [step] if step else []
             self.withdrawn += self.view.waited and bool(run) and run[-1] in self.view.gone
@@ -242,6 +250,16 @@ class Comparison:
         if not any(view.places.get(card) == DISCARD for card in (*run, *self.strays)):
             return None
         return next((card for card in self.strays if bean_of(card) == bean_of(run[0])), None)
+
+    def _is_left_over(self, place: Place, cards: Cards, lingering: list[str]) -> bool:
+        """One card of a harvest stays while play goes on, so one from a hidden hand went in its place."""
+        crop, fields = self.state.seat(place.seat).crop, self.state.seat(place.seat).fields
+        if not (self.variant.hidden_hands and crop and lingering and lingering == list(cards[-1:])):
+            return False
+        top = top_run(fields[place.field - 1])
+        free = not top or (bean_of(top[-1]) == crop.bean) == is_stand_in(top[-1])
+        landed = any(self.view.places.get(card) == DISCARD for card in crop.cards)
+        return free and landed and cards[-1] in crop.cards and self.state.plantings > crop.plantings
 
     def _is_cleared(self, place: Place, run: Cards, new: list[str]) -> bool:
         view, bean = self.view, self.variant.beans[bean_of(run[0])]

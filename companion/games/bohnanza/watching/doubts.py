@@ -12,6 +12,7 @@ from companion.games.bohnanza.moves import (
     Scoop,
     Trade,
 )
+from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DECK, DISCARD, Place, place_of
 from companion.games.bohnanza.state import (
     REVEALED_CARDS,
@@ -54,7 +55,7 @@ def is_taken_back(before: State, move: Move, view: View) -> bool:
             back = any(places.get(card) == Place("field", seat, field) for card in run)
             return back or _turned_up(before, unseen, view) or _is_unpaid(before, move, view)
         case Scoop(_, cards):
-            crop = before.seat(move.seat).crop
+            crop = before.seat(move.seat).crop_of(bean_of(cards[0]))
             left_behind = crop is not None and any(
                 places.get(card, DECK).kind == "field" for card in crop.cards
             )

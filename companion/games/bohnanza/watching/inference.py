@@ -51,6 +51,7 @@ from companion.table.evidence import Evidence
 # Strains, each above the cost of the guesses that it is meant to call for.
 FORGOTTEN = 70.0
 UNHARVESTED = 6.0
+UNVOUCHED = 4.0
 IN_THE_AIR = 2.75
 STRAY = 8.0
 DUMPED = 14.0
@@ -231,6 +232,8 @@ class BohnanzaInference:
         )
         if view.left_at((*lying, *cards_of(move)))[0] < view.moment - 2 * isinstance(move, Scoop):
             return False
+        if all(map(is_stand_in, (*lying, *cards_of(move)))) and before.unseen_cards < view.vouched:
+            return False
         latest = self._compare(view.latest, view)
         surpluses = [latest.surplus(seat) for seat in range(1, self._variant.players + 1)]
         surplus = max(surpluses) > 0 or (view.pays_at_once and min(surpluses) < 0)
@@ -257,6 +260,7 @@ class BohnanzaInference:
     def _strain(self, comparison: Comparison) -> float:
         state, view = comparison.state, comparison.view
         strain = MISSING_REVEAL * comparison.missing_reveals + LEFT_LYING * comparison.withdrawn
+        strain += UNVOUCHED * max(view.vouched - state.unseen_cards, 0)
         strict = view.pays_at_once and view.calm and not state.over
         owed = UNPAID_TALER if strict else OWED_TALER * any(view.talers)
         turn_over = state.turn.drawn >= DRAWN_CARDS

@@ -21,6 +21,7 @@ LATE_SCOOP = 1.0
 AFTERTHOUGHT = 5.5
 NEVER_ON_A_FIELD = 3.0
 UNLIKELY_SEAT = 0.5
+EARLIER_CROP = 0.375
 TRACK_ALONE = 11.0
 # Two cards from the row and one traded is about the most that joins a run unseen.
 MOST_UNKNOWN = 3
@@ -181,14 +182,18 @@ class Unseen:
 
     def _for_surplus(self, seat: int) -> Iterator[Lead[Move]]:
         """A Taler on the track is the only sign of a card that joined a harvest unseen."""
-        state, crop = self._state, self._state.seat(seat).crop
-        if crop is not None and state.plantings - crop.plantings <= OPEN_PLANTINGS:
-            bean = self._variant.beans[crop.bean]
-            fresh = state.plantings - crop.plantings <= FRESH_PLANTINGS
-            most = MOST_UNKNOWN - sum(map(is_stand_in, crop.cards)) if fresh else 1 + (not crop.talers)
+        state, held, paid_up = self._state, self._state.seat(seat), self._view.paid_up[seat - 1]
+        for since, crop in enumerate(held.crops):
+            age = state.plantings - crop.plantings
+            closed = crop.cards[0] in paid_up.cards and held.talers >= paid_up.talers
+            if closed or age > OPEN_PLANTINGS or held.crop_of(crop.bean) is not crop:
+                continue
+            bean, guessed = self._variant.beans[crop.bean], sum(map(is_stand_in, crop.cards))
+            most = MOST_UNKNOWN - guessed if age <= FRESH_PLANTINGS and not since else 1 + (not crop.talers)
             for count in range(1, most + 1):
                 if bean.talers_for(len(crop.cards) + count) > crop.talers:
-                    yield Lead(Scoop(seat, state.stand_ins((bean.id,) * count)), UNKNOWN_CARD * count, True)
+                    cost = UNKNOWN_CARD * count + EARLIER_CROP * since
+                    yield Lead(Scoop(seat, state.stand_ins((bean.id,) * count)), cost, unchecked=True)
                     break
         yield from self._all_unknown(seat, self._comparison.missing_reveals)
         if seat in self._view.trusted:

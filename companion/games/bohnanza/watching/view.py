@@ -8,6 +8,7 @@ from typing import Literal
 from companion.games.bohnanza.fields import THIRD
 from companion.games.bohnanza.places import DISCARD, Place
 from companion.games.bohnanza.state import Cards, State
+from companion.games.bohnanza.watching.talers import PaidUp
 from companion.table.evidence import SECOND
 
 # People pause this long between steps, but seldom with a card in the air.
@@ -60,6 +61,9 @@ class View:
     talers: tuple[int, ...]
     """On each track, and in the full tens that were put aside."""
     full_tracks: frozenset[int]
+    paid_up: tuple[PaidUp, ...] = field(compare=False)
+    vouched: int = field(compare=False)
+    """So many of the story's unseen cards have stood a while. No later harvest may claim their Talers."""
     refunds: frozenset[int] = field(compare=False)
     """The seats whose latest change of Talers was a fall."""
     trusted: frozenset[int]

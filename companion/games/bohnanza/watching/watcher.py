@@ -19,6 +19,7 @@ from companion.games.bohnanza.watching.ending import is_near_the_end, looks_tidi
 from companion.games.bohnanza.watching.gist import SAME_SLOT, SLOTS, Gist, Stay, gist_of, is_veiled
 from companion.games.bohnanza.watching.market import Market
 from companion.games.bohnanza.watching.rows import RowOrder
+from companion.games.bohnanza.watching.talers import Talers
 from companion.games.bohnanza.watching.view import WAITED_S, View
 from companion.table.evidence import SECOND, Evidence, Placed, Presence, ZoneEvidence
 
@@ -35,7 +36,8 @@ JUMP_CARDS = 2
 class Watcher:
     def __init__(self, variant: Variant) -> None:
         self._variant = variant
-        self._market = Market(variant)
+        self._talers = Talers(variant)
+        self._market = Market(variant, self._talers)
         seats = range(1, variant.players + 1)
         self._rows = [] if variant.hidden_hands else [Place("row", seat) for seat in seats]
         self._fields = [Place("field", seat, field) for seat in seats for field in (1, 2, 3)]
@@ -108,7 +110,7 @@ class Watcher:
         gone = frozenset(self._left)
         if self._calm:
             # A track often settles before the field whose harvest it pays for.
-            self._market.follow_talers(
+            self._talers.follow(
                 evidence, state, jumped=len(self._newcomers) >= JUMP_CARDS and self._is_sudden(lying)
             )
         drawn = (card for card, place in places.items() if place != DISCARD and card not in held)
@@ -139,16 +141,18 @@ class Watcher:
             passed=self._passages(held, places),
             unordered=unordered,
             excused=excused,
-            talers=tuple(self._market.talers),
-            full_tracks=self._market.full_tracks,
-            refunds=frozenset(self._market.refunds),
-            trusted=self._market.trusted,
+            talers=self._talers.shown,
+            full_tracks=self._talers.full_tracks,
+            paid_up=self._talers.paid_up,
+            vouched=self._talers.vouched(state),
+            refunds=self._talers.refunds,
+            trusted=self._talers.trusted,
             newcomers=frozenset(self._newcomers),
             plain_trade=newest is not None and self._is_plain_trade(newest.face.piece, places),
             markers=markers,
-            unpaid=frozenset(range(1, self._variant.players + 1)) - self._market.paid,
+            unpaid=frozenset(range(1, self._variant.players + 1)).difference(self._talers.bought_ns),
             field_price=self._variant.third_field_price,
-            pays_at_once=self._market.pays_at_once,
+            pays_at_once=self._talers.pays_at_once,
             piles=piles,
             pass_number=state.pile.pass_number,
             still_s=still_s,
@@ -273,8 +277,11 @@ class Watcher:
                 self._last[card] = place, placed.since_ns, state.plantings
                 self._left.pop(card, None)
                 if place.kind == "field":
+                    # Unless it is in view now, a card may have left with the one that it lay on.
+                    in_view = placed.presence is Presence.THERE and zones[place].settled
+                    if in_view or before is None or before[0] != place:
+                        self._lay_on[card] = cards[index - 1].face.piece if index else ""
                     self._trails[card] = self._last[card]
-                    self._lay_on[card] = cards[index - 1].face.piece if index else ""
                 elif place != DISCARD:
                     self._trails.pop(card, None)
         self._taken_up |= {stay for stay in self._returned if stay[0] in held}
@@ -353,6 +360,9 @@ class Watcher:
             "row": is_overdrawn(state) or not state.plantings,
             "offer": turn.revealed > REVEALED_CARDS or not turn.planted,
         }
+        # A whole run that vanishes has been turned into Talers.
+        fields = [held[card] for card in unlanded]
+        to_hand = {card for card in unlanded if self._variant.hidden_hands and fields.count(held[card]) == 1}
         cards = (*held, *state.pile.harvested[-TRAIL_PLANTINGS * 2 :])
         return frozenset(
             card
@@ -360,7 +370,7 @@ class Watcher:
             if places.get(card, DISCARD) == DISCARD
             and not is_stand_in(card)
             and not (card in self._left and may_go_back.get(held.get(card, DISCARD).kind))
-            and not (card in unlanded and self._variant.hidden_hands)
+            and card not in to_hand
         )
 
     def _passages(self, held: dict[str, Place], places: dict[str, Place]) -> dict[str, Place]:
