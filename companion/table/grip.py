@@ -8,7 +8,8 @@ import numpy as np
 from companion.table.evidence import SECOND, Presence
 from companion.table.layout import CODE_MM, Mat, Spot
 from companion.table.places import Outline
-from companion.table.surface import BARE_LEAST, PATCH_RADIUS_MM, Look, are_alike
+from companion.table.poses import MOVED_MM
+from companion.table.surface import BARE_LEAST, EVEN, PATCH_RADIUS_MM, Look, are_alike
 from companion.table.tracks import TAG_REACH_MM, Track
 from vision.reading import Tag
 
@@ -17,8 +18,6 @@ BESIDE_MM = PATCH_RADIUS_MM + 3.0
 # Nobody keeps a card still on the mat for this long while others lay this many pieces, well after it came.
 # What lies beside it is then a mug or a shadow.
 LONGEST_NS, LATER_PIECES, LATER_NS = 10 * SECOND, 2, 2 * SECOND
-# Skin varies by less than this share of blank paper within a patch, and a card's picture by more.
-EVEN = 0.3
 # A code that looks this much too large is 4 cm up under a camera at 1 m, so any change beside it is suspect.
 RAISED = 1.04
 # A code this much larger than the table's others predict is 5 cm up under a camera at 1 m. No pile is.
@@ -45,7 +44,7 @@ def is_held(track: Track, tracks: Iterable[Track], mat_tags: Iterable[Tag], look
         return not played_on
     if track.beneath and not played_on:
         near = [other.place.outline for other in others if other.place.mat == track.place.mat]
-        if _has_an_arm_beside(track, track.tag, near, look) or _has_a_sleeve_on_its_mat(track, look):
+        if _has_an_arm_beside(track, track.tag, near, look) or _has_a_sleeve_on_its_mat(track, near, look):
             return True
     return _is_lifted(track.tag, [other.tag for other in lying if other.tag], list(mat_tags))
 
@@ -70,15 +69,23 @@ def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: 
     return False
 
 
-def _has_a_sleeve_on_its_mat(track: Track, look: Look) -> bool:
+def _has_a_sleeve_on_its_mat(track: Track, others: Sequence[Outline], look: Look) -> bool:
     """A sleeve as pale as paper shows only where it hides the sheet's edge. At a seat, one always does."""
     mat = track.place.stretch.mat
     for inside, outside in _edge(mat) if mat.seat is None else ():
         if look.span(outside)[0] < PALE * track.white or look.span(inside)[0] < PALE * track.white:
             continue
-        if all(0 < before.span(outside)[1] < PALE**2 * before.span(inside)[1] for before in track.beneath):
+        if any(piece.distance_to(outside) < PATCH_RADIUS_MM for piece in (track.place.outline, *others)):
+            continue
+        # Far from a mat's tags its pose is rough, so after a bump the same point may fall on the sheet.
+        earlier = [before for before in track.beneath if _is_seen_alike(outside, before, look)]
+        if earlier and all(0 < old.span(outside)[1] < PALE**2 * old.span(inside)[1] for old in earlier):
             return True
     return False
+
+
+def _is_seen_alike(point: Spot, one: Look, other: Look) -> bool:
+    return math.dist(point, other.pose.to_mm(*one.pose.to_px(*point))) < MOVED_MM
 
 
 def _edge(mat: Mat) -> Iterator[tuple[Spot, Spot]]:

@@ -16,6 +16,8 @@ BARE_LEAST = 0.86
 BARE_MOST = 1.14
 # Two looks at one place are alike when they differ by less than this share of blank paper.
 ALIKE = 0.09
+# Skin varies by less than this share of blank paper within a patch, and a card's picture by more.
+EVEN = 0.3
 
 
 class Look(NamedTuple):

@@ -151,6 +151,7 @@ class Table:
         if moved_mm > RELAID_MM or not track.at_rest:
             track.laid_ns, track.beneath = now_ns, zone.before(place.mat)[1:]
         if moved_mm > RELAID_MM and track.at_rest:
+            track.carried = track.face.kind == "card"
             zone.change(now_ns)
         else:
             zone.stir(now_ns)
@@ -189,8 +190,8 @@ class Table:
                 self._let_rest(track, looks[track.place.mat], now_ns, hurried=hurried)
         for zone in stale:
             for track in zone.tracks:
-                if track.held:
-                    track.held = self._is_held(track, looks[track.place.mat], now_ns)
+                if (track.held or track.carried) and not self._is_held(track, looks[track.place.mat], now_ns):
+                    track.held = track.carried = False
             # The top of a stack first: what it covered may have gone with it.
             lost = [track for track in zone.tracks if track.tag is None]
             for track in sorted(lost, key=lambda track: -track.laid_ns):

@@ -9,7 +9,7 @@ from companion.table.evidence import Presence
 from companion.table.layout import CODE_MM, MODULE_MM, Rect, Spot
 from companion.table.pieces import BACK, Face
 from companion.table.places import Place
-from companion.table.surface import Look, are_alike, is_blank, whites_near
+from companion.table.surface import EVEN, Look, are_alike, is_blank, whites_near
 from vision.reading import Tag
 
 # From a code's centre to the outside of its dark frame: a card that comes nearer spoils the tag.
@@ -33,6 +33,8 @@ class Track:
     """When its tag was last read, if it is not in view."""
     at_rest: bool = False
     held: bool = False
+    carried: bool = False
+    """It was moved within its zone, and has had an arm beside it ever since."""
     presence: Presence = Presence.THERE
     beneath: tuple[Look, ...] = ()
     """The mat before the piece came."""
@@ -74,12 +76,23 @@ def fate_of(
         return Fate.COVERED if stacked and not same_back else Fate.GONE
     if lost.touched and _looks_bare(lost, look, in_view):
         return Fate.BARE
+    near = [other for other in neighbours if other.place.outline.distance_to(outline.code) < TAG_REACH_MM]
+    if lost.touched and _went_with_the_hand(lost, near, look):
+        return Fate.BARE
     grazed = outline.shape.stacks and any(
-        (other.laid_ns >= lost.lost_ns or other.place.slot > lost.place.slot)
-        and other.place.outline.distance_to(outline.code) < TAG_REACH_MM
-        for other in neighbours
+        other.laid_ns >= lost.lost_ns or other.place.slot > lost.place.slot for other in near
     )
     return Fate.COVERED if grazed else Fate.HIDDEN
+
+
+def _went_with_the_hand(lost: Track, near: Sequence[Track], look: Look) -> bool:
+    """A card held over others, or over the cloth, leaves no bare mat. It has gone once no arm is there."""
+    if not (lost.held or lost.carried) or any(other.laid_ns >= lost.laid_ns for other in near):
+        return False
+    code = lost.place.outline.code
+    span = look.span(code)
+    as_before = any(are_alike(span, before.span(code), lost.white) for before in lost.beneath)
+    return span[1] > 0 and (as_before or span[1] - span[0] > EVEN * lost.white)
 
 
 def _was_under(other: Track, lost: Track) -> bool:

@@ -17,6 +17,8 @@ from vision.reading import Box, Tag
 SETTLE_NS = 280 * MS
 # Motion that hides no piece and changes none for this long is a shadow or a sleeve nearby.
 RESTLESS_NS = 1500 * MS
+# Where every slot is in view as well, it is a hand on its way to somewhere else.
+IN_VIEW_NS = 450 * MS
 # Something on an empty slot that never moves and hides no piece is a shadow's edge or a stain.
 SCENERY_NS = 6 * SECOND
 # Pieces whose slots differ by less lie on top of each other.
@@ -89,7 +91,9 @@ class ZoneWatch:
         """Work out the evidence, and say whether it is new. `hurried` takes a single frame's word."""
         hidden = any(track.presence is Presence.HIDDEN for track in self.tracks)
         settled = bool(self.bounds) and (hurried or self._has_settled(now_ns, hidden=hidden))
-        clear = settled and not hidden and self._shows_every_slot(now_ns, looks, in_view)
+        resting = settled or (bool(self.bounds) and self._has_rested(now_ns, IN_VIEW_NS))
+        clear = resting and not hidden and self._shows_every_slot(now_ns, looks, in_view)
+        settled |= clear
         self.stale = bool(self.bounds) and (not clear or any(track.held for track in self.tracks))
         # A pale sleeve on its way in looks like the bare mat, and must not be remembered as that.
         self.stale |= bool(self._last_clear) and not hurried and now_ns - self._moved_ns < SETTLE_NS
@@ -102,12 +106,14 @@ class ZoneWatch:
         return True
 
     def _has_settled(self, now_ns: int, *, hidden: bool) -> bool:
-        unstirred_ns = now_ns - self._stirred_ns
-        if unstirred_ns < SETTLE_NS or not all(track.at_rest for track in self.tracks):
-            return False
-        if any(track.bare_since_ns is not None for track in self.tracks):
-            return False
-        return now_ns - self._moved_ns >= SETTLE_NS or (not hidden and unstirred_ns >= RESTLESS_NS)
+        if now_ns - self._moved_ns >= SETTLE_NS:
+            return self._has_rested(now_ns, SETTLE_NS)
+        return not hidden and self._has_rested(now_ns, RESTLESS_NS)
+
+    def _has_rested(self, now_ns: int, span_ns: int) -> bool:
+        return now_ns - self._stirred_ns >= span_ns and all(
+            track.at_rest and track.bare_since_ns is None for track in self.tracks
+        )
 
     def _shows_every_slot(
         self, now_ns: int, looks: Mapping[str, Look], in_view: Callable[[str], Sequence[Tag]]

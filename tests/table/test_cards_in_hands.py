@@ -1,0 +1,64 @@
+"""Cards that the camera reads in a hand, on Quanto's display, where they pass over others."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from companion.games.shelf import set_up
+from companion.simulation import trial
+from companion.simulation.scene import Lying
+from companion.simulation.script import Put, Script
+from companion.simulation.stage import LIFTED_SCALE, Stage
+from companion.table.evidence import SECOND, Sighting
+from companion.table.layout import Placement
+
+FPS = 8
+DISPLAY = ["3.1", "4.1", "5.1", "6.1"]
+
+
+def new_script():
+    script = Script(set_up("quanto", 2), Random(0), now_s=2.0)
+    script.laid_out |= {card: Put(card, "display", slot) for slot, card in enumerate(DISPLAY)}
+    return script
+
+
+def watch(script, carried=lambda scene, seconds: scene.carried):
+    stage, table = Stage(script), trial.new_match(script).table
+    camera = trial.by_geometry(stage, flawless=True)
+    for frame in range(int(stage.seconds * FPS)):
+        scene = stage.at(frame / FPS)
+        reading = camera(replace(scene, carried=carried(scene, frame / FPS)), frame / FPS)
+        yield frame / FPS, table.see(Sighting(frame * SECOND // FPS, reading)).zones["display"]
+
+
+@pytest.mark.parametrize("slot", [0.2, 0.35, 1.3, 1.4, 2.5, 3.3])
+def test_a_hand_card_shown_over_others_leaves_nothing_behind(slot):
+    script = new_script()
+    script.hover(2, "display", slot, 3.0, showing="10.1")
+    *_, (_, last) = watch(script)
+    assert ([placed.face.id for placed in last.pieces], last.clear) == (DISPLAY, True)
+
+
+@pytest.mark.parametrize("off_mm", [(30, -80), (52, 0), (80, 10), (30, 40)])
+def test_a_card_last_read_on_its_way_out_is_seen_to_be_gone(off_mm):
+    script = new_script()
+    script.carry(2, {"4.1": Put("4.1", "seat2.score"), "4.2": Put("4.2", "seat2.score")}, pause_s=1.0)
+    x, y, _ = Stage(script).at(0).pieces[1].at
+    in_hand = Lying("4.1", Placement(x + off_mm[0], y + off_mm[1], 20.0), LIFTED_SCALE)
+
+    def carried(scene, seconds):
+        return (in_hand,) if 2.5 < seconds < 3.3 else ()
+
+    *_, (_, last) = watch(script, carried)
+    assert [placed.face.id for placed in last.pieces] == ["3.1", "5.1", "6.1"]
+
+
+def test_a_zone_in_full_view_settles_while_a_hand_moves_beside_it():
+    script = new_script()
+    script.carry(1, {"7.1": Put("7.1", "display", 4)})
+    left_s = script.now_s
+    for _ in range(4):
+        script.hover(1, "deck", 0, 0.0)
+    seen_s = next(seconds for seconds, zone in watch(script) if zone.clear and len(zone.pieces) == 5)
+    assert seen_s - left_s < 0.5
