@@ -212,9 +212,10 @@ class Comparison:
                 Recognise(run[-1], cards[-1]) if planted_for_it else Plant(place.seat, stand_in, place.field)
             )
             return
-        if not run or isinstance(step, Recognise) or not self._is_cleared(place, run, new):
+        seen = self._without_buried(run)
+        if not run or isinstance(step, Recognise) or not self._is_cleared(place, seen, new):
             self.plain += [step] if step else []
-            self.withdrawn += self.view.waited and bool(run) and run[-1] in self.view.gone
+            self.withdrawn += self.view.waited and bool(run) and seen[-1] in self.view.gone
             return
         self.misfits += 1
         harvested = (*self.lingering[lingered:], *(card for card in self.returned if card in cards))
@@ -233,6 +234,13 @@ class Comparison:
             self.plain.append(Scoop(place.seat, run))
         else:
             self.cleared.append(Cleared(place, run))
+
+    def _without_buried(self, run: Cards) -> Cards:
+        """A card that was planted beneath another never showed there, so nothing shows it leave."""
+        view = self.view
+        if not any(card in view.lay_on for card in run):
+            return run
+        return tuple(card for card in run if card in view.lay_on or card not in view.gone)
 
     def _overshoot(self, place: Place, run: Cards, lingering: list[str]) -> str | None:
         """A card that joined a run unseen, where the run has gone but for one card that was left behind."""

@@ -134,8 +134,13 @@ class Leads:
     def _into_the_next_turn(self) -> list[Lead[Move]]:
         return self._first([*self._seen(), *self._guessed()], same_turn=False)
 
-    def _shuffle(self, cost: float, *, seen: bool) -> list[Lead[Move]]:
-        return list(self._legal([Lead(Reshuffle(tuple(self._comparison.lingering), seen), cost)]))
+    def _shuffle(self, cost: float) -> list[Lead[Move]]:
+        """It counts as seen if the pile was seen to go, and no harvest can have come at the same time."""
+        comparison, piles = self._comparison, self._view.piles
+        planting = any(isinstance(move, Plant) for move in comparison.plain)
+        harvesting = planting or bool(piles.dumped or comparison.cleared or comparison.strays)
+        seen = piles.shuffled_pass == self._state.pile.pass_number and not harvesting
+        return list(self._legal([Lead(Reshuffle(tuple(comparison.lingering), seen), cost)]))
 
     def _forced_shuffle(self) -> list[Lead[Move]]:
         comparison, state = self._comparison, self._state
@@ -148,7 +153,7 @@ class Leads:
         needed = 1 if self._variant.hidden_hands else RETURNS_FOR_AN_EARLY_SHUFFLE
         if not likely and len(self._returned()) < needed:
             return []
-        return self._shuffle(UNSEEN_SHUFFLE if likely else EARLY_SHUFFLE, seen=False)
+        return self._shuffle(UNSEEN_SHUFFLE if likely else EARLY_SHUFFLE)
 
     def _returned(self) -> list[str]:
         """Not the one that may just be on its way to the discard pile."""
@@ -156,9 +161,10 @@ class Leads:
         return [card for card in self._comparison.returned if not (alone and card == self._view.newest)]
 
     def _seen_shuffle(self) -> list[Lead[Move]]:
-        if self._view.piles.shuffled_pass != self._state.pile.pass_number:
+        # After a reshuffle nothing shows that a story has skipped a harvest, so none may be missing.
+        if self._view.piles.shuffled_pass != self._state.pile.pass_number or self._comparison.forgotten:
             return []
-        return self._shuffle(0.0, seen=not self._view.piles.dumped and not self._comparison.misfits)
+        return self._shuffle(0.0)
 
     def _unblocking(self) -> list[Lead[Move]]:
         """A card in the air at the head of a row stands in nobody's way."""

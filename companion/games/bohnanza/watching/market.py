@@ -56,10 +56,11 @@ class Market:
         taken_up = not heap and any(
             card in state.pile.harvested and card not in places for card in self._heap
         )
+        on_the_pile = len(state.pile.beans) + sum(len(crop.cards) for crop in state.pile.doubtful)
         refilled = self._empty_pass == number and not deck_empty
         if refilled and nearly_out and (taken_up or heap[-1:] != self._heap[-1:] or not heap):
             self._shuffled_pass, self._deck_runs_out = number, True
-        elif taken_up and nearly_out and not deck_empty and len(state.pile.beans) > 1:
+        elif taken_up and nearly_out and not deck_empty and on_the_pile > 1:
             self._shuffled_pass = number
         if not deck_empty:
             self._heap, self._empty_pass = heap, 0

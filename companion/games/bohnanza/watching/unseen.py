@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from companion.games.bohnanza.decks import Bean
-from companion.games.bohnanza.moves import Credit, Harvest, Move, Scoop
+from companion.games.bohnanza.moves import Credit, Harvest, Move, Plant, Scoop
 from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DECK, DISCARD, Place
-from companion.games.bohnanza.state import DRAWN_CARDS, Cards, Crop, is_stand_in
+from companion.games.bohnanza.state import DRAWN_CARDS, Cards, Crop, is_stand_in, top_run
 from companion.games.bohnanza.watching.comparison import Cleared, Comparison
 from companion.games.bohnanza.watching.ending import is_near_the_end
 from companion.games.stories import Lead
@@ -17,6 +17,7 @@ VANISHED_CARD = 0.25
 UNKNOWN_CARD = 2.0
 LEFT_OUT_CARD = 0.75
 OVERSHOOT = 0.5
+BURIED_CARD = 0.875
 LATE_SCOOP = 1.0
 AFTERTHOUGHT = 5.5
 NEVER_ON_A_FIELD = 3.0
@@ -110,6 +111,7 @@ class Unseen:
         short = 0 if self._variant.forced_harvest else max(bean.first_pay - len(cleared.run) - len(feed), 0)
         # With its own top card on top of the discard pile, a run that is well short was not made up unseen.
         as_it_lay = not feed and short > 1 and self._view.piles.dumped[-1:] == cleared.run[-1:]
+        as_it_lay = as_it_lay and cleared.field.seat not in self._view.stackers
         if short > MOST_UNKNOWN or (as_it_lay and self._comparison.surplus(cleared.field.seat) <= 0):
             short = 0
         move = Harvest(
@@ -132,6 +134,7 @@ class Unseen:
             cards = tuple(card for card in self._strays_of(bean.id, seat) if card in settled)
             if not cards:
                 continue
+            yield from self._buried(seat, bean, cards)
             crop = self._fresh_crop(seat)
             if crop is not None and crop.bean == bean.id:
                 yield from self._scoops(seat, crop, cards)
@@ -141,6 +144,15 @@ class Unseen:
             for size in sorted(sizes - {0}, reverse=True):
                 for some in combinations(cards[:MOST_STRAYS], min(size, MOST_STRAYS)):
                     yield from self._never_on_a_field(seat, bean, some, self._from_others(seat, some))
+
+    def _buried(self, seat: int, bean: Bean, cards: Cards) -> Iterator[Lead[Move]]:
+        """Of two cards that are piled on a field together, only the upper one ever shows."""
+        for field, planted in enumerate(self._state.seat(seat).fields, 1):
+            run = [top for top in top_run(planted) if bean_of(top) == bean.id]
+            for card in cards:
+                if any(self._view.may_lie_under(card, top) for top in run):
+                    yield Lead(Plant(seat, card, field), BURIED_CARD, unchecked=True)
+                    break
 
     def _from_others(self, seat: int, cards: Cards) -> float:
         """A card from the head of a row, or one that left after the draw, was likely its owner's to plant."""

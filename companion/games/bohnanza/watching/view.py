@@ -15,6 +15,8 @@ from companion.table.evidence import SECOND
 WAITED_S = 3.0
 # An arm that clears a field can hide for this long that a card has left a row as well.
 TOGETHER_NS = 6 * SECOND
+# A card can be seen to have left this long after it has arrived.
+LATE_NEWS_NS = 2 * SECOND
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,8 @@ class View:
     strangers: Cards
     """Cards on the table that are not of this game's deck."""
     stackers: frozenset[int] = field(compare=False)
+    piled: Mapping[str, int] = field(compare=False)
+    """Cards on fields that may have hidden another as they came, and when that was."""
 
     @property
     def waited(self) -> bool:
@@ -125,6 +129,12 @@ class View:
     def left_soon_after(self, card: str, run: Cards) -> bool:
         run_ns = self.left_at(run)[1]
         return not run_ns or self.departures.get(card, (0, 0))[1] <= run_ns + TOGETHER_NS
+
+    def may_lie_under(self, card: str, top: str) -> bool:
+        """Whether a card left its place just as another was piled on a field."""
+        if card not in self.gone or card not in self.departures or top not in self.piled:
+            return False
+        return -LATE_NEWS_NS <= self.piled[top] - self.departures[card][1] <= TOGETHER_NS
 
     def surplus(self, state: State, seat: int) -> int:
         """Talers showing beyond those earned; negative while some are owed. A field may be paid for before

@@ -1,6 +1,5 @@
 """Turns evidence into a view, with a memory of where cards have been and of how these people play."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +15,7 @@ from companion.games.bohnanza.state import (
 )
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.ending import is_near_the_end, looks_tidied
+from companion.games.bohnanza.watching.fans import Fans
 from companion.games.bohnanza.watching.gist import SAME_SLOT, SLOTS, Gist, Stay, gist_of, is_veiled
 from companion.games.bohnanza.watching.market import Market
 from companion.games.bohnanza.watching.rows import RowOrder
@@ -63,8 +63,7 @@ class Watcher:
         self._passed: dict[str, tuple[Place, Place | None]] = {}
         self._came_from: dict[str, Place] = {}
         self._order = RowOrder()
-        self._fanned: dict[int, set[str]] = defaultdict(set)
-        self._stacked: dict[int, set[str]] = defaultdict(set)
+        self._fans = Fans()
         self._tidying = self._calm = self._seen_whole = False
         self._watched = self._names | {Place("talers", seat): Place("talers", seat).zone for seat in seats}
         self._gists: dict[str, Gist] = {}
@@ -167,7 +166,8 @@ class Watcher:
             strangers=tuple(
                 card for card, place in listed.items() if place != DISCARD and self._is_odd(card)
             ),
-            stackers=frozenset(seat for seat in self._stacked if not self._fans(seat)),
+            stackers=self._fans.stackers,
+            piled=self._fans.piled(lying),
         )
 
     def _is_sudden(self, lying: dict[Place, Sequence[Placed]]) -> bool:
@@ -191,8 +191,7 @@ class Watcher:
             return cards
         cards = [placed for placed in cards if self._is_let_go(place, placed) or not state.dealt]
         if place.kind == "field":
-            there = [placed for placed in cards if placed.presence is Presence.THERE]
-            self._fanned[place.seat].update(placed.face.piece for placed in there[1:])
+            self._fans.note(place.seat, cards)
         kept, newest_ns = [], max((placed.since_ns for placed in cards), default=0)
         for placed in cards:
             stay = placed.face.piece, placed.since_ns
@@ -239,20 +238,7 @@ class Watcher:
             -HARVEST_BEFORE_NS <= change_ns - min(over) <= HARVEST_AFTER_NS
             for change_ns in self._market.changes_ns
         )
-        if harvested and self._fans(place.seat, but=card):
-            self._stacked[place.seat].discard(card)
-            return True
-        self._stacked[place.seat].add(card)
-        return False
-
-    def _fans(self, seat: int, but: str = "") -> bool:
-        """Whether this player mostly fans their fields; until they have shown it, whether the others do."""
-        fanned, stacked = self._fanned[seat], self._stacked[seat] - {but}
-        if fanned or stacked:
-            return len(fanned) >= len(stacked)
-        return sum(map(len, self._fanned.values())) >= sum(
-            len(cards - {but}) for cards in self._stacked.values()
-        )
+        return self._fans.was_replaced(place.seat, card, harvested=harvested)
 
     def _remember(
         self, lying: dict[Place, Sequence[Placed]], zones: dict[Place, ZoneEvidence], state: State
@@ -284,6 +270,7 @@ class Watcher:
                     self._trails[card] = self._last[card]
                 elif place != DISCARD:
                     self._trails.pop(card, None)
+                    self._lay_on.pop(card, None)
         self._taken_up |= {stay for stay in self._returned if stay[0] in held}
         self._taken_up &= stays
         harvested_again = {stay for stay in self._taken_up if stay[0] in state.pile.harvested}
@@ -314,7 +301,7 @@ class Watcher:
             unheard_of = card not in self._last and card not in self._left
             if unheard_of and place in zones and self._is_seen_whole(place):
                 shown = [placed.face.piece for placed in zones[place].pieces]
-                under = place.kind == "field" and len(shown) == 1 and not any(self._fanned.values())
+                under = place.kind == "field" and len(shown) == 1 and not self._fans.ever_seen
                 unnamed = is_stand_in(card) and any(bean_of(other) == bean_of(card) for other in shown)
                 if not under and not unnamed:
                     self._left[card] = 0, state.turn.number
