@@ -84,7 +84,7 @@ class Search(Generic[State, Move, View]):
         for index, link in enumerate(story):
             for lead in () if partial else link.lead.alternatives:
                 self._try_instead(story, index, lead)
-        untried = list(reversed(range(len(story))))
+        untried, gave_up = list(reversed(range(len(story)))), False
         for stuck in (False, True):
             doubted = [index for index in untried if self._doubts(story[index], stuck=stuck)]
             untried = [index for index in untried if index not in doubted]
@@ -92,9 +92,12 @@ class Search(Generic[State, Move, View]):
                 self._push(0.0, weights[index], len(story) - index, story[:index], story[index].before)
             self._explore()
             best = self._best()
+            # One plain move stays plain, though there are too many ways to tell the earlier ones again.
+            plain = stuck and not gave_up and not best.misfits and best.story[: len(story) - 1] == story[:-1]
+            gave_up = self._gave_up and not (plain and len(best.story) <= len(story) + 1)
             if not best.misfits and not any(link.held_back for link in best.story):
                 break
-        return Verdict(best.story, best.misfits, self._rivals(best), self._gave_up)
+        return Verdict(best.story, best.misfits, self._rivals(best), gave_up)
 
     def _try_instead(self, story: Story[State, Move], index: int, lead: Lead[Move]) -> None:
         old = story[index].lead

@@ -76,7 +76,9 @@ class TurnRules:
         source, row = place_of(self.state, card), Place("row", seat)
         if source.kind in ("field", "discard") or source == row or self.variant.hidden_hands:
             raise impossible()
-        if source == DECK:
+        # A card that left a row unseen may have been harvested, and shuffled in.
+        shuffled_in = source.kind == "loose" and source.seat != seat and self.state.pile.pass_number > 1
+        if source == DECK or shuffled_in:
             self._count_draw(card, row)
         elif source != Place("loose", seat):
             self.foul("kept", seat, (card,), row, Place("traded", seat))

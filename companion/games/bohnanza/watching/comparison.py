@@ -230,7 +230,7 @@ class Comparison:
         )
         if 0 < len(left_behind) <= len(run) and (overshot or left_behind[0] in self.lingering):
             self.plain.append(Recognise(run[-1], left_behind[0]))
-        elif overshot and not any(bean_of(card) == bean_of(run[0]) for card in self.strays):
+        elif overshot and len(run) == 1 and not any(bean_of(card) == bean_of(run[0]) for card in self.strays):
             self.plain.append(Scoop(place.seat, run))
         else:
             self.cleared.append(Cleared(place, run))

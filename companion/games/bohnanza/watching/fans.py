@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from companion.games.bohnanza.places import Place
-from companion.games.bohnanza.watching.gist import SAME_SLOT
+from companion.games.bohnanza.watching.gist import SAME_SLOT, SLOTS
 from companion.table.evidence import Placed, Presence
 
 
@@ -41,7 +41,9 @@ class Fans:
             for place, cards in lying.items()
             if place.kind == "field"
             for index, placed in enumerate(cards)
-            if place.seat in stackers or (index and abs(placed.slot - cards[index - 1].slot) < SAME_SLOT)
+            if place.seat in stackers
+            or placed.slot > SLOTS[place.zone] - 1.5
+            or (index and abs(placed.slot - cards[index - 1].slot) < SAME_SLOT)
         }
 
     def _fans(self, seat: int, but: str = "") -> bool:

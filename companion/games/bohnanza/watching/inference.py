@@ -142,10 +142,6 @@ class BohnanzaInference:
             miscounted = not self._variant.hidden_hands and not before.turn.drawn
             if miscounted and len(view.zones[OFFER]) <= REVEALED_CARDS:
                 return False
-        if isinstance(move, Plant) and sources[0] == Place("row", move.seat):
-            row = before.seat(move.seat).row
-            if {move.card, row[0]} <= view.excused | view.unordered and move.card != row[0]:
-                return False
         if (
             self._variant.hidden_hands
             and Place("traded", before.turn.seat) in sources

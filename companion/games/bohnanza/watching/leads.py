@@ -3,7 +3,7 @@ what was plainly seen before what must be guessed, this turn before the next, an
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from companion.games.bohnanza.moves import (
     Draw,
@@ -12,6 +12,7 @@ from companion.games.bohnanza.moves import (
     Move,
     Plant,
     Recognise,
+    Reorder,
     Reshuffle,
     Reveal,
     Trade,
@@ -20,6 +21,7 @@ from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import Place
 from companion.games.bohnanza.rules import BohnanzaRules
 from companion.games.bohnanza.state import DRAWN_CARDS, State, deck_size
+from companion.games.bohnanza.turn import without
 from companion.games.bohnanza.watching.comparison import Comparison
 from companion.games.bohnanza.watching.market import NEARLY_OUT
 from companion.games.bohnanza.watching.unseen import Unseen
@@ -174,7 +176,16 @@ class Leads:
             head = tuple(takewhile(self._may_have_left, self._state.seat(seat).row))
             if head:
                 return [Lead(Lift(seat, head), 0.0)]
-        return []
+        return [Lead(move, 0.0) for move in islice(self._unclear_heads(), 1)]
+
+    def _unclear_heads(self) -> Iterator[Reorder]:
+        """Of cards whose order was never clear, the one that is planted was the first."""
+        unclear = self._view.excused | self._view.unordered
+        for move in self._comparison.plain:
+            if isinstance(move, Plant) and move.card in (row := self._state.seat(move.seat).row)[1:]:
+                ahead = row[: row.index(move.card)]
+                if unclear.issuperset((*ahead, move.card)):
+                    yield Reorder(move.seat, (move.card, *without(row, move.card)), excused=True)
 
     def _may_have_left(self, card: str) -> bool:
         place = self._view.places.get(card)

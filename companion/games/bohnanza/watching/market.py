@@ -42,6 +42,7 @@ class Market:
             self._deck_runs_out,
             self._shuffled_pass,
             self._dumped(discard, state),
+            discard.changed_ns,
         )
 
     def _watch_for_shuffle(

@@ -90,10 +90,10 @@ def _talers(comparison: Comparison, view: View, seat: int) -> Iterator[Remark]:
     variant, held = comparison.variant, comparison.state.seat(seat)
     surplus, track = comparison.surplus(seat), Place("talers", seat)
     if surplus > 0:
-        runs = (top_run(field) for field in held.fields if field)
+        runs = [top_run(field) for field in held.fields if field]
         standing = sum(variant.beans[bean_of(run[0])].talers_for(len(run)) for run in runs)
         hidden = any(place.seat == seat and place.kind in ("field", "talers") for place in view.unsure)
-        in_the_air = any(card in view.gone for field in held.fields for card in field)
+        in_the_air = any(view.gone.issuperset(run) for run in runs)
         after_s = math.inf if hidden or in_the_air else TALER_FIRST_S if surplus <= standing else FOUL_AFTER_S
         home = DISCARD if variant.cards_become_talers else BANK
         fixes = (Fix(Shown(BACK, say("bohnanza.score", count=1)), track.title, home.title),)

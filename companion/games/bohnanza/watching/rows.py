@@ -1,5 +1,6 @@
 """When a row's order can be trusted."""
 
+import math
 from collections.abc import Sequence
 from itertools import count
 
@@ -21,7 +22,7 @@ class RowOrder:
         """A card has come to a row, or come back."""
         if drawn:
             self.arrivals[placed.face.piece] = placed.since_ns, next(self._count)
-        if _is_full(row, placed):
+        if _is_full(row, placed) and not _goes_on(row, placed):
             self._overflowed[placed.face.piece, placed.since_ns] = placed.slot
 
     def doubts(
@@ -35,6 +36,8 @@ class RowOrder:
                 first_slot = self._overflowed.get((card, placed.since_ns))
                 if first_slot is not None and abs(first_slot - placed.slot) < SAME_SLOT:
                     unordered.add(card)
+                elif first_slot is not None:
+                    self._overflowed[card, placed.since_ns] = math.inf
                 if first_slot is not None or (
                     drawn and min(drawn) - self.arrivals.get(card, (0,))[0] < ONE_DRAW_NS
                 ):
@@ -47,3 +50,13 @@ def _is_full(row: ZoneEvidence, newcomer: Placed) -> bool:
     slots = SLOTS[row.name]
     others = [placed for placed in row.pieces if placed is not newcomer]
     return len(others) >= slots or any(placed.slot > slots - 1.5 for placed in others)
+
+
+def _goes_on(row: ZoneEvidence, newcomer: Placed) -> bool:
+    """Whether it lies by itself, to the right of every card that was there before it."""
+    return all(
+        newcomer.slot - other.slot >= SAME_SLOT
+        or (other.since_ns >= newcomer.since_ns and other.slot - newcomer.slot >= SAME_SLOT)
+        for other in row.pieces
+        if other is not newcomer
+    )

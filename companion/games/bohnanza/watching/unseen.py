@@ -179,6 +179,7 @@ class Unseen:
         paid = comparison.surplus(seat) > 0
         # Without either sign, only a turn that is over with its cards missing from fanned fields shows it.
         over = self._state.turn.drawn >= DRAWN_CARDS and not view.stackers
+        over = over and all(map(view.may_be_discarded, cards))
         # At the very end, hands are thrown on the discard pile.
         thrown_in = self._variant.hidden_hands and is_near_the_end(self._variant, self._state, view.piles)
         if not (paid or over or (dumped and not thrown_in)):

@@ -28,6 +28,8 @@ class Piles:
     """The pass at whose end the discard pile was seen to be taken up."""
     dumped: Cards = ()
     """What has lately turned up on the discard pile, the top card last."""
+    changed_ns: int = field(default=0, compare=False)
+    """When the discard pile last changed."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,10 @@ class View:
     def left_soon_after(self, card: str, run: Cards) -> bool:
         run_ns = self.left_at(run)[1]
         return not run_ns or self.departures.get(card, (0, 0))[1] <= run_ns + TOGETHER_NS
+
+    def may_be_discarded(self, card: str) -> bool:
+        """Whether the discard pile has changed since a card left its place."""
+        return self.departures.get(card, (0, 0))[1] <= self.piles.changed_ns + LATE_NEWS_NS
 
     def may_lie_under(self, card: str, top: str) -> bool:
         """Whether a card left its place just as another was piled on a field."""
