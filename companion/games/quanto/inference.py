@@ -14,14 +14,15 @@ from companion.games.quanto.fouls import left_behind
 from companion.games.quanto.leads import leads
 from companion.games.quanto.pieces import pieces
 from companion.games.quanto.remarks import remarks
+from companion.games.quanto.shown import ShownCards
 from companion.games.quanto.state import Capture, Discard, Move, Open, Quanto, Rearrange, State, Take
 from companion.games.quanto.takes import LAST_SLOTS
-from companion.games.quanto.trails import MIDDLE, Trails
+from companion.games.quanto.trails import CARRYING_NS, LONG_AGO, MIDDLE, NEVER, Trails
 from companion.games.quanto.twins import Twins
 from companion.games.quanto.variant import variant_of
 from companion.games.quanto.view import History, Pending, View, history_of, number_on
 from companion.games.stories import Findings, Lead, Remark
-from companion.table.evidence import SECOND, Evidence
+from companion.table.evidence import SECOND, Evidence, Presence
 
 # A run of discards can be told apart only by the next capture, but the search must stay small.
 MOST_PROVISIONAL = 16
@@ -35,9 +36,11 @@ class QuantoInference:
     def __init__(self, setup: Setup) -> None:
         self._variant = variant_of(setup)
         self._trails = Trails(piece.id for piece in pieces(setup))
+        self._shown = ShownCards()
         self._twins = Twins(self._variant.cards)
         self._history, self._version = History(), 0
         self._tidying, self._fouled, self._still_s = False, False, 0.0
+        self._over_ns = NEVER
         self._known_at_first: frozenset[str] = frozenset()
         self._looked = False
         self._told_before: State | None = None
@@ -46,19 +49,22 @@ class QuantoInference:
         self._readings: dict[State, tuple[Pending, Iterator[Lead[Move]]]] = {}
 
     def glance(self, evidence: Evidence) -> None:
-        self._trails.glance(self._twins.renamed(evidence))
+        self._shown.follow(evidence)
+        self._trails.glance(self._twins.renamed(self._shown.corrected(evidence)))
 
     def look(self, evidence: Evidence, state: State, still_s: float) -> View:
         if not self._looked and not evidence.zones["display"].settled:
             return View(self._history, piles_changed_ns=(0,) * len(self._variant.seats))
-        for one, other in self._twins.pair_up(evidence, state):
+        evidence = self._shown.corrected(evidence)
+        for one, other in self._twins.pair_up(evidence, state, self._seen_lately(evidence)):
             self._trails.exchange(one, other)
         evidence = self._twins.renamed(evidence)
         zones, seats = evidence.zones, self._variant.seats
         self._told_before = state
         # Putting a last foul right looks like tidying up.
         over, self._fouled = state.due == "over" and not self._fouled, False
-        self._tidying = over and (self._tidying or _is_tidying(evidence, state))
+        self._over_ns = min(self._over_ns, evidence.at_ns) if over else NEVER
+        self._tidying = over and (self._tidying or _is_tidying(evidence, state, self._over_ns))
         if not self._tidying:
             self._follow(evidence, state, still_s)
         ended = still_s == math.inf
@@ -80,6 +86,12 @@ class QuantoInference:
             frozenset(still | {0} if zones["display"].settled else still),
         )
 
+    def _seen_lately(self, evidence: Evidence) -> Iterator[str]:
+        """In a hand too. After a restart the trails begin with the state's word, which is no sighting."""
+        for card, trail in self._trails.of.items():
+            if trail and trail[-1].at_ns != LONG_AGO and evidence.at_ns - trail[-1].left_ns <= CARRYING_NS:
+                yield card
+
     def _follow(self, evidence: Evidence, state: State, still_s: float) -> None:
         trails = self._trails
         still_until_ns = max(zone.changed_ns for zone in evidence.zones.values()) + round(
@@ -94,7 +106,7 @@ class QuantoInference:
         if trails.version != self._version and (
             still_s >= AWAITED_S or not self._awaits_cards(evidence, state)
         ):
-            history = history_of(trails, frozenset[str]().union(*state.captured))
+            history = history_of(trails, frozenset[str]().union(*state.captured), self._variant.display)
             self._history = self._history if history == self._history else history
             self._version = trails.version
 
@@ -143,9 +155,9 @@ class QuantoInference:
         self._fouled = self._fouled or before.unplayed == 1
         if not isinstance(move, Take) or any(map(is_unseen, (move.card, *move.taken))):
             return False
-        landings = {visit.card: visit for visit in reversed(view.history.landings)}
+        landings = {visit.card: visit for visit in reversed(view.history.landings) if visit.sure}
         played = landings.get(move.card)
-        if played is None or not played.sure:
+        if played is None:
             return False
         taken = [landings[card] for card in move.taken if card in landings]
         if len(taken) < len(move.taken) and played.place != "score":
@@ -211,8 +223,12 @@ class QuantoInference:
 _AT_A_SEAT = ("catch", "quanto", "score")
 
 
-def _is_tidying(evidence: Evidence, state: State) -> bool:
-    """Whether cards from the piles have turned up in the middle of the table, or the deck is back."""
-    captured = frozenset[str]().union(*state.captured)
-    middle = (face.piece for name in MIDDLE for face in evidence.zones[name].seen)
-    return bool(evidence.zones["deck"].seen) or not captured.isdisjoint(middle)
+def _is_tidying(evidence: Evidence, state: State, over_ns: int) -> bool:
+    """Whether played cards have come back to the middle of the table, or the deck has."""
+    captured, known = frozenset[str]().union(*state.captured), state.known
+    return bool(evidence.zones["deck"].seen) or any(
+        placed.face.piece in (known if placed.since_ns > over_ns else captured)
+        for name in MIDDLE
+        for placed in evidence.zones[name].pieces
+        if placed.presence is Presence.THERE
+    )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from companion.games.quanto import weights
-from companion.games.quanto.cards import is_unseen, unseen
+from companion.games.quanto.cards import UNSEEN, is_unseen, unseen
 from companion.games.quanto.play import ACTION_DUE, next_seat
-from companion.games.quanto.state import Deal, Discard, GoOn, Move, Reveal
+from companion.games.quanto.state import Cards, Deal, Discard, GoOn, Move, Reveal
 from companion.games.quanto.takes import Haul, hauls, leads_from, out_of_order, unseen_takes
 from companion.games.quanto.trails import NEVER, Visit
 from companion.games.quanto.variant import Variant
@@ -99,15 +99,18 @@ def _discards(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator
     state = pending.state
     for card, at_ns, cost in _next_up(pending, found):
         hasty = weights.SAME_GLANCE if state.due == "play" and at_ns <= pending.clock_ns else 0.0
-        revealed = any(visit.card == card and visit.place == "reveal" for visit in pending.arrivals)
-        misplaced = weights.OVERTAKEN * revealed
-        yield Lead(Discard(state.turn, card), weights.MOVE + cost + hasty + misplaced)
+        yield Lead(Discard(state.turn, card), weights.MOVE + cost + hasty + _misplaced(pending, (card,)))
     for haul in found:
         first = _is_up(variant, pending, haul) and haul.stacked and _comes_first(pending, haul)
         if first and sum(map(is_unseen, state.display)) < 2:
-            for number in (2, 3):
+            # One with no effect would end the turn, and could not be taken in it.
+            for number in [2] * (state.hands[state.turn - 1] > 1) + [3] * (state.deck > 0):
                 yield Lead(Discard(state.turn, unseen(number)), weights.BURIED_DISCARD, unchecked=True)
             return
+
+
+def _misplaced(pending: Pending, cards: Cards) -> float:
+    return weights.MISPLACED * len(pending.history.revealed.intersection(cards))
 
 
 def _choices(pending: Pending) -> Iterator[Lead[Move]]:
@@ -129,13 +132,28 @@ def _deals(variant: Variant, pending: Pending, found: list[Haul]) -> Iterator[Le
     firm = [visit for visit in pending.arrivals if pending.keeps_its_turn(visit)][:due]
     if len(firm) > 1:
         cost = weights.MOVE + out_of_order(pending, firm[0].at_ns) + _interrupted(pending, firm)
-        yield Lead(Deal(tuple(visit.card for visit in firm)), cost)
+        cards = tuple(visit.card for visit in firm)
+        yield Lead(Deal(cards), cost + _unlike_a_deal(pending, cards))
     options = _next_up(pending, found)
     for index, (card, _, cost) in enumerate(options):
         # Refills come to the same in any order.
         in_turn = not index or pending.state.due == "rainbow" or (firm and card == firm[0].card)
         if in_turn or card not in pending.history.middle:
-            yield Lead(Deal((card,)), weights.MOVE + cost)
+            yield Lead(Deal((card,)), weights.MOVE + cost + _unlike_a_deal(pending, (card,)))
+    stacked = any(haul.on_pile and _comes_first(pending, haul) for haul in found)
+    if stacked and pending.state.due == "refill" and due == 1 and _has_begun_refill(pending):
+        yield Lead(Deal((UNSEEN,)), weights.BURIED_REFILL, unchecked=True)
+
+
+def _unlike_a_deal(pending: Pending, cards: Cards) -> float:
+    state = pending.state
+    late = state.due == "refill" and state.last_taker and not pending.history.late.isdisjoint(cards)
+    return _misplaced(pending, cards) + (weights.LATE_REFILL if late else 0.0)
+
+
+def _has_begun_refill(pending: Pending) -> bool:
+    state = pending.state
+    return state.due == "refill" and pending.newest is not None and pending.newest.card in state.display
 
 
 def _interrupted(pending: Pending, visits: Sequence[Visit]) -> float:
@@ -170,9 +188,8 @@ def _goings_on(variant: Variant, pending: Pending, found: list[Haul]) -> Iterato
         return
     if state.due != "play" and (acted or pending.vanished):
         seat = state.turn if state.due == "set-up" else next_seat(variant, state) or state.turn
-        begun = state.due == "refill" and pending.newest is not None and pending.newest.card in state.display
         cost = weights.FORGOT_REFILL if state.due == "refill" else weights.FORGOT_EFFECT
-        yield Lead(GoOn(seat), cost + begun * weights.PART_OF_A_REFILL)
+        yield Lead(GoOn(seat), cost + _has_begun_refill(pending) * weights.PART_OF_A_REFILL)
     if state.due == "play" and not turn_is_sure(variant, pending):
         seats = {
             haul.seat

@@ -49,15 +49,28 @@ class Haul:
 
 def hauls(pending: Pending) -> Iterator[Haul]:
     """For each seat, its earliest cards, up to each point where its action may have ended."""
+    # Once players are skipped, two actions at one seat may have nothing between them.
+    back_to_back = pending.state.unplayed <= LAST_CARDS or (
+        not pending.state.deck and 0 in pending.state.hands
+    )
     for seat in dict.fromkeys(visit.seat for visit in pending.landings):
         own = [visit for visit in pending.landings if visit.seat == seat]
+        own = [visit for visit in own if visit.sure or _was_joined(visit, own)]
         others = [visit.at_ns for visit in (*pending.arrivals, *pending.landings) if visit.seat != seat]
         for index, visit in enumerate(own):
             next_ns = own[index + 1].at_ns if index + 1 < len(own) else NEVER
             until_ns = min((at_ns for at_ns in others if at_ns >= visit.at_ns), default=NEVER)
-            ends = until_ns <= next_ns or pending.state.unplayed <= LAST_CARDS
+            ends = until_ns <= next_ns or back_to_back
             if ends and next_ns > visit.at_ns:
                 yield Haul(pending, seat, own[: index + 1], min(until_ns, next_ns - 1))
+
+
+def _was_joined(glimpse: Visit, visits: Sequence[Visit]) -> bool:
+    """A card seen only beside an arm is part of a move only if others were laid with it."""
+    return any(
+        visit.sure and visit.place == glimpse.place and glimpse.at_ns <= visit.at_ns <= glimpse.left_ns
+        for visit in visits
+    )
 
 
 def out_of_order(pending: Pending, at_ns: int) -> float:
@@ -137,6 +150,7 @@ def _played(pending: Pending, haul: Haul) -> Iterator[tuple[str, float]]:
     for rank, visit in enumerate(seen):
         shown = None if state.due == "choose" else pending.history.middle.get(visit.card)
         detour = weights.DETOUR + weights.SAME_GLANCE * (shown.at_ns <= pending.clock_ns) if shown else 0.0
+        detour += weights.MISPLACED * (shown is not None and visit.card in pending.history.revealed)
         # A card in a hand over a catch that is still being laid is not the played one.
         came_with_them = not alone and visit.at_ns <= max(
             v.at_ns for v in haul.visits if v.card in pending.known
@@ -197,7 +211,7 @@ def _moves(
     if haul.in_quanto and state.quantos[seat - 1]:
         alone_allowed = seat == variant.partner_of(state.turn)
         if taken or alone_allowed:
-            yield Extend(state.turn, card, taken, seat), weights.NO_TILE if fresh_tile else 0.0
+            yield Extend(state.turn, card, taken, seat), weights.SECOND_TILE if fresh_tile else 0.0
     if not taken:
         return
     capture = Capture(seat, card, taken)
@@ -224,7 +238,7 @@ def _tiles_taken(pending: Pending, haul: Haul) -> list[tuple[int, float]]:
         for tile in pending.history.tiles
         if tile.seat == haul.seat
         and (tile.lying or (gone_ns < NEVER and tile.at_ns <= gone_ns and tile.left_ns > haul.end_ns))
-        and (own is None or number_on(tile) != own.tile)
+        and (own is None or (number_on(tile) != own.tile and tile.at_ns <= haul.until_ns))
     ]
 
 

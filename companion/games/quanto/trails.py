@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from companion.games.quanto.state import State
 from companion.table.evidence import MS, SECOND, Evidence, Presence, ZoneEvidence
+from companion.table.pieces import BACK
 
 NEVER = 2**62
 LONG_AGO = -1
@@ -20,6 +21,9 @@ PASSING_NS = 500 * MS
 
 # A card is seen to be gone within this time of its leaving. If it was hidden for longer, that was an arm.
 NOTICING_NS = 1000 * MS
+
+# Cards are in the air for no longer than this, with a pause on the way.
+CARRYING_NS = 5 * SECOND
 
 MIDDLE = ("display", "reveal")
 
@@ -44,6 +48,23 @@ class Visit(NamedTuple):
         return self.left_ns == NEVER
 
 
+class _PutBack(NamedTuple):
+    """The latest card to come back to where it was taken from."""
+
+    taken_ns: int
+    back_ns: int
+    away: Visit | None
+    """Where it was seen meanwhile."""
+
+    def came_with(self, visit: Visit) -> bool:
+        times = (self.taken_ns, self.away.at_ns) if self.away else (self.taken_ns,)
+        return any(abs(visit.at_ns - at_ns) <= OUTLASTED_NS for at_ns in times)
+
+    def left_with(self, visit: Visit) -> bool:
+        lifted_ns = min(self.back_ns, self.away.left_ns if self.away else NEVER)
+        return lifted_ns - OUTLASTED_NS <= visit.left_ns <= self.back_ns + OUTLASTED_NS
+
+
 class Trails:
     def __init__(self, pieces: Iterable[str]) -> None:
         self.of: dict[str, list[Visit]] = {}
@@ -58,8 +79,7 @@ class Trails:
         self._passing: dict[str, Visit] = {}
         self._unread_ns: dict[str, int] = {}
         self._left_ns: dict[str, int] = {}
-        self._put_back = NEVER, -NEVER
-        """When a card that came back had been taken, and when it came back."""
+        self._put_back: _PutBack | None = None
         self._unsettled_ns = NEVER
         self._glance_ns = self._newest_ns = LONG_AGO * SECOND
 
@@ -96,17 +116,21 @@ class Trails:
                 if card in lying or card not in self._pieces or placed.presence is Presence.COVERED:
                     continue
                 first_ns = first_ns if zone.settled else min(first_ns, placed.since_ns)
-                if zone.name in MIDDLE and card not in self.of and card not in self._passing:
+                if zone.name in MIDDLE and card not in self._passing and self._is_new(card):
                     self._passing[card] = Visit(placed.since_ns, placed.slot, card, zone.name, 0, sure=False)
         for card, visit in list(self._passing.items()):
-            if card in self.of or card in self._left_ns:
+            if not self._is_new(card) or card in self._left_ns:
                 del self._passing[card]
                 left_ns = self._left_ns.pop(card, visit.at_ns)
-                if card not in self.of and left_ns - visit.at_ns >= PASSING_NS:
+                if self._is_new(card) and left_ns - visit.at_ns >= PASSING_NS:
                     self.of[card] = [visit._replace(left_ns=left_ns)]
                     self.version += 1
         self.version += first_ns != self._unsettled_ns
         self._unsettled_ns = first_ns
+
+    def _is_new(self, card: str) -> bool:
+        """At most it has been seen in a hand."""
+        return not any(visit.sure or visit.lying for visit in self.of.get(card, ()))
 
     def _time_departures(self, zone: ZoneEvidence, lying: set[str], now_ns: int) -> None:
         presences = {placed.face.piece: placed.presence for placed in zone.pieces}
@@ -135,9 +159,11 @@ class Trails:
             self._zones[zone.name] = zone
             if zone.settled:
                 replaced_ns = [min(at_ns, self._glance_ns) for at_ns, name, _, _ in came if name == zone.name]
-                self._note_departures(zone, max(0, min([zone.changed_ns, *replaced_ns])))
-        if now_ns - self._put_back[1] <= OUTLASTED_NS:
-            self._note_withdrawal()
+                self._note_departures(zone, replaced_ns)
+                if before is not None and before.located and zone.name.endswith("score"):
+                    self._note_payment(zone, before)
+        if self._put_back and now_ns - self._put_back.back_ns <= NEVER_CLEAR_NS:
+            self._note_withdrawal(self._put_back)
         for card in list(self._unsure):
             if self._is_laid_down(self.of[card][-1], now_ns):
                 self._confirm(card)
@@ -153,6 +179,23 @@ class Trails:
         """Whatever happened from then on must wait until a card is known to be laid down, or is withdrawn."""
         visits = (self.of[card][-1] for card in self._unsure)
         return min([self._unsettled_ns, *(visit.at_ns for visit in visits if not visit.seat)])
+
+    def _note_payment(self, pile: ZoneEvidence, before: ZoneEvidence) -> None:
+        """A face-down card came onto a pile, and no card left the seat or the display to be that one."""
+        seat = _place_and_seat(pile.name)[1]
+        tops = [zone.pieces[-1].face.id if zone.pieces else None for zone in (before, pile)]
+        if tops[0] != tops[1] == BACK and self._took_nothing(seat, pile.changed_ns):
+            self.payment = pile.changed_ns, seat
+            self.version += 1
+
+    def _took_nothing(self, seat: int, at_ns: int) -> bool:
+        visits = (visit for trail in self.of.values() for visit in trail if visit.place != "score")
+        return not any(
+            (visit.lying and visit.place == "catch")
+            or abs(min(visit.left_ns, self._unread_ns.get(visit.card, NEVER)) - at_ns) <= CARRYING_NS
+            for visit in visits
+            if visit.seat in (0, seat)
+        )
 
     def _newcomers(
         self, zones: Iterable[ZoneEvidence], known: frozenset[str]
@@ -199,7 +242,10 @@ class Trails:
         earlier = next((i for i, old in enumerate(trail) if _zone_of(old) == _zone_of(visit)), None)
         if earlier is not None and self._is_put_back(trail, earlier, card in known):
             if visit.place in (*MIDDLE, "quanto"):
-                self._put_back = trail[earlier].left_ns, visit.at_ns
+                away = next((old for old in trail[earlier + 1 :] if old.seat), None)
+                if away is None and self._put_back and visit.at_ns - self._put_back.back_ns <= OUTLASTED_NS:
+                    away = self._put_back.away
+                self._put_back = _PutBack(trail[earlier].left_ns, visit.at_ns, away)
             trail[earlier:] = [trail[earlier]._replace(left_ns=NEVER, covered=False)]
             return
         # A card goes back from a seat to the middle, or from a catch to a Quanto, only as a correction.
@@ -217,14 +263,17 @@ class Trails:
         """Otherwise it was only shown the first time, and is really played now."""
         return trail[index].sure and (known or trail[-1].left_ns >= self._newest_ns)
 
-    def _note_departures(self, zone: ZoneEvidence, noticed_ns: int) -> None:
+    def _note_departures(self, zone: ZoneEvidence, replaced_ns: list[int]) -> None:
         may_cover = zone.name in MIDDLE and not any(
             p.held and p.presence is Presence.THERE for p in zone.pieces
         )
         presences = {placed.face.piece: placed.presence for placed in zone.pieces}
         for card in list(self._lying[zone.name]):
             visit = self.of[card][-1]
-            left_ns = min(noticed_ns, self._left_ns.get(card, NEVER))
+            # What came while it could still be read did not take its place.
+            read_ns = self._unread_ns.get(card, 0) - GLANCE_NS
+            since = (at_ns for at_ns in replaced_ns if at_ns >= read_ns)
+            left_ns = max(0, min(zone.changed_ns, self._left_ns.get(card, NEVER), *since))
             if card not in presences:
                 if zone.clear or visit.at_ns != LONG_AGO:
                     self._leave(card, left_ns)
@@ -233,30 +282,27 @@ class Trails:
                 self.of[card][-1] = visit._replace(left_ns=left_ns if covered else NEVER, covered=covered)
                 self.version += 1
 
-    def _note_withdrawal(self) -> None:
+    def _note_withdrawal(self, put_back: _PutBack) -> None:
         """The taken cards are back, and the card that was played with them is gone: it is in a hand again."""
-        taken_ns, back_ns = self._put_back
         for trail in self.of.values():
             # The cards of a stacked Quanto go back unseen, under those that are seen to.
-            if (
-                trail[1:]
-                and trail[-2].place == "quanto"
-                and self._has_back(trail[-2])
-                and not trail[-1].lying
-            ):
+            gone = trail[1:] and trail[-1].left_ns <= put_back.back_ns + OUTLASTED_NS
+            if gone and self._has_back(trail[-2], trail[-1], put_back):
                 del trail[-1]
                 self.version += 1
         lasts = (trail[-1] for card, trail in self.of.items() if not card.startswith("tile"))
-        haul = [visit for visit in lasts if visit.seat and abs(visit.at_ns - taken_ns) <= OUTLASTED_NS]
+        haul = [visit for visit in lasts if visit.seat and put_back.came_with(visit)]
         for visit in haul:
             alone = sum(other.seat == visit.seat and other.place == visit.place for other in haul) == 1
-            if alone and visit.sure and not visit.lying and visit.left_ns >= back_ns - OUTLASTED_NS:
+            if alone and visit.sure and put_back.left_with(visit):
                 self.of[visit.card] = [visit._replace(sure=False)]
                 self.version += 1
 
-    def _has_back(self, stay: Visit) -> bool:
-        lying = any(not card.startswith("tile") for card in self._lying[_zone_of(stay)])
-        return lying and abs(stay.left_ns - self._put_back[0]) <= OUTLASTED_NS
+    def _has_back(self, stay: Visit, away: Visit, put_back: _PutBack) -> bool:
+        if stay.place != "quanto" or all(card.startswith("tile") for card in self._lying[_zone_of(stay)]):
+            return False
+        together = put_back.away is not None and put_back.away.seat == away.seat and put_back.came_with(away)
+        return together or abs(stay.left_ns - put_back.taken_ns) <= OUTLASTED_NS
 
     def _leave(self, card: str, left_ns: int) -> None:
         visit = self.of[card][-1]

@@ -1,6 +1,6 @@
 """A card entered by hand is just "a 7", and the log picks an id. The copy on the table then goes by it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from companion.games.quanto.cards import is_unseen, look_of
@@ -18,7 +18,7 @@ class Twins:
         self._elsewhere: set[str] = set()
         """Entered by hand and not found on the table, so their printed copies may still be in play."""
 
-    def pair_up(self, evidence: Evidence, state: State) -> list[tuple[str, str]]:
+    def pair_up(self, evidence: Evidence, state: State, glimpsed: Iterable[str]) -> list[tuple[str, str]]:
         """Find the cards that the log got by hand. Returns the pairs of ids that have changed places."""
         known = state.known
         swaps: list[tuple[str, str]] = []
@@ -32,6 +32,8 @@ class Twins:
         # After a restart, only the face-up cards can be looked for.
         entered = frozenset(state.face_up) if self._known is None else known - self._known
         self._known = known
+        if entered - self._seen:
+            self._seen.update(entered.intersection(glimpsed))
         for card in sorted(card for card in entered - self._seen if not is_unseen(card)):
             spare = (other for _, other in lying if other not in known and look_of(other) == look_of(card))
             twin = next((other for other in spare if all(other not in swap for swap in swaps)), None)

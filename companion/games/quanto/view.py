@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from companion.games.quanto.cards import number_of
+from companion.games.quanto.habits import too_late_for_refills
 from companion.games.quanto.state import State
-from companion.games.quanto.trails import GLANCE_NS, MIDDLE, NEVER, OUTLASTED_NS, Trails, Visit
+from companion.games.quanto.trails import GLANCE_NS, MIDDLE, NEVER, NOTICING_NS, OUTLASTED_NS, Trails, Visit
 
 
 @dataclass(frozen=True)
@@ -26,17 +27,27 @@ class History:
     """Each card's first visit to any zone."""
     paid: tuple[int, tuple[str, ...]] | None = None
     """Who was last seen to be given a card, and the 1s that may have earned it."""
+    late: frozenset[str] = frozenset()
+    """Cards that came later than this table's refills do."""
 
     @cached_property
     def lingered(self) -> frozenset[str]:
         """The cards that have left the middle, and did not just come and go while nothing else happened."""
         times = [visit.at_ns for visit in reversed(self.newest_first)]
+        stays = (*self.middle.values(), *self.in_quanto.values())
+        departures = sorted(visit.left_ns for visit in stays if visit.sure)
         return frozenset(
             visit.card
             for visit in self.arrivals
             if visit.sure and not (last := self.middle[visit.card]).lying
-            if bisect_right(times, last.left_ns + GLANCE_NS) - bisect_left(times, visit.at_ns) > 1
+            if _count_between(times, visit.at_ns, last.left_ns + NOTICING_NS) > 1
+            or _count_between(departures, last.left_ns - GLANCE_NS, last.left_ns + GLANCE_NS) > 1
         )
+
+    @cached_property
+    def revealed(self) -> frozenset[str]:
+        """The cards that first lay in the reveal zone."""
+        return frozenset(visit.card for visit in self.arrivals if visit.place == "reveal" and visit.sure)
 
     @cached_property
     def accompanied(self) -> frozenset[str]:
@@ -65,7 +76,11 @@ class View:
     """Whose catch and Quanto lie still; 0 is the display."""
 
 
-def history_of(trails: Trails, captured: frozenset[str]) -> History:
+def _count_between(times: list[int], first_ns: int, last_ns: int) -> int:
+    return bisect_right(times, last_ns) - bisect_left(times, first_ns)
+
+
+def history_of(trails: Trails, captured: frozenset[str], full_display: int) -> History:
     """What becomes of a captured card later is left out, since no story depends on it."""
     horizon_ns = trails.horizon_ns
     arrivals, landings, tiles, firsts = [], [], [], []
@@ -95,15 +110,18 @@ def history_of(trails: Trails, captured: frozenset[str]) -> History:
     newest_first = tuple(sorted(firsts, reverse=True))
     landings.sort()
     in_quanto = {visit.card: visit for visit in landings if visit.place == "quanto"}
+    catches = (visit for trail in trails.of.values() for visit in trail if visit.place == "catch")
+    late = too_late_for_refills(arrivals, middle.values(), catches, full_display)
     return History(
-        tuple(arrivals), tuple(landings), tuple(sorted(tiles)), middle, in_quanto, newest_first, paid
+        tuple(arrivals), tuple(landings), tuple(sorted(tiles)), middle, in_quanto, newest_first, paid, late
     )
 
 
 def _paid(payment: tuple[int, int], arrivals: list[Visit]) -> tuple[int, tuple[str, ...]]:
+    """A state remembers only its latest 1, so a payment says nothing once another has turned up."""
     paid_ns, seat = payment
-    ones = [visit for visit in arrivals if number_of(visit.card) == 1 and visit.at_ns <= paid_ns]
-    return seat, tuple(visit.card for visit in ones if visit.at_ns == ones[-1].at_ns)
+    ones = [visit for visit in arrivals if number_of(visit.card) == 1 and visit.sure]
+    return seat, tuple(visit.card for visit in ones if visit.at_ns == ones[-1].at_ns <= paid_ns)
 
 
 class Pending:

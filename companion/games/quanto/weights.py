@@ -12,6 +12,8 @@ TIME_ORDER = 18.0
 TIME_ORDER_PER_S = 7.0
 # The played card lay in the display for a moment, or revealed cards never lay in their zone.
 DETOUR = 3.0
+# A card lay in the reveal zone, and the story has no 3 for it.
+MISPLACED = 20.0
 # A card came and was taken between two looks.
 BETWEEN_LOOKS = 4.5
 # Two players seldom act within one glance.
@@ -29,14 +31,20 @@ COVERED = 32.0
 HALF_MADE = 8.0
 # A Quanto's tile is often taken late.
 NO_TILE = 10.0
+# Whoever extends a Quanto has no use for another tile.
+SECOND_TILE = 24.0
 # A card changed piles, and the story has no 1 for that.
 UNEARNED = 18.0
 FORGOT_REFILL = 24.0
+# At a table that refills before it sweeps the catch, a card that comes after that is likelier a discard.
+LATE_REFILL = 28.0
 FORGOT_EFFECT = 36.0
 # The played card lies buried in a pile.
 BURIED = 26.0
 # So does a discarded 2 or 3 that was taken in the same turn.
 BURIED_DISCARD = 40.0
+# Or the last card of a refill, which the next player took before the arm had left it.
+BURIED_REFILL = 50.0
 # A capture was laid in the Quanto's place, or the reverse.
 WRONG_PLACE = 45.0
 # The turn is not where the story has it, though nothing shows which discard was missed.

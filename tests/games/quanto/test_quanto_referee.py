@@ -195,12 +195,7 @@ def test_it_resumes_though_a_capture_was_made_meanwhile():
     assert (scene.scores, scene.logged("foul")) == ((3, 2), [])
 
 
-LOSES_A_CARD = pytest.mark.xfail(reason="a taken card that is never seen to leave the display is not counted")
-
-
-@pytest.mark.parametrize(
-    ("players", "habit"), [(2, ""), (4, ""), (6, ""), pytest.param(3, "pile", marks=LOSES_A_CARD)]
-)
+@pytest.mark.parametrize(("players", "habit"), [(2, ""), (4, ""), (6, ""), (3, "pile")])
 def test_sloppy_bots_are_followed_and_no_card_is_logged_before_it_is_laid(players, habit):
     script = write_script(set_up("quanto", players, {"partners": players == 4}), players, habit=habit)
     stage = Stage(script, players)

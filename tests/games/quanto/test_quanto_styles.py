@@ -23,12 +23,7 @@ STYLES = {
 }
 
 
-KNOWN_FAULTS = {
-    "a photo a turn, in quick succession": pytest.mark.xfail(reason="stacked fans a second apart are misread")
-}
-
-
-@pytest.mark.parametrize("name", [pytest.param(name, marks=KNOWN_FAULTS.get(name, ())) for name in STYLES])
+@pytest.mark.parametrize("name", STYLES)
 @pytest.mark.parametrize(("seed", "fps"), [(1, 1.0), (2, 4.0)])
 def test_scores_are_exact_and_only_real_fouls_are_called(name, seed, fps):
     players, style = STYLES[name]
