@@ -25,7 +25,8 @@ def main():
         game = Strangers(seed, players, options, Style(args.look, harvests_seen=False, talers=args.talers))
         viewing = Viewing(game.looks, players, options).rest(2.0)
         viewing.match.finish()
-        unchecked = any(done.entry.unchecked for done in viewing.match.ledger.standing)
+        wrong = {seat for seat in game.seats if viewing.scores[seat - 1] != game.scores[seat - 1]}
+        unchecked = any(d.entry.unchecked and d.entry.seat in wrong for d in viewing.match.ledger.standing)
         exact += viewing.scores == game.scores
         warned += viewing.scores != game.scores and bool(unchecked or viewing.logged("question"))
         fouls += len(viewing.logged("foul"))

@@ -200,12 +200,11 @@ class Ledger(Generic[State, Move]):
         return entry
 
     def _append_move(self, step: Step[Move], after: State, **fields: Any) -> Entry:
-        move = _plain(step.move)
         return self._append_change(
             "move",
             after,
-            move=move,
-            code=str(move.get("type", "")),
+            move=_plain(step.move),
+            code=_code_of(step.move),
             seat=self.rules.mover(step.move),
             text=self.rules.describe(self.state, step.move),
             let_stand=step.let_stand,
@@ -271,3 +270,9 @@ class Ledger(Generic[State, Move]):
 def _plain(value: object) -> Any:
     """Exactly what JSON gives back, so that a live state and a loaded one have the same effects."""
     return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def _code_of(move: object) -> str:
+    """A move's tag, in a game that has several kinds."""
+    tag = move.__struct_config__.tag if isinstance(move, msgspec.Struct) else None
+    return "" if tag is None else str(tag)

@@ -29,7 +29,7 @@ class Tally:
     games: int = 0
     exact_scores: int = 0
     silently_wrong: int = 0
-    """Wrong scores with no question asked, no move marked unchecked and no foul left standing."""
+    """Wrong scores with no question asked, no foul left standing, and no unchecked move at a wrong seat."""
     moves: int = 0
     false_fouls: int = 0
     fouls_staged: int = 0
@@ -87,18 +87,18 @@ def score(script: Script, match: Match) -> Tally:
     entries = match.ledger.entries
     called = [entry for entry in entries if entry.is_foul]
     questions = sum(entry.kind == "question" for entry in entries)
-    exact = match.ledger.scores == script.scores
-    warned = (
-        questions or match.outlook().mismatch or any(done.entry.unchecked for done in match.ledger.standing)
-    )
+    pairs = enumerate(zip(match.ledger.scores, script.scores, strict=True), 1)
+    wrong = {seat for seat, (counted, true) in pairs if counted != true}
+    unchecked = {done.entry.seat for done in match.ledger.standing if done.entry.unchecked}
+    warned = questions or match.outlook().mismatch or unchecked & {*wrong, None}
 
     def during(entry: Entry, start_s: float, end_s: float) -> bool:
         return start_s * 1000 - 1 <= entry.at_ms <= end_s * 1000 + 1
 
     return Tally(
         games=1,
-        exact_scores=exact,
-        silently_wrong=not exact and not warned,
+        exact_scores=not wrong,
+        silently_wrong=bool(wrong) and not warned,
         moves=script.moves,
         false_fouls=sum(not any(during(entry, *foul[1:]) for foul in script.fouls) for entry in called),
         fouls_staged=len(script.fouls),

@@ -58,12 +58,6 @@ class Place:
         """Whether it lies at or past the zone's end, so that the next card may lie outside the zone."""
         return self.slot > self.stretch.first_slot + len(self.stretch.zone.slots) - 1.5
 
-    @property
-    def is_astray(self) -> bool:
-        """Whether its code lies off sheet and zone, and not because the zone has run out of room."""
-        sheet = Rect(0, 0, *self.stretch.mat.size_mm)
-        return not self.overflows and not _is_inside(self) and sheet.distance_to(*self.outline.code) > 0
-
 
 class Places:
     """Knows one game's tags, and follows its mats."""

@@ -18,8 +18,6 @@ STILL_MM = 3.0
 REST_NS = 90 * MS
 # A piece that has moved further was laid anew, perhaps on top of its neighbours.
 RELAID_MM = 8.0
-# A piece that showed at a place for less than this may have been on its way elsewhere.
-PASSING_NS = 400 * MS
 # The bare mat must show for this long, over two frames or more.
 BARE_NS = 120 * MS
 # The reader finds a tag that it merely missed within this time.
@@ -215,10 +213,6 @@ class Table:
         return is_held(track, tracks, mat_tags, look, now_ns)
 
     def _judge(self, track: Track, look: Look, reading: Reading, now_ns: int, *, hurried: bool) -> None:
-        if not hurried and track.lost_ns - track.laid_ns < PASSING_NS and track.place.is_astray:
-            # It was read once on its way, and no bare paper will ever show that it has left the cloth.
-            self._remove(track, now_ns)
-            return
         mat = self.places.mats[track.place.mat]
         x, y = look.pose.to_px(*track.place.outline.code)
         moving = not hurried and any(

@@ -1,5 +1,7 @@
 """Games as other people play them: pieces jump, and nobody shows the camera more than they must."""
 
+import re
+
 import pytest
 
 from companion.games.shelf import set_up
@@ -76,6 +78,7 @@ def test_play_is_followed_over_a_foul_that_stays():
 )
 def test_a_harvest_whose_last_card_never_lay_on_the_field_pays(scooped):
     viewing = Viewing(changing(DEALT, PLANTED, scooped | {"seat1.field1": ""})).rest(5)
+    assert {"deal", "plant", "harvest"} <= set(viewing.logged("move"))
     assert (viewing.scores, viewing.logged("foul"), viewing.logged("question")) == ((1, 0, 0), [], [])
 
 
@@ -103,6 +106,111 @@ def test_a_taler_that_settles_before_its_harvest_is_paid_once():
         {"seat3.field2": "", "discard": "classic-red.2"},
     )
     assert Viewing(looks, options={"deck": "classic"}).rest(2).scores == (0, 0, 1)
+
+
+CLASSIC = {"deck": "classic"}
+
+
+def classic(*changes):
+    """Looks at the classic game, whose cards are written without their prefix."""
+    looks = changing({"deck": "back"}, *changes)
+    prefixed = re.compile(r"[a-z-]+\.\d+")
+    return [{zone: prefixed.sub(r"classic-\g<0>", cards) for zone, cards in look.items()} for look in looks]
+
+
+def test_a_later_harvest_does_not_claim_the_taler_of_an_unseen_card():
+    looks = classic(
+        {"seat1.field1": "soy.1"},
+        {"seat1.field1": "", "discard": "soy.1"},
+        {"seat1.talers": "back"},
+        {"seat1.field2": "red.1"},
+        {"seat1.field2": "red.1 red.2"},
+        {"seat2.field1": "blue.1"},
+        {"seat1.field2": "", "discard": "red.1"},
+        {"offer": "blue.2"},
+        {"seat1.talers": "back back"},
+    )
+    viewing = Viewing(looks, options=CLASSIC).rest(2).wait(5)
+    assert (viewing.scores, viewing.logged("foul")) == ((2, 0, 0), [])
+
+
+def test_a_taler_that_is_taken_two_harvests_later_still_shows_an_unseen_card():
+    looks = classic(
+        {"seat1.field1": "soy.1", "seat1.field2": "blue.1"},
+        {"seat1.field1": "", "discard": "soy.1"},
+        {"seat1.field2": "", "discard": "blue.1"},
+        {"seat1.talers": "back"},
+    )
+    viewing = Viewing(looks, options=CLASSIC).rest(2).wait(5)
+    assert (viewing.scores, viewing.match.ledger.state.seat(1).kept) == ((1, 0, 0), ("classic-soy",))
+
+
+def test_a_harvest_whose_talers_were_taken_explains_no_further_taler():
+    looks = classic(
+        {"seat1.field1": "red.1 red.2"},
+        {"seat1.field1": "", "discard": "red.1"},
+        {"seat1.talers": "back"},
+        {"seat2.field1": "blue.1"},
+        {"seat1.talers": "back back"},
+    )
+    viewing = Viewing(looks, options=CLASSIC).rest(4).wait(2)
+    assert (viewing.scores, viewing.logged("foul")) == ((1, 0, 0), ["unearned-taler"])
+
+
+def test_a_full_track_is_put_aside_and_counted_on():
+    changes, earned = [], 0
+    for bean, cards, talers in (("red", 5, 4), ("black-eyed", 6, 4), ("soy", 6, 3)):
+        earned += talers
+        changes += [
+            {"seat1.field1": " ".join(f"{bean}.{n + 1}" for n in range(cards))},
+            {"seat1.field1": "", "discard": f"{bean}.1"},
+            {"seat1.talers": "back " * min(earned, 10)},
+        ]
+    looks = classic(*changes, {"seat1.talers": ""}, {"seat1.talers": "back"}, {"seat1.talers": "back back"})
+    viewing = Viewing(looks, options=CLASSIC)
+    for _ in range(len(changes) + 1):
+        viewing.next(6)
+    assert [prompt.code for prompt in viewing.prompts("notice")] == ["track-full"]
+    viewing.next(6).next(6)
+    assert (viewing.scores, viewing.prompts("notice"), viewing.logged("foul")) == ((11, 0, 0), [], [])
+    # The twelfth Taler comes with no harvest.
+    assert viewing.next(6).logged("foul") == ["unearned-taler"]
+
+
+def test_a_card_that_is_piled_on_a_field_beneath_another_is_planted():
+    piled = {"offer": "", "seat1.field2": "mean.1/mean.6/mean.8"}
+    looks = changing(DEALT, PLANTED, SECOND, {"offer": "mean.6 mean.8"}, piled, DRAWN)
+    viewing = Viewing(looks).rest(2).wait(4)
+    assert sorted(viewing.match.ledger.state.seat(1).fields[1]) == ["mean.1", "mean.6", "mean.8"]
+    assert (viewing.scores, viewing.logged("foul")) == ((0, 0, 0), [])
+
+
+def test_cards_that_are_swapped_past_the_end_of_the_mat_are_a_foul():
+    row = "- - - - - sour.1 broad.1 mean.2"
+    looks = changing(
+        DEALT,
+        *TURN[:4],
+        {"seat1.row": row},
+        {"seat1.row": f"{row} mean.7 sour.5 broad.5"},
+        {"seat1.row": f"{row} mean.7 broad.5 sour.5"},
+    )
+    assert Viewing(looks).rest(7).logged("foul") == ["reordered-row"]
+
+
+@pytest.mark.parametrize(
+    ("options", "seed"),
+    [
+        ({"level": 2}, 21),
+        ({"forced-harvest": True}, 7),
+        ({"hidden-hands": True}, 19),
+        ({"hidden-hands": True}, 60),
+    ],
+    ids=["read once over the cloth", "a foul after many guesses", "a card left over", "two runs of a kind"],
+)
+def test_bots_are_followed_through(options, seed):
+    tally = trial(set_up("bohnanza", 3 + seed % 3, options), seed, pixels=False)
+    assert (tally.exact_scores, tally.false_fouls, tally.questions) == (1, 0, 0)
+    assert tally.fouls_caught == tally.fouls_staged
 
 
 def test_a_row_that_is_laid_down_for_a_moment_is_not_shown_with_hidden_hands():

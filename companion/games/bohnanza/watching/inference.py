@@ -87,12 +87,14 @@ class BohnanzaInference:
             # Tidying up changes nothing.
             changed = [seat.crop for seat in state.seats] != [seat.crop for seat in view.latest.seats]
             end = [] if state.over else [Lead[Move](End(), END_COST)]
-            return Findings(0, FORGOTTEN * changed + OVERDUE_STEP * len(end), end)
+            return Findings(0, FORGOTTEN * changed + OVERDUE_STEP * len(end), end, partial=True)
         strain = (
             FORGOTTEN * comparison.forgotten + UNHARVESTED * comparison.unharvested + self._strain(comparison)
         )
         if state.over:
-            return Findings(strain=strain + self._played_on(comparison))
+            # Talers that are put away after the end say nothing about who earned them.
+            played_on = self._played_on(comparison)
+            return Findings(strain=strain + played_on, partial=not played_on)
         last, due = self._ending(comparison)
         leads = chain(Leads(self._rules, comparison), [last] if last else [])
         return Findings(comparison.misfits, strain + OVERDUE_STEP * due, leads, partial=not view.calm)
@@ -295,7 +297,11 @@ class BohnanzaInference:
             due = view.still_s >= ASK_IF_OVER_S or (stopped and not view.piles.deck_runs_out)
         else:
             due = view.waited or stopped
-        return (Lead(End(), END_COST) if due or ended or comparison.cleared else None), due or ended
+        # The last harvest is no way to pay for Talers that lay on a track before it.
+        lying = () if view.latest.over else map(min, view.talers, self._rules.scores(view.latest))
+        unpaid = sum(max(count - seat.talers, 0) for count, seat in zip(lying, state.seats, strict=False))
+        cost = END_COST + SURPLUS_TALER * unpaid
+        return (Lead(End(), cost) if due or ended or comparison.cleared else None), due or ended
 
     def _played_on(self, comparison: Comparison) -> float:
         view = comparison.view

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from companion.games.bohnanza.layout import TRACK
 from companion.games.bohnanza.places import DISCARD, Place
-from companion.games.bohnanza.state import State
+from companion.games.bohnanza.state import State, is_stand_in
 from companion.games.bohnanza.variant import Variant
 from companion.table.evidence import SECOND, Evidence, Presence, ZoneEvidence
 from companion.table.pieces import BACK
@@ -61,8 +61,8 @@ class Talers:
         self.trusted: frozenset[int] = frozenset()
         self._rises = {True: 0, False: 0}
         self._discard_ns = 0
-        self._guesses: dict[int, int] = {}
-        """How many unseen cards the story held at each count of plantings."""
+        self._guessed: list[tuple[int, int]] = []
+        """For each of the story's unseen cards: the count of plantings, and the time, when it came."""
 
     @property
     def shown(self) -> tuple[int, ...]:
@@ -84,14 +84,17 @@ class Talers:
             and self._rises[False] * PROMPT_PAYMENTS * 3 < self._rises[True]
         )
 
-    def vouched(self, state: State) -> int:
+    def vouched(self, state: State, now_ns: int) -> int:
         """How many of the story's unseen cards play has gone on over, with no Taler put back."""
-        self._guesses = {count: cards for count, cards in self._guesses.items() if count < state.plantings}
-        self._guesses[state.plantings] = state.unseen_cards
+        del self._guessed[state.unseen_cards :]
+        since_ns = now_ns - TAKING_NS if self._was_paid_at_once(state) else now_ns
+        self._guessed += [(state.plantings, since_ns)] * (state.unseen_cards - len(self._guessed))
         if any(self._tracks[seat].shown < state.seat(seat).talers for seat in self.refunds):
             return 0
-        old = max((c for c in self._guesses if c <= state.plantings - TALER_FIRST_PLANTINGS), default=None)
-        return 0 if old is None else min(self._guesses[old], state.unseen_cards)
+        return sum(
+            state.plantings - plantings >= TALER_FIRST_PLANTINGS or now_ns - at_ns >= TAKING_NS
+            for plantings, at_ns in self._guessed
+        )
 
     def follow(self, evidence: Evidence, state: State, *, jumped: bool) -> None:
         discard_ns = evidence.zones[DISCARD.zone].changed_ns
@@ -112,6 +115,15 @@ class Talers:
                     track.rose_ns = track.taking = None
             if self._is_price(track.most - track.shown):
                 self.bought_ns.setdefault(seat, zone.changed_ns)
+
+    def _was_paid_at_once(self, state: State) -> bool:
+        """Whether a Taler has just followed a harvest that a card from a hidden hand must have joined."""
+        return self._variant.hidden_hands and any(
+            held.crop is not None
+            and 0 < state.plantings - held.crop.plantings <= sum(map(is_stand_in, held.crop.cards))
+            and self._tracks[seat].shown >= held.talers
+            for seat, held in enumerate(state.seats, 1)
+        )
 
     def _is_price(self, fall: int) -> bool:
         return self._variant.third_field and fall >= self._variant.third_field_price

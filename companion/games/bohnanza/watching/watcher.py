@@ -143,7 +143,7 @@ class Watcher:
             talers=self._talers.shown,
             full_tracks=self._talers.full_tracks,
             paid_up=self._talers.paid_up,
-            vouched=self._talers.vouched(state),
+            vouched=self._talers.vouched(state, evidence.at_ns),
             refunds=self._talers.refunds,
             trusted=self._talers.trusted,
             newcomers=frozenset(self._newcomers),
