@@ -23,12 +23,14 @@ def new_script():
     return script
 
 
-def watch(script, carried=lambda scene, seconds: scene.carried):
+def watch(script, carried=lambda scene, seconds: scene.carried, *, restless=False):
     stage, table = Stage(script), trial.new_match(script).table
     camera = trial.by_geometry(stage, flawless=True)
     for frame in range(int(stage.seconds * FPS)):
         scene = stage.at(frame / FPS)
         reading = camera(replace(scene, carried=carried(scene, frame / FPS)), frame / FPS)
+        if restless:
+            reading = replace(reading, motion=((0, 0, *reading.size),))
         yield frame / FPS, table.see(Sighting(frame * SECOND // FPS, reading)).zones["display"]
 
 
@@ -54,11 +56,11 @@ def test_a_card_last_read_on_its_way_out_is_seen_to_be_gone(off_mm):
     assert [placed.face.id for placed in last.pieces] == ["3.1", "5.1", "6.1"]
 
 
-def test_a_zone_in_full_view_settles_while_a_hand_moves_beside_it():
+def test_a_zone_in_full_view_settles_though_something_moves_near_it():
     script = new_script()
     script.carry(1, {"7.1": Put("7.1", "display", 4)})
     left_s = script.now_s
-    for _ in range(4):
-        script.hover(1, "deck", 0, 0.0)
-    seen_s = next(seconds for seconds, zone in watch(script) if zone.clear and len(zone.pieces) == 5)
+    seen_s = next(
+        seconds for seconds, zone in watch(script, restless=True) if zone.clear and len(zone.pieces) == 5
+    )
     assert seen_s - left_s < 0.5

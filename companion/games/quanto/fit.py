@@ -1,13 +1,20 @@
 """How well a state fits the table."""
 
+from itertools import combinations
+
 from companion.games.quanto import weights
+from companion.games.quanto.cards import numbers_of
+from companion.games.quanto.data import NUMBERS
 from companion.games.quanto.play import ACTION_DUE
+from companion.games.quanto.sums import splits
 from companion.games.quanto.trails import NEVER, Visit
 from companion.games.quanto.variant import Variant
 from companion.games.quanto.view import Pending, View, number_on
 
 # Nobody holds display cards in the air for this long.
 IN_THE_AIR_S = 10.0
+# Display cards that a half-made capture may still be waiting for.
+MOST_TO_COME = 3
 # Showing what may be a hand card is worse than anything that it could explain.
 GLIMPSE_MISFITS = 10
 
@@ -30,7 +37,7 @@ def fit(variant: Variant, pending: Pending, view: View) -> tuple[int, float]:
     strain += sum(weights.STRAY for visit in moved if visit and visit.place == "display")
     laid = [visit for visit in pending.landings if visit.card in pending.known]
     if is_half_made(variant, pending, laid):
-        strain += weights.HALF_MADE
+        strain += weights.OVERDUE if _is_overdue(pending, view, laid) else weights.HALF_MADE
         # The played card may be waiting in the display.
         misfits -= firm == 1 and pending.clock_ns < pending.arrivals[-1].at_ns <= laid[0].at_ns
     else:
@@ -67,6 +74,19 @@ def is_half_made(variant: Variant, pending: Pending, laid: list[Visit]) -> bool:
         )
         and all(visit.card in pending.owners or _came_from_display(pending, visit.card) for visit in laid)
     )
+
+
+def _is_overdue(pending: Pending, view: View, laid: list[Visit]) -> bool:
+    """If its card lay in the display first, a wrong capture looks like half of one that takes that card."""
+    state = pending.state
+    if len(laid) < 2 or laid[-1].card != pending.history.newest_laid_last:
+        return False
+    if not view.waited_s or view.waited_s >= IN_THE_AIR_S:
+        return bool(view.waited_s)
+    taken = [visit.card for visit in laid if visit.card not in pending.owners]
+    rest = [card for card in state.display if card not in taken]
+    more = (cards for count in range(MOST_TO_COME + 1) for cards in combinations(rest, count))
+    return not any(splits(numbers_of((*taken, *cards)), value) for cards in more for value in NUMBERS)
 
 
 def _came_from_display(pending: Pending, card: str) -> bool:

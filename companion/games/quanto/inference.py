@@ -76,6 +76,7 @@ class QuantoInference:
         }
         still_s = LAST_MOVE_S if self._tidying else self._still_s
         timed = state.due == "over" or self._read(state, self._history)[0].is_unfinished
+        timed = timed or self._history.newest_laid_last is not None
         return View(
             self._history,
             still_s if timed else 0.0,

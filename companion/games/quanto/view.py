@@ -45,6 +45,14 @@ class History:
         )
 
     @cached_property
+    def newest_laid_last(self) -> str | None:
+        """The last card to reach the display, if it now ends a fan. Was it played, or taken?"""
+        sure = [visit for visit in self.landings if visit.sure]
+        if not sure or not self.arrivals or sure[-1].card != self.arrivals[-1].card:
+            return None
+        return sure[-1].card if sure[-1].place == "catch" and sure[-1].lying else None
+
+    @cached_property
     def revealed(self) -> frozenset[str]:
         """The cards that first lay in the reveal zone."""
         return frozenset(visit.card for visit in self.arrivals if visit.place == "reveal" and visit.sure)
@@ -90,8 +98,8 @@ def history_of(trails: Trails, captured: frozenset[str], full_display: int) -> H
             tiles += [visit for visit in trail if visit.seat and visit.at_ns < horizon_ns]
             continue
         visits = [visit for visit in trail if visit.at_ns < horizon_ns and visit.place != "deck"]
-        if visits[1:] and not visits[0].sure and visits[1].at_ns - visits[0].left_ns >= OUTLASTED_NS:
-            del visits[0]  # It was only shown then.
+        if visits[1:] and not visits[0].sure and _was_only_shown(visits[0], visits[1], trails):
+            del visits[0]
         for visit in visits:
             if horizon_ns <= visit.left_ns < NEVER:
                 visit = visit._replace(left_ns=NEVER, covered=False)
@@ -114,6 +122,14 @@ def history_of(trails: Trails, captured: frozenset[str], full_display: int) -> H
     late = too_late_for_refills(arrivals, middle.values(), catches, full_display)
     return History(
         tuple(arrivals), tuple(landings), tuple(sorted(tiles)), middle, in_quanto, newest_first, paid, late
+    )
+
+
+def _was_only_shown(glimpse: Visit, then: Visit, trails: Trails) -> bool:
+    """A card that is carried from one place to the next is soon there, and nothing is laid meanwhile."""
+    others = (visit for trail in trails.of.values() for visit in trail if visit.place in MIDDLE)
+    return then.at_ns - glimpse.left_ns >= OUTLASTED_NS or any(
+        visit.sure and glimpse.left_ns < visit.at_ns < then.at_ns - GLANCE_NS for visit in others
     )
 
 

@@ -29,12 +29,14 @@ LEFT_OUT = 40.0
 COVERED = 32.0
 # A move is being made: cards are in the air, or the played card is yet to come.
 HALF_MADE = 8.0
+# But no played card could finish it, or none has for long.
+OVERDUE = 70.0
 # A Quanto's tile is often taken late.
 NO_TILE = 10.0
 # Whoever extends a Quanto has no use for another tile.
 SECOND_TILE = 24.0
 # A card changed piles, and the story has no 1 for that.
-UNEARNED = 18.0
+UNEARNED = 32.0
 FORGOT_REFILL = 24.0
 # At a table that refills before it sweeps the catch, a card that comes after that is likelier a discard.
 LATE_REFILL = 28.0

@@ -103,8 +103,8 @@ class Photographed(PaperGame):
             or may_capture(display, card, taken)
         ):
             return None
-        if self.style.via_display and card.startswith(("2.", "3.")):
-            return None  # It looks just like that card discarded, and the next capture half laid.
+        if self.style.via_display and card.startswith("2."):
+            return None  # It can look like a discard and half a capture, for longer than these fouls lie.
         if self.style.fouls == "stay":
             self.foul = "wrong-sum", self.script.now_s
             return "capture", card, taken, {}
