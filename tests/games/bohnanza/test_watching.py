@@ -204,8 +204,17 @@ def test_cards_that_are_swapped_past_the_end_of_the_mat_are_a_foul():
         ({"forced-harvest": True}, 7),
         ({"hidden-hands": True}, 19),
         ({"hidden-hands": True}, 60),
+        ({"forced-harvest": True}, 52),
+        ({"level": 2}, 125),
     ],
-    ids=["read once over the cloth", "a foul after many guesses", "a card left over", "two runs of a kind"],
+    ids=[
+        "read once over the cloth",
+        "a foul after many guesses",
+        "a card left over",
+        "two runs of a kind",
+        "a draw that shows out of order",
+        "harvested in two passes",
+    ],
 )
 def test_bots_are_followed_through(options, seed):
     tally = trial(set_up("bohnanza", 3 + seed % 3, options), seed, pixels=False)

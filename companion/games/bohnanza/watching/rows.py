@@ -53,10 +53,10 @@ def _is_full(row: ZoneEvidence, newcomer: Placed) -> bool:
 
 
 def _goes_on(row: ZoneEvidence, newcomer: Placed) -> bool:
-    """Whether it lies by itself, to the right of every card that was there before it."""
+    """Whether it lies by itself, to the right of every card from an earlier draw."""
     return all(
         newcomer.slot - other.slot >= SAME_SLOT
-        or (other.since_ns >= newcomer.since_ns and other.slot - newcomer.slot >= SAME_SLOT)
+        or (newcomer.since_ns - other.since_ns < ONE_DRAW_NS and other.slot - newcomer.slot >= SAME_SLOT)
         for other in row.pieces
         if other is not newcomer
     )

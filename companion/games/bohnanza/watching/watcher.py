@@ -54,7 +54,7 @@ class Watcher:
         """When the newest card came that this one has been seen next to."""
         self._ghosts: set[Stay] = set()
         self._departures: dict[str, tuple[int, int]] = {}
-        self._moment = self._now_ns = 0
+        self._moment = self._now_ns = self._pass = 0
         self._newcomers: set[str] = set()
         self._in_hand: set[Stay] = set()
         self._returned: dict[Stay, int] = {}
@@ -245,6 +245,11 @@ class Watcher:
     ) -> None:
         stays, held = set(), holdings(state)
         self._ever_harvested = self._ever_harvested.union(state.pile.harvested) - held.keys()
+        if state.pile.pass_number > self._pass:
+            # Where a card lay before it was shuffled in says nothing about its next harvest.
+            out = held.keys() | state.pile.harvested
+            self._trails = {card: trail for card, trail in self._trails.items() if card in out}
+        self._pass = state.pile.pass_number
         for place, cards in lying.items():
             for index, placed in enumerate(cards):
                 card, before = placed.face.piece, self._last.get(placed.face.piece)
