@@ -72,9 +72,6 @@ class Ledger(Generic[State, Move]):
     def winners(self) -> tuple[int, ...]:
         return self.standing[-1].entry.winners if self.standing else ()
 
-    def is_provisional(self, seq: int) -> bool:
-        return any(standing.entry.seq == seq for standing in self.standing[self._committed :])
-
     def step_of(self, entry: Entry) -> Step[Move]:
         move = msgspec.convert(entry.move, self.rules.move_shape)
         return Step(move, entry.let_stand, entry.unchecked, entry.by_hand)

@@ -124,6 +124,26 @@ def test_a_bumped_camera_changes_nothing(covered):
     assert frames[-1].zones[FIELD].changed_ns == frames[5].zones[FIELD].changed_ns
 
 
+@pytest.mark.parametrize("moved_px", [3, 15, 60, 160])
+@pytest.mark.parametrize("sliding_s", [0.01, 1.0])
+def test_a_mat_that_is_pushed_with_its_cards_changes_nothing(moved_px, sliding_s):
+    names = tag_names("bohnanza")
+
+    def push(seconds, reading):
+        down = moved_px * min(max(seconds - 0.95, 0) / sliding_s, 1)
+        tags = [
+            tag._replace(corners=tuple((x, y + down) for x, y in tag.corners))
+            if names[tag.text].startswith(("bohnanza.garden1", "mean."))
+            else tag
+            for tag in reading.tags
+        ]
+        return replace(reading, tags=tuple(tags))
+
+    frames = watch(new_script(**fan()), spoil=push, after_s=2)
+    assert all(listing(frame, FIELD) == listing(frames[5], FIELD) != [] for frame in frames[5:])
+    assert frames[-1].zones[FIELD].changed_ns == frames[5].zones[FIELD].changed_ns
+
+
 def test_a_mirrored_picture_gives_the_same_places():
     def mirror(_seconds, reading):
         tags = [tag._replace(corners=tuple((1919 - x, y) for x, y in tag.corners)) for tag in reading.tags]
