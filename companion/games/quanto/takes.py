@@ -85,8 +85,10 @@ def _lag_cost(lag_ns: int) -> float:
 
 def leads_from(variant: Variant, pending: Pending, haul: Haul) -> Iterator[Lead[Move]]:
     for card, played_cost in _played(pending, haul):
-        start_ns = min([haul.start_ns, *(visit.at_ns for visit in pending.arrivals if visit.card == card)])
-        cost = weights.MOVE + played_cost + out_of_order(pending, start_ns) + _crossed(pending, haul)
+        shown = [visit for visit in pending.arrivals if visit.card == card]
+        start_ns = min([haul.start_ns, *(visit.at_ns for visit in shown)])
+        laid_ns = start_ns if any(visit.sure for visit in shown) else haul.start_ns
+        cost = weights.MOVE + played_cost + out_of_order(pending, start_ns) + _crossed(pending, haul, laid_ns)
         for buried in _buried(pending, haul.until_ns, haul.taken):
             early = any(pending.left_ns(c) <= min(pending.clock_ns, haul.start_ns - 1) for c in buried)
             for move, move_cost in _moves(variant, pending, haul, card, buried + haul.taken):
@@ -97,10 +99,10 @@ def leads_from(variant: Variant, pending: Pending, haul: Haul) -> Iterator[Lead[
                 yield Lead(move, cost + move_cost + blind + early * weights.GONE_BEFORE, unchecked)
 
 
-def _crossed(pending: Pending, haul: Haul) -> float:
+def _crossed(pending: Pending, haul: Haul, start_ns: int) -> float:
     """The cost of other things happening in the midst of a haul, or to its cards."""
     own = {visit.card for visit in haul.visits}
-    since = takewhile(lambda visit: visit.at_ns > haul.start_ns, pending.history.newest_first)
+    since = takewhile(lambda visit: visit.at_ns > start_ns, pending.history.newest_first)
     amid = {
         visit.at_ns for visit in since if visit.at_ns < haul.end_ns and visit.sure and visit.card not in own
     }

@@ -64,6 +64,7 @@ GAMES = {
     "a card is played where it was once shown": (2, "", 103),
     "a second tile comes after an extension": (2, "", 115),
     "a 1 is discarded after the catch was swept with no refill": (2, "", 148),
+    "a discard is taken a round later, and the played card comes apart": (2, "", 202),
     "a stacked Quanto is banked by an opponent and put back": (4, "", 12),
     "a partner extends straight after the owner's capture": (4, "", 75),
     "a card is shown, and played just after a discard": (4, "", 148),
