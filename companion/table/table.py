@@ -68,7 +68,8 @@ class Table:
     def _follow(self, tags: tuple[Tag, ...], now_ns: int) -> None:
         self._tags = tags
         present = set(tags)
-        went, came = self._in_view.keys() - present, present - self._in_view.keys()
+        # In a fixed order, so that a recording replays to the very same poses.
+        went, came = sorted(self._in_view.keys() - present), sorted(present - self._in_view.keys())
         mats, moved = self.places.follow_mats(came, went)
         for zone in self._zones.values():
             if moved:
@@ -76,7 +77,7 @@ class Table:
             elif mats and any(stretch.mat.id in mats for stretch in zone.stretches):
                 zone.stale = True
         if moved:
-            went, came = set(self._in_view), present
+            went, came = sorted(self._in_view), sorted(present)
         for tag in went:
             self._lose(tag, now_ns)
         self._in_view |= dict.fromkeys(came)
