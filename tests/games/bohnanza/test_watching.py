@@ -197,26 +197,23 @@ def test_cards_that_are_swapped_past_the_end_of_the_mat_are_a_foul():
     assert Viewing(looks).rest(7).logged("foul") == ["reordered-row"]
 
 
-@pytest.mark.parametrize(
-    ("options", "seed"),
-    [
-        ({"level": 2}, 21),
-        ({"forced-harvest": True}, 7),
-        ({"hidden-hands": True}, 19),
-        ({"hidden-hands": True}, 60),
-        ({"forced-harvest": True}, 52),
-        ({"level": 2}, 125),
-    ],
-    ids=[
-        "read once over the cloth",
-        "a foul after many guesses",
-        "a card left over",
-        "two runs of a kind",
-        "a draw that shows out of order",
-        "harvested in two passes",
-    ],
-)
-def test_bots_are_followed_through(options, seed):
+HARD_GAMES = {
+    "a card read once over the cloth": ({"level": 2}, 21),
+    "a card harvested in two passes": ({"level": 2}, 125),
+    "tidying up that looks like a harvest": ({"level": 2}, 10049),
+    "a missing reveal after the Talers were taken": ({"level": 2}, 10063),
+    "a foul after many guesses": ({"forced-harvest": True}, 7),
+    "a draw that shows out of order": ({"forced-harvest": True}, 52),
+    "the discard pile before the field": ({"forced-harvest": True}, 10009),
+    "a card of the harvest before last": ({"forced-harvest": True}, 10049),
+    "a card left over": ({"hidden-hands": True}, 19),
+    "two runs of a kind": ({"hidden-hands": True}, 60),
+}
+
+
+@pytest.mark.parametrize("game", HARD_GAMES)
+def test_bots_are_followed_through(game):
+    options, seed = HARD_GAMES[game]
     tally = trial(set_up("bohnanza", 3 + seed % 3, options), seed, pixels=False)
     assert (tally.exact_scores, tally.false_fouls, tally.questions) == (1, 0, 0)
     assert tally.fouls_caught == tally.fouls_staged

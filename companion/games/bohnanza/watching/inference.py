@@ -223,6 +223,8 @@ class BohnanzaInference:
         """A harvest is read again if, just after it, a card is missing or a Taler too many shows."""
         if not isinstance(move, Harvest | Scoop):
             return False
+        if isinstance(move, Harvest) and not move.field and self._has_a_run_gone(before, move, view):
+            return True
         lying = (
             before.seat(move.seat).fields[move.field - 1][-1:]
             if isinstance(move, Harvest) and move.field
@@ -236,6 +238,14 @@ class BohnanzaInference:
         surpluses = [latest.surplus(seat) for seat in range(1, self._variant.players + 1)]
         surplus = max(surpluses) > 0 or (view.pays_at_once and min(surpluses) < 0)
         return surplus or bool(latest.cleared or Unseen(latest).settled_strays())
+
+    def _has_a_run_gone(self, before: State, move: Harvest, view: View) -> bool:
+        """The discard pile may settle before the field that its new card came from."""
+        bean, soon = bean_of(move.unseen[0]), before.plantings + len(move.unseen) + MOST_PLANTED
+        crops = (seat.crop for seat in view.latest.seats if seat.crop and seat.crop.field)
+        if any(crop.bean == bean and before.plantings <= crop.plantings <= soon for crop in crops):
+            return view.latest.plantings <= soon + MOST_PLANTED
+        return any(bean_of(cleared.run[0]) == bean for cleared in self._compare(view.latest, view).cleared)
 
     def _examine_set_up(self, state: State, view: View) -> Findings[Move]:
         deal = self._deal(state, view)

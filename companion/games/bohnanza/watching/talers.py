@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from companion.games.bohnanza.layout import TRACK
 from companion.games.bohnanza.places import DISCARD, Place
-from companion.games.bohnanza.state import State, is_stand_in
+from companion.games.bohnanza.state import Crop, Seat, State, is_stand_in
 from companion.games.bohnanza.variant import Variant
 from companion.table.evidence import SECOND, Evidence, Presence, ZoneEvidence
 from companion.table.pieces import BACK
@@ -26,6 +26,11 @@ class PaidUp(NamedTuple):
     talers: int = 0
     cards: frozenset[str] = frozenset()
     """Of the harvests that were open then."""
+    finished: bool = False
+    """Otherwise it was a moment ago, and another Taler may yet follow."""
+
+    def covers(self, held: Seat, crop: Crop) -> bool:
+        return crop.cards[0] in self.cards and held.talers >= self.talers
 
 
 @dataclass
@@ -34,7 +39,7 @@ class _Track:
     aside: int = 0
     most: int = 0
     rose_ns: int | None = None
-    taking: PaidUp | None = None
+    taken: bool = False
     paid_up: PaidUp = PaidUp()  # noqa: RUF009  # A tuple cannot change.
 
     @property
@@ -77,6 +82,11 @@ class Talers:
         return tuple(track.paid_up for track in self._tracks.values())
 
     @property
+    def put_away(self) -> bool:
+        """Whether two players have cleared their tracks."""
+        return sum(not self._tracks[seat].lying for seat in self.refunds) > 1
+
+    @property
     def pays_at_once(self) -> bool:
         """Whether Talers come in the same look as their harvest, so that a missing one is evidence."""
         return (
@@ -107,12 +117,12 @@ class Talers:
                 self._rises[with_a_harvest] += 1
                 self.refunds -= {seat}
                 self.trusted = self.trusted | {seat} if jumped else self.trusted - {seat}
-                track.rose_ns, track.taking = zone.changed_ns, None
+                track.rose_ns, track.taken = zone.changed_ns, False
             elif track.shown < before:
                 self.trusted -= {seat}
                 if not self._is_price(before - track.shown):
                     self.refunds |= {seat}
-                    track.rose_ns = track.taking = None
+                    track.rose_ns = None
             if self._is_price(track.most - track.shown):
                 self.bought_ns.setdefault(seat, zone.changed_ns)
 
@@ -132,10 +142,11 @@ class Talers:
         track, held = self._tracks[seat], state.seat(seat)
         if track.rose_ns is None:
             return
-        if track.taking is None and track.shown == held.talers:
-            track.taking = PaidUp(held.talers, frozenset(card for crop in held.crops for card in crop.cards))
-        if track.taking is not None and now_ns - track.rose_ns >= TAKING_NS:
-            track.paid_up, track.rose_ns = track.taking, None
+        if not track.taken and track.shown == held.talers:
+            cards = frozenset(card for crop in held.crops for card in crop.cards)
+            track.paid_up, track.taken = PaidUp(held.talers, cards), True
+        if track.taken and now_ns - track.rose_ns >= TAKING_NS:
+            track.paid_up, track.rose_ns = track.paid_up._replace(finished=True), None
 
 
 def _backs_in(track: ZoneEvidence) -> int:

@@ -120,8 +120,8 @@ class Unseen:
         cost = VANISHED_CARD * len(feed) + UNKNOWN_CARD * short + LEFT_OUT_CARD * left_out
         return Lead(move, cost, unchecked=bool(short))
 
-    def _fresh_crop(self, seat: int) -> Crop | None:
-        crop, state = self._state.seat(seat).crop, self._state
+    def _if_fresh(self, crop: Crop | None) -> Crop | None:
+        state = self._state
         if crop is None:
             return None
         if self._variant.hidden_hands:
@@ -135,8 +135,7 @@ class Unseen:
             if not cards:
                 continue
             yield from self._buried(seat, bean, cards)
-            crop = self._fresh_crop(seat)
-            if crop is not None and crop.bean == bean.id:
+            if crop := self._if_fresh(self._state.seat(seat).crop_of(bean.id)):
                 yield from self._scoops(seat, crop, cards)
             sizes = (
                 {min(len(cards), bean.first_pay)} if bean.deck == "single" else {len(cards), len(cards) - 1}
@@ -198,7 +197,7 @@ class Unseen:
         state, held, paid_up = self._state, self._state.seat(seat), self._view.paid_up[seat - 1]
         for since, crop in enumerate(held.crops):
             age = state.plantings - crop.plantings
-            closed = crop.cards[0] in paid_up.cards and held.talers >= paid_up.talers
+            closed = paid_up.finished and paid_up.covers(held, crop)
             if closed or age > OPEN_PLANTINGS or held.crop_of(crop.bean) is not crop:
                 continue
             bean, guessed = self._variant.beans[crop.bean], sum(map(is_stand_in, crop.cards))
@@ -214,14 +213,19 @@ class Unseen:
 
     def _for_missing_reveal(self, seat: int) -> Iterator[Lead[Move]]:
         """Every revealed card is planted, so one that never showed went with a harvest."""
-        crop, turn = self._fresh_crop(seat), self._state.turn
-        if crop is not None and not self._view.stackers:
+        crop, turn = self._if_fresh(self._state.seat(seat).crop), self._state.turn
+        if crop is not None and not self._view.stackers and not self._would_pay_more(seat, crop):
             its_turn = turn.number - bool(turn.late_reveals)
             cost = UNKNOWN_CARD + LATE_SCOOP * (crop.turn != its_turn)
             yield Lead(Scoop(seat, self._state.stand_ins((crop.bean,))), cost, unchecked=True)
         yield from self._all_unknown(
             seat, self._comparison.missing_reveals * (self._comparison.surplus(seat) > 0)
         )
+
+    def _would_pay_more(self, seat: int, crop: Crop) -> bool:
+        """With one more card, though the seat has taken its Talers for this harvest."""
+        more = self._variant.beans[crop.bean].talers_for(len(crop.cards) + 1) > crop.talers
+        return more and self._view.paid_up[seat - 1].covers(self._state.seat(seat), crop)
 
     def _all_unknown(self, seat: int, most: int) -> Iterator[Lead[Move]]:
         quickest = min(self._variant.beans.values(), key=lambda bean: (bean.first_pay, -bean.copies))

@@ -20,6 +20,7 @@ from companion.games.bohnanza.watching.gist import SAME_SLOT, SLOTS, Gist, Stay,
 from companion.games.bohnanza.watching.market import Market
 from companion.games.bohnanza.watching.rows import RowOrder
 from companion.games.bohnanza.watching.talers import Talers
+from companion.games.bohnanza.watching.trails import Trails, lately_harvested
 from companion.games.bohnanza.watching.view import WAITED_S, View
 from companion.table.evidence import SECOND, Evidence, Placed, Presence, ZoneEvidence
 
@@ -27,8 +28,6 @@ from companion.table.evidence import SECOND, Evidence, Placed, Presence, ZoneEvi
 ASKEW_SLOTS = 0.2
 # A harvest reaches the discard pile between these times of the next card's arrival on its field.
 HARVEST_BEFORE_NS, HARVEST_AFTER_NS = 6 * SECOND, 2 * SECOND
-# A field's harvested cards are remembered for as long as their moves may be revised: some three turns.
-TRAIL_PLANTINGS = 16
 # So many cards at once mean that the camera has missed a step.
 JUMP_CARDS = 2
 
@@ -47,14 +46,12 @@ class Watcher:
         """For each card: where it was last seen, since when, and the game's count of plantings then."""
         self._left: dict[str, tuple[int, int]] = {}
         """For each card that is gone: when it left, and in which turn."""
-        self._trails: dict[str, tuple[Place, int, int]] = {}
-        """The same, for the last field that it lay on."""
-        self._lay_on: dict[str, str] = {}
+        self._trails = Trails()
         self._seen_beside: dict[str, int] = {}
         """When the newest card came that this one has been seen next to."""
         self._ghosts: set[Stay] = set()
         self._departures: dict[str, tuple[int, int]] = {}
-        self._moment = self._now_ns = self._pass = 0
+        self._moment = self._now_ns = 0
         self._newcomers: set[str] = set()
         self._in_hand: set[Stay] = set()
         self._returned: dict[Stay, int] = {}
@@ -116,7 +113,8 @@ class Watcher:
         back = {card for card, _ in self._returned}
         playing = any(card not in state.pile.harvested or card in back for card in drawn)
         near_the_end = is_near_the_end(self._variant, state, piles) and not playing
-        self._tidying = near_the_end and (self._tidying or (self._calm and looks_tidied(state, places, gone)))
+        tidied = near_the_end and self._calm and (self._talers.put_away or looks_tidied(state, places, gone))
+        self._tidying = tidied or (near_the_end and self._tidying)
         markers = self._markers(evidence)
         unordered, excused = self._order.doubts(lying, held)
         unlanded = self._unlanded(held)
@@ -126,7 +124,7 @@ class Watcher:
         return View(
             places=places,
             zones=self._orders(lying, state, landed),
-            lay_on=self._lay_on,
+            lay_on=self._trails.lay_on,
             arrivals=self._order.arrivals,
             departures=self._departures,
             moment=self._moment,
@@ -245,11 +243,7 @@ class Watcher:
     ) -> None:
         stays, held = set(), holdings(state)
         self._ever_harvested = self._ever_harvested.union(state.pile.harvested) - held.keys()
-        if state.pile.pass_number > self._pass:
-            # Where a card lay before it was shuffled in says nothing about its next harvest.
-            out = held.keys() | state.pile.harvested
-            self._trails = {card: trail for card, trail in self._trails.items() if card in out}
-        self._pass = state.pile.pass_number
+        self._trails.follow_passes(state)
         for place, cards in lying.items():
             for index, placed in enumerate(cards):
                 card, before = placed.face.piece, self._last.get(placed.face.piece)
@@ -270,12 +264,11 @@ class Watcher:
                 if place.kind == "field":
                     # Unless it is in view now, a card may have left with the one that it lay on.
                     in_view = placed.presence is Presence.THERE and zones[place].settled
-                    if in_view or before is None or before[0] != place:
-                        self._lay_on[card] = cards[index - 1].face.piece if index else ""
-                    self._trails[card] = self._last[card]
+                    sure = in_view or before is None or before[0] != place
+                    beneath = cards[index - 1].face.piece if index else ""
+                    self._trails.note(place, placed, state.plantings, beneath if sure else None)
                 elif place != DISCARD:
-                    self._trails.pop(card, None)
-                    self._lay_on.pop(card, None)
+                    self._trails.forget(card)
         self._taken_up |= {stay for stay in self._returned if stay[0] in held}
         self._taken_up &= stays
         harvested_again = {stay for stay in self._taken_up if stay[0] in state.pile.harvested}
@@ -317,15 +310,9 @@ class Watcher:
     def _orders(
         self, lying: dict[Place, Sequence[Placed]], state: State, planted: list[str]
     ) -> dict[Place, Cards]:
-        orders = {place: [(c.since_ns, c.face.piece) for c in cards] for place, cards in lying.items()}
-        for card in (*state.pile.harvested[-TRAIL_PLANTINGS * 2 :], *planted):
-            if card in self._trails and (card in self._left or self._last[card][0] == DISCARD):
-                field, arrived_ns, plantings = self._trails[card]
-                if state.plantings - plantings <= TRAIL_PLANTINGS:
-                    order = orders[field]
-                    later = (index for index, (since_ns, _) in enumerate(order) if since_ns > arrived_ns)
-                    order.insert(next(later, len(order)), (arrived_ns, card))
-        return {place: tuple(card for _, card in order) for place, order in orders.items()}
+        seen = (card for card in (*lately_harvested(state), *planted) if card in self._last)
+        gone = (card for card in seen if card in self._left or self._last[card][0] == DISCARD)
+        return self._trails.orders(lying, gone, state.plantings)
 
     def _veiled(self, lying: dict[Place, Sequence[Placed]]) -> frozenset[str]:
         return frozenset(
@@ -355,7 +342,7 @@ class Watcher:
         # A whole run that vanishes has been turned into Talers.
         fields = [held[card] for card in unlanded]
         to_hand = {card for card in unlanded if self._variant.hidden_hands and fields.count(held[card]) == 1}
-        cards = (*held, *state.pile.harvested[-TRAIL_PLANTINGS * 2 :])
+        cards = (*held, *lately_harvested(state))
         return frozenset(
             card
             for card in cards
