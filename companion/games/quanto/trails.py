@@ -205,7 +205,11 @@ class Trails:
             for placed in zone.pieces if zone.settled else ():
                 piece = placed.face.piece
                 # A new card at a seat is safe to note: by itself it makes no move.
-                in_hand = placed.held and (piece in known or not zone.name.startswith("seat"))
+                # So is a known one that others were laid with or after, whatever seems to lie beside it.
+                joined = any(not other.held and other.since_ns >= placed.since_ns for other in zone.pieces)
+                in_hand = placed.held and (
+                    (piece in known and not joined) or not zone.name.startswith("seat")
+                )
                 unread = zone.name in MIDDLE and placed.presence is not Presence.THERE
                 # No card goes from the display to the reveal zone, except in passing.
                 passing = zone.name == "reveal" and piece in known and self._was_displayed(piece)
