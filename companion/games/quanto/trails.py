@@ -77,6 +77,8 @@ class Trails:
         self._lying: dict[str, set[str]] = {}
         self._unsure: set[str] = set()
         self._passing: dict[str, Visit] = {}
+        self._held_out: set[str] = set()
+        """Passing cards that were kept still in a hand, and not seen to be let go."""
         self._unread_ns: dict[str, int] = {}
         self._left_ns: dict[str, int] = {}
         self._put_back: _PutBack | None = None
@@ -118,15 +120,24 @@ class Trails:
                 first_ns = first_ns if zone.settled else min(first_ns, placed.since_ns)
                 if zone.name in MIDDLE and card not in self._passing and self._is_new(card):
                     self._passing[card] = Visit(placed.since_ns, placed.slot, card, zone.name, 0, sure=False)
+                if card in self._passing and placed.presence is Presence.THERE:
+                    self._note_grip(card, held=placed.held, settled=zone.settled)
         for card, visit in list(self._passing.items()):
             if not self._is_new(card) or card in self._left_ns:
                 del self._passing[card]
                 left_ns = self._left_ns.pop(card, visit.at_ns)
-                if self._is_new(card) and left_ns - visit.at_ns >= PASSING_NS:
+                if self._is_new(card) and card not in self._held_out and left_ns - visit.at_ns >= PASSING_NS:
                     self.of[card] = [visit._replace(left_ns=left_ns)]
                     self.version += 1
+                self._held_out.discard(card)
         self.version += first_ns != self._unsettled_ns
         self._unsettled_ns = first_ns
+
+    def _note_grip(self, card: str, *, held: bool, settled: bool) -> None:
+        if not held:
+            self._held_out.discard(card)
+        elif settled:
+            self._held_out.add(card)
 
     def _is_new(self, card: str) -> bool:
         """At most it has been seen in a hand."""
