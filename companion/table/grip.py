@@ -54,17 +54,19 @@ def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: 
     corners = [look.pose.to_mm(*corner) for corner in tag.corners]
     diagonals_mm = math.dist(corners[0], corners[2]) + math.dist(corners[1], corners[3])
     raised = diagonals_mm > RAISED * 2 * math.sqrt(2) * CODE_MM
+    mat = track.place.stretch.mat
     for point in _ring(track.place.outline):
         on_a_piece = any(other.distance_to(point) < PATCH_RADIUS_MM for other in others)
-        plain = not on_a_piece and _is_plain_mat(track.place.stretch.mat, point)
+        plain = not on_a_piece and _is_plain_mat(mat, point)
         if not (plain or raised):
             continue
         span = look.span(point)
         if not 0 < span[1] < BARE_LEAST * track.white or span[1] - span[0] > EVEN * track.white:
             continue
-        # An earlier look may hold the same arm, but plain mat is known to be paper.
+        # An earlier look may hold the same arm, but plain mat is known to be paper. At the sheet's rim,
+        # a pose that is a little off puts the point on the cloth.
         alike = [are_alike(span, before.span(point), track.white) for before in track.beneath]
-        if not (all(alike) if plain else any(alike)):
+        if not (all(alike) if plain and _is_on_the_sheet(mat, point, PATCH_RADIUS_MM) else any(alike)):
             return True
     return False
 
@@ -121,8 +123,12 @@ def _is_lifted(tag: Tag, pieces: Sequence[Tag], mat_tags: Sequence[Tag]) -> bool
 
 def _is_plain_mat(mat: Mat, point: Spot) -> bool:
     """The cloth and the mat's own tags are as dark as an arm."""
-    on_sheet = all(0 < at < end for at, end in zip(point, mat.size_mm, strict=True))
-    return on_sheet and all(math.dist(point, tag.centre) > TAG_REACH_MM + BESIDE_MM for tag in mat.tags)
+    clear_of_tags = all(math.dist(point, tag.centre) > TAG_REACH_MM + BESIDE_MM for tag in mat.tags)
+    return clear_of_tags and _is_on_the_sheet(mat, point)
+
+
+def _is_on_the_sheet(mat: Mat, point: Spot, margin_mm: float = 0.0) -> bool:
+    return all(margin_mm < at < end - margin_mm for at, end in zip(point, mat.size_mm, strict=True))
 
 
 def _ring(outline: Outline) -> Iterator[Spot]:
