@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from companion.games.bohnanza.decks import bean_name
 from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.state import State, is_stand_in
+from companion.games.bohnanza.state import Cards, State, is_stand_in
 from companion.games.display import Shown
 from companion.wording import Phrase, say
 
@@ -67,3 +67,9 @@ def holdings(state: State) -> dict[str, Place]:
         for field, cards in enumerate(seat.fields, 1):
             held |= dict.fromkeys(cards, Place("field", number, field))
     return held
+
+
+def planted_on(state: State, field: Place) -> Cards:
+    """Nothing, if that field has not been bought."""
+    fields = state.seat(field.seat).fields
+    return fields[field.field - 1] if field.field <= len(fields) else ()

@@ -6,7 +6,7 @@ from functools import cached_property
 from companion.games.bohnanza.fields import THIRD
 from companion.games.bohnanza.moves import Buy, Draw, Move, Plant, Recognise, Reorder, Reveal, Scoop, Trade
 from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings, place_of
+from companion.games.bohnanza.places import DECK, DISCARD, OFFER, Place, holdings, place_of, planted_on
 from companion.games.bohnanza.state import DRAWN_CARDS, REVEALED_CARDS, Cards, State, is_stand_in, top_run
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.view import View
@@ -94,6 +94,15 @@ class Comparison:
         """Cards that the story so far has harvested, and that this state leaves in the air."""
         return sum(
             card in self.held and card in self.view.known for card in self.view.latest.pile.harvested[-12:]
+        )
+
+    @property
+    def dug_out(self) -> int:
+        """Cards that lie on the discard pile, and that this state has buried under other beans."""
+        places = ((card, self.held.get(card, DECK)) for card in self.view.piles.dumped)
+        return sum(
+            place.kind == "field" and card not in top_run(planted_on(self.state, place))
+            for card, place in places
         )
 
     def surplus(self, seat: int) -> int:
@@ -192,8 +201,7 @@ class Comparison:
             )
 
     def _compare_field(self, place: Place, cards: Cards) -> None:
-        fields = self.state.seat(place.seat).fields
-        planted = fields[place.field - 1] if place.field <= len(fields) else ()
+        planted = planted_on(self.state, place)
         if cards == planted and all(self.view.places.get(card) == place for card in top_run(cards)):
             return
         lingered = len(self.lingering)

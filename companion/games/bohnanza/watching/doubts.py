@@ -13,7 +13,7 @@ from companion.games.bohnanza.moves import (
     Trade,
 )
 from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.places import DECK, DISCARD, Place, place_of
+from companion.games.bohnanza.places import DECK, DISCARD, Place, place_of, planted_on
 from companion.games.bohnanza.state import (
     REVEALED_CARDS,
     Cards,
@@ -45,9 +45,9 @@ def is_taken_back(before: State, move: Move, view: View) -> bool:
     match move:
         case Plant(seat, card, field):
             now = places.get(card, DISCARD)
-            return now not in (Place("field", seat, field), DISCARD) or (
-                view.waited and card in view.unlanded and card not in view.known
-            )
+            lifted = view.waited and card in view.unlanded and card not in view.known
+            place = Place("field", seat, field)
+            return now not in (place, DISCARD) or lifted or _buried_a_harvest(before, place, view)
         case Trade(_, card):
             return places.get(card) == place_of(before, card)
         case Harvest(seat, field, unseen):
@@ -73,6 +73,12 @@ def is_taken_back(before: State, move: Move, view: View) -> bool:
         case Buy(seat):
             return seat not in view.markers
     return False
+
+
+def _buried_a_harvest(before: State, field: Place, view: View) -> bool:
+    """An arm can hide that a run has gone until the next card lies in its place."""
+    run, now = top_run(planted_on(before, field)), planted_on(view.latest, field)
+    return any(card in view.piles.dumped and card in now and card not in top_run(now) for card in run)
 
 
 def _turned_up(before: State, cards: Cards, view: View) -> bool:

@@ -268,7 +268,7 @@ class BohnanzaInference:
     def _strain(self, comparison: Comparison) -> float:
         state, view = comparison.state, comparison.view
         strain = MISSING_REVEAL * comparison.missing_reveals + LEFT_LYING * comparison.withdrawn
-        strain += UNVOUCHED * max(view.vouched - state.unseen_cards, 0)
+        strain += DUMPED * comparison.dug_out + UNVOUCHED * max(view.vouched - state.unseen_cards, 0)
         strict = view.pays_at_once and view.calm and not state.over
         owed = UNPAID_TALER if strict else OWED_TALER * any(view.talers)
         turn_over = state.turn.drawn >= DRAWN_CARDS

@@ -21,6 +21,10 @@ class Trails:
         self.lay_on: dict[str, str] = {}
         self._pass = 0
 
+    @property
+    def planted_ns(self) -> dict[str, int]:
+        return {card: since_ns for card, (_, since_ns, _) in self._fields.items()}
+
     def follow_passes(self, state: State) -> None:
         """Where a card lay before it was shuffled in says nothing about its next harvest."""
         if state.pile.pass_number > self._pass:

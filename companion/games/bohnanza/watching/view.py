@@ -44,6 +44,9 @@ class View:
     """When each card came to its row, and its number among all that did."""
     departures: Mapping[str, tuple[int, int]] = field(compare=False)
     """At which moment and time each card last left its place in play, or was discarded if it had none."""
+    planted_ns: Mapping[str, int] = field(compare=False)
+    """When each card came to the field that it last lay on."""
+    discarded_ns: Mapping[str, int] = field(compare=False)
     moment: int = field(compare=False)
     """Counts the times that the whole table was in view after a change."""
     gone: frozenset[str]
@@ -129,6 +132,10 @@ class View:
         )
 
     def left_soon_after(self, card: str, run: Cards) -> bool:
+        """Not if it lay on the discard pile while that run was still growing."""
+        grown_ns = max((self.planted_ns.get(other, 0) for other in run), default=0)
+        if self.discarded_ns.get(card, grown_ns) < grown_ns - TOGETHER_NS:
+            return False
         run_ns = self.left_at(run)[1]
         return not run_ns or self.departures.get(card, (0, 0))[1] <= run_ns + TOGETHER_NS
 

@@ -1,10 +1,10 @@
 """Turns evidence into a view, with a memory of where cards have been and of how these people play."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.places import DISCARD, OFFER, Place, holdings
+from companion.games.bohnanza.places import DISCARD, OFFER, Place, holdings, planted_on
 from companion.games.bohnanza.state import (
     DRAWN_CARDS,
     REVEALED_CARDS,
@@ -14,6 +14,7 @@ from companion.games.bohnanza.state import (
     is_stand_in,
 )
 from companion.games.bohnanza.variant import Variant
+from companion.games.bohnanza.watching.buried import Buried, lay_on_top
 from companion.games.bohnanza.watching.ending import is_near_the_end, looks_tidied
 from companion.games.bohnanza.watching.fans import Fans
 from companion.games.bohnanza.watching.gist import SAME_SLOT, SLOTS, Gist, Stay, gist_of, is_veiled
@@ -61,6 +62,7 @@ class Watcher:
         self._came_from: dict[str, Place] = {}
         self._order = RowOrder()
         self._fans = Fans()
+        self._buried = Buried()
         self._tidying = self._calm = self._seen_whole = False
         self._watched = self._names | {Place("talers", seat): Place("talers", seat).zone for seat in seats}
         self._gists: dict[str, Gist] = {}
@@ -98,7 +100,7 @@ class Watcher:
     ) -> View:
         listed = {placed.face.piece: place for place, zone in zones.items() for placed in zone.pieces}
         piles = self._market.follow(evidence, state, listed)
-        lying = {place: self._lying(place, zone, state) for place, zone in zones.items()}
+        lying = {place: self._lying(place, zone, state, listed) for place, zone in zones.items()}
         places = {placed.face.piece: place for place, cards in lying.items() for placed in cards}
         held = holdings(state)
         self._remember(lying, zones, state)
@@ -127,6 +129,8 @@ class Watcher:
             lay_on=self._trails.lay_on,
             arrivals=self._order.arrivals,
             departures=self._departures,
+            planted_ns=self._trails.planted_ns,
+            discarded_ns={placed.face.piece: placed.since_ns for placed in lying[DISCARD]},
             moment=self._moment,
             gone=gone,
             veiled=self._veiled(lying),
@@ -182,15 +186,21 @@ class Watcher:
     def _is_odd(self, card: str) -> bool:
         return "." in card and bean_of(card) not in self._variant.beans
 
-    def _lying(self, place: Place, zone: ZoneEvidence, state: State) -> Sequence[Placed]:
+    def _lying(
+        self, place: Place, zone: ZoneEvidence, state: State, listed: Container[str]
+    ) -> Sequence[Placed]:
         """The zone's cards, less those that are listed as covered but must have left."""
         cards = [placed for placed in zone.pieces if bean_of(placed.face.piece) in self._variant.beans]
         if place == DISCARD:
             return cards
         cards = [placed for placed in cards if self._is_let_go(place, placed) or not state.dealt]
+        kept: list[Placed] = []
         if place.kind == "field":
             self._fans.note(place.seat, cards)
-        kept, newest_ns = [], max((placed.since_ns for placed in cards), default=0)
+            kept = self._buried.beneath(place, cards, planted_on(state, place), listed, self._seen_beside)
+            beneath = {placed.face for placed in kept}
+            cards = [placed for placed in cards if placed.face not in beneath]
+        newest_ns = max((placed.since_ns for placed in cards), default=0)
         for placed in cards:
             stay = placed.face.piece, placed.since_ns
             if placed.presence is Presence.THERE:
@@ -225,6 +235,8 @@ class Watcher:
                 and placed.slot < slots - 1.5
                 and len(cards) <= slots + 2
             )
+        if place.kind == "field" and lay_on_top(card, cards, planted_on(state, place)):
+            return True
         if place.kind != "field" or placed.slot > slots - 1.5:
             return False
         # In a fan, a card lies on an earlier step than an older one only if that one was harvested.
