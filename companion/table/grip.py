@@ -63,10 +63,13 @@ def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: 
         span = look.span(point)
         if not 0 < span[1] < BARE_LEAST * track.white or span[1] - span[0] > EVEN * track.white:
             continue
-        # An earlier look may hold the same arm, but plain mat is known to be paper. At the sheet's rim,
-        # a pose that is a little off puts the point on the cloth.
-        alike = [are_alike(span, before.span(point), track.white) for before in track.beneath]
-        if not (all(alike) if plain and _is_on_the_sheet(mat, point, PATCH_RADIUS_MM) else any(alike)):
+        earlier = [before.span(point) for before in track.beneath]
+        # One earlier look may hold the same arm, so it is enough that another shows paper. Mat that never
+        # looked like paper lies in shadow, and at the rim a pose that is a little off finds the cloth.
+        was_paper = any(old[0] >= BARE_LEAST * track.white for old in earlier)
+        if plain and was_paper and _is_on_the_sheet(mat, point, PATCH_RADIUS_MM):
+            return True
+        if not any(are_alike(span, old, track.white) for old in earlier):
             return True
     return False
 

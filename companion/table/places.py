@@ -157,9 +157,10 @@ def _distance(stretch: Stretch, outline: Outline, owner: str | None, row_ends: I
     if distance == 0:
         return -1.0
     if len(stretch.zone.slots) > 1:
-        for end in row_ends:
-            apart = math.dist(end.outline.centre, outline.centre) if end.stretch is stretch else 0
-            if 0 < apart < NEXT_IN_ROW_MM:
+        for end in (end for end in row_ends if end.stretch is stretch):
+            apart = math.dist(end.outline.centre, outline.centre)
+            # A card that has not moved stays in its row, though its neighbours have left.
+            if apart < NEXT_IN_ROW_MM and (apart > 0 or stretch.zone.name == owner):
                 distance = min(distance, apart / NEXT_IN_ROW_MM)
     return max(distance - LOYALTY_MM, 0.0) if stretch.zone.name == owner else distance
 
