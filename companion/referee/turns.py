@@ -331,5 +331,5 @@ def _with_ways_out(remark: Remark) -> Remark:
     prompt = remark.prompt
     if prompt.kind != "foul" or prompt.actions:
         return remark
-    actions = (Form(_let_stand_id(prompt), say("referee.let-stand")),)
+    actions = (Form(_let_stand_id(prompt), say("referee.let-stand")), _AS_IT_LIES)
     return replace(remark, prompt=replace(prompt, actions=actions))

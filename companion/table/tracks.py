@@ -105,15 +105,17 @@ def _was_under(other: Track, lost: Track) -> bool:
 
 
 def _looks_bare(lost: Track, look: Look, in_view: Sequence[Tag]) -> bool:
-    """Two places can tell. In a fan its code lay on another card, but its own picture lay on the mat."""
-    centre, code = lost.place.outline.centre, lost.place.outline.code
+    """In a fan its code lay on another card, but its own picture lay on the mat. Out of the middle of a
+    row, it leaves only a strip of mat, down its centre line."""
+    centre, code, cos, sin, shape = lost.place.outline
     picture = 2 * centre[0] - code[0], 2 * centre[1] - code[1]
+    strip = [(code[0] - shape.code_x_mm * cos, code[1] - shape.code_x_mm * sin)] if shape.code_x_mm else []
     # The light may have changed since. A darker neighbour is no guide, as it may lie in the arm's shadow.
     brighter = [white for white in whites_near(look.pose, code, in_view) if white > lost.white]
     gains = sorted(tag.white / lost.light[tag.text] for tag in in_view if lost.light.get(tag.text))
     whites = [lost.white * (gains[len(gains) // 2] if gains else 1.0), *brighter]
     sheet = Rect(0, 0, *lost.place.stretch.mat.size_mm)
-    for point in (code, picture):
+    for point in (code, picture, *strip):
         span = look.span(point)
         if span[1] <= 0:
             continue

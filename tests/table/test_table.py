@@ -170,14 +170,6 @@ def test_a_piece_a_little_outside_belongs_to_the_zone_and_one_far_off_to_none():
     assert last.glimpses["chip2"].zone is None
 
 
-def test_a_card_past_a_row_s_end_stays_in_it_when_its_neighbours_leave():
-    script = new_script(**fan("seat1.row", 12))
-    script.carry(1, dict.fromkeys(["mean.10", "mean.11"]))
-    script.wait(2.0)
-    missed = without(lambda name: name == "mean.12", 3.0, 3.3)
-    assert listing(watch(script, spoil=missed)[-1], "seat1.row")[-1] == ("mean.12", "there")
-
-
 def test_a_card_in_passing_never_lies_on_the_table():
     script = new_script()
     for _ in range(6):

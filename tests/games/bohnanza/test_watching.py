@@ -207,6 +207,8 @@ HARD_GAMES = {
     "a shadow's edge across a field": ({"level": 3}, 10007),
     "buried beans that surface": ({"level": 3}, 10033),
     "buried beans pushed together": ({}, 10201),
+    "a card past the row's end whose neighbour left": ({"level": 3}, 34),
+    "a card out of the middle of a row": ({"level": 2}, 10071),
     "a foul after many guesses": ({"forced-harvest": True}, 7),
     "a draw that shows out of order": ({"forced-harvest": True}, 52),
     "the discard pile before the field": ({"forced-harvest": True}, 10009),
@@ -222,6 +224,12 @@ def test_bots_are_followed_through(game):
     tally = trial(set_up("bohnanza", 3 + seed % 3, options), seed, pixels=False)
     assert (tally.exact_scores, tally.false_fouls, tally.questions) == (1, 0, 0)
     assert tally.fouls_caught == tally.fouls_staged
+
+
+@pytest.mark.parametrize("seed", [10017, 10057], ids=["a stack put back", "stacked just after a harvest"])
+def test_bots_that_stack_their_fields_are_followed_through(seed):
+    tally = trial(set_up("bohnanza", 3 + seed % 3), seed, pixels=False, habit="stacked")
+    assert (tally.exact_scores, tally.false_fouls, tally.questions) == (1, 0, 0)
 
 
 def test_a_row_that_is_laid_down_for_a_moment_is_not_shown_with_hidden_hands():

@@ -1,5 +1,6 @@
-"""Buried beans that were pushed together. They move unseen, so the camera's record of them is stale."""
+"""Beans that move unseen under others: when a fan is pushed together, or a stack is put back."""
 
+from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 
 from companion.games.bohnanza.places import Place
@@ -8,40 +9,50 @@ from companion.table.evidence import Placed, Presence
 
 
 class Buried:
-    def __init__(self) -> None:
-        self._fields: dict[Place, dict[str, Placed]] = {}
+    def __init__(self, seen_beside: Mapping[str, int]) -> None:
+        self._seen_beside = seen_beside
+        """When the newest card came that each one has been seen next to."""
+        self._listed: dict[Place, dict[str, Placed]] = defaultdict(dict)
         """Each field's cards as they were last listed."""
-        self._pushed: set[str] = set()
+        self._moved: dict[Place, set[str]] = defaultdict(set)
 
     def beneath(
         self,
         field: Place,
         listed: Sequence[Placed],
         planted: Cards,
-        elsewhere: Container[str],
-        seen_beside: Mapping[str, int],
+        *,
+        on_the_table: Container[str],
+        put_back: Container[str],
     ) -> list[Placed]:
         """The cards that lie out of sight under one that was planted after them, the bottom one first."""
         now = {placed.face.piece: placed for placed in listed}
-        before = self._fields.get(field, {})
-        known = self._fields[field] = {card: before[card] for card in planted if card in before} | now
-        showing = {card for card, placed in now.items() if placed.presence is not Presence.COVERED}
+        known, moved = self._listed[field], self._moved[field]
+        known.update(now)
+        showing = [card for card in planted if card in now and now[card].presence is not Presence.COVERED]
+        # A newcomer may cover the top card before it has been counted as planted.
+        upper = showing or [card for card in planted if card in now and card not in moved]
+        lower = [card for card in planted[: planted.index(upper[-1])] if card in known] if upper else []
+        moved.update(self._under_the_run(now, planted))
+        if any(card in put_back for card in showing):
+            moved.update(card for card in lower if known[card].presence is Presence.COVERED)
+        moved &= set(planted).difference(showing)
+        return [
+            known[card]._replace(presence=Presence.COVERED, slot=0.0, held=False)
+            for card in lower
+            if card in moved and (card in now or card not in on_the_table)
+        ]
+
+    def _under_the_run(self, now: Mapping[str, Placed], planted: Cards) -> Cards:
+        """A card that was in view with the run on top did not leave before that came, nor did those below."""
         read = {card for card, placed in now.items() if placed.presence is Presence.THERE}
         run = top_run(planted)
         covered_ns = min((now[card].since_ns for card in run if card in read), default=None)
-        buried = planted[: len(planted) - len(run)] if covered_ns is not None else ()
-        # A card that was in view with the run on top did not leave before that came, nor did those under it.
-        stayed = [
-            i for i, c in enumerate(buried, 1) if c in read or seen_beside.get(c, -1) >= (covered_ns or 0)
-        ]
-        self._pushed.update(buried[: max(stayed, default=0)])
-        self._pushed -= showing | (before.keys() - set(planted))
-        top = max((index for index, card in enumerate(planted) if card in showing), default=0)
-        return [
-            known[card]._replace(presence=Presence.COVERED, slot=0.0, held=False)
-            for card in planted[:top]
-            if card in self._pushed and card in known and (card in now or card not in elsewhere)
-        ]
+        if covered_ns is None:
+            return ()
+        buried = planted[: -len(run)]
+        stayed = (card in read or self._seen_beside.get(card, -1) >= covered_ns for card in buried)
+        return buried[: max((count for count, seen in enumerate(stayed, 1) if seen), default=0)]
 
 
 def lay_on_top(card: str, listed: Sequence[Placed], planted: Cards) -> bool:

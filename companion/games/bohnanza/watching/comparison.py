@@ -236,12 +236,26 @@ class Comparison:
             and crop.talers > 0
             and self.state.plantings - crop.plantings <= OVERSHOOT_PLANTINGS
         )
+        alone = len(run) == 1 and not any(bean_of(card) == bean_of(run[0]) for card in self.strays)
         if 0 < len(left_behind) <= len(run) and (overshot or left_behind[0] in self.lingering):
             self.plain.append(Recognise(run[-1], left_behind[0]))
-        elif overshot and len(run) == 1 and not any(bean_of(card) == bean_of(run[0]) for card in self.strays):
+        elif (overshot and alone) or self._is_rest_of_the_crop(place, run):
             self.plain.append(Scoop(place.seat, run))
         else:
             self.cleared.append(Cleared(place, run))
+
+    def _is_rest_of_the_crop(self, place: Place, run: Cards) -> bool:
+        """It lay on the run that was just harvested, and the arm hid that it went too."""
+        view, crop = self.view, self.state.seat(place.seat).crop
+        if crop is None or (crop.bean, crop.field) != (bean_of(run[0]), place.field):
+            return False
+        left_ns = view.left_at(crop.cards)[1]
+        lay_on_it = all(view.planted_ns.get(card, left_ns) < left_ns for card in run)
+        return (
+            lay_on_it
+            and self.state.plantings - crop.plantings <= len(run)
+            and view.left_soon_after(run[-1], crop.cards)
+        )
 
     def _without_buried(self, run: Cards) -> Cards:
         """A card that was planted beneath another never showed there, so nothing shows it leave."""

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Mapping
 
+from companion.games.bohnanza.pieces import bean_of
 from companion.games.bohnanza.places import DECK, DISCARD, Place
 from companion.games.bohnanza.state import State, deck_size
 from companion.games.bohnanza.variant import Variant
 from companion.games.bohnanza.watching.talers import Talers
 from companion.games.bohnanza.watching.view import Piles
 from companion.table.evidence import SECOND, Evidence, ZoneEvidence
-from companion.table.pieces import BACK
+from companion.table.pieces import BACK, BACK_FACE
 
 # The count of the deck lags by the cards that are in the air: two revealed and three drawn.
 NEARLY_OUT = 5
@@ -22,8 +23,8 @@ PAYING_NS = 8 * SECOND
 class Market:
     def __init__(self, variant: Variant, talers: Talers) -> None:
         self._variant, self._talers = variant, talers
-        self.changes_ns: deque[int] = deque(maxlen=8)
-        """When the discard pile last changed."""
+        self.changes: deque[tuple[int, str | None]] = deque(maxlen=8)
+        """When the discard pile last changed, and which bean then lay on top, if any."""
         self._news: dict[tuple[str, int], int | None] = {}
         self._pass = 0
         self._deck_seen = self._deck_runs_out = False
@@ -32,8 +33,9 @@ class Market:
 
     def follow(self, evidence: Evidence, state: State, places: Mapping[str, Place]) -> Piles:
         deck, discard = evidence.zones[DECK.zone], evidence.zones[DISCARD.zone]
-        if discard.changed_ns and discard.changed_ns not in self.changes_ns:
-            self.changes_ns.append(discard.changed_ns)
+        if discard.changed_ns and discard.changed_ns not in dict(self.changes):
+            top = discard.pieces[-1].face if discard.pieces else BACK_FACE
+            self.changes.append((discard.changed_ns, None if top.id == BACK else bean_of(top.piece)))
         self._deck_seen = self._deck_seen or bool(deck.pieces)
         empty = self._deck_seen and not deck.pieces
         self._watch_for_shuffle(state, discard, places, deck_empty=empty)

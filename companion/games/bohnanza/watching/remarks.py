@@ -116,5 +116,7 @@ def _reminders(comparison: Comparison, seat: int) -> Iterator[Remark]:
         yield _notice("clear-field", seat, say("bohnanza.notice.clear-field", seat=seat), 1.0)
     if held.received and state.turn.revealed == 0:
         yield _notice("still-to-plant", seat, say("bohnanza.notice.still-to-plant", seat=seat))
-    if seat in view.stackers and (comparison.strays or comparison.missing_reveals):
+    # One reminder does for a table where everybody stacks.
+    asked = min(view.stackers, key=lambda stacker: (stacker != state.turn.seat, stacker), default=None)
+    if seat == asked and (comparison.strays or comparison.missing_reveals):
         yield _notice("fan", seat, say("bohnanza.notice.fan", seat=seat), FOUL_AFTER_S)

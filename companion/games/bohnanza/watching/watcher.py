@@ -62,7 +62,7 @@ class Watcher:
         self._came_from: dict[str, Place] = {}
         self._order = RowOrder()
         self._fans = Fans()
-        self._buried = Buried()
+        self._buried = Buried(self._seen_beside)
         self._tidying = self._calm = self._seen_whole = False
         self._watched = self._names | {Place("talers", seat): Place("talers", seat).zone for seat in seats}
         self._gists: dict[str, Gist] = {}
@@ -197,7 +197,10 @@ class Watcher:
         kept: list[Placed] = []
         if place.kind == "field":
             self._fans.note(place.seat, cards)
-            kept = self._buried.beneath(place, cards, planted_on(state, place), listed, self._seen_beside)
+            back = [c.face.piece for c in cards if self._source(c.face.piece, place) == DISCARD]
+            kept = self._buried.beneath(
+                place, cards, planted_on(state, place), on_the_table=listed, put_back=back
+            )
             beneath = {placed.face for placed in kept}
             cards = [placed for placed in cards if placed.face not in beneath]
         newest_ns = max((placed.since_ns for placed in cards), default=0)
@@ -211,6 +214,11 @@ class Watcher:
             if stay not in self._ghosts:
                 kept.append(placed)
         return kept
+
+    def _source(self, card: str, place: Place) -> Place | None:
+        """Where a card was last seen before it came to this place."""
+        last = self._last[card][0] if card in self._last else place
+        return self._came_from.get(card) if last == place else last
 
     def _is_let_go(self, place: Place, placed: Placed) -> bool:
         """A newcomer with an arm beside it counts once it has been seen without."""
@@ -244,10 +252,14 @@ class Watcher:
         over = [c.since_ns for c in cards if c.since_ns > beside_ns and c.slot < placed.slot + SAME_SLOT]
         if not over:
             return False
-        harvested = any(
-            -HARVEST_BEFORE_NS <= change_ns - min(over) <= HARVEST_AFTER_NS
-            for change_ns in self._market.changes_ns
-        )
+        lately = [
+            (change_ns, top)
+            for change_ns, top in self._market.changes
+            if -HARVEST_BEFORE_NS <= change_ns - min(over) <= HARVEST_AFTER_NS
+        ]
+        # Until somebody has been seen to fan, another bean's harvest says nothing about this one.
+        its_own = any(top in (None, bean_of(card)) or change_ns >= min(over) for change_ns, top in lately)
+        harvested = its_own or (bool(lately) and self._fans.ever_seen)
         return self._fans.was_replaced(place.seat, card, harvested=harvested)
 
     def _remember(
@@ -335,7 +347,7 @@ class Watcher:
         )
 
     def _unlanded(self, held: dict[str, Place]) -> frozenset[str]:
-        landed_ns = self._market.changes_ns[-1] + HARVEST_AFTER_NS if self._market.changes_ns else 0
+        landed_ns = self._market.changes[-1][0] + HARVEST_AFTER_NS if self._market.changes else 0
         return frozenset(
             card
             for card, (left_ns, _) in self._left.items()
