@@ -31,6 +31,13 @@ def test_a_foul_is_kept_out_of_the_log_until_it_is_let_stand():
     assert viewing.match.ledger.standing[-1].entry.let_stand
 
 
+def test_a_foul_can_be_answered_by_taking_the_table_as_it_lies():
+    viewing = Viewing(changing(DEALT, FOULS["wrong-card"][1])).rest(5)
+    viewing.match.act("as-it-lies", {})
+    assert (field(viewing), viewing.wait(30).prompts("foul")) == (("mean.1",), [])
+    assert [question.code for question in viewing.prompts("question")] == ["check-scores"]
+
+
 def test_equal_stories_with_other_scores_are_a_question():
     viewing = Viewing(changing(DEALT, *UNSEEN)).rest().wait(8)
     (question,) = viewing.prompts("question")

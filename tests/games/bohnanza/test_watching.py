@@ -232,6 +232,11 @@ def test_bots_that_stack_their_fields_are_followed_through(seed):
     assert (tally.exact_scores, tally.false_fouls, tally.questions) == (1, 0, 0)
 
 
+def test_a_first_harvest_that_is_put_back_is_no_reshuffle_with_hidden_hands():
+    tally = trial(set_up("bohnanza", 5, {"hidden-hands": True}), 10223, pixels=False)
+    assert (tally.exact_scores, tally.false_fouls) == (1, 0)
+
+
 def test_a_row_that_is_laid_down_for_a_moment_is_not_shown_with_hidden_hands():
     viewing = Viewing(changing(DEALT, PLANTED), options={"hidden-hands": True}).rest(5)
     everything = repr((viewing.match.outlook(), viewing.match.ledger.entries))

@@ -14,6 +14,8 @@ from companion.table.pieces import BACK, BACK_FACE
 
 # The count of the deck lags by the cards that are in the air: two revealed and three drawn.
 NEARLY_OUT = 5
+# With hidden hands it lags by a further five draws at most, of turns that were not told apart.
+MISCOUNT = 15
 # A card on the discard pile that no harvest explains is forgotten after some three turns.
 NEWS_PLANTINGS = 14
 # Talers that pay for a field reach the discard pile within this time of leaving the track.
@@ -54,16 +56,20 @@ class Market:
         heap = tuple(placed.face.piece for placed in discard.pieces if placed.face.id != BACK)
         if deck_empty:
             self._empty_pass = number
-        nearly_out = self._variant.hidden_hands or deck_size(self._variant, state)[0] <= NEARLY_OUT
+        left, hidden = deck_size(self._variant, state)[0], self._variant.hidden_hands
         # A harvest that is put back empties the pile too.
         taken_up = not heap and any(
             card in state.pile.harvested and card not in places for card in self._heap
         )
         on_the_pile = len(state.pile.beans) + sum(len(crop.cards) for crop in state.pile.doubtful)
         refilled = self._empty_pass == number and not deck_empty
-        if refilled and nearly_out and (taken_up or heap[-1:] != self._heap[-1:] or not heap):
+        if (
+            refilled
+            and (hidden or left <= NEARLY_OUT)
+            and (taken_up or heap[-1:] != self._heap[-1:] or not heap)
+        ):
             self._shuffled_pass, self._deck_runs_out = number, True
-        elif taken_up and nearly_out and not deck_empty and on_the_pile > 1:
+        elif taken_up and left <= NEARLY_OUT + MISCOUNT * hidden and not deck_empty and on_the_pile > 1:
             self._shuffled_pass = number
         if not deck_empty:
             self._heap, self._empty_pass = heap, 0
