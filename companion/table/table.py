@@ -146,7 +146,7 @@ class Table:
         if moved_mm <= STILL_MM:
             return
         zone = self._zones[place.zone]
-        track.place = place
+        track.place, track.own_look = place, None
         if moved_mm > RELAID_MM or not track.at_rest:
             track.laid_ns, track.beneath = now_ns, zone.before(place.mat)[1:]
         if moved_mm > RELAID_MM and track.at_rest:
@@ -189,6 +189,7 @@ class Table:
                 self._let_rest(track, looks[track.place.mat], now_ns, hurried=hurried)
         for zone in stale:
             for track in zone.tracks:
+                track.own_look = track.own_look or looks[track.place.mat]
                 if (track.held or track.carried) and not self._is_held(track, looks[track.place.mat], now_ns):
                     track.held = track.carried = False
             # The top of a stack first: what it covered may have gone with it.

@@ -41,7 +41,7 @@ class Track:
     light: Mapping[str, float] = field(default_factory=dict)
     """Blank paper at the other tags on its mat when `white` was taken, by their texts."""
     own_look: Look | None = None
-    """The mat as the piece came to rest."""
+    """The mat as the piece came to lie where it does."""
     bare_since_ns: int | None = None
     touched: bool = False
     """Something has moved there since its tag was last read."""

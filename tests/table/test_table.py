@@ -170,6 +170,20 @@ def test_a_piece_a_little_outside_belongs_to_the_zone_and_one_far_off_to_none():
     assert last.glimpses["chip2"].zone is None
 
 
+@pytest.mark.parametrize("moved_from", [0, 4])
+@pytest.mark.parametrize("askew_mm", [-2.0, 2.0])
+def test_a_card_out_of_the_middle_of_a_row_is_seen_to_be_gone(moved_from, askew_mm):
+    def row(first):
+        cards = enumerate(["mean.1", "mean.2", "mean.3"])
+        return {card: Put(card, "seat1.row", first + n, (askew_mm * (n == 1), 0.0)) for n, card in cards}
+
+    script = new_script(**row(2 + moved_from))
+    script.carry(1, row(2) if moved_from else {})
+    script.wait(1.0)
+    script.carry(1, {"mean.2": None})
+    assert faces(watch(script)[-1], "seat1.row") == ["mean.1", "mean.3"]
+
+
 def test_a_card_in_passing_never_lies_on_the_table():
     script = new_script()
     for _ in range(6):

@@ -237,6 +237,7 @@ class Comparison:
             and self.state.plantings - crop.plantings <= OVERSHOOT_PLANTINGS
         )
         alone = len(run) == 1 and not any(bean_of(card) == bean_of(run[0]) for card in self.strays)
+        alone = alone and crop is not None and not self.view.came_after(run[0], crop.cards)
         if 0 < len(left_behind) <= len(run) and (overshot or left_behind[0] in self.lingering):
             self.plain.append(Recognise(run[-1], left_behind[0]))
         elif (overshot and alone) or self._is_rest_of_the_crop(place, run):

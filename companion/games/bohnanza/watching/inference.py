@@ -67,6 +67,8 @@ END_COST, UNSURE_END_COST = 0.125, 20.0
 END_IS_FINAL_S = 20.0
 # Moves stay provisional for a turn beyond their own, or for this many planted cards if turns cannot be told.
 PROVISIONAL_PLANTINGS = 10
+# The table changes about this often in one turn.
+RECENT_MOMENTS = 8
 
 
 class BohnanzaInference:
@@ -123,7 +125,10 @@ class BohnanzaInference:
             return is_taken_back(before, move, view) or (view.calm and self._may_be_hasty(before, move, view))
         if isinstance(move, Draw):
             return is_overdrawn(view.latest)
-        if isinstance(move, Scoop | Lift) or (isinstance(move, Harvest) and move.unseen):
+        if isinstance(move, Harvest) and move.unseen:
+            # Taking an old harvest back would reopen its turn, and excuse any trade with that player.
+            return is_a_guess(move) or view.left_at(move.unseen)[0] >= view.moment - RECENT_MOMENTS
+        if isinstance(move, Scoop | Lift):
             return True
         order_matters = self._variant.strict_cover or self._variant.protect_single
         return order_matters and isinstance(move, Plant) and move.card in view.newcomers
@@ -318,7 +323,8 @@ class BohnanzaInference:
         signs = len(comparison.unseen_new) + sum(isinstance(move, Plant | Trade) for move in comparison.plain)
         signs += sum(max(comparison.surplus(seat), 0) for seat in range(1, self._variant.players + 1))
         signs += self._variant.hidden_hands and view.piles.deck == "there" and view.piles.deck_runs_out
-        signs += sum(
+        # Nobody trades after the last draw, so a card that leaves a row with a run is then being tidied up.
+        signs += (not comparison.state.turn.drawn) * sum(
             bean_of(card) == bean_of(cleared.run[0])
             and view.left_at((card,))[0] == view.left_at(cleared.run)[0]
             for cleared in comparison.cleared

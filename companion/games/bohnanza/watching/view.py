@@ -139,6 +139,10 @@ class View:
         run_ns = self.left_at(run)[1]
         return not run_ns or self.departures.get(card, (0, 0))[1] <= run_ns + TOGETHER_NS
 
+    def came_after(self, card: str, run: Cards) -> bool:
+        """Whether a card was planted well after a run had left."""
+        return 0 < self.left_at(run)[1] < self.planted_ns.get(card, 0) - LATE_NEWS_NS
+
     def may_be_discarded(self, card: str) -> bool:
         """Whether the discard pile has changed since a card left its place."""
         return self.departures.get(card, (0, 0))[1] <= self.piles.changed_ns + LATE_NEWS_NS
