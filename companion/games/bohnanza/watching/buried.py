@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 
 from companion.games.bohnanza.places import Place
 from companion.games.bohnanza.state import Cards, top_run
+from companion.games.bohnanza.watching.gist import SAME_SLOT
 from companion.table.evidence import Placed, Presence
 
 
@@ -56,8 +57,16 @@ class Buried:
 
 
 def lay_on_top(card: str, listed: Sequence[Placed], planted: Cards) -> bool:
-    """Whether all that seems to cover a card was planted before it, and has surfaced because it went."""
+    """Whether a card that was planted earlier has surfaced in its place, or in that of one beneath it."""
+    heights = {other: height for height, other in enumerate(planted)}
     showing = [placed for placed in listed if placed.presence is not Presence.COVERED]
-    earlier = planted[: planted.index(card)] if card in planted else ()
-    read = any(placed.presence is Presence.THERE for placed in showing)
-    return read and all(placed.face.piece in earlier for placed in showing)
+    if card not in heights or any(heights.get(p.face.piece, len(planted)) >= heights[card] for p in showing):
+        return False
+    return any(
+        heights[read.face.piece] < heights.get(covered.face.piece, -1) <= heights[card]
+        and covered.slot < read.slot + SAME_SLOT
+        for read in showing
+        if read.presence is Presence.THERE
+        for covered in listed
+        if covered.presence is Presence.COVERED
+    )

@@ -39,6 +39,14 @@ def is_a_guess(move: Move) -> bool:
     return isinstance(move, Scoop) and any(map(is_stand_in, move.cards))
 
 
+def is_paid_for(before: State, move: Move, after: State, view: View) -> bool:
+    """Whether a harvest earned Talers, and its owner has taken them and all that came since."""
+    if not isinstance(move, Harvest):
+        return False
+    earned = after.seat(move.seat).talers > before.seat(move.seat).talers
+    return earned and view.talers[move.seat - 1] >= view.latest.seat(move.seat).talers
+
+
 def is_taken_back(before: State, move: Move, view: View) -> bool:
     """Whether a card of this move now lies where the move, or play after it, cannot have left it."""
     places = view.places
@@ -90,5 +98,6 @@ def _is_unpaid(before: State, move: Harvest | Scoop, view: View) -> bool:
     """A guess that rested on a Taler falls when that is put back, or proves to be for the next harvest."""
     short = view.surplus(view.latest, move.seat) < 0
     just_now = view.latest.plantings - before.plantings <= len(cards_of(move)) + 1
-    rested_on_it = move.seat in view.refunds or (isinstance(move, Scoop) and just_now)
+    put_away = view.piles.deck == "empty" and not view.talers[move.seat - 1]
+    rested_on_it = (move.seat in view.refunds and not put_away) or (isinstance(move, Scoop) and just_now)
     return short and rested_on_it and any(map(is_stand_in, cards_of(move)))

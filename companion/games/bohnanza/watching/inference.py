@@ -35,7 +35,7 @@ from companion.games.bohnanza.state import (
     is_stand_in,
 )
 from companion.games.bohnanza.watching.comparison import Comparison
-from companion.games.bohnanza.watching.doubts import cards_of, is_a_guess, is_taken_back
+from companion.games.bohnanza.watching.doubts import cards_of, is_a_guess, is_paid_for, is_taken_back
 from companion.games.bohnanza.watching.ending import Deck, last_deck
 from companion.games.bohnanza.watching.leads import Leads
 from companion.games.bohnanza.watching.market import NEARLY_OUT
@@ -169,7 +169,7 @@ class BohnanzaInference:
             age = last.plantings - after.plantings
             if isinstance(move, Deal):
                 final = age > 0
-            elif is_a_guess(move):
+            elif is_a_guess(move) and not is_paid_for(states[index], move, after, view):
                 final = age > OPEN_PLANTINGS
             elif self._variant.hidden_hands:
                 final = age > PROVISIONAL_PLANTINGS
@@ -315,7 +315,10 @@ class BohnanzaInference:
         # The last harvest is no way to pay for Talers that lay on a track before it.
         lying = () if view.latest.over else map(min, view.talers, self._rules.scores(view.latest))
         unpaid = sum(max(count - seat.talers, 0) for count, seat in zip(lying, state.seats, strict=False))
-        cost = END_COST + SURPLUS_TALER * unpaid
+        # The last card may have gone straight into a harvest, which is then no tidying up.
+        counted = not self._variant.hidden_hands and not state.turn.drawn and comparison.cleared
+        unrevealed = min(deck_size(self._variant, state)[0], REVEALED_CARDS - state.turn.revealed)
+        cost = END_COST + SURPLUS_TALER * unpaid + (MISSING_REVEAL * max(unrevealed, 0) if counted else 0)
         return (Lead(End(), cost) if due or ended or comparison.cleared else None), due or ended
 
     def _played_on(self, comparison: Comparison) -> float:
