@@ -67,7 +67,7 @@ def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: 
         # One earlier look may hold the same arm, so it is enough that another shows paper. Mat that never
         # looked like paper lies in shadow, and at the rim a pose that is a little off finds the cloth.
         was_paper = any(old[0] >= BARE_LEAST * track.white for old in earlier)
-        if plain and was_paper and _is_on_the_sheet(mat, point, PATCH_RADIUS_MM):
+        if plain and was_paper and mat.holds(point, PATCH_RADIUS_MM):
             return True
         if not any(are_alike(span, old, track.white) for old in earlier):
             return True
@@ -127,11 +127,7 @@ def _is_lifted(tag: Tag, pieces: Sequence[Tag], mat_tags: Sequence[Tag]) -> bool
 def _is_plain_mat(mat: Mat, point: Spot) -> bool:
     """The cloth and the mat's own tags are as dark as an arm."""
     clear_of_tags = all(math.dist(point, tag.centre) > TAG_REACH_MM + BESIDE_MM for tag in mat.tags)
-    return clear_of_tags and _is_on_the_sheet(mat, point)
-
-
-def _is_on_the_sheet(mat: Mat, point: Spot, margin_mm: float = 0.0) -> bool:
-    return all(margin_mm < at < end - margin_mm for at, end in zip(point, mat.size_mm, strict=True))
+    return clear_of_tags and mat.holds(point)
 
 
 def _ring(outline: Outline) -> Iterator[Spot]:

@@ -59,6 +59,10 @@ class Mat:
     zones: tuple[Zone, ...]
     seat: int | None = None
 
+    def holds(self, point: Spot, margin_mm: float = 0.0) -> bool:
+        """Whether a point lies on the sheet, and further than the margin from its edges."""
+        return all(margin_mm < at < end - margin_mm for at, end in zip(point, self.size_mm, strict=True))
+
 
 class Placement(NamedTuple):
     """Where a thing's centre lies on the table, in mm, and how far it is turned clockwise."""

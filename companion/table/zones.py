@@ -135,10 +135,7 @@ class ZoneWatch:
                 ):
                     continue
                 # A slot that lies off the sheet shows the cloth, whatever that looks like.
-                on_sheet = all(
-                    TAG_REACH_MM < at < end - TAG_REACH_MM
-                    for at, end in zip(code, stretch.mat.size_mm, strict=True)
-                )
+                on_sheet = stretch.mat.holds(code, TAG_REACH_MM)
                 if still_ns < SCENERY_NS and (on_sheet or key in self._scenery):
                     return False
                 self._scenery[key] = span
