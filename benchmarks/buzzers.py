@@ -11,10 +11,10 @@ import click
 import numpy as np
 import psutil
 
+from benchmarks.gpio.races import run_races
+from benchmarks.gpio.standin import StandInChip, listening
 from companion.capture.supervisor import NICENESS
-from companion.settings import BuzzerSettings
-from tests.hardware.races import run_races
-from tests.hardware.standin import StandInChip, listening
+from companion.user_files.settings import BuzzerSettings
 
 
 @click.command(help=__doc__)

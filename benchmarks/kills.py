@@ -21,7 +21,7 @@ from random import Random
 from benchmarks.live_table import Phone, companion, free_port, in_process, settings_for
 from companion.cli.serving import stop_signal
 from companion.games.shelf import GAME_IDS, set_up
-from companion.service.views import words_for
+from companion.service.api.views import words_for
 from companion.simulation.demo import Programme, open_demo
 from companion.simulation.demo_camera import LONGEST_STEP_S
 from companion.simulation.trial import by_geometry

@@ -4,10 +4,11 @@ The table is `companion serve`'s, with a simulated 1080p camera at 30 frames a s
 A frame is stamped before it is drawn, so drawing stands in for a sensor's read-out. Presses are bouncing
 edges on a stand-in GPIO chip, heard by the real gpiozero and lgpio.
 
-    python -m benchmarks.latency [GAME...] [--seconds 240]
+    python -m benchmarks.latency [GAME...] [--seconds 240] [--people family]
 """
 
 import argparse
+import math
 import os
 import sys
 import tempfile
@@ -18,20 +19,20 @@ from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
+from benchmarks.gpio.standin import StandInChip, tap
 from benchmarks.live_table import Phone, free_port, in_process, percentile, serve, settings_for
 from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.catalogue import tag_names
 from companion.match.match import Match
-from companion.simulation.bots import write_script
+from companion.simulation.bots import PEOPLE, write_script
 from companion.simulation.film import Film
 from companion.simulation.optics import Optics
 from companion.simulation.stage import Stage
 from companion.simulation.trial import by_geometry, play
 from companion.store.store import Store
 from companion.table.evidence import SECOND
-from companion.table.survey import survey
+from companion.table.photo import find_in_photo
 from hardware.cameras import Frame
-from tests.hardware.standin import StandInChip, tap
 
 FPS = 30
 PLAYERS = 4
@@ -43,9 +44,9 @@ SAME_MOVE_MS = 10_000
 class LiveCamera:
     name = "simulated camera"
 
-    def __init__(self, setup, seed, cue):
+    def __init__(self, script, seed, cue):
         """The bots wait until the file `cue` gives the moment at which their script begins."""
-        self._stage, self._film = Stage(write_script(setup, seed), seed), Film(setup, Optics(), seed)
+        self._stage, self._film = Stage(script, seed), Film(script.setup, Optics(), seed)
         self._cue, self._zero_ns, self._frame = cue, None, 0
 
     def read(self):
@@ -61,7 +62,7 @@ class LiveCamera:
 def watch_game(script, seed, seconds, folder):
     """The log, and when each of its entries reached the phone, in the script's time."""
     port, cue = free_port(), folder / "cue"
-    settings, camera = settings_for(folder / "data", port), partial(LiveCamera, script.setup, seed, cue)
+    settings, camera = settings_for(folder / "data", port), partial(LiveCamera, script, seed, cue)
     pins = settings.buzzers.pins
     with (
         closing(StandInChip(folder / "chip")) as chip,
@@ -90,20 +91,32 @@ def watch_game(script, seed, seconds, folder):
 
 
 def press_delays(script, seed, seconds, ledger, shown_s):
-    """For each press that counts: ms, and whether no arm hid a chip of the claimant's or a bomb."""
+    """For each press that counts: ms, and whether no arm hid a chip of the claimant's or a bomb.
+
+    A press that gets no verdict before its seat's next one has waited for ever.
+    """
     stage, game = Stage(script, seed), find_game(script.setup.game)
     eye = by_geometry(stage, flawless=True)
 
     def readable(scene, boom):
-        seen = survey(game.layout, game.every_piece, tag_names(game.id), eye(scene, boom.at_s))
+        seen = find_in_photo(game.layout, game.every_piece, tag_names(game.id), eye(scene, boom.at_s))
         return sum(piece.zone in ("bombs", f"seat{boom.seat}.chips") for piece in seen.pieces)
 
     verdicts = [entry for entry in ledger.entries if entry.kind == "move" and entry.seq in shown_s]
-    for boom in sorted(boom for boom in script.booms if boom.at_s < seconds and boom.verdict != "none"):
-        delays_s = (shown_s[entry.seq] - boom.at_s for entry in verdicts if entry.seat == boom.seat)
+    counting = sorted(boom for boom in script.booms if boom.at_s < seconds and boom.verdict != "none")
+    for index, boom in enumerate(counting):
+        next_s = next((later.at_s for later in counting[index + 1 :] if later.seat == boom.seat), math.inf)
+        times_s = (
+            shown_s[entry.seq] for entry in verdicts if entry.seat == boom.seat and not entry.refers_to
+        )
         scene = stage.at(boom.at_s)
         in_view = readable(scene, boom) == readable(replace(scene, arms=()), boom)
-        yield min((1000 * delay_s for delay_s in delays_s if 0 < delay_s < 5), default=None), in_view
+        yield (
+            min(
+                (1000 * (at_s - boom.at_s) for at_s in times_s if boom.at_s < at_s < next_s), default=math.inf
+            ),
+            in_view,
+        )
 
 
 def first_logged(ledger):
@@ -141,11 +154,11 @@ def move_delays(script, seed, seconds, ledger, shown_s):
             yield 1000 * (shown_s[twins[index].seq] - left_s) if index in twins else None, True
 
 
-def measure(game, seconds):
+def measure(game, seconds, people):
     samples, seed = [], 0
     while seconds >= SHORTEST_RUN_S or not seed:
         seed += 1
-        script = write_script(set_up(game, PLAYERS), seed)
+        script = write_script(set_up(game, PLAYERS), seed, people=people)
         span_s = min(seconds, Stage(script, seed).seconds)
         with tempfile.TemporaryDirectory() as folder:
             watched = watch_game(script, seed, span_s, Path(folder))
@@ -164,15 +177,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", metavar="GAME")
     parser.add_argument("--seconds", type=float, default=240, help="of play, for each game")
+    parser.add_argument("--people", choices=PEOPLE, default=PEOPLE[0])
     arguments = parser.parse_args()
     print(
         "| Game | Events | Median ms | 95th percentile | Worst | Not shown alike |\n|---|---|---|---|---|---|"
     )
     for game in arguments.games or GAME_IDS:
-        samples = measure(game, arguments.seconds)
+        samples = measure(game, arguments.seconds, arguments.people)
         if not all(in_view for _, in_view in samples):
             report(f"{game}, chips in view", [delay for delay, in_view in samples if in_view])
-        report(game, [delay for delay, _ in samples])
+        report(f"{game}, all presses" if game == "bubble-bomb" else game, [delay for delay, _ in samples])
     print(f"load average: {os.getloadavg()[1]:.1f}")
 
 

@@ -16,14 +16,14 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.waiting import PATIENCE_S
 from companion.cli.serving import stop_signal
-from companion.service.keys import KeyFile
+from companion.service.joining.keys import KeyFile
 from companion.service.real_table import open_table
-from companion.settings import ServerSettings, Settings, SpeakerSettings
+from companion.user_files.settings import ServerSettings, Settings, SpeakerSettings
 from hardware.cameras import Frame
 
 ROOT = Path(__file__).parents[1]
-PATIENCE_S = 90
 
 
 def free_port():
@@ -73,7 +73,7 @@ def serve(settings, camera, *, timed_by_frames=False):
     tables, stop = [], stop_signal()
 
     def frame_clock():
-        latest = tables and tables[0].host.lookout.latest
+        latest = tables and tables[0].state.camera_monitor.latest
         return latest.at_ns if latest else 0
 
     clock = frame_clock if timed_by_frames else time.monotonic_ns
@@ -113,11 +113,19 @@ class Phone:
         return json.loads(body) if answer.headers.get_content_type() == "application/json" else body
 
     def do(self, name, **fields):
-        body = json.dumps({"do": name, **fields}).encode()
-        request = urllib.request.Request(
-            f"{self.url}/api/commands", body, {"Content-Type": "application/json"}
-        )
-        self._opener.open(request, timeout=PATIENCE_S).close()
+        self.post("/api/commands", do=name, **fields)
+
+    def post(self, path, **fields):
+        return json.loads(self.send(path, json.dumps(fields).encode(), "application/json"))
+
+    def send(self, path, body, media_type):
+        request = urllib.request.Request(self.url + path, body, {"Content-Type": media_type})
+        with self._opener.open(request, timeout=PATIENCE_S) as answer:
+            return answer.read()
+
+    def open(self, path, body=None, headers=()):
+        """For what is too large to hold, and may take minutes."""
+        return self._opener.open(urllib.request.Request(self.url + path, body, dict(headers)))
 
     def join(self, folder):
         self.wait_for(lambda _state: True)

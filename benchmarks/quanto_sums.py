@@ -5,11 +5,11 @@ from random import Random
 
 from msgspec.structs import replace
 
-from companion.games.quanto import sums
-from companion.games.quanto.cards import ANY, is_rainbow, number_of
-from companion.games.quanto.fouls import foul_in
-from companion.games.quanto.rules import QuantoRules
-from companion.games.quanto.state import Capture
+from companion.games.quanto.rules import sums
+from companion.games.quanto.rules.cards import ANY, is_rainbow, number_of
+from companion.games.quanto.rules.engine import QuantoRules
+from companion.games.quanto.rules.fouls import foul_in
+from companion.games.quanto.rules.state import Capture
 from companion.games.shelf import set_up
 
 CAPTURES = 3000

@@ -42,7 +42,7 @@ def _mishap(face: Face, random: np.random.Generator) -> Face:
 def wrong_identities(reads: int) -> Iterator[str]:
     reader, total, random = TagReader(every_tag()), Score(), np.random.default_rng(0)
     stock = [_mishap(face, random) for face in islice(cycle(_trimmed()), MISHAPS)]
-    for seed, size in zip(count(), cycle((1.0, 1.25, 1.5, 1.25, 1.5, 2.0))):
+    for seed, size in zip(count(), cycle((0.65, 1.1, 1.5, 0.8, 1.25, 1.5, 1.0, 2.0))):
         studio = Studio(at_size(size, ROOM.but(glare=120 + seed % 7 * 20, glare_mm=120, flicker=0.1)), seed)
         truths = studio.strew(500, stock=stock)
         for number in range(FRAMES_A_TABLE):
@@ -55,10 +55,10 @@ def wrong_identities(reads: int) -> Iterator[str]:
     yield f"{total.shown} tags shown, {total.read + total.wrong} reads, {total.wrong} wrong"
 
 
-def strangers(codes: int, photos: Path | None) -> Iterator[str]:
+def foreign_codes(codes: int, photos: Path | None) -> Iterator[str]:
     reader, stock = TagReader(every_tag()), _trimmed()
     shown = seen = 0
-    for seed, size in zip(count(), cycle((0.9, 1.0, 1.25, 1.5, 2.0, 3.0))):
+    for seed, size in zip(count(), cycle((0.55, 0.65, 0.8, 1.0, 1.25, 1.5, 3.0))):
         studio = Studio(at_size(size, ROOM.but(blur_px=(0.5, 0.7, 0.7, 1.0, 1.3)[seed % 5])), seed)
         shown += len(studio.strew(400, spoils.foreign, stock))
         seen += len(reader.read(studio.frame()).tags)

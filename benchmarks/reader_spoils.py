@@ -131,7 +131,7 @@ def with_code(face: Face, code: np.ndarray) -> Face:
 
 
 def foreign(face: Face, random: np.random.Generator) -> Face:
-    """A stranger's code in our frame. Half are as like ours as can be: one letter off, and the same mask."""
+    """A foreign code in our frame. Half are as like ours as can be: one letter off, and the same mask."""
     if random.random() < 0.5:
         at = random.integers(len(face.text))
         letter = random.choice([letter for letter in ALPHABET if letter != face.text[at]])

@@ -10,7 +10,7 @@ from unittest import mock
 import numpy as np
 
 from companion.games.shelf import find_game, set_up
-from companion.referee.turn_search import Search
+from companion.referee.turns.search import Search
 from companion.simulation.series import trial
 
 
@@ -19,19 +19,22 @@ def main():
     parser.add_argument("game")
     parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE")
     parser.add_argument("--games", type=int, default=10)
+    parser.add_argument("--people", choices=("tidy", "family"), default="family")
     args = parser.parse_args()
     counts, options = find_game(args.game).players, dict(pair.split("=", 1) for pair in args.set)
-    times_ms, run = [], Search.run
+    times_ms, run = [], Search.catch_up
 
-    def timed(search, start, story):
+    def timed(search):
         started = time.thread_time()
-        verdict = run(search, start, story)
-        times_ms.append((time.thread_time() - started) * 1000)
-        return verdict
+        if searched := run(search):
+            times_ms.append((time.thread_time() - started) * 1000)
+        return searched
 
-    with mock.patch.object(Search, "run", timed):
+    with mock.patch.object(Search, "catch_up", timed):
         for seed in range(args.games):
-            trial(set_up(args.game, counts[seed % len(counts)], options), seed, pixels=False)
+            trial(
+                set_up(args.game, counts[seed % len(counts)], options), seed, pixels=False, people=args.people
+            )
     median, p99, most = np.percentile(times_ms, (50, 99, 100))
     print(
         f"{len(times_ms)} searches: median {median:.2f} ms, 99th percentile {p99:.1f} ms, most {most:.1f} ms"

@@ -55,7 +55,7 @@ class Buzzers:
                 self._look()
                 self._pass_on()
                 self._on_status(self._status())
-        except Exception as error:  # Buzzers that die unseen would cost somebody a Boom.
+        except Exception as error:  # Buzzers that die unseen would cost somebody a point.
             self._on_status(Status("gpio-failed", {"reason": str(error)}))
 
     def _take_edges(self) -> bool:

@@ -23,7 +23,10 @@ NOISY_WINDOW_NS = 10_000 * MS
 
 
 class Debouncer:
-    """Feed it every edge, and `look` at the pin's level now and then. Each returns a press's stamp."""
+    """Turns a bouncing switch's edges into presses.
+
+    Feed it every edge, and `look` at the pin's level now and then. Each returns a press's stamp.
+    """
 
     def __init__(self, down: bool, now_ns: int) -> None:
         self.closing_since_ns: int | None = None

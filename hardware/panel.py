@@ -10,7 +10,9 @@ from hardware.status import DeviceError, Status
 
 
 class Panel:
-    """Never raises: without pins there is still a game, and `status` says what is wrong.
+    """The buzzers and their lamps.
+
+    Never raises: without pins there is still a game, and `status` says what is wrong.
 
     Start it before other threads, since loading lgpio changes the working directory for a moment.
     """

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import socket
+import sys
 import time
 from pathlib import Path
 
@@ -36,7 +37,7 @@ class Notices:
         self._send(b"STOPPING=1")
 
     def _send(self, message: bytes) -> None:
-        if self._address:
+        if self._address and sys.platform != "win32":
             # A notice that cannot be sent is systemd's to act on, and must not hold up the game.
             with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:
                 sender.setblocking(False)

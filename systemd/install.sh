@@ -6,12 +6,13 @@ usage() {
 Makes a Raspberry Pi (Pi OS Bookworm or Trixie, 64-bit) a Table Companion.
 Run it again to upgrade. Matches and settings are always kept.
 
-usage: sudo systemd/install.sh [--language en|de] [--hotspot | --no-hotspot]
+usage: sudo systemd/install.sh [--language en|de] [--hotspot | --no-hotspot] [--voice]
        sudo systemd/install.sh --uninstall
 
   --language    the language of speech and messages
   --hotspot     open a Wi-Fi of its own whenever no known one is in reach
   --no-hotspot  remove that Wi-Fi
+  --voice       fetch Piper and its voices, which sound kinder than espeak-ng (about 350 MB)
   --uninstall   remove the program
 TEXT
 }
@@ -23,7 +24,9 @@ SETTINGS=/etc/$NAME/settings.toml
 COMMAND=/usr/local/bin/companion
 ANNOUNCEMENT=/etc/avahi/services/$NAME.service
 HOTSPOT=$NAME-hotspot
-UNITS=("$NAME.service" "$NAME-power-off.path" "$NAME-power-off.service")
+UNITS=("$NAME.service" "$NAME-power-off.path" "$NAME-power-off.service" "$NAME-leave-hotspot".{service,timer})
+WIFI_SETTINGS=/etc/NetworkManager/conf.d/$NAME.conf
+VOICES=(en_US-ljspeech-medium de_DE-thorsten-medium)
 # The system's own, since only that one sees picamera2 and lgpio.
 PYTHON=/usr/bin/python3
 
@@ -92,7 +95,7 @@ write_settings() {
     port=$("$release/bin/python" -I - "$SETTINGS" <<'PYTHON'
 import pathlib, sys
 from companion.errors import CompanionError
-from companion.settings import load_settings
+from companion.user_files.settings import load_settings
 try:
     print(load_settings(pathlib.Path(sys.argv[1])).server.port)
 except CompanionError as error:
@@ -108,6 +111,12 @@ switch_to_release() {
         install -m 644 "$here/$unit" /etc/systemd/system/
     done
     install -m 755 "$here/companion" "$COMMAND"
+    install -m 755 "$here/leave-hotspot.sh" "$HOME_DIR"
+    # A dozing radio holds a phone's Boom up for as much as half a second. It counts from the next connection.
+    install -D -m 644 /dev/stdin "$WIFI_SETTINGS" <<<$'[connection]\nwifi.powersave = 2'
+    if booted && command -v nmcli >/dev/null; then
+        nmcli general reload conf || true
+    fi
     mkdir -p "$(dirname "$ANNOUNCEMENT")"
     sed "s/@PORT@/$port/" "$here/avahi.service.xml" >"$ANNOUNCEMENT"
     # The release is on the card before anything points at it, in case the plug is pulled now.
@@ -125,29 +134,60 @@ switch_to_release() {
     sync --file-system "$release"
 }
 
+# Piper is a program of its own, under the GPL, in a venv of its own. Without it, espeak-ng speaks.
+add_voices() {
+    step "Fetching Piper and its voices"
+    local folder=$HOME_DIR/voices voice
+    $PYTHON -m venv "$folder"
+    "$folder/bin/python" -m pip install --quiet --no-cache-dir --prefer-binary 'piper-tts>=1.3,<2' ||
+        fail "Could not install Piper. Check the network and the free space, and run this again."
+    for voice in "${VOICES[@]}"; do
+        [[ ! -e $folder/$voice.onnx ]] || continue
+        if "$folder/bin/python" -m piper.download_voices --download-dir "$folder/new" "$voice" 2>/dev/null; then
+            mv "$folder/new/$voice".onnx{.json,} "$folder"
+        else
+            echo "Could not fetch the voice $voice, so espeak-ng speaks that language. Run this again later." >&2
+        fi
+        rm -rf "$folder/new"
+    done
+    runuser -u "$NAME" -- ln -sfnT "$folder" "$DATA/voices"
+}
+
 has_hotspot() { nmcli connection show "$HOTSPOT" >/dev/null 2>&1; }
 
 add_hotspot() {
     step "Setting up the hotspot"
-    need_packages dnsmasq-base
+    need_packages dnsmasq-base iw
+    local password
     if ! has_hotspot; then
-        local password
         password=$($PYTHON -c 'import secrets
 print("".join(secrets.choice("abcdefghjkmnpqrstvwxyz23456789") for _ in range(12)))')
-        # Its low priority lets a known Wi-Fi win. It is not started now, which would cut off an SSH session.
+        # Its low priority lets a known Wi-Fi win. On an idle radio it starts at once, so it must be complete.
         nmcli connection add type wifi con-name "$HOTSPOT" ssid "Table Companion" \
             connection.autoconnect yes connection.autoconnect-priority -100 \
             wifi.mode ap wifi.band bg ipv4.method shared ipv4.addresses 10.42.0.1/24 ipv6.method disabled \
             wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn wifi-sec.pairwise ccmp wifi-sec.group ccmp \
-            wifi-sec.psk "$password" >/dev/null
+            wifi-sec.pmf disable wifi-sec.psk "$password" >/dev/null
     fi
-    echo "Where no known Wi-Fi is in reach, the Pi opens its own when it starts."
-    echo "  Wi-Fi:     Table Companion"
-    echo "  Password:  $(nmcli --show-secrets --get-values 802-11-wireless-security.psk connection show "$HOTSPOT")"
-    echo "  Address:   http://10.42.0.1$([[ $port == 80 ]] || echo ":$port")"
+    # Otherwise it offers WPA3 and protected management frames, with which the Pi's chip lets no phone in.
+    nmcli connection modify "$HOTSPOT" wifi-sec.pmf disable
+    password=$(nmcli --escape no --show-secrets --get-values 802-11-wireless-security.psk connection show "$HOTSPOT")
+    # For `companion join`, which shows it as a QR code.
+    $PYTHON -c 'import json, sys
+print(json.dumps({"name": "Table Companion", "password": sys.stdin.read()[:-1], "host": "10.42.0.1"}))' <<<"$password" |
+        runuser -u "$NAME" -- tee "$DATA/hotspot.json" >/dev/null
+    systemctl --quiet enable "$NAME-leave-hotspot.timer"
+    if booted; then
+        systemctl start "$NAME-leave-hotspot.timer"
+    fi
 }
 
 remove_hotspot() {
+    rm -f "$DATA/hotspot.json"
+    if [[ -e /etc/systemd/system/$NAME-leave-hotspot.timer ]]; then
+        systemctl --quiet disable "$NAME-leave-hotspot.timer"
+        ! booted || systemctl stop "$NAME-leave-hotspot.timer"
+    fi
     if has_hotspot; then
         nmcli connection delete "$HOTSPOT" >/dev/null
     fi
@@ -160,15 +200,16 @@ uninstall() {
         fi
         systemctl --quiet disable "$NAME.service"
     fi
-    rm -rf "${UNITS[@]/#//etc/systemd/system/}" "$COMMAND" "$ANNOUNCEMENT" "$HOME_DIR"
+    remove_hotspot
+    rm -rf "${UNITS[@]/#//etc/systemd/system/}" "$COMMAND" "$ANNOUNCEMENT" "$WIFI_SETTINGS" "$HOME_DIR"
+    [[ ! -L $DATA/voices ]] || rm "$DATA/voices"
     if booted; then
         systemctl daemon-reload
     fi
-    remove_hotspot
     echo "Table Companion is removed. Your matches are still in $DATA, and the settings in $SETTINGS."
 }
 
-language='' hotspot='' remove=''
+language='' hotspot='' voices='' remove=''
 while (($#)); do
     case $1 in
     --language)
@@ -178,6 +219,7 @@ while (($#)); do
         ;;
     --hotspot) hotspot=add ;;
     --no-hotspot) hotspot=remove ;;
+    --voice) voices=yes ;;
     --uninstall) remove=yes ;;
     -h | --help) usage && exit ;;
     *) fail "There is no option $1. See them with --help." ;;
@@ -202,7 +244,10 @@ install_packages
 build_release
 make_user
 write_settings
+[[ -z $voices ]] || add_voices
 switch_to_release
+# An upgrade brings an existing hotspot up to date.
+[[ -n $hotspot ]] || ! has_hotspot || hotspot=add
 case $hotspot in
 add) add_hotspot ;;
 remove) remove_hotspot ;;

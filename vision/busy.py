@@ -22,20 +22,25 @@ PATCH_COST_CELLS = 500
 NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-class Field:
+class SearchArea:
     """One window at one level of the pyramid."""
 
-    def __init__(self, image: Grey, level: int, window: Window) -> None:
+    def __init__(self, image: Grey, level: int, window: Window, cells: Grey | None = None) -> None:
+        """`cells` is the image halved three times, if that is at hand."""
         self.level = level
-        self._left, self._top, right, bottom = (edge >> level for edge in window)
-        grey = image[self._top : bottom, self._left : right]
+        left, top, right, bottom = (edge >> level for edge in window)
+        self._left, self._top = left - left % CELL_PX, top - top % CELL_PX
+        grey = image[self._top : bottom + -bottom % CELL_PX, self._left : right + -right % CELL_PX]
         if grey.shape[0] % CELL_PX or grey.shape[1] % CELL_PX:
             pad = [-side % CELL_PX for side in grey.shape]
             grey = np.asarray(cv2.copyMakeBorder(grey, 0, pad[0], 0, pad[1], cv2.BORDER_REPLICATE), np.uint8)
         mean = cv2.blur(grey, (MEAN_PX, MEAN_PX))
         self._depth = np.asarray(cv2.subtract(mean, grey, dst=mean), np.uint8)
         self._cell_depth = _cells(self._depth)
-        light = _with_neighbours(_cells(grey))
+        rows, columns = self._cell_depth.shape
+        if cells is not None:
+            cells = cells[self._top // CELL_PX :, self._left // CELL_PX :][:rows, :columns]
+        light = _with_neighbours(_cells(grey) if cells is None or cells.shape != (rows, columns) else cells)
         # Glare squeezes contrast against white, as shadow does against black.
         self._scale = 2 / (np.minimum(light, 1.3 * (255 - light)) + DARK_LEVELS)
         self._mean_depth = _with_neighbours(self._cell_depth)
@@ -56,21 +61,16 @@ class Field:
         if len(known) == self._wiped:
             return
         cells, self._wiped = self._in_cells(grown(known[self._wiped :], WIPED)), len(known)
-        (rows, columns), first = self.busy.shape, cells[:, 0]
-        reach = np.abs(first - cells[:, 2])
-        near = (np.abs(first.real - columns / 2) < columns / 2 + reach) & (
-            np.abs(first.imag - rows / 2) < rows / 2 + reach
-        )
-        for polygon in polygons(cells[near]):
-            cv2.fillConvexPoly(self._cell_depth, polygon, (0,))
+        cv2.fillPoly(self._cell_depth, list(polygons(cells)), (0,))
         self.busy = _with_neighbours(self._cell_depth) * self._scale
 
-    def patches(self, least_busy: float) -> list[Window]:
-        """The cells around each busy area that is wider than a line; all of them, if there are many."""
-        chosen = cv2.erode((self.busy >= least_busy).view(np.uint8), np.ones((2, 2), np.uint8))
-        areas = cv2.findContours(
-            cv2.dilate(chosen, np.ones((5, 5), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-        )[0]
+    def patches(self, least_busy: float, least_cells: int = 2) -> list[Window]:
+        """The cells around each busy area that is so many cells wide; all of them, if there are many."""
+        chosen = cv2.erode((self.busy >= least_busy).view(np.uint8), np.ones((least_cells,) * 2, np.uint8))
+        if not chosen.any():
+            return []
+        reach = np.ones((2 * least_cells + 1,) * 2, np.uint8)
+        areas = cv2.findContours(cv2.dilate(chosen, reach), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         boxes = [(x, y, x + width, y + height) for x, y, width, height in map(cv2.boundingRect, areas)]
         cost = sum((right - left) * (bottom - top) + PATCH_COST_CELLS for left, top, right, bottom in boxes)
         return boxes if cost <= self.busy.size else [(0, 0, self.busy.shape[1], self.busy.shape[0])]
@@ -126,3 +126,7 @@ def _cells(image: Grey) -> Grey:
 
 def _with_neighbours(cells: Grey) -> Floats:
     return np.asarray(cv2.boxFilter(cells, cv2.CV_32F, NEIGHBOURS.shape), np.float32)
+
+
+# As released in 0.1.0.
+Field = SearchArea

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from vision._odds import SURE_LOG_ODDS, Odds
 from vision.geometry import GRID_MODULES, Floats, Indices, blur_matrix, standardised
 from vision.tag import FRAME_MODULES, FRAMED_MODULES, GAP_MODULES, code_modules, data_modules, views
 
@@ -23,14 +24,19 @@ FITTED_SCORE = 0.74
 FITTED_LEAD = 2.4
 """How many times more of the grid every rival must leave unexplained. Blur makes all codes fit better,
 and a badly blurred foreign one has reached a lead of 1.8."""
+RIVAL_LOG_ODDS = 4.0
+"""Too little to name a tag, but enough to doubt that another still lies there."""
 RIVALS = 3
+COARSE_FEATURES = 48
+"""So many of the patterns in which blurred codes differ most are enough to pick the likeliest two."""
 DECOYS = 200
 """Random codes that give rivals to a tag in a short codebook."""
 LOCAL_MODULES = 2.5
 BLURS_MODULES = (0.2, 0.7, 1.4)
 """A mix of these stands for any camera's blur and sharpening."""
 
-VIEWS = np.array(views(np.arange(GRID_MODULES**2).reshape(GRID_MODULES, -1))).reshape(8, -1)  # type: ignore[arg-type]
+_NUMBERED = np.arange(GRID_MODULES**2).reshape(GRID_MODULES, -1)
+VIEWS = np.array(views(_NUMBERED), np.intp).reshape(8, -1)  # type: ignore[arg-type]
 """`grid[VIEWS[v]]` is the grid turned, and from 4 on mirrored."""
 MIRROR_OF = np.array([next(m for m in range(8) if (VIEWS[m] == view[VIEWS[4]]).all()) for view in VIEWS])
 DATA = np.flatnonzero(np.pad(data_modules(), GAP_MODULES))
@@ -70,6 +76,11 @@ class Codebook:
         blur = blur_matrix(GRID_MODULES, TYPICAL_BLUR_MODULES)
         light = detail((blur @ (~inside).astype(np.float32) @ blur.T).reshape(len(codes), -1))
         self._templates = np.ascontiguousarray(standardised(light[:, DATA]).T)
+        self._codes = np.ascontiguousarray(self._templates.T)
+        self._coarse = np.linalg.eigh(self._templates @ self._codes)[1][:, -COARSE_FEATURES:].copy()
+        coarse = self._codes @ self._coarse
+        self._coarse_templates = np.ascontiguousarray((coarse / np.linalg.norm(coarse, axis=1)[:, None]).T)
+        self._odds = Odds(self.ink, DATA)
         fixed = np.flatnonzero(np.pad(~data_modules(), GAP_MODULES))
         self._fixed = VIEWS[:4, fixed]
         common, soften = light[-DECOYS:].mean(axis=0), blur_matrix(GRID_MODULES, HEAVY_BLUR_MODULES)
@@ -81,23 +92,23 @@ class Codebook:
         seen = standardised(grids.take(self._fixed, axis=1))
         return np.asarray(np.maximum(seen @ self._finders[0], seen @ self._finders[1]))
 
-    def glance(self, grids: Floats, turns: Indices) -> Guesses:
+    def match_quickly(self, grids: Floats, turns: Indices) -> Guesses:
         """One matrix product, which settles nearly every tag. Takes the grids' `detail`."""
         rows = np.arange(len(grids))
         view, code = turns.copy(), np.zeros(len(grids), np.intp)
         score, sure = np.zeros(len(grids), np.float32), np.zeros(len(grids), bool)
         for tried in (turns, MIRROR_OF[turns]):
-            scores = standardised(grids[rows[:, None], VIEWED_DATA[tried[rows]]]) @ self._templates
-            each, best = np.arange(len(rows)), scores.argmax(axis=1)
-            view[rows], code[rows], score[rows] = tried[rows], best, scores[each, best]
-            scores[each, best] = 0
-            sure[rows] = score[rows] >= np.maximum(scores.max(axis=1) + PLAIN_LEAD, PLAIN_SCORE)
+            seen = standardised(grids.take(rows[:, None] * grids.shape[1] + VIEWED_DATA[tried[rows]]))
+            likely = _highest(seen @ self._coarse @ self._coarse_templates, 2)
+            best, rival = np.einsum("ikj,ij->ki", self._codes[likely], seen)
+            view[rows], code[rows], score[rows] = tried[rows], likely[:, 0], best
+            sure[rows] = best >= np.maximum(rival + PLAIN_LEAD, PLAIN_SCORE)
             rows = np.flatnonzero(~sure)
             if not len(rows):
                 break
         return Guesses(code, view, score, sure & (code < len(self.texts)))
 
-    def study(self, grids: Floats, even: Floats) -> Guesses:
+    def match_thoroughly(self, grids: Floats, even: Floats) -> Guesses:
         """For grids in uneven light, partly hidden, or smeared: fits each likely code's own blur to them."""
         turns = np.argsort(-self.finders(even), axis=1)[:, :2]
         tried = np.concatenate([turns, MIRROR_OF[turns]], axis=1)
@@ -105,11 +116,7 @@ class Codebook:
         scores = (
             standardised(even[rows[:, :, None], VIEWED_DATA[tried]]).reshape(-1, len(DATA)) @ self._templates
         )
-        scores = scores.reshape(len(grids), -1)
-        likely = np.empty((len(grids), 1 + RIVALS), np.intp)
-        for rank in range(1 + RIVALS):
-            likely[:, rank] = scores.argmax(axis=1)
-            scores[rows[:, 0], likely[:, rank]] = -1
+        likely = _highest(scores.reshape(len(grids), -1), 1 + RIVALS)
         code, view = likely % len(self.ink), tried[rows, likely // len(self.ink)]
         seen = np.stack([light[rows[:, :, None], VIEWED_DATA[view]] for light in (grids, even)], axis=2)
         left = self._unexplained(standardised(seen), code)
@@ -119,7 +126,18 @@ class Codebook:
         code, view = code[rows[:, 0], order[:, 0]], view[rows[:, 0], order[:, 0]]
         score = np.sqrt(np.clip(1 - best, 0, 1))
         sure = (score >= FITTED_SCORE) & (runner_up >= FITTED_LEAD * best) & (code < len(self.texts))
+        if len(rest := np.flatnonzero(~sure)):
+            odds = self._odds.judge(grids[rest], VIEWS[tried[rest]])
+            won = (odds.log_odds >= SURE_LOG_ODDS) & (odds.code < len(self.texts))
+            rest = rest[won]
+            code[rest], view[rest], score[rest] = odds.code[won], tried[rest, odds.view[won]], odds.score[won]
+            sure[rest] = True
         return Guesses(code, view, score, sure)
+
+    def likeliest(self, grids: Floats) -> Indices:
+        """The code that each upright, blurred grid seems to show, or -1 if none stands out."""
+        odds = self._odds.judge(grids, VIEWS[None, :1])
+        return np.where(odds.log_odds >= RIVAL_LOG_ODDS, odds.code, -1)
 
     def _unexplained(self, seen: Floats, code: Indices) -> Floats:
         """The share of variance that is left when each module may shade its eight neighbours in any way."""
@@ -129,6 +147,18 @@ class Codebook:
         along = basis @ seen.swapaxes(2, 3)
         weights = np.linalg.solve(basis @ basis.swapaxes(2, 3) + np.eye(9, dtype=np.float32) / 100, along)
         return np.asarray(1 - (weights * along).sum(axis=2), np.float32)
+
+    # As released in 0.1.0.
+    glance, study = match_quickly, match_thoroughly
+
+
+def _highest(scores: Floats, count: int) -> Indices:
+    """The columns of each row's highest scores, best first. Overwrites those scores."""
+    rows, columns = np.arange(len(scores)), np.empty((len(scores), count), np.intp)
+    for rank in range(count):
+        columns[:, rank] = scores.argmax(axis=1)
+        scores[rows, columns[:, rank]] = -np.inf
+    return columns
 
 
 def detail(grids: Floats) -> Floats:

@@ -8,14 +8,17 @@ import numpy as np
 
 from vision import matches
 from vision.codebook import Codebook
-from vision.geometry import BATCH, NO_QUADS, QUAD_MODULES, Grey, Points, polygons, rescaled
+from vision.geometry import BATCH, NO_QUADS, QUAD_MODULES, Grey, Points, module_px, polygons, rescaled
 from vision.matches import Matches, joined
 
 TAKEN_CELL_PX = 8
 
 
 class Finds:
-    """Quadrilaterals are in the frame's pixels; `level` says in which image of the pyramid to read them."""
+    """The tags that a search has found in one frame so far.
+
+    Quadrilaterals are in the frame's pixels; `level` says in which image of the pyramid to read them.
+    """
 
     def __init__(self, book: Codebook, levels: Sequence[Grey], known: Points) -> None:
         self.quads = known
@@ -27,8 +30,13 @@ class Finds:
         self._doubtful: dict[int, list[Points]] = {}
         height, width = levels[0].shape
         self._taken = np.zeros((height // TAKEN_CELL_PX + 1, width // TAKEN_CELL_PX + 1), np.uint8)
-        for polygon in polygons(rescaled(known, 1 / TAKEN_CELL_PX)):
-            cv2.fillConvexPoly(self._taken, polygon, (1,))
+        cv2.fillPoly(self._taken, list(polygons(rescaled(known, 1 / TAKEN_CELL_PX))), (1,))
+        self._total_px = float(module_px(known).sum())
+
+    @property
+    def module_px(self) -> float:
+        """The mean of `quads`, of which there must be some."""
+        return self._total_px / len(self.quads)
 
     @property
     def matches(self) -> Matches:
@@ -43,19 +51,20 @@ class Finds:
     def doubtful(self) -> int:
         return sum(len(quads) for parts in self._doubtful.values() for quads in parts)
 
-    def glance(self, quads: Points, level: int) -> None:
+    def match_quickly(self, quads: Points, level: int) -> None:
         """Keep the candidates that plainly are tags, and put the doubtful ones by."""
         for batch in _batches(self._free(quads), level):
-            found, doubtful = matches.glance(self._book, self._levels[level], batch)
+            found, doubtful = matches.match_quickly(self._book, self._levels[level], batch)
             self._keep(found, level)
-            self._doubtful.setdefault(level, []).append(rescaled(doubtful, 2**level))
+            if len(doubtful):
+                self._doubtful.setdefault(level, []).append(rescaled(doubtful, 2**level))
 
     def settle(self) -> None:
         """Study the doubtful ones."""
         while self._doubtful:
             level, quads = self._doubtful.popitem()
             for batch in _batches(_distinct(self._free(np.concatenate(quads))), level):
-                found, foreign, unread = matches.study(self._book, self._levels[level], batch)
+                found, foreign, unread = matches.match_thoroughly(self._book, self._levels[level], batch)
                 self._keep(found, level)
                 self.foreign += foreign
                 self._unread = np.concatenate([self._unread, rescaled(unread, 2**level)])
@@ -72,6 +81,7 @@ class Finds:
                 new.append(row)
         self._parts.append(found if len(new) == len(outlines) else found.pick(new))
         self.quads = np.concatenate([self.quads, self._parts[-1].quads])
+        self._total_px += float(module_px(self._parts[-1].quads).sum())
 
     def _cells(self, quads: Points) -> tuple[Any, Any]:
         centres = np.maximum(quads.sum(axis=1).view(np.float32) / (4 * TAKEN_CELL_PX), 0).reshape(-1, 2)
@@ -80,6 +90,9 @@ class Finds:
 
     def _free(self, quads: Points) -> Points:
         return quads[self._taken[self._cells(quads)] == 0] if len(quads) else quads
+
+    # As released in 0.1.0.
+    glance = match_quickly
 
 
 def _batches(quads: Points, level: int) -> list[Points]:

@@ -84,6 +84,8 @@ def grown(quads: Points, factor: float | Floats) -> Points:
 
 def rescaled(quads: Points, factor: float) -> Points:
     """The same quadrilaterals in an image `factor` times the size."""
+    if factor == 1:
+        return np.asarray(quads, np.complex64)
     return np.asarray(quads * factor + (factor - 1) * (0.5 + 0.5j), np.complex64)
 
 

@@ -9,7 +9,7 @@ from vision import matches, motion
 from vision.busy import Window
 from vision.codebook import codebook
 from vision.flaws import flaws
-from vision.geometry import Grey, module_px
+from vision.geometry import Grey
 from vision.reader import checked, shades
 from vision.reading import Flaw, Reading
 from vision.search import Search, best_level, pyramid
@@ -17,6 +17,8 @@ from vision.shades import CellShades
 from vision.sweep import Sweep, widened
 from vision.tag import TAG_MODULES
 from vision.tracks import Tracks
+
+__all__ = ["LiveReader"]
 
 MOTION_LEVEL = 3
 WHOLE_FRAME_SHARE = 0.6
@@ -60,7 +62,7 @@ class LiveReader:
             self._usual = 0.0
         if windows or len(lost):
             search = Search(self._book, levels, tracks.quads, self._usual)
-            search.finds.glance(lost, 0)
+            search.finds.match_quickly(lost, 0)
             search.scan(windows, self._levels(len(levels)))
             tracks.add(search.finds.matches)
             self._usual = search.usual
@@ -73,16 +75,15 @@ class LiveReader:
         self._count += 1
         moved = tuple(
             (float(left << level), float(top << level), float(right << level), float(bottom << level))
-            for left, top, right, bottom in motion.boxes(changed, tiles)
+            for left, top, right, bottom in (motion.boxes(changed, tiles) if tiles.any() else ())
         )
         return Reading(self._size, tracks.tags, coarse, moved, self._flaws, self._sweep.foreign)
 
     def _module_px(self) -> float:
-        quads = self._tracks.quads
-        return float(module_px(quads).mean()) if len(quads) else USUAL_MODULE_PX
+        return self._tracks.module_px or USUAL_MODULE_PX
 
     def _levels(self, count: int) -> Sequence[int]:
-        """Those at which tags like the known ones are found. The sweep tries all."""
+        """Those at which tags like the known ones are found. Idle sweeps try all."""
         if not len(self._tracks.quads):
             return range(count)
         return [best_level(self._module_px(), range(count))]
@@ -109,7 +110,9 @@ class LiveReader:
 
     def _judge(self, grey: Grey, coarse: CellShades) -> None:
         seen = self._tracks.seen(grey)
-        self._flaws = flaws(coarse, seen.quads, matches.looks(self._book, seen), self._sweep.unread)
+        self._flaws = flaws(
+            coarse, seen.quads, matches.quality_of(self._book, seen), self._sweep.unread, grey
+        )
         if self._flickered > FLAWS_EVERY_FRAMES / 2:
             self._flaws += (Flaw("flicker"),)
         self._flickered = 0

@@ -15,6 +15,7 @@ from vision.geometry import (
     Grey,
     Indices,
     Points,
+    module_px,
     places,
     project,
     sample,
@@ -26,6 +27,8 @@ LEAST_FRAME = 0.4
 """The share of a frame that must be seen."""
 ROUGH_FINDERS = 0.25
 """As LEAST_FINDERS, for a frame that has been fitted only once."""
+TINY_MODULE_PX = 0.75
+"""Below this, the finder patterns are never plainer than that."""
 DECODABLE_FINDERS = 0.6
 MOST_DECODES = 8
 """In one batch: ZBar takes as long over one grid as all else does over ten."""
@@ -52,7 +55,7 @@ NO_MATCHES = Matches(
 )
 
 
-class Looks(NamedTuple):
+class TagQuality(NamedTuple):
     """How each tag came out, in grey levels."""
 
     white: Floats
@@ -67,8 +70,8 @@ def joined(parts: Sequence[Matches]) -> Matches:
     return Matches(*(np.concatenate(columns) for columns in zip(NO_MATCHES, *parts, strict=True)))
 
 
-def glance(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, Points]:
-    """The candidates that plainly are tags, and those that deserve to be studied."""
+def match_quickly(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, Points]:
+    """The candidates that plainly are tags, and those that are left for `match_thoroughly`."""
     quads, seen = frames.fit(grey, quads)
     quads = quads[seen >= LEAST_FRAME]
     if not len(quads):
@@ -80,21 +83,21 @@ def glance(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, Points]:
     if not coded.any():
         return NO_MATCHES, NO_QUADS
     quads, grids = quads[coded], grids[coded]
-    guesses = book.glance(fine[coded], finders[coded].argmax(axis=1))
+    guesses = book.match_quickly(fine[coded], finders[coded].argmax(axis=1))
     return _upright(quads, grids, guesses), quads[~guesses.sure]
 
 
-def study(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, list[str], Points]:
+def match_thoroughly(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, list[str], Points]:
     """Tags, the texts of foreign codes, and codes that could not be read."""
     quads, _ = frames.fit(grey, quads)
     grids = sample(grey, quads)
     even = evenly_lit(grids)
     finders = book.finders(even)
-    coded = finders.max(axis=1) >= LEAST_FINDERS
+    coded = finders.max(axis=1) >= np.where(module_px(quads) < TINY_MODULE_PX, ROUGH_FINDERS, LEAST_FINDERS)
     if not coded.any():
         return NO_MATCHES, [], NO_QUADS
     quads, grids, even, finders = quads[coded], grids[coded], even[coded], finders[coded]
-    guesses = book.study(grids, even)
+    guesses = book.match_thoroughly(grids, even)
     unread = ~guesses.sure & (finders.max(axis=1) >= DECODABLE_FINDERS)
     foreign = []
     for row in np.flatnonzero(unread)[:MOST_DECODES]:
@@ -120,8 +123,8 @@ def _upright(quads: Points, grids: Floats, guesses: Guesses) -> Matches:
     )
 
 
-def looks(book: Codebook, matches: Matches) -> Looks:
-    """No module of a small tag is as light as paper, so paper's level comes from fitting the known ink."""
+def quality_of(book: Codebook, matches: Matches) -> TagQuality:
+    """Measure each tag. No module of a small one is as light as paper, so white is found by a fit."""
     mean = matches.grids.mean(axis=1)
     grids = matches.grids - mean[:, None]
     along = book.blurred[matches.code].astype(np.float32) @ grids[:, :, None]
@@ -131,7 +134,7 @@ def looks(book: Codebook, matches: Matches) -> Looks:
     contrast = np.maximum(depths.sum(axis=1), 1)
     left = np.einsum("ij,ij->i", grids, grids) - (weights * along).sum(axis=(1, 2))
     noise = np.sqrt(np.maximum(left, 0) / grids.shape[1])
-    return Looks(np.clip(white, 1, 255), contrast, depths @ LONE_MODULE / contrast, noise)
+    return TagQuality(np.clip(white, 1, 255), contrast, depths @ LONE_MODULE / contrast, noise)
 
 
 def tags(book: Codebook, matches: Matches, white: Floats) -> list[Tag]:
@@ -140,3 +143,7 @@ def tags(book: Codebook, matches: Matches, white: Floats) -> list[Tag]:
         Tag(book.texts[code], ((xs[0], ys[0]), (xs[1], ys[1]), (xs[2], ys[2]), (xs[3], ys[3])), level)
         for code, xs, ys, level in zip(matches.code.tolist(), x, y, white.round().tolist(), strict=True)
     ]
+
+
+# As released in 0.1.0.
+glance, study, looks, Looks = match_quickly, match_thoroughly, quality_of, TagQuality

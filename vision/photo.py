@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+import pi_heif
+import pillow_avif  # noqa: F401  Importing it gives AVIF to a Pillow older than 11.2.
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from vision.geometry import Grey
 from vision.reader import LONGEST_SIDE_PX
 
+__all__ = ["PhotoError", "load_colour_photo", "load_photo"]
+
 MOST_MEGAPIXELS = 80
 """More than any phone saves by default, and what a Pi with 2 GB can still open."""
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM")
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "HEIF", "AVIF")
 """Pillow knows more, among them some that it opens by running another program."""
 OTHER_FORMATS = {
     "HEIC": (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1"),
@@ -30,9 +34,11 @@ OTHER_FORMATS = {
     "Photoshop": (b"8BPS",),
     "ZIP": (b"PK\x03\x04",),
 }
-"""Told by these bytes near the start, so that they can be named."""
+"""Told by these bytes near the start, so that a file that no decoder takes can be named."""
 OWN_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
 HEAD_BYTES = 256
+
+pi_heif.register_heif_opener()
 
 
 class PhotoError(Exception):
@@ -78,7 +84,7 @@ def _decode(file: BinaryIO, mode: str) -> Image.Image:
         raise too_large from error
     except UnidentifiedImageError as error:
         raise _what_else(head) from error
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError, RuntimeError) as error:
         raise PhotoError("damaged") from error
 
 

@@ -16,7 +16,7 @@ PATCH_POINTS = 23
 PATCH_STEP_MODULES = 1.3
 
 _ACROSS = np.arange(-REACH_MODULES, REACH_MODULES + 1)
-_ALONG = np.arange(-12, 13, 2)
+_ALONG = np.arange(-12, 13, 3)
 _STEPS = (np.arange(PATCH_POINTS) - PATCH_POINTS // 2) * PATCH_STEP_MODULES
 PAIRS = np.array([(first, first + width) for width in WIDTHS for first in range(len(_ACROSS) - 4 - width)]).T
 PAIR_WIDTHS = PAIRS[1] - PAIRS[0]

@@ -12,6 +12,8 @@ from vision.reading import Reading
 from vision.search import Search, pyramid
 from vision.shades import CellShades
 
+__all__ = ["TagReader", "checked", "shades"]
+
 LONGEST_SIDE_PX = 32_000
 """OpenCV samples with 16-bit coordinates."""
 SHADE_CELL_MODULES = 4.0
@@ -28,13 +30,13 @@ class TagReader:
         search = Search(self._book, levels)
         search.scan([(0, 0, width, height)], range(len(levels)))
         found = search.finds.matches
-        looks = matches.looks(self._book, found)
+        quality = matches.quality_of(self._book, found)
         coarse = shades(levels, found.quads)
         return Reading(
             (width, height),
-            tuple(matches.tags(self._book, found, looks.white)),
+            tuple(matches.tags(self._book, found, quality.white)),
             coarse,
-            flaws=flaws(coarse, found.quads, looks, search.finds.unread),
+            flaws=flaws(coarse, found.quads, quality, search.finds.unread, levels[0]),
             foreign=tuple(dict.fromkeys(search.finds.foreign)),
         )
 

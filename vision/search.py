@@ -5,15 +5,16 @@ tried as a tag of that size. What is left after that is traced at every level of
 """
 
 from collections.abc import Iterable, Sequence
+from math import log
 from typing import Any
 
 import cv2
 import numpy as np
 
-from vision.busy import Field, Window
+from vision.busy import SearchArea, Window
 from vision.codebook import Codebook
 from vision.finds import Finds
-from vision.geometry import BATCH, CORNERS, NO_QUADS, QUAD_MODULES, Grey, Points, halved, module_px, rescaled
+from vision.geometry import BATCH, CORNERS, NO_QUADS, QUAD_MODULES, Grey, Points, halved, rescaled
 from vision.outlines import outlines, trace
 from vision.profiles import frames_around, module_sides
 
@@ -30,11 +31,15 @@ SHARP_BUSY = 0.3
 """How busy a sharp tag is. Until some are found, tags are taken to be as busy as anything, up to this."""
 SEEDED_SHARE = 0.85
 """The pieces' art is seldom this share as busy as their tags."""
-TRIED_SHARE = 0.68
+TRIED_SHARE = 0.64
 """A patch is tried as a tag if it is this share as busy as the usual one."""
 RETRIED_SHARE = 0.9
+SMALL_MODULE_PX = 1.05
+"""Smaller tags differ much in how busy they are, so all patches that failed are tried again."""
 TRACED_SHARE = 0.6
 """Any lower, and most of the time goes into tracing art."""
+HALVED_PATCH_CELLS = 3
+"""The width of the smallest tag that a halved image is searched for. Most busy art is narrower."""
 FINER_FACTOR = 1.15
 """At a level finer than the tags' own, the thin lines of art are busy too."""
 THOROUGH_SHARE = 0.45
@@ -63,7 +68,7 @@ def pyramid(grey: Grey) -> list[Grey]:
 
 
 def best_level(size_px: float, levels: Iterable[int]) -> int:
-    return min(levels, key=lambda level: abs(np.log(size_px / 2**level / BEST_MODULE_PX)))
+    return min(levels, key=lambda level: abs(log(size_px / 2**level / BEST_MODULE_PX)))
 
 
 class Search:
@@ -76,7 +81,7 @@ class Search:
         self._learnt = False
         self._known = len(known)
         self._levels = levels
-        self._fields: dict[int, list[Field]] = {}
+        self._areas: dict[int, list[SearchArea]] = {}
 
     def scan(self, windows: Sequence[Window], levels: Iterable[int], *, thorough: bool = False) -> None:
         """`thorough` also traces where the picture is far less busy than the usual tag."""
@@ -84,7 +89,10 @@ class Search:
             least_px = _least_side_px(level) << level
             large = [w for w in windows if min(w[2] - w[0], w[3] - w[1]) >= least_px]
             if large:
-                self._fields[level] = [Field(self._levels[level], level, window) for window in large]
+                cells = self._levels[level + 3] if level + 3 < len(self._levels) else None
+                self._areas[level] = [
+                    SearchArea(self._levels[level], level, window, cells) for window in large
+                ]
         self._learn()
         if not self.usual:
             self._seed()
@@ -106,9 +114,9 @@ class Search:
     def _follow_the_faintest(self) -> None:
         """Where one tag is much fainter than usual, in glare or out of focus, others may be fainter still."""
         usual = self.usual
-        while usual and self._fields and len(self.finds.quads) > self._known:
+        while usual and self._areas and len(self.finds.quads) > self._known:
             found = self.finds.quads[self._known :]
-            faintest = min(field.at(found).min(initial=1) for field in self._fields[self._level()])
+            faintest = min(area.at(found).min(initial=1) for area in self._areas[self._level()])
             if not LEAST_BUSY < faintest < FAINT_SHARE * usual:
                 break
             usual = float(faintest)
@@ -116,43 +124,43 @@ class Search:
             self.finds.settle()
 
     def _learn(self) -> None:
-        if self._learnt or not len(self.finds.quads) or not self._fields:
+        if self._learnt or not len(self.finds.quads) or not self._areas:
             return
-        busy = np.sort(np.concatenate([field.at(self.finds.quads) for field in self._fields[self._level()]]))
+        busy = np.sort(np.concatenate([area.at(self.finds.quads) for area in self._areas[self._level()]]))
         if len(busy) >= (LEAST_ROUND if self.usual else 1):
             self.usual = min(max(float(busy[len(busy) // 3]), LEAST_BUSY), SHARP_BUSY)
             self._learnt = True
 
     def _level(self) -> int:
-        return best_level(float(module_px(self.finds.quads).mean()), self._fields)
+        return best_level(self.finds.module_px, self._areas)
 
-    def _unexplained(self, level: int) -> list[Field]:
-        for field in self._fields[level]:
-            field.leave_out(self.finds.quads)
-        return self._fields[level]
+    def _unexplained(self, level: int) -> list[SearchArea]:
+        for area in self._areas[level]:
+            area.leave_out(self.finds.quads)
+        return self._areas[level]
 
     def _busiest(
         self, level: int, least_busy: float, size_px: float = BEST_MODULE_PX
-    ) -> list[tuple[complex, Field]]:
+    ) -> list[tuple[complex, SearchArea]]:
         peaks = []
-        for field in self._unexplained(level):
-            spots, busy = field.peaks(least_busy, size_px * QUAD_MODULES)
-            peaks += [(value, spot, field) for value, spot in zip(busy.tolist(), spots.tolist(), strict=True)]
+        for area in self._unexplained(level):
+            spots, busy = area.peaks(least_busy, size_px * QUAD_MODULES)
+            peaks += [(value, spot, area) for value, spot in zip(busy.tolist(), spots.tolist(), strict=True)]
         return [peak[1:] for peak in sorted(peaks, key=lambda peak: -peak[0])]
 
     def _reference(self, level: int) -> float:
-        return self.usual or min(max(float(field.busy.max()) for field in self._fields[level]), SHARP_BUSY)
+        return self.usual or min(max(float(area.busy.max()) for area in self._areas[level]), SHARP_BUSY)
 
     def _seed(self) -> None:
-        for level in sorted(self._fields, key=lambda level: abs(level - 0.9)):
+        for level in sorted(self._areas, key=lambda level: abs(level - 0.9)):
             least = max(TRACED_SHARE * self._reference(level), LEAST_BUSY)
             contours = [
                 contour
-                for spot, field in _far_apart(self._busiest(level, SEEDED_SHARE * self._reference(level)))
-                for contour in _contours(field, 0.8 * least, field.around(spot, SEED_REACH_PX))
+                for spot, area in _far_apart(self._busiest(level, SEEDED_SHARE * self._reference(level)))
+                for contour in _contours(area, 0.8 * least, area.around(spot, SEED_REACH_PX))
             ]
             clean = outlines(contours, _least_side_px(level)).clean
-            self.finds.glance(rescaled(clean, 2**level), max(level - 1, 0))
+            self.finds.match_quickly(rescaled(clean, 2**level), max(level - 1, 0))
             if not len(self.finds.quads):
                 self.finds.settle()
             self._learn()
@@ -162,13 +170,13 @@ class Search:
     def _try_patches(self, usual: float) -> None:
         """And the busiest that fail again while that pays, with nearer tags to take the size from."""
         share = TRIED_SHARE
-        while usual and len(self.finds.quads) and self._fields:
+        while usual and len(self.finds.quads) and self._areas:
             level, count = self._level(), len(self.finds.quads)
-            size_px = float(module_px(self.finds.quads).mean()) / 2**level
+            size_px = self.finds.module_px / 2**level
             spots = np.array([spot for spot, _ in self._busiest(level, share * usual, size_px)], np.complex64)
-            share = RETRIED_SHARE
+            share = RETRIED_SHARE if size_px >= SMALL_MODULE_PX else TRIED_SHARE
             for start in range(0, len(spots), BATCH):
-                if not self._try(spots[start : start + BATCH], max(level - 1, 0)):
+                if not self._try(spots[start : start + BATCH], level):
                     break
             gained = len(self.finds.quads) - count
             if min(gained, len(spots) - gained) < LEAST_ROUND:
@@ -180,7 +188,7 @@ class Search:
         quads = frames_around(
             self._levels[level], rescaled(spots, 0.5**level), across / 2**level, down / 2**level
         )
-        self.finds.glance(rescaled(quads, 2**level), level)
+        self.finds.match_quickly(rescaled(quads, 2**level), max(level - 1, 0))
         if self.finds.doubtful >= LEAST_ROUND:
             self.finds.settle()
         return len(self.finds.quads) > count
@@ -188,41 +196,42 @@ class Search:
     def _trace_rest(self, share: float | None) -> None:
         """Where it is this share as busy as the usual tag; with None, wherever it outdoes the cloth."""
         traced: dict[int, list[Any]] = {}
-        for level in self._fields:
-            fields = self._unexplained(level)
-            least = (share or TRACED_SHARE) * self._reference(level)
-            if len(self.finds.quads) and level < self._level():
-                least *= FINER_FACTOR
+        quick = self.usual and share == TRACED_SHARE
+        own = self._level() if len(self.finds.quads) and self._areas else 0
+        for level, areas in self._areas.items():
+            least = (share or TRACED_SHARE) * self._reference(level) * (FINER_FACTOR if level < own else 1)
             if share is None:
-                least = min(least, 1.3 * float(np.median(fields[0].busy[::3, ::3])))
+                least = min(least, 1.3 * float(np.median(areas[0].busy[::3, ::3])))
             least = max(least, LEAST_BUSY)
-            traced.setdefault(max(level - 1, 0), []).extend(
-                2 * contour if level else contour
-                for field in fields
-                for cells in field.patches(least)
-                for contour in _contours(field, least, cells)
-            )
+            if all(area.busy.max() < least for area in areas):
+                continue
+            for area in self._unexplained(level):
+                for cells in area.patches(least, HALVED_PATCH_CELLS if level and quick else 2):
+                    contours = _contours(area, least, cells)
+                    traced.setdefault(max(level - 1, 0), []).extend(2 * c if level else c for c in contours)
         for level, contours in sorted(traced.items(), reverse=True):
-            self.finds.glance(rescaled(np.concatenate(outlines(contours, LEAST_SIDE_PX)), 2**level), level)
+            self.finds.match_quickly(
+                rescaled(np.concatenate(outlines(contours, LEAST_SIDE_PX)), 2**level), level
+            )
         self.finds.settle()
         self._learn()
 
     def _try_blindly(self) -> None:
-        for level in self._fields:
+        for level in self._areas:
             spots = np.array(
                 [spot for spot, _ in self._busiest(level, 2 * LEAST_BUSY)[:BLIND_SPOTS]], np.complex64
             )
             if len(spots):
                 across = np.tile(np.array(BLIND_MODULES_PX, np.complex64), len(spots))
                 spots = rescaled(spots, 0.5**level).repeat(len(BLIND_MODULES_PX))
-                self.finds.glance(
+                self.finds.match_quickly(
                     rescaled(frames_around(self._levels[level], spots, across, 1j * across), 2**level), level
                 )
         self.finds.settle()
         self._learn()
 
 
-def _far_apart(peaks: list[tuple[complex, Field]]) -> list[tuple[complex, Field]]:
+def _far_apart(peaks: list[tuple[complex, SearchArea]]) -> list[tuple[complex, SearchArea]]:
     """The busiest, and the farthest out towards each corner."""
     if len(peaks) <= MOST_SEEDS:
         return peaks
@@ -234,8 +243,8 @@ def _least_side_px(level: int) -> int:
     return LEAST_HALVED_SIDE_PX if level else LEAST_SIDE_PX
 
 
-def _contours(field: Field, least_busy: float, cells: Window) -> list[Any]:
-    binary, origin = field.ink(least_busy, cells)
+def _contours(area: SearchArea, least_busy: float, cells: Window) -> list[Any]:
+    binary, origin = area.ink(least_busy, cells)
     # Each speck costs time, and only the smallest tags are as fine as specks.
-    binary = np.asarray(cv2.medianBlur(binary, 3), np.uint8) if field.level else binary
-    return trace(binary, _least_side_px(field.level), origin)
+    binary = np.asarray(cv2.medianBlur(binary, 3), np.uint8) if area.level else binary
+    return trace(binary, _least_side_px(area.level), origin)

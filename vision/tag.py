@@ -6,7 +6,6 @@ that any phone reads. People have printed these: nothing here may change what `t
 
 from collections.abc import Sequence
 from functools import cache
-from random import Random
 
 import cv2
 import numpy as np
@@ -30,6 +29,8 @@ LEAST_DISTANCE_MODULES = 72
 MOST_BLURRED_LIKENESS = 0.5
 """The correlation of two tags' data modules as a poor camera sees them."""
 POOR_CAMERA_BLUR_MODULES = 0.8
+# Tried at once. Among thousands of tags, only a few of these lie far enough from all.
+_CANDIDATES = 300
 
 
 def code_modules(text: str) -> NDArray[np.bool_]:
@@ -64,28 +65,50 @@ def views(code: NDArray[np.bool_]) -> list[NDArray[np.bool_]]:
 
 def distant_texts(count: int, existing: Sequence[str] = (), seed: int = 0) -> list[str]:
     """`count` new texts whose codes lie far from each other and from `existing`. Takes some seconds."""
-    random = Random(f"{seed}/{len(existing)}")
-    shape = (len(existing) + count, 8, int(data_modules().sum()))
-    sharp, blurred = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-    for index, text in enumerate(existing):
-        sharp[index], blurred[index] = _signatures(text)
-    most_agreement = shape[2] - 2 * LEAST_DISTANCE_MODULES
+    random = np.random.default_rng([abs(seed), len(existing)])
+    known = np.zeros((8, 2, len(existing) + count, int(data_modules().sum())), np.float32)
     texts = list(existing)
-    while len(texts) < shape[0]:
-        text = "T" + "".join(random.choices(ALPHABET, k=TEXT_LENGTH - 1))
-        known = len(texts)
-        sharp[known], blurred[known] = _signatures(text)
-        likeness = blurred[:known].reshape(-1, shape[2]) @ blurred[known, 0]
-        agreement = sharp[:known].reshape(-1, shape[2]) @ sharp[known, 0]
-        if np.all(likeness <= MOST_BLURRED_LIKENESS) and np.all(agreement <= most_agreement):
-            texts.append(text)
+    for index, text in enumerate(texts):
+        known[:, :, index] = _signatures(np.array(views(code_modules(text))))
+    while len(texts) < known.shape[2]:
+        candidates, codes = _random_codes(random, _CANDIDATES)
+        signatures, checked = _signatures(codes), len(texts)
+        for index in _far_from(known[:, :, :checked], signatures):
+            if len(texts) < known.shape[2] and _far_from(
+                known[:, :, checked : len(texts)], signatures[[index]]
+            ):
+                known[:, :, len(texts)] = _signatures(np.array(views(codes[index])))
+                texts.append(candidates[index])
     return texts[len(existing) :]
 
 
-def _signatures(text: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """Each view's data modules as +1 and -1, and the same blurred and scaled to unit length."""
-    signs = np.where(views(code_modules(text)), np.float32(1), np.float32(-1))
-    soft = np.stack([cv2.GaussianBlur(view, (0, 0), POOR_CAMERA_BLUR_MODULES) for view in signs])
+def _far_from(known: NDArray[np.float32], signatures: NDArray[np.float32]) -> list[int]:
+    """The indices of the signatures that are unlike every view of every known code."""
+    limits = known.shape[3] - 2 * LEAST_DISTANCE_MODULES, MOST_BLURRED_LIKENESS
+    left = np.arange(len(signatures))
+    for view in known:
+        for kind in (1, 0):
+            left = left[(signatures[left, kind] @ view[kind].T <= limits[kind]).all(axis=1)]
+    return [int(index) for index in left]
+
+
+def _random_codes(random: np.random.Generator, count: int) -> tuple[list[str], NDArray[np.bool_]]:
+    """A QR code is linear in the bits of its letter pairs, so few codes are made and the rest are sums."""
+    texts = ["T" + "".join(letters) for letters in random.choice(list(ALPHABET), (count, TEXT_LENGTH - 1))]
+    parts = [[_pair_code(at, text[at : at + 2]) for at in range(0, TEXT_LENGTH, 2)] for text in texts]
+    # Each of the five parts holds the code of ten Ts once, so that it is left once in their sum.
+    return texts, np.logical_xor.reduce(np.array(parts), axis=1)
+
+
+@cache
+def _pair_code(at: int, pair: str) -> NDArray[np.bool_]:
+    return code_modules(("T" * at + pair).ljust(TEXT_LENGTH, "T"))
+
+
+def _signatures(codes: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """For each code: its data modules as +1 and -1, and the same blurred and scaled to unit length."""
+    signs = np.where(codes, np.float32(1), np.float32(-1))
+    soft = np.stack([cv2.GaussianBlur(code, (0, 0), POOR_CAMERA_BLUR_MODULES) for code in signs])
     soft = soft[:, data_modules()]
     soft -= soft.mean(axis=1, keepdims=True)
-    return signs[:, data_modules()], soft / np.linalg.norm(soft, axis=1, keepdims=True)
+    return np.stack([signs[:, data_modules()], soft / np.linalg.norm(soft, axis=1, keepdims=True)], axis=1)

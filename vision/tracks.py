@@ -29,7 +29,12 @@ SAME_DETAIL = 0.3
 SAME_AT_BEST = 0.9
 """A clear tag is this like its earlier self, unless it is covered or has moved by 0.3 modules."""
 SAME_AT_WORST = 0.65
-"""For a noisy tag. Another tag in the very same place reaches 0.5."""
+"""For a noisy tag. Another in the very same place may reach this, so up to SAME_AT_BEST its code is read."""
+BLURRED_SHARPNESS = 0.22
+SAME_IF_BLURRED = 0.95
+"""A blurred tag has so few features that another may be nearly this like it."""
+STEADY = 0.03
+"""Noise moves a tag's likeness by less than this, and another tag in its place by more."""
 NOISY_SLACK = 0.12
 SAME_PLACE_MODULES = 0.6
 """A tag that is found again this near to its last report lay still."""
@@ -50,46 +55,67 @@ class _Rows:
     x: Floats
     y: Floats
     pattern: Floats
+    steps: Floats
+    """The pattern's changes from module to module."""
     bar: Floats
     level: Floats
     """The mean of its data modules when its `white` was last reported."""
+    blurred: np.ndarray
+    vouched: Floats
+    """Its likeness when its code was last read in it; 0 if it has been hidden since."""
     missed: np.ndarray
     """Frames since it was seen."""
     tags: list[Tag]
 
     @classmethod
-    def of(cls, found: Matches, tags: list[Tag]) -> "_Rows":
-        data = found.grids[:, DATA]
+    def of(cls, book: Codebook, found: Matches) -> "_Rows":
+        data, quality = found.grids[:, DATA], matches.quality_of(book, found)
+        tags, blurred = matches.tags(book, found, quality.white), quality.sharpness < BLURRED_SHARPNESS
         bar = np.clip(found.score**2 - 0.05, SAME_AT_WORST, SAME_AT_BEST)
         x, y = project(found.quads, DATA_PLACES)
-        return cls(found, x, y, standardised(data), bar, data.mean(axis=1), np.zeros(len(tags), int), tags)
-
-    def arrays(self) -> tuple[np.ndarray, ...]:
-        return self.x, self.y, self.pattern, self.bar, self.level, self.missed
+        pattern, steps, level = standardised(data), standardised(_steps(data)), data.mean(axis=1)
+        vouched, missed = np.zeros(len(tags), np.float32), np.zeros(len(tags), int)
+        return cls(found, x, y, pattern, steps, bar, level, blurred, vouched, missed, tags)
 
     def kept_with(self, kept: np.ndarray, new: "_Rows") -> "_Rows":
-        x, y, pattern, bar, level, missed = (
-            np.concatenate([old[kept], more]) for old, more in zip(self.arrays(), new.arrays(), strict=True)
-        )
+        arrays = {
+            name: np.concatenate([column[kept], getattr(new, name)])
+            for name, column in vars(self).items()
+            if isinstance(column, np.ndarray)
+        }
         tags = [self.tags[row] for row in np.flatnonzero(kept)] + new.tags
-        return _Rows(joined([self.found.pick(kept), new.found]), x, y, pattern, bar, level, missed, tags)
+        return _Rows(found=joined([self.found.pick(kept), new.found]), tags=tags, **arrays)
+
+
+def _steps(data: Floats) -> Floats:
+    return data.take(BESIDE_THE_NEXT + 1, axis=1) - data.take(BESIDE_THE_NEXT, axis=1)
 
 
 class Tracks:
     def __init__(self, book: Codebook) -> None:
         self._book = book
-        self._rows = _Rows.of(NO_MATCHES, [])
+        self._rows = _Rows.of(book, NO_MATCHES)
+        self._list()
+
+    def _list(self) -> None:
+        seen = np.flatnonzero(self._rows.missed == 0)
+        self._quads = self._rows.found.quads[seen]
+        self._tags = tuple(self._rows.tags[row] for row in seen.tolist())
+        self._module_px = float(module_px(self._quads).mean()) if len(seen) else None
 
     @property
     def quads(self) -> Points:
         """Of the tags seen in this frame."""
-        return np.compress(self._rows.missed == 0, self._rows.found.quads, axis=0)
+        return self._quads
 
     @property
     def tags(self) -> tuple[Tag, ...]:
-        return tuple(
-            tag for tag, missed in zip(self._rows.tags, self._rows.missed.tolist(), strict=True) if not missed
-        )
+        return self._tags
+
+    @property
+    def module_px(self) -> float | None:
+        """Their mean."""
+        return self._module_px
 
     def seen(self, grey: Grey) -> Matches:
         """The tags of this frame, as they look in it."""
@@ -102,28 +128,35 @@ class Tracks:
         if not rows.tags:
             return NO_QUADS
         data = look_up(grey, rows.x, rows.y)
-        there = np.einsum("ij,ij->i", standardised(data), rows.pattern) >= rows.bar
-        doubtful = np.flatnonzero(there & (rows.bar < SAME_AT_BEST))
-        if len(doubtful):
-            now, then = (np.diff(of[doubtful])[:, BESIDE_THE_NEXT] for of in (data, rows.pattern))
-            detail = np.einsum("ij,ij->i", standardised(np.sign(now)), standardised(then))
-            there[doubtful] = detail >= SAME_DETAIL
+        likeness = np.einsum("ij,ij->i", standardised(data), rows.pattern)
+        detail = np.einsum("ij,ij->i", standardised(np.sign(_steps(data))), rows.steps)
+        there = (likeness >= rows.bar) & ((rows.bar >= SAME_AT_BEST) | (detail >= SAME_DETAIL))
+        alike = likeness >= np.where(rows.blurred, SAME_IF_BLURRED, SAME_AT_BEST)
+        steady = np.abs(likeness - rows.vouched) < STEADY
+        if len(unsure := np.flatnonzero(there & ~alike & ~steady)):
+            code = self._book.likeliest(sample(grey, rows.found.quads[unsure]))
+            same = code == rows.found.code[unsure]
+            there[unsure], rows.vouched[unsure] = same | (code < 0), likeness[unsure] * same
+        rows.vouched *= there
+        changed = (there != (rows.missed == 0)).any()
         rows.missed = np.where(there, 0, rows.missed + 1)
         level = data.mean(axis=1)
         relit = np.flatnonzero(there & (np.abs(level - rows.level) > LIGHT_STEP * rows.level))
         if len(relit):
             found = rows.found.pick(relit)
-            whites = matches.looks(self._book, found._replace(grids=sample(grey, found.quads))).white
+            whites = matches.quality_of(self._book, found._replace(grids=sample(grey, found.quads))).white
             rows.level[relit] = level[relit]
             for row, white in zip(relit, whites.round().tolist(), strict=True):
                 rows.tags[row] = rows.tags[row]._replace(white=white)
+        if changed or len(relit):
+            self._list()
         return np.compress(~there & (rows.missed <= RETRIED_FRAMES), rows.found.quads, axis=0)
 
     def add(self, found: Matches, unless_gone_from: Grey | None = None) -> None:
         """Take in what a search found. If it searched other pixels than this frame's, name the frame."""
         if not len(found.code):
             return
-        new = _Rows.of(found, matches.tags(self._book, found, matches.looks(self._book, found).white))
+        new = _Rows.of(self._book, found)
         if unless_gone_from is not None:
             now = standardised(look_up(unless_gone_from, new.x, new.y))
             likeness = np.einsum("ij,ij->i", now, new.pattern)
@@ -138,6 +171,7 @@ class Tracks:
         for row, earlier in zip(*np.nonzero(found.code[:, None] == old.found.code[hidden]), strict=True):
             self._replace(new, row, hidden[earlier], sizes[row], kept)
         self._rows = old.kept_with(kept, new)
+        self._list()
 
     def _replace(self, new: _Rows, row: int, earlier: int, size_px: float, kept: np.ndarray) -> None:
         """A tag found near a hidden one with the same text is that one."""

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from web import joined_routes, open_routes
+from web import _camera_routes, joined_routes, open_routes
 from web.access import OwnNames
 from web.exchange import Denied, Site, address, cookie, is_joined, json, language, site
 from web.limits import IMPORT_BYTES
-from web.service import Refused, Service
+from web.service import Misfits, Refused, Service
 from web.streams import Streams
 
 log = logging.getLogger(__name__)
@@ -40,6 +40,7 @@ def create_app(
     app.after_request(_with_headers)
     app.register_blueprint(open_routes.routes)
     app.register_blueprint(joined_routes.routes)
+    app.register_blueprint(_camera_routes.routes)
     app.register_error_handler(Exception, _explain)
     return app
 
@@ -75,7 +76,10 @@ def _with_headers(response: Response) -> Response:
 
 def _explain(error: Exception) -> Response:
     if isinstance(error, Refused):
-        refusal = {"code": error.reason, "error": error.text, "may_stand": error.may_stand}
+        refusal: dict[str, object] = {"code": error.reason, "error": error.text, "may_stand": error.may_stand}
+        if isinstance(error, Misfits):
+            refusal["misfits"] = [{"seq": seq, "text": text} for seq, text in error.moves.items()]
+            refusal["misfits_may_stand"] = error.all_may_stand
         return json(refusal, STATUS[error.reason])
     denied = error if isinstance(error, Denied) else _as_denied(error)
     template = site().service.sentences(language())[f"error.{denied.code}"][0]
@@ -91,4 +95,4 @@ def _as_denied(error: Exception) -> Denied:
         return Denied(500, "broken")
     if error.code == 404:
         return Denied(404, "missing")
-    return Denied(error.code or 400, "malformed", reason=error.name)
+    return Denied(error.code or 400, "malformed", reason=f"HTTP {error.code}")

@@ -8,13 +8,17 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from web.views import Value
+from web.views import Player, Value
 
 Id = Annotated[str, msgspec.Meta(max_length=120)]
-Seat = Annotated[int, msgspec.Meta(ge=1, le=6)]
+# Far more than any table has. Each game refuses what is too many for it.
+_MOST_SEATS = 99
+Seat = Annotated[int, msgspec.Meta(ge=1, le=_MOST_SEATS)]
 Seq = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Picks = dict[Id, Annotated[tuple[Id, ...], msgspec.Meta(max_length=200)]]
 Options = Annotated[dict[Id, Value], msgspec.Meta(max_length=30)]
+LaterMoves = Literal["ask", "take-back", "let-stand"]
+"""For later moves that a correction does not fit. With "ask", it is refused with a list of them."""
 
 
 def _kebab(name: str) -> str:
@@ -29,12 +33,21 @@ class Start(_Command, frozen=True):
     """Start a match. An unfinished one stays in the history. A rematch is a Start with the same choices."""
 
     game: Id
-    players: Annotated[tuple[Id, ...], msgspec.Meta(max_length=12)]
+    players: Annotated[tuple[Id, ...], msgspec.Meta(max_length=_MOST_SEATS)]
     """By seat: a saved player's id, or "" for a guest."""
     replaces: Id | None = None
     """The id of the match on the table; None if there is none."""
     options: Options = {}
     first_seat: Seat = 1
+    guided: bool = False
+    """Walk through the set-up, and explain each rule when it first matters."""
+
+
+class SkipLesson(_Command, frozen=True):
+    """In a guided match: the lesson with this number is done. With no number, the guide falls silent."""
+
+    match: Id
+    number: Seq | None = None
 
 
 class PutAway(_Command, frozen=True):
@@ -69,14 +82,20 @@ class Enter(_Change, frozen=True):
     picks: Picks = {}
     instead_of: Seq | None = None
     let_stand: bool = False
+    later: LaterMoves = "ask"
 
 
 class StrikeOut(_Change, frozen=True):
     seq: Seq
+    later: LaterMoves = "ask"
 
 
 class Undo(_Change, frozen=True):
     pass
+
+
+class EndEarly(_Change, frozen=True):
+    """End the match now, with its final scoring and a winner."""
 
 
 class Adjust(_Change, frozen=True):
@@ -91,23 +110,25 @@ class Buzz(_Command, frozen=True):
 
 
 class SavePlayer(_Command, frozen=True):
-    """Create or change. The phone makes up a new player's id."""
+    """Create or change a saved player. The phone makes up a new player's id."""
 
     id: Annotated[str, msgspec.Meta(pattern=r"^[\w-]{1,64}\Z")]
     name: Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
     animal: Id = ""
     colour: Id = ""
     head_start_ms: Annotated[int, msgspec.Meta(ge=0, le=2000)] = 0
+    was: Player | None = None
+    """As the phone saw them. Only what differs from this is changed, and a deleted player stays deleted."""
 
 
 class DeletePlayer(_Command, frozen=True):
-    """Their matches stay, without their name."""
+    """Delete a saved player. Their matches stay, without their name."""
 
     id: Id
 
 
 class DeleteMatch(_Command, frozen=True):
-    """With its pictures. If it is on the table, the table is cleared."""
+    """Delete a match with its pictures. If it is on the table, the table is cleared."""
 
     match: Id
 
@@ -115,7 +136,7 @@ class DeleteMatch(_Command, frozen=True):
 class Pair(_Command, frozen=True):
     """Begin to pair buzzers with seats 1 to `seats`; 0 ends or cancels that."""
 
-    seats: Annotated[int, msgspec.Meta(ge=0, le=6)]
+    seats: Annotated[int, msgspec.Meta(ge=0, le=_MOST_SEATS)]
 
 
 class CheckDeck(_Command, frozen=True):
@@ -126,10 +147,10 @@ class CheckDeck(_Command, frozen=True):
 
 
 class SetSound(_Command, frozen=True):
-    """The table's own speaker. It is remembered."""
+    """Set the volume and language of the table's own speaker. They are remembered."""
 
     volume: Annotated[int, msgspec.Meta(ge=0, le=100)]
-    language: Literal["en", "de"]
+    language: Id
 
 
 class StartRecording(_Command, frozen=True):
@@ -147,4 +168,5 @@ class ShutDown(_Command, frozen=True):
 Command = (
     Start | PutAway | Resume | Answer | Enter | StrikeOut | Undo | Adjust | Buzz | SavePlayer | DeletePlayer
     | DeleteMatch | Pair | CheckDeck | SetSound | StartRecording | RenewCode | ShutDown
+    | SkipLesson | EndEarly
 )  # fmt: skip

@@ -21,8 +21,11 @@ class _Ask:
 
 
 class Doorbell:
-    """`presses` is the count of presses between games. A press cannot say whom it means, so while several
-    phones ask, it lets none of them in."""
+    """Lets a phone join when somebody at the table presses a wired buzzer.
+
+    `presses` is the count of presses between games. A press cannot say whom it means, so while several phones
+    ask, it lets none of them in.
+    """
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock

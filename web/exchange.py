@@ -2,20 +2,35 @@
 
 import gzip
 import io
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from threading import Lock
-from typing import Any
+from threading import BoundedSemaphore, Lock
+from typing import IO, Any, cast
 
 import msgspec
 from flask import Response, current_app, request, send_file
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.utils import secure_filename
 
 from web.access import OwnNames, is_pass, new_pass
 from web.doorbell import Doorbell
-from web.limits import ASKS, COMMAND_BYTES, COMMANDS, REQUESTS, WRONG_CODES, Allowance
+from web.limits import (
+    ASKS,
+    CAMERA_CHOICES,
+    COMMAND_BYTES,
+    COMMANDS,
+    EXPORTS_AT_ONCE,
+    FRAMES,
+    FRAMES_IN_FLIGHT,
+    REQUESTS,
+    WRONG_CODES,
+    Allowance,
+)
 from web.records import File
-from web.service import LANGUAGES, Service
+from web.service import Service
 from web.streams import Streams
+from web.transfers import Download
 
 # Browsers keep a cookie for 400 days at most.
 _COOKIE_S = 400 * 24 * 3600
@@ -36,6 +51,12 @@ class Site:
     wrong_codes: Allowance = field(default_factory=lambda: Allowance(WRONG_CODES))
     asks: Allowance = field(default_factory=lambda: Allowance(ASKS))
     heavy_work: Lock = field(default_factory=Lock)
+    exports: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(EXPORTS_AT_ONCE))
+    frames: Allowance = field(default_factory=lambda: Allowance(FRAMES))
+    frames_in_flight: BoundedSemaphore = field(default_factory=lambda: BoundedSemaphore(FRAMES_IN_FLIGHT))
+    camera_choices: Allowance = field(default_factory=lambda: Allowance(CAMERA_CHOICES))
+    open_tls: Callable[[], int] | None = None
+    """Starts the camera page's https server if need be, and gives its port."""
 
 
 class Denied(Exception):
@@ -54,11 +75,12 @@ def site() -> Site:
 
 
 def language() -> str:
-    asked = request.args.get("lang")
-    if asked in LANGUAGES:
+    known, asked = list(site().service.languages()), request.args.get("lang", "")
+    if asked in known:
         return asked
-    preferred = (tag[:2].lower() for tag in request.accept_languages.values())
-    return next((tag for tag in preferred if tag in LANGUAGES), LANGUAGES[0])
+    # Without regions, or `en` as a second choice would beat `de-AT` as the first.
+    accepted = LanguageAccept([(tag.partition("-")[0], quality) for tag, quality in request.accept_languages])
+    return accepted.best_match(known, known[0])
 
 
 def address() -> str:
@@ -84,13 +106,25 @@ def _cookie_name() -> str:
     return f"table{request.environ.get('SERVER_PORT', '')}"
 
 
-def body(limit_bytes: int) -> bytes:
+def body(limit_bytes: int, media_type: str = "application/json") -> bytes:
+    _check_body(limit_bytes, media_type)
+    return request.get_data(cache=False)
+
+
+def body_file(limit_bytes: int) -> IO[bytes]:
+    """Seekable, since the server has stored all of it by now."""
+    _check_body(limit_bytes)
+    return cast(IO[bytes], request.environ["wsgi.input"])
+
+
+def _check_body(limit_bytes: int, media_type: str = "application/json") -> None:
     # A form on another site can send any other type without the browser asking us first.
-    if request.mimetype != "application/json":
-        raise Denied(415, "not-json")
+    if request.mimetype != media_type:
+        raise Denied(415, "not-jpeg" if media_type == "image/jpeg" else "not-json")
+    if request.is_secure and request.content_length is None:  # Only waitress measures a chunked body.
+        raise Denied(411, "malformed", reason="Content-Length")
     if (request.content_length or 0) > limit_bytes:
         raise Denied(413, "too-large", limit_kb=limit_bytes // 1024)
-    return request.get_data(cache=False)
 
 
 def parsed(shape: Any, text: bytes | str | None = None) -> Any:
@@ -98,7 +132,9 @@ def parsed(shape: Any, text: bytes | str | None = None) -> Any:
     try:
         return msgspec.json.decode(body(COMMAND_BYTES) if text is None else text, type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise Denied(400, "malformed", reason=str(error)[:200]) from error
+        # The parser's words are English, so only the place or name that it points to is passed on.
+        names = re.findall(r"(?:field |value |at )[`']([^`']{1,80})", str(error))
+        raise Denied(400, "malformed", reason=" ".join(names) or "JSON") from error
 
 
 def number(name: str) -> int | None:
@@ -127,3 +163,9 @@ def json(value: object, status: int = 200) -> Response:
 def download(file: File) -> Response:
     name = "".join(letter for letter in file.name if letter.isprintable())
     return send_file(io.BytesIO(file.data), file.media_type, as_attachment=True, download_name=name)
+
+
+def streamed(file: Download) -> Response:
+    response = Response(file.chunks, mimetype=file.media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=secure_filename(file.name))
+    return response

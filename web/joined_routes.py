@@ -8,8 +8,20 @@ import segno
 from flask import Blueprint, Response, request
 
 from web.access import join_url
-from web.commands import Command, RenewCode
-from web.exchange import Denied, body, cookie, download, json, language, number, parsed, site, with_pass
+from web.commands import Command, Options, RenewCode
+from web.exchange import (
+    Denied,
+    body_file,
+    cookie,
+    download,
+    json,
+    language,
+    number,
+    parsed,
+    site,
+    streamed,
+    with_pass,
+)
 from web.limits import HISTORY_PAGE, IMPORT_BYTES
 from web.records import KitOrder
 
@@ -55,6 +67,12 @@ def games() -> Response:
 @routes.get("/api/games/<game>/pieces")
 def pieces(game: str) -> Response:
     return json(list(site().service.pieces(game, language())))
+
+
+@routes.get("/api/games/<game>/rules")
+def rulebook(game: str) -> Response:
+    options = parsed(Options, request.args.get("options", "{}"))
+    return json(list(site().service.rulebook(game, number("players"), options, language())))
 
 
 @routes.post("/api/kit")
@@ -105,20 +123,31 @@ def boom_picture(match: str, picture: int) -> Response:
 
 @routes.get("/api/export.<any(json, csv):kind>")
 def export(kind: Literal["json", "csv"]) -> Response:
-    with _one_at_a_time():
-        return download(site().service.export(request.args.get("match"), kind, language()))
+    response, slots = (
+        streamed(site().service.download(request.args.get("match"), kind, language())),
+        site().exports,
+    )
+    if not slots.acquire(blocking=False):
+        raise Denied(503, "busy")
+    response.call_on_close(slots.release)
+    return response
 
 
 @routes.post("/api/import")
 def import_matches() -> Response:
     with _one_at_a_time():
-        return json({"imported": site().service.import_matches(body(IMPORT_BYTES), language())})
+        return json(site().service.import_file(body_file(IMPORT_BYTES), language()))
+
+
+@routes.get("/api/import")
+def import_status() -> Response:
+    return json(site().service.import_status(language()))
 
 
 @routes.get("/api/aim")
 def aim() -> Response:
     """The picture comes in the same answer as its outlines, in base64, so that they always fit."""
-    return json(site().service.aim(language()))
+    return json(site().service.aim(language(), request.args.get("game"), number("players")))
 
 
 @routes.get("/api/doctor")

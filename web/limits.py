@@ -7,8 +7,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 COMMAND_BYTES = 64 * 1024
-IMPORT_BYTES = 32 * 1024 * 1024
+# Some 50,000 matches. The file waits in the system's temporary folder, and is read a match at a time.
+IMPORT_BYTES = 2000 * 1024 * 1024
+# Each holds a server thread for as long as its phone takes.
+EXPORTS_AT_ONCE = 4
 HISTORY_PAGE = 30
+# A 4K frame from a phone is about 1 MB.
+FRAME_BYTES = 4 * 1024 * 1024
+FRAME_PIXELS = 13_000_000
+FRAME_SIDE_PX = range(120, 4097)
+# A phone has two under way.
+FRAMES_IN_FLIGHT = 4
 
 # Each stream holds a server thread. Strangers have their own share, so they cannot use up the family's.
 JOINED_STREAMS = 32
@@ -32,6 +41,9 @@ class Rate:
 REQUESTS = Rate(burst=600, per_s=100)
 # Each command waits for the match loop and the SD card. Four children hammering keys stay below this.
 COMMANDS = Rate(burst=200, per_s=30)
+FRAMES = Rate(burst=60, per_s=30)
+# Each change of camera starts a process.
+CAMERA_CHOICES = Rate(burst=20, per_s=0.5)
 WRONG_CODES = Rate(burst=5, per_s=1 / 12)
 # Slower than asks expire, so that nobody can lie in wait for a stray press all evening.
 ASKS = Rate(burst=4, per_s=1 / 300)

@@ -53,9 +53,16 @@ def health() -> Response:
 
 @routes.get("/api/page")
 def page_data() -> Response:
-    sentences = {key: list(forms) for key, forms in site().service.sentences(language()).items()}
+    service = site().service
     return json(
-        {"sentences": sentences, "animals": ANIMALS, "colours": COLOURS, "import_bytes": IMPORT_BYTES}
+        {
+            "language": language(),
+            "languages": dict(service.languages()),
+            "sentences": {key: list(forms) for key, forms in service.sentences(language()).items()},
+            "animals": ANIMALS,
+            "colours": COLOURS,
+            "import_bytes": IMPORT_BYTES,
+        }
     )
 
 

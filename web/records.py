@@ -27,6 +27,13 @@ class StepUp(Struct, frozen=True):
     options: dict[str, Value]
 
 
+class MatInfo(Struct, frozen=True):
+    id: str
+    """For `KitOrder.faces`."""
+    label: str
+    edition: int
+
+
 class GameInfo(Struct, frozen=True):
     id: str
     title: str
@@ -38,6 +45,10 @@ class GameInfo(Struct, frozen=True):
     takes_presses: bool = False
     cover: tuple[str, ...] = ()
     """Three face ids that show what the game looks like."""
+    mats: tuple[MatInfo, ...] = ()
+    """Those that can be printed again."""
+    spare_cards: str = ""
+    """What its cards that have only a back are called, if it has any."""
 
 
 class Summary(Struct, frozen=True):
@@ -50,6 +61,7 @@ class Summary(Struct, frozen=True):
     players: tuple[Player, ...]
     scores: tuple[int, ...]
     winners: tuple[int, ...]
+    first_seat: int = 1
 
 
 class Record(Struct, frozen=True):
@@ -62,9 +74,11 @@ class Record(Struct, frozen=True):
     played: int
     wins: int
     best: int
+    best_s: int | None = None
+    """The best time alone against the clock."""
 
 
-class Story(Struct, frozen=True):
+class MatchLog(Struct, frozen=True):
     summary: Summary
     lines: tuple[Line, ...]
     """Oldest first, with those taken back. Provisional moves that the referee itself revised are left out."""
@@ -82,6 +96,8 @@ class Aim(Struct, frozen=True):
     outlines: tuple[Outline, ...] = ()
     advice: tuple[str, ...] = ()
     """What to change; empty when the picture is good."""
+    edition: int | None = None
+    """The edition of the kits that suits the camera, while the camera test lies under it."""
 
 
 class Check(Struct, frozen=True):
@@ -101,7 +117,10 @@ class KitOrder(Struct, frozen=True, forbid_unknown_fields=True):
     camera_test: bool = False
     """Only the first sheet."""
     faces: tuple[str, ...] = ()
-    """If any: only the pieces that have these faces."""
+    """If any: only the pieces that have these faces. A mat's id does too, and each `back` is one card."""
+    edition: Literal[1, 2] = 1
+    images: bool = False
+    """A ZIP file of the pieces' pictures for a print service, in place of the PDF."""
 
 
 class File(Struct, frozen=True):
@@ -111,17 +130,24 @@ class File(Struct, frozen=True):
 
 
 class Keys(Struct, frozen=True):
-    """Stored, so that phones stay joined over a restart. Make them with `web.access.new_keys`."""
+    """The join code, and the secret that signs cookies.
+
+    Stored, so that phones stay joined over a restart. Make them with `web.access.new_keys`.
+    """
 
     code: str
     secret: str
 
 
 class Health(Struct, frozen=True):
-    """For scripts. Each part is {"ok": bool, "code": a stable word, "values": {...}}."""
+    """The answer of `/healthz`. Each part is {"ok": bool, "code": a stable word, "values": {...}}."""
 
     ok: bool
     """False when the match loop is stuck or the store cannot write: /healthz then answers 503."""
     camera: dict[str, Any]
     buzzers: dict[str, Any]
     store: dict[str, Any]
+
+
+# As released in 0.1.0.
+Story = MatchLog

@@ -1,13 +1,14 @@
 """What the pages need of the application."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, Protocol
+from typing import IO, Literal, Protocol
 
+from web._cameras import CameraService
 from web.commands import Command
-from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, Record, Story, Summary
-from web.views import Board, Form, Player, Shown, View
+from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, MatchLog, Record, Summary
+from web.transfers import Download, Imported, ImportStatus
+from web.views import Board, Chapter, Form, Player, Shown, Value, View
 
-LANGUAGES = ("en", "de")
 Reason = Literal["invalid", "stale", "missing", "unavailable"]
 
 
@@ -22,11 +23,26 @@ class Refused(Exception):
         """The move breaks a rule, and can be entered again with `let_stand`."""
 
 
+class Misfits(Refused):
+    """A correction that later moves do not fit. It can be sent again, with a choice for `later`."""
+
+    def __init__(self, text: str, moves: Mapping[int, str], *, all_may_stand: bool) -> None:
+        super().__init__(text)
+        self.moves = moves
+        """Their sentences, by `seq`."""
+        self.all_may_stand = all_may_stand
+
+
 class Service(Protocol):
-    """Called from many threads at once, and only `wait` may block for long.
+    """The application, as the routes see it.
+
+    Called from many threads at once, and only `wait` may block for long.
 
     Ids and numbers come from the network unchecked. Whatever takes a language may raise Refused.
     """
+
+    @property
+    def camera(self) -> CameraService: ...
 
     def wait(self, revision: int, timeout_s: float) -> int:
         """The current revision, as soon as it differs from the given one, or after the timeout.
@@ -40,8 +56,11 @@ class Service(Protocol):
     def do(self, command: Command, language: str) -> None:
         """Returns once it is done and `view` shows it."""
 
+    def languages(self) -> Mapping[str, str]:
+        """Each language's own name by its code. The default comes first."""
+
     def sentences(self, language: str) -> Mapping[str, Sequence[str]]:
-        """The `page` domain, by key without "page.": one template, or the singular and the plural."""
+        """The `page` domain, by key without "page.": one template, or one for each plural form."""
 
     def keys(self) -> Keys:
         """Asked for on every request, so it must be quick."""
@@ -49,6 +68,10 @@ class Service(Protocol):
     def health(self) -> Health: ...
 
     def games(self, language: str) -> Sequence[GameInfo]: ...
+
+    def rulebook(
+        self, game: str, players: int | None, options: Mapping[str, Value], language: str
+    ) -> Sequence[Chapter]: ...
 
     def players(self) -> Sequence[Player]:
         """The saved ones."""
@@ -64,7 +87,7 @@ class Service(Protocol):
 
     def records(self, language: str) -> Sequence[Record]: ...
 
-    def story(self, match: str, language: str) -> Story:
+    def story(self, match: str, language: str) -> MatchLog:
         """Of any match, also the one on the table."""
 
     def board_after(self, match: str, seq: int, language: str) -> Board:
@@ -74,18 +97,29 @@ class Service(Protocol):
         """A JPEG."""
 
     def export(self, match: str | None, kind: Literal["json", "csv"], language: str) -> File:
-        """One match, or all."""
+        """One match, or all, held in memory."""
+
+    def download(self, match: str | None, kind: Literal["json", "csv"], language: str) -> Download:
+        """The same, a piece at a time."""
 
     def import_matches(self, data: bytes, language: str) -> int:
         """Take in an exported JSON file, whole or not at all. Returns how many matches were new."""
+
+    def import_file(self, file: IO[bytes], language: str) -> Imported:
+        """The same for a seekable file of any size. It may take minutes."""
+
+    def import_status(self, language: str) -> ImportStatus: ...
 
     def kit(self, order: KitOrder, language: str) -> File: ...
 
     def pieces(self, game: str, language: str) -> Sequence[Shown]:
         """One face of each piece that can be printed again."""
 
-    def aim(self, language: str) -> Aim:
-        """Refused with no camera, and while an unfinished match has hidden hands. Asked twice a second."""
+    def aim(self, language: str, game: str | None = None, players: int | None = None) -> Aim:
+        """Refused with no camera, and while an unfinished match has hidden hands. Asked twice a second.
+
+        It names the missing mats of the match that is on, or else of the game that is given.
+        """
 
     def doctor(self, language: str) -> Sequence[Check]: ...
 

@@ -79,8 +79,8 @@ class Streams:
         with self._changed:
             peers = [other for other in self._listeners if other.joined == listener.joined]
             if len(peers) >= (JOINED_STREAMS if listener.joined else STRANGER_STREAMS):
-                held = Counter(other.address for other in peers)
-                self._end(max(peers, key=lambda other: held[other.address]))
+                counts = Counter(other.address for other in peers)
+                self._end(max(peers, key=lambda other: counts[other.address]))
             listener.ended = self._closed
             self._listeners.append(listener)
             if not self._following:

@@ -39,6 +39,8 @@ class Zone(Struct, frozen=True):
     style: Literal["row", "fan", "pile"] = "row"
     count: int | None = None
     note: str | None = None
+    meant: bool = False
+    """A prompt is about it."""
 
 
 class Hint(Struct, frozen=True):
@@ -60,6 +62,10 @@ class Choice(Struct, frozen=True):
     value: str
     label: str
     face: str | None = None
+    spot: tuple[str, int | None] | None = None
+    """Where a tap on the board picks it: a zone's name and a piece's index, or None for the whole zone."""
+    implies: dict[str, str] = {}
+    """What that tap fills in for other fields."""
 
 
 class Field(Struct, frozen=True):
@@ -75,6 +81,7 @@ class Form(Struct, frozen=True):
     id: str
     title: str
     fields: tuple[Field, ...] = ()
+    at_hand: bool = False
 
 
 class Fix(Struct, frozen=True):
@@ -93,6 +100,8 @@ class Prompt(Struct, frozen=True):
     fixes: tuple[Fix, ...] = ()
     actions: tuple[Form, ...] = ()
     best_guess: str | None = None
+    zone: str | None = None
+    """The name of the zone that it is about."""
 
 
 class Runner(Struct, frozen=True):
@@ -120,7 +129,47 @@ class Line(Struct, frozen=True):
     by_hand: bool = False
     photo_finish: tuple[Runner, ...] = ()
     picture: int | None = None
-    """What to ask `boom_picture` for, once there is one."""
+    """Which picture of the press to ask for, once there is one."""
+
+
+class Group(Struct, frozen=True):
+    pieces: tuple[Shown, ...]
+    caption: str = ""
+    style: Literal["row", "fan"] = "row"
+    follows: bool = False
+    """An arrow points to it."""
+
+
+class Mat(Struct, frozen=True):
+    """A mat as it may lie on the table: its centre and its size, in mm."""
+
+    label: str
+    seat: int | None
+    x: float
+    y: float
+    turned_deg: float
+    width: float
+    height: float
+
+
+class Rule(Struct, frozen=True):
+    text: str
+    picture: tuple[Group, ...] = ()
+    mats: tuple[Mat, ...] = ()
+
+
+class Chapter(Struct, frozen=True):
+    title: str
+    rules: tuple[Rule, ...]
+
+
+class Lesson(Struct, frozen=True):
+    """What a guided game explains now."""
+
+    number: int
+    rule: Rule
+    steps: int = 0
+    """In the set-up: it is step `number` of so many."""
 
 
 class Play(Struct, frozen=True):
@@ -137,7 +186,7 @@ class Play(Struct, frozen=True):
     """The number of the latest move, adjustment or retraction; 0 if there is none."""
     scores: tuple[int, ...]
     score_texts: tuple[str, ...]
-    """By seat: "3 Talers"."""
+    """By seat: "3 points"."""
     winners: tuple[int, ...]
     board: Board
     prompts: tuple[Prompt, ...] = ()
@@ -151,6 +200,19 @@ class Play(Struct, frozen=True):
     first_seat: int = 1
     resumed: bool = False
     """It was loaded at start-up, and nothing was logged since: the page asks "resume or new?"."""
+    last_action: Line | None = None
+    """The latest move that a player made, if only moves of the table, such as a refill, came after it."""
+    lesson: Lesson | None = None
+    clock_s: int | None = None
+    press_label: str = ""
+    """What a buzzer on the screen says."""
+    can_end_early: bool = False
+    longer: dict[str, Value] = {}
+    """The options to change for a longer match."""
+    correction: str | None = None
+    """The correction that an undo would take back, if it is one."""
+    by_hand: bool = False
+    """The camera cannot follow this game, so people enter every move."""
 
 
 class Trouble(Struct, frozen=True):
@@ -164,7 +226,8 @@ class Announcement(Struct, frozen=True):
     id: int
     """Rises, also from match to match."""
     text: str
-    sound: Literal["turn", "score", "boom", "foul", "win", ""] = ""
+    sound: str = ""
+    """The name of a tune."""
 
 
 class Pairing(Struct, frozen=True):
@@ -200,3 +263,10 @@ class View(Struct, frozen=True):
     can_shut_down: bool = False
     idle_presses: int = 0
     """Counts wired buzzers' presses while no unfinished match is on and nobody pairs. One lets a phone in."""
+    stored: int = 0
+    """Changes when a player or a past match is saved, deleted or imported."""
+    recording_left_s: int = 0
+    """While it is running; 0 once the file is being made."""
+    recording_bytes: int = 0
+    wired_seats: tuple[int, ...] = ()
+    """The seats whose wired buzzer has ever been pressed. Any other pin may have nothing on it."""

@@ -23,6 +23,14 @@ class Pace(NamedTuple):
     period_s: float
 
 
+class _FocusWanted(NamedTuple):
+    """To the process: focus once more."""
+
+
+class _CanFocus(NamedTuple):
+    """From the process: its camera holds its focus, and can be asked to focus again."""
+
+
 class PictureWanted(NamedTuple):
     ticket: int
     at_ns: int | None
@@ -35,7 +43,7 @@ class RecordingWanted(NamedTuple):
 
 
 class Pictures(NamedTuple):
-    """The answer to either."""
+    """The answer to `PictureWanted` or `RecordingWanted`."""
 
     ticket: int
     pictures: list[Picture]

@@ -34,7 +34,7 @@ class Ring:
         self._frames = frames
 
     def nearest(self, at_ns: int | None) -> Frame | None:
-        """None asks for the latest. A frame from some other moment would be false evidence."""
+        """The frame at that time, or the latest for None. One from another moment is false evidence."""
         frames = self._frames
         if not frames or at_ns is None:
             return frames[-1] if frames else None

@@ -5,24 +5,34 @@ import itertools
 import multiprocessing
 import os
 import queue
-import socket
-import struct
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from companion.capture.messages import CameraFactory, Pace, Picture, Pictures, PictureWanted, RecordingWanted
+import msgspec
+
+from companion.capture._phone import WAITING, FrameGate, PhoneCamera, PhoneFrame
+from companion.capture.messages import (
+    CameraFactory,
+    Pace,
+    Picture,
+    Pictures,
+    PictureWanted,
+    RecordingWanted,
+    _CanFocus,
+    _FocusWanted,
+)
 from companion.capture.recording import open_recording
 from companion.capture.worker import work
-from companion.photos import open_photo
-from companion.settings import CameraSettings
 from companion.table.evidence import SECOND, Sighting
+from companion.user_files.photos import open_photo
+from companion.user_files.settings import CameraSettings
+from hardware._priority import lower_priority
 from hardware.cameras import CameraOptions, Playback, is_recording, open_camera
 from hardware.status import Status
 
@@ -37,10 +47,16 @@ RETRY_DELAYS_S = (0.2, 1.0, 2.0, 5.0, 10.0)
 ANSWER_TIMEOUT_S = 3.0
 RECORDING_LIMIT_S = 30.0
 POLL_S = 0.1
+# More would cost a phone its battery and the Wi-Fi its room, and change no verdict.
+_PHONE_FPS = 12
+_AWAKE = object()
 
 
 class Capture:
-    """The callbacks run on a thread of its own, and should only enqueue. Any thread may call the methods."""
+    """Runs the camera and the reader in a process of their own, and starts it again if it fails.
+
+    The callbacks run on a thread of its own, and should only enqueue. Any thread may call the methods.
+    """
 
     def __init__(
         self,
@@ -50,7 +66,7 @@ class Capture:
         on_status: Callable[[Status], None],
         settings: CameraSettings | None = None,
     ) -> None:
-        """`source` is auto, pi, usb:N, none, a video, a folder or a factory. `texts` are the known tags."""
+        """`source` is one of docs/settings.md, or a factory. `texts` are the known tags."""
         if isinstance(source, str) and is_recording(source):
             # The wrong file is refused now, not shown as a lost camera.
             next(open_recording(Path(source)))
@@ -59,6 +75,10 @@ class Capture:
         """For a video or a folder, the moment that its time counts from."""
         self._source, self._texts, self._settings = source, tuple(texts), settings or CameraSettings()
         self._on_sighting, self._on_status = on_sighting, on_status
+        self.can_focus = False
+        self._gate = FrameGate(self._send)
+        self._interrupted = threading.Event()
+        self._recordings = 0
         self._idle = False
         self._failures = 0
         self._stamps_ns: deque[int] = deque(maxlen=16)
@@ -71,11 +91,11 @@ class Capture:
 
     def start(self) -> None:
         self._on_status(self.status)
-        if self._source != "none":
-            self._thread.start()
+        self._thread.start()
 
     def close(self) -> None:
         self._closing.set()
+        self._interrupted.set()
         if self._thread.is_alive():
             self._thread.join()
 
@@ -93,6 +113,31 @@ class Capture:
         span_ns = stamps_ns[-1] - stamps_ns[0] if stamps_ns else 0
         return (len(stamps_ns) - 1) * SECOND / span_ns if span_ns > 0 else 0.0
 
+    @property
+    def source(self) -> str:
+        """Empty for a factory."""
+        return self._source if isinstance(self._source, str) else ""
+
+    def use(self, source: str) -> None:
+        """Change to another camera."""
+        if source != self._source:
+            self._source, self.first_frame_ns = source, None
+            self._interrupted.set()
+
+    def focus(self) -> bool:
+        """Have the camera focus again. False if it cannot."""
+        return self.can_focus and self._send(_FocusWanted())
+
+    def take_frame(self, number: int, at_ns: int, jpeg: bytes) -> bool:
+        """For the source `phone`. Blocks until the frame is read. False if its stamp cannot be right."""
+        return self._gate.pass_on(number, at_ns, jpeg)
+
+    @property
+    def phone_period_s(self) -> float:
+        """How long a phone should leave between frames."""
+        wanted = self._settings
+        return 1 / min(_PHONE_FPS, wanted.idle_fps if self._idle and not self._recordings else wanted.fps)
+
     def set_idle(self, idle: bool) -> None:
         """Read only a few frames a second while no game is on, which keeps a Pi cool."""
         if idle != self._idle:
@@ -108,7 +153,11 @@ class Capture:
     def record(self, seconds: float) -> list[Picture]:
         """The frames of the next seconds, at full size. Empty if the camera is lost meanwhile."""
         seconds = min(seconds, RECORDING_LIMIT_S)
-        return self._ask(RecordingWanted(next(self._tickets), seconds), seconds + SILENCE_TIMEOUT_S)
+        self._recordings += 1
+        try:
+            return self._ask(RecordingWanted(next(self._tickets), seconds), seconds + SILENCE_TIMEOUT_S)
+        finally:
+            self._recordings -= 1
 
     def _ask(self, request: PictureWanted | RecordingWanted, timeout_s: float) -> list[Picture]:
         answer = self._answers[request.ticket] = queue.SimpleQueue()
@@ -122,7 +171,7 @@ class Capture:
     def _has_frames(self) -> bool:
         return self.status.code in ("camera-ok", "camera-ended")
 
-    def _send(self, request: Pace | PictureWanted | RecordingWanted) -> bool:
+    def _send(self, request: Pace | PictureWanted | RecordingWanted | PhoneFrame | _FocusWanted) -> bool:
         with self._sending, contextlib.suppress(OSError):
             if self._pipe is not None:
                 self._pipe.send(request)
@@ -130,66 +179,87 @@ class Capture:
         return False
 
     def _send_pace(self) -> None:
-        self._send(Pace(1 / self._settings.idle_fps if self._idle else 0.0))
+        """A phone keeps the pace itself."""
+        self._send(Pace(1 / self._settings.idle_fps if self._idle and self._source != "phone" else 0.0))
 
     def _supervise(self) -> None:
         while not self._closing.is_set():
-            try:
-                trouble = self._run_process()
-            except OSError as error:  # No memory or no file handle left for a process.
-                trouble = Status("camera-failed", {"reason": str(error)})
-            if trouble is not None:
+            self._interrupted.clear()
+            if self._source == "none":
+                self._report(Status("camera-off"))
+                self._wait(None)
+            elif trouble := self._try_process():
                 self._report(trouble)
-                self._closing.wait(RETRY_DELAYS_S[min(self._failures, len(RETRY_DELAYS_S) - 1)])
                 self._failures += 1
+                self._wait(RETRY_DELAYS_S[min(self._failures, len(RETRY_DELAYS_S)) - 1])
+            if self._interrupted.is_set() and not self._closing.is_set():
+                self._failures = 0
+                self._report(Status("camera-starting"))
+
+    def _try_process(self) -> Status | None:
+        try:
+            return self._run_process()
+        except OSError as error:  # No memory or no file handle left for a process.
+            return Status("camera-failed", {"reason": str(error)})
+
+    def _wait(self, timeout_s: float | None) -> None:
+        if not self._closing.is_set():
+            self._interrupted.wait(timeout_s)
 
     def _run_process(self) -> Status | None:
-        """Run one process until it fails, and say how; None when closing."""
+        """Run one process until it fails, and say how; None when closing or changing the camera."""
         # Never forked, since libcamera and lgpio run threads. A killed process may leave half a message
         # behind, so each has a pipe of its own.
         context = multiprocessing.get_context("spawn")
-        pipe, far_end = context.Pipe()
+        ends: Any = context.Pipe()  # Of another class on Windows, with the same methods.
+        pipe, far_end = ends
         process = context.Process(target=work, args=(far_end, self._factory(), self._texts), daemon=True)
         # The reader's matrices are small: more threads would only spin.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         process.start()
+        far_end.close()
+        messages: queue.SimpleQueue[object] = queue.SimpleQueue()
+        receiver = threading.Thread(target=_receive, args=(pipe, messages), name="sightings", daemon=True)
+        receiver.start()
         try:
-            far_end.close()
-            _lower_priority(process)
-            _limit_waiting(pipe)
+            # Before it has started any thread, since Linux keeps a priority for each.
+            lower_priority(process.pid, NICENESS)
             self._pipe = pipe
             self._send_pace()
-            return self._listen(pipe)
+            return self._listen(messages)
         finally:
             process.kill()
             process.join(ANSWER_TIMEOUT_S)
+            receiver.join(ANSWER_TIMEOUT_S)
             with self._sending:
                 self._pipe = None
                 pipe.close()
+            self.can_focus = False
             self._stamps_ns.clear()
             for answer in list(self._answers.values()):
                 answer.put([])
 
-    def _listen(self, pipe: Connection) -> Status | None:
+    def _listen(self, messages: queue.SimpleQueue[object]) -> Status | None:
         deadline_s = time.monotonic() + START_TIMEOUT_S
-        while not self._closing.is_set():
+        while not (self._closing.is_set() or self._interrupted.is_set()):
             try:
-                message = pipe.recv() if pipe.poll(POLL_S) else None
-            except BlockingIOError:
-                return Status("camera-stalled")
-            except (EOFError, OSError):
-                return Status("camera-crashed")
-            if isinstance(message, Sighting):
+                message = messages.get(timeout=POLL_S)
+            except queue.Empty:
+                if time.monotonic() > deadline_s and self.status.code != "camera-ended":
+                    return Status("camera-stalled")
+                continue
+            if message is _AWAKE or isinstance(message, Sighting | Status):
                 deadline_s = time.monotonic() + SILENCE_TIMEOUT_S
+            if isinstance(message, Sighting):
                 self._sighted(message)
             elif isinstance(message, Status):
-                if message.code not in ("camera-ok", "camera-ended"):
+                if message.code not in ("camera-ok", "camera-ended", WAITING):
                     return message
                 self._report(message)
+            elif isinstance(message, _CanFocus):
+                self.can_focus = True
             elif isinstance(message, Pictures) and (answer := self._answers.get(message.ticket)):
                 answer.put(message.pictures)
-            if time.monotonic() > deadline_s and self.status.code != "camera-ended":
-                return Status("camera-stalled")
         return None
 
     def _sighted(self, sighting: Sighting) -> None:
@@ -199,6 +269,7 @@ class Capture:
         if len(self._stamps_ns) == self._stamps_ns.maxlen:
             self._failures = 0
         self._on_sighting(sighting)
+        self._gate.was_read(sighting.at_ns)
 
     def _report(self, status: Status) -> None:
         if status != self.status:
@@ -208,21 +279,24 @@ class Capture:
     def _factory(self) -> CameraFactory:
         if not isinstance(self._source, str):
             return self._source
+        if self._source == "phone":
+            return PhoneCamera
         if is_recording(self._source):
             return partial(Playback, Path(self._source), open_photo, started_ns=self.first_frame_ns)
         wanted = self._settings
-        options = CameraOptions(wanted.size, wanted.fps, wanted.mains_hz, wanted.focus_cm, wanted.exposure_ms)
+        delay_ms = 0 if wanted.delay_ms is msgspec.UNSET else wanted.delay_ms
+        options = CameraOptions(
+            wanted.size, wanted.fps, wanted.mains_hz, wanted.focus_cm, wanted.exposure_ms, delay_ms
+        )
         return partial(open_camera, self._source, options)
 
 
-def _limit_waiting(pipe: Connection) -> None:
-    """A process that freezes in the middle of a message would otherwise hold its supervisor for ever."""
-    with socket.socket(fileno=os.dup(pipe.fileno())) as end:
-        end.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", round(SILENCE_TIMEOUT_S), 0))
-
-
-def _lower_priority(process: BaseProcess) -> None:
-    """Done from here before it has started any thread, since Linux keeps a priority for each."""
-    if process.pid is not None:
-        with contextlib.suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
+def _receive(pipe: Connection, messages: queue.SimpleQueue[object]) -> None:
+    """On a thread of its own, since a process that freezes in mid-message holds its listener until killed."""
+    try:
+        pipe.poll(None)
+        messages.put(_AWAKE)
+        while True:
+            messages.put(pipe.recv())
+    except (EOFError, OSError):
+        messages.put(Status("camera-crashed"))

@@ -9,16 +9,29 @@ from multiprocessing.connection import Connection
 
 import cv2
 
-from companion.capture.messages import CameraFactory, Pace, Picture, Pictures, PictureWanted, RecordingWanted
+from companion.capture._focus import FocusTimer
+from companion.capture._phone import WAITING, PhoneCamera, PhoneFrame
+from companion.capture.messages import (
+    CameraFactory,
+    Pace,
+    Picture,
+    Pictures,
+    PictureWanted,
+    RecordingWanted,
+    _CanFocus,
+    _FocusWanted,
+)
 from companion.capture.ring import Ring, picture_of
 from companion.errors import CompanionError
 from companion.table.evidence import Sighting
-from hardware.cameras.camera import SECOND_NS
+from hardware.cameras.camera import SECOND_NS, Camera, Focusing
 from hardware.status import DeviceError, Status
 from vision.live import LiveReader
 
 RECORDING_LIMIT_BYTES = 100_000_000
 RECORDING_POLL_S = 0.01
+# About ten frames a second, which is more than twice what the referees need.
+_RECORDING_GAP_NS = 85_000_000
 
 
 def work(pipe: Connection, open_camera: CameraFactory, texts: Sequence[str]) -> None:
@@ -48,8 +61,10 @@ class _Worker:
         self._period_s = 0.0
         self._recordings: set[int] = set()
         self._pace_changed = threading.Event()
+        self._camera: Camera | None = None
+        self._focus_wanted = False
 
-    def send(self, message: Sighting | Status | Pictures) -> None:
+    def send(self, message: Sighting | Status | Pictures | _CanFocus) -> None:
         try:
             with self._sending:
                 self._pipe.send(message)
@@ -57,20 +72,34 @@ class _Worker:
             os._exit(0)
 
     def film(self, open_camera: CameraFactory, texts: Sequence[str]) -> None:
-        camera = open_camera()
-        reader = LiveReader(texts)
+        camera = self._camera = open_camera()
+        reader, focus_timer = LiveReader(texts), FocusTimer()
         shape = None
         while True:
             self._pace_changed.clear()
             began_s = time.monotonic()
-            frame = camera.read()
+            try:
+                frame = camera.read()
+            except DeviceError as error:
+                if error.status.code != WAITING:
+                    raise
+                shape = None
+                self.send(error.status)
+                continue
             if frame is None:
                 return
             self._ring.add(frame)
+            lens = camera if isinstance(camera, Focusing) and camera.can_focus else None
             if frame.grey.shape != shape:
                 height, width = shape = frame.grey.shape
+                if lens:
+                    self.send(_CanFocus())
                 self.send(Status("camera-ok", {"name": camera.name, "width": width, "height": height}))
-            self.send(Sighting(frame.at_ns, reader.read(frame.grey)))
+            sighting = Sighting(frame.at_ns, reader.read(frame.grey))
+            self.send(sighting)
+            if lens and (focus_timer.is_due(sighting) or self._focus_wanted):
+                self._focus_wanted = False
+                lens.focus()
             if not self._recordings:
                 self._pace_changed.wait(began_s + self._period_s - time.monotonic())
 
@@ -81,13 +110,19 @@ class _Worker:
         finally:
             os._exit(0)  # The parent is gone, and an orphan would keep the camera from its successor.
 
-    def _act_on(self, request: Pace | PictureWanted | RecordingWanted) -> None:
+    def _act_on(self, request: Pace | PictureWanted | RecordingWanted | PhoneFrame | _FocusWanted) -> None:
+        if isinstance(request, PhoneFrame):
+            if isinstance(self._camera, PhoneCamera):
+                self._camera.arrived.put(request)
+            return
         if isinstance(request, PictureWanted):
             frame = self._ring.nearest(request.at_ns)
             self.send(Pictures(request.ticket, [picture_of(frame, request.width_px)] if frame else []))
             return
         if isinstance(request, Pace):
             self._period_s = request.period_s
+        elif isinstance(request, _FocusWanted):
+            self._focus_wanted = True
         else:
             self._recordings.add(request.ticket)
             threading.Thread(target=self._record, args=request, name="recording", daemon=True).start()
@@ -98,7 +133,11 @@ class _Worker:
         pictures: list[Picture] = []
         size_bytes = 0
         while time.monotonic_ns() < until_ns and size_bytes < RECORDING_LIMIT_BYTES:
-            frame = self._ring.after(pictures[-1].at_ns) if pictures else self._ring.nearest(None)
+            frame = (
+                self._ring.after(pictures[-1].at_ns + _RECORDING_GAP_NS)
+                if pictures
+                else self._ring.nearest(None)
+            )
             if frame is None:
                 time.sleep(RECORDING_POLL_S)
                 continue

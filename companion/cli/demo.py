@@ -17,9 +17,12 @@ from companion.cli.serving import (
     stop_signal,
     with_flags,
 )
-from companion.games.shelf import GAME_IDS, set_up
-from companion.settings import Settings
+from companion.cli.simulate import edition_option, people_option
+from companion.games.shelf import GAME_IDS, find_game, has_part, set_up
+from companion.simulation.bots import bots_of
 from companion.simulation.demo import Programme, open_demo
+from companion.table.layout import EDITIONS
+from companion.user_files.settings import Settings
 from companion.wording import LANGUAGES, Words, say
 
 # Every game can be played by three, and three fit on a phone's screen.
@@ -38,6 +41,8 @@ _SEEDS = 10**18
 )
 @click.option("--players", type=int, metavar="N", help=f"How many bots play ({PLAYERS}).")
 @set_option
+@people_option
+@edition_option(EDITIONS[-1])
 @click.option(
     "--speed", type=NumberRange(0.1, 100), default=1.0, help="2 is twice as fast, if the computer is."
 )
@@ -53,6 +58,8 @@ def command(
     seed: int | None,
     players: int | None,
     options: dict[str, str],
+    people: str,
+    edition: int,
     speed: float,
     language: str,
     browser: bool | None,
@@ -63,19 +70,26 @@ def command(
     """Watch bots play, filmed by a simulated camera, through the real reader, referee and pages."""
     if math.isnan(speed):
         raise click.BadParameter("nan is not a number.", param_hint="--speed")
-    games = [game] if game else GAME_IDS[:1] if options or players is not None else GAME_IDS
-    setups = [set_up(name, PLAYERS if players is None else players, options) for name in games]
+    with_bots = [name for name in GAME_IDS if has_part(name, "bots")]
+    games = [game] if game else with_bots[:1] if options or players is not None else with_bots
+    setups = [set_up(name, _usual_players(name) if players is None else players, options) for name in games]
+    bots_of(setups[0].game)  # Refuses a game without any before the table opens.
     own = Settings(language=language)
     own_folder = own.data_folder.with_name("table-companion-demo")
     settings = with_flags(own, host or "127.0.0.1", port, data_dir or own_folder)
     words, stop = Words(language), stop_signal()
     log_to_terminal()
-    with open_demo(settings, Programme(setups, seed and seed % _SEEDS, speed)) as demo:
+    programme = Programme(setups, seed and seed % _SEEDS, speed, people=people, edition=edition)
+    with open_demo(settings, programme) as demo:
         click.echo(words(say("service.demo-running", address=demo.table.address())))
         click.echo(words(say("service.demo-join", url=demo.table.join_url())))
         if browser or (browser is None and _at_a_desktop()):
             webbrowser.open(demo.table.join_url())
         demo.run(stop)
+
+
+def _usual_players(game_id: str) -> int:
+    return min(find_game(game_id).players, key=lambda count: abs(count - PLAYERS))
 
 
 def _at_a_desktop() -> bool:

@@ -13,8 +13,9 @@ import click
 from companion.cli.options import json_option, settings_option
 from companion.doctor.trial import try_devices
 from companion.errors import CompanionError
-from companion.service.keys import KeyFile
-from companion.settings import load_settings
+from companion.service.joining.address import listening
+from companion.service.joining.keys import KeyFile
+from companion.user_files.settings import load_settings
 from companion.wording import Words, say
 
 _STATES = {"ok": "ok", "warn": "warning", "fail": "failed"}
@@ -30,7 +31,9 @@ class _Finding(NamedTuple):
 
 
 @click.command()
-@click.option("--camera", metavar="SOURCE", help="auto, pi, usb:N, a video, a folder, a photo or none.")
+@click.option(
+    "--camera", metavar="SOURCE", help="auto, pi, usb:N, an address, a video, a folder, a photo or none."
+)
 @click.option("--port", type=click.IntRange(1, 65535), help="The port of a table that is running.")
 @click.option("--data-dir", type=click.Path(path_type=Path), help="Where the matches are kept.")
 @settings_option
@@ -44,8 +47,9 @@ def command(
     """
     settings = load_settings(settings_file)
     words, data_dir = Words(settings.language), data_dir or settings.data_folder
-    host = "127.0.0.1" if settings.server.host in ("0.0.0.0", "::") else settings.server.host
-    findings = None if camera else _ask_table(host, port or settings.server.port, data_dir, words.language)
+    where = listening(data_dir) or settings.server
+    host = "127.0.0.1" if where.host in ("0.0.0.0", "::") else where.host
+    findings = None if camera else _ask_table(host, port or where.port, data_dir, words.language)
     if findings is None:
         checks = try_devices(settings, camera or settings.camera.source, data_dir)
         findings = [

@@ -1,19 +1,18 @@
 """`companion join`: the table's address and join QR."""
 
-import io
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import click
-import segno
 
+from companion.cli._output import write_files
 from companion.cli.options import settings_option
-from companion.cli.serving import data_dir_option, host_option, port_option, with_flags
-from companion.errors import CompanionError
-from companion.service.address import listening, table_address
-from companion.service.keys import KeyFile
-from companion.settings import load_settings
+from companion.cli.serving import data_dir_option, host_option, port_option, show_qr, with_flags
+from companion.doctor.network import is_loopback
+from companion.service.joining.address import Hotspot, installed_hotspot, listening, table_address
+from companion.service.joining.keys import KeyFile
 from companion.store.store import make_folder
+from companion.user_files.settings import load_settings
 from companion.wording import LANGUAGES, Words, say
 from web.access import join_url
 
@@ -46,33 +45,36 @@ def command(
     where = listening(settings.data_folder) or settings.server
     address = table_address(host or where.host, port or where.port)
     url = join_url(address, code)
-    if out is None:
-        _show_qr(url)
-    else:
-        _save_card(out, address, url, paper, words.language)
+    hotspot = installed_hotspot(settings.data_folder)
+    away_url = join_url(table_address(hotspot.host, port or where.port), code) if hotspot else ""
+    if out is not None:
+        _save_card(out, address, url, paper, words.language, (hotspot, away_url) if hotspot else None)
         click.echo(words(say("service.card-saved", path=str(out))))
+    elif hotspot:
+        _show_hotspot(hotspot, away_url, words)
+    if out is None and url != away_url:
+        if hotspot:
+            click.echo(words(say("device.hotspot-home")))
+        show_qr(url)
     click.echo(words(say("service.join-here", url=url)))
     click.echo(words(say("service.join-by-code", address=address, code=code)))
-    if urlsplit(address).hostname in ("127.0.0.1", "::1", "localhost"):
+    if is_loopback(urlsplit(address).hostname or ""):
         click.echo(words(say("service.only-here")), err=True)
     if new_code:
         click.echo(words(say("service.signed-out")))
 
 
-def _show_qr(url: str) -> None:
-    drawn = io.StringIO()
-    segno.make(url, error="m", micro=False).terminal(drawn, border=2, compact=True)
-    for line in drawn.getvalue().splitlines():
-        # Its own colours, so that it scans from a light terminal too.
-        click.echo(click.style(line, fg="bright_white", bg="black"))
+def _show_hotspot(hotspot: Hotspot, url: str, words: Words) -> None:
+    click.echo(words(say("device.hotspot-wifi", name=hotspot.name, password=hotspot.password)))
+    show_qr(hotspot.qr_text)
+    click.echo(words(say("device.hotspot-join", url=url)))
+    show_qr(url)
 
 
-def _save_card(out: Path, address: str, url: str, paper: str, language: str) -> None:
-    from companion.kit.join_card import join_card
+def _save_card(
+    out: Path, address: str, url: str, paper: str, language: str, away: tuple[Hotspot, str] | None
+) -> None:
+    from companion.kit.join_card import WifiCard, join_card
 
-    try:
-        out.write_bytes(join_card(address, url, paper, language))
-    except OSError as error:
-        raise CompanionError(
-            say("service.cannot-write", path=str(out), reason=error.strerror or "")
-        ) from error
+    wifi = WifiCard(away[0].name, away[0].password, away[0].qr_text, away[1]) if away else None
+    write_files({out: join_card(address, url, paper, language, wifi)})

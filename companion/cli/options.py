@@ -36,7 +36,7 @@ settings_option = click.option(
 
 
 class NumberRange(click.FloatRange):
-    """Click's own range lets "nan" through."""
+    """A range of numbers that, unlike Click's own, refuses "nan"."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
         number: float = super().convert(value, param, ctx)

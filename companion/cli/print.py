@@ -5,12 +5,15 @@ from pathlib import Path
 
 import click
 
+from companion.cli._output import write_files
 from companion.cli.options import deck_option, game_argument, set_option
 from companion.errors import CompanionError
-from companion.games.shelf import set_up
+from companion.games.shelf import GAME_IDS, set_up
+from companion.kit._images import piece_images
 from companion.kit.catalogue import CAMERA_TEST
 from companion.kit.printing import camera_test, make_kit, reprint
 from companion.kit.sheets import PAPERS
+from companion.table.layout import EDITIONS
 from companion.wording import LANGUAGES, Words, say
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -18,10 +21,22 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 _DECK_OPTIONS = {"level", "deck"}
 
 
-@click.command("print")
+@click.command("print", epilog=f"The games: {', '.join(GAME_IDS)}.")
 @game_argument
-@click.option("--out", type=_FILE, required=True, help="The PDF to write.")
+@click.option("--out", type=_FILE, help="The PDF to write.")
 @click.option("--manifest", type=_FILE, help="Also write where every piece is in the PDF, as JSON.")
+@click.option(
+    "--images",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write each piece into this folder as a PNG with bleed, for a print service.",
+)
+@click.option(
+    "--edition",
+    type=click.IntRange(EDITIONS[0], EDITIONS[-1]),
+    default=1,
+    show_default=True,
+    help="2 has small tags, round chips and the rules. 1 has large tags, for poorer cameras.",
+)
 @click.option(
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
 )
@@ -34,7 +49,7 @@ _DECK_OPTIONS = {"level", "deck"}
 @click.option("--only", multiple=True, metavar="ID,ID", help="Reprint only these pieces or mats.")
 def command(
     game: str,
-    out: Path,
+    out: Path | None,
     manifest: Path | None,
     paper: str,
     players: int | None,
@@ -42,42 +57,50 @@ def command(
     deck_file: Path | None,
     language: str,
     only: tuple[str, ...],
+    edition: int = 1,
+    images: Path | None = None,
 ) -> None:
     """Make a game's kit to print.
 
-    GAME is bubble-bomb, bohnanza or quanto; camera-test gives one sheet to try the camera with.
+    GAME is one of those below, or camera-test for one sheet to try the camera with.
     """
     words = Words(language)
-    files = [path.resolve() for path in (out, manifest, deck_file) if path]
+    files = [path.resolve() for path in (out, manifest, images, deck_file) if path]
     if len(set(files)) < len(files):
         raise CompanionError(say("kit.same-file"))
+    if out is None and (manifest or not images):
+        raise CompanionError(say("kit.no-output"))
     if game == CAMERA_TEST:
-        if manifest or only or options or deck_file or players:
+        if out is None or manifest or images or only or options or deck_file or players:
             raise CompanionError(say("kit.test.no-options"))
-        _save({out: camera_test(paper, language)})
+        _save({out: camera_test(paper, language, edition=edition)})
         click.echo(words(say("kit.saved", path=click.format_filename(out), count=1)))
         return
     setup = set_up(game, players, options, deck_file=deck_file)
+    whole = _DECK_OPTIONS.isdisjoint(name.strip().lower() for name in options)
     if only:
-        kit = reprint(
-            setup, [name for names in only for name in names.replace(",", " ").split()], paper, language
-        )
+        ids = [name for names in only for name in names.replace(",", " ").split()]
+        kit = reprint(setup, ids, paper, language, edition=edition, whole=whole)
     else:
-        whole = _DECK_OPTIONS.isdisjoint(name.strip().lower() for name in options)
-        kit = make_kit(setup, paper, language, whole=whole)
-    _save({out: kit.pdf, **({manifest: json.dumps(kit.manifest).encode() + b"\n"} if manifest else {})})
-    for phrase in (say("kit.saved", path=click.format_filename(out), count=kit.pages), *kit.contents):
+        kit = make_kit(setup, paper, language, whole=whole, edition=edition)
+    contents, said = {}, []
+    if out:
+        contents[out] = kit.pdf
+        said += [say("kit.saved", path=click.format_filename(out), count=kit.pages), *kit.contents]
+    if manifest:
+        contents[manifest] = json.dumps(kit.manifest).encode() + b"\n"
+    if images:
+        pictures = {images / name: png for name, png in piece_images(setup, kit, words)}
+        contents |= pictures
+        said.append(say("kit.saved-images", path=click.format_filename(images), count=len(pictures)))
+    _save(contents, images)
+    for phrase in said:
         click.echo(words(phrase))
 
 
-def _save(contents: dict[Path, bytes]) -> None:
+def _save(contents: dict[Path, bytes], new_folder: Path | None = None) -> None:
     for path in contents:
-        if not path.parent.is_dir():
-            raise CompanionError(say("kit.no-folder", path=str(path), folder=str(path.parent)))
-    for path, content in contents.items():
-        try:
-            path.write_bytes(content)
-        except OSError as error:
-            raise CompanionError(
-                say("kit.unwritable", path=str(path), reason=error.strerror or "")
-            ) from error
+        folder = path.parent.parent if path.parent == new_folder else path.parent
+        if not folder.is_dir():
+            raise CompanionError(say("kit.no-folder", path=str(path), folder=str(folder)))
+    write_files(contents, make_folders=True)

@@ -1,23 +1,25 @@
 """`companion scan`: what is in these photos."""
 
+import io
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+from PIL import Image
 
 from companion.cli import USER_MISTAKE
+from companion.cli._output import write_files
 from companion.cli.options import json_option
-from companion.device_words import advise
+from companion.doctor._aiming import Judgement, judge_picture
 from companion.errors import CompanionError
-from companion.games.shelf import GAME_IDS, find_game
 from companion.kit.catalogue import CAMERA_TEST, every_tag, tag_names
-from companion.photos import open_photo
+from companion.kit.editions import Seen
 from companion.table.layout import Rect
 from companion.table.poses import Pose
-from companion.table.survey import Survey, survey
+from companion.user_files.photos import open_photo
 from companion.wording import Words, say
 from vision.annotation import Mark, annotated
 from vision.photo import load_colour_photo
@@ -54,47 +56,41 @@ def command(images: tuple[str, ...], annotate: Path | None, as_json: bool) -> No
         started = time.perf_counter()
         reading = reader.read(grey)
         read_ms = (time.perf_counter() - started) * 1000
-        surveys = _surveys(reading)
-        report = _report(name, read_ms, reading, surveys)
+        judgement = judge_picture(reading)
+        report = _report(name, read_ms, reading, judgement)
         click.echo(json.dumps(report) if as_json else "\n".join(map(_printable, _lines(report))))
         if annotate:
-            _save_picture(Path(name), pictures[name], reading, surveys)
+            _save_picture(Path(name), pictures[name], reading, judgement.seen)
     if failed:
         raise click.exceptions.Exit(USER_MISTAKE)
 
 
-def _surveys(reading: Reading) -> dict[str, Survey]:
-    surveys = {}
-    for game_id in GAME_IDS:
-        names = tag_names(game_id)
-        if any(tag.text in names for tag in reading.tags):
-            game = find_game(game_id)
-            surveys[game_id] = survey(game.layout, game.every_piece, names, reading)
-    return surveys
-
-
-def _report(name: str, read_ms: float, reading: Reading, surveys: Mapping[str, Survey]) -> dict[str, Any]:
-    pieces = [
-        {
-            "tag": tag.text,
-            "game": game_id,
-            "shows": dict(face.shows),
-            # The reader counts from the middle of the first pixel, and this from the picture's corner.
-            "x": round(tag.centre[0] + 0.5, 1),
-            "y": round(tag.centre[1] + 0.5, 1),
-            "zone": zone,
-        }
-        for game_id, found in surveys.items()
-        for tag, face, zone in sorted(found.pieces, key=lambda piece: (piece.zone or "~", piece.tag.centre))
-    ]
+def _report(name: str, read_ms: float, reading: Reading, judgement: Judgement) -> dict[str, Any]:
+    pieces = []
+    for seen in judgement.seen:
+        for piece in sorted(seen.pieces, key=lambda piece: (piece.zone or "~", piece.tag.centre)):
+            text, (x, y) = seen.first_tag(piece)
+            pieces.append(
+                {
+                    "tag": text,
+                    "game": seen.game,
+                    "edition": seen.layout.edition,
+                    "shows": dict(piece.face.shows),
+                    # The reader counts from the middle of the first pixel, and this from the corner.
+                    "x": round(x + 0.5, 1),
+                    "y": round(y + 0.5, 1),
+                    "zone": piece.zone,
+                }
+            )
     return {
         "image": name,
         "read_ms": round(read_ms, 1),
-        "mats": sorted(mat for found in surveys.values() for mat in found.mats),
+        "mats": sorted(mat for seen in judgement.seen for mat in seen.poses),
         "pieces": pieces,
-        "camera_test": sum(tag.text in tag_names(CAMERA_TEST) for tag in reading.tags),
+        "camera_test": len(judgement.test_tags),
+        "recommended_edition": judgement.edition,
         "foreign": list(reading.foreign),
-        "advice": [{"code": flaw.code, "text": Words()(advise(flaw, reading))} for flaw in reading.flaws],
+        "advice": [{"code": advice.code, "text": Words()(advice.text)} for advice in judgement.advice],
     }
 
 
@@ -118,12 +114,14 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
         yield "  " + words(
             say("picture.camera-test", read=report["camera_test"], printed=len(tag_names(CAMERA_TEST)))
         )
+    if edition := report["recommended_edition"]:
+        yield "  " + words(say(f"page.aim.edition.{edition}"))
     yield from ("  " + words(say("picture.foreign", text=text)) for text in report["foreign"])
     yield from ("  " + advice["text"] for advice in report["advice"])
 
 
 def _printable(line: str) -> str:
-    """File names and strangers' QR codes may hold anything, and must not steer the terminal."""
+    """File names and foreign QR codes may hold anything, and must not steer the terminal."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in line)
 
 
@@ -144,22 +142,18 @@ def _picture_paths(images: tuple[str, ...], target: Path) -> dict[str, Path]:
     return paths
 
 
-def _save_picture(photo: Path, path: Path, reading: Reading, surveys: Mapping[str, Survey]) -> None:
+def _save_picture(photo: Path, path: Path, reading: Reading, surveys: Sequence[Seen]) -> None:
     picture = annotated(load_colour_photo(photo), _marks(reading, surveys))
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        picture.save(path, quality=88)
-    except OSError as error:
-        reason = error.strerror or str(error)
-        raise CompanionError(say("picture.cannot-save", path=str(path), reason=reason)) from error
+    encoded = io.BytesIO()
+    picture.save(encoded, Image.registered_extensions()[path.suffix.lower()], quality=88)
+    write_files({path: encoded.getvalue()}, make_folders=True)
 
 
-def _marks(reading: Reading, surveys: Mapping[str, Survey]) -> Iterator[Mark]:
-    for game_id, found in surveys.items():
-        for mat in find_game(game_id).layout.mats:
-            if pose := found.mats.get(mat.id):
-                yield from (Mark(_outline(pose, zone.box), ZONE_RGB) for zone in mat.zones)
-                yield Mark(_outline(pose, Rect(0, 0, *mat.size_mm)), MAT_RGB, mat.id)
+def _marks(reading: Reading, surveys: Sequence[Seen]) -> Iterator[Mark]:
+    for found in surveys:
+        for mat, pose in found.mats:
+            yield from (Mark(_outline(pose, zone.box), ZONE_RGB) for zone in mat.zones)
+            yield Mark(_outline(pose, Rect(0, 0, *mat.size_mm)), MAT_RGB, mat.id)
         yield from (Mark(piece.tag.corners, PIECE_RGB, piece.face.id) for piece in found.pieces)
     for flaw in reading.flaws:
         if flaw.box:

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
@@ -12,19 +13,24 @@ from companion.cli.serving import (
     host_option,
     log_to_terminal,
     port_option,
+    show_qr,
     stop_signal,
+    wait_until,
     with_flags,
 )
-from companion.device_words import explain
+from companion.doctor.network import is_loopback
+from companion.errors.devices import explain
 from companion.service.real_table import open_table
-from companion.settings import load_settings
+from companion.user_files.settings import load_settings
 from companion.wording import Words, say
 from hardware.status import Status
 
 
 @click.command()
 @click.option(
-    "--camera", metavar="SOURCE", help="auto, pi, usb:N, a video file, a folder of images, or none."
+    "--camera",
+    metavar="SOURCE",
+    help="auto, pi, usb:N, phone, an RTSP or MJPEG address, a video, a folder, or none.",
 )
 @host_option
 @port_option
@@ -43,13 +49,19 @@ def command(
             click.echo(words(explain(status)), err=not status.ok)
 
     with open_table(settings, camera or settings.camera.source, report) as table:
-        store = table.host.store
+        store = table.state.store
         click.echo(words(say("service.serving", address=table.address(), path=str(store.folder))))
         # The code is a key to the table, and belongs in no journal.
         if sys.stdout.isatty():
+            show_qr(table.join_url())
             click.echo(words(say("service.join-here", url=table.join_url())))
+            click.echo(
+                words(say("service.join-by-code", address=table.address(), code=table.service.keys().code))
+            )
+            if is_loopback(urlsplit(table.address()).hostname or ""):
+                click.echo(words(say("service.only-here")), err=True)
         else:
             click.echo(words(say("service.run-join", folder=shlex.quote(str(store.folder)))))
         if store.database.recovered is not None:
             click.echo(words(store.database.recovered), err=True)
-        stop.wait()
+        wait_until(stop)

@@ -1,14 +1,16 @@
 """What `serve`, `demo` and `join` share."""
 
+import io
 import logging
 import signal
 import threading
 from pathlib import Path
 
 import click
+import segno
 from msgspec.structs import replace
 
-from companion.settings import Settings
+from companion.user_files.settings import Settings
 
 host_option = click.option("--host", metavar="ADDRESS", help="The address to listen on.")
 port_option = click.option("--port", type=click.IntRange(0, 65535), help="The port to listen on.")
@@ -32,6 +34,20 @@ def stop_signal() -> threading.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     return stop
+
+
+def wait_until(stop: threading.Event) -> None:
+    """On Windows, Ctrl-C does not interrupt a wait without a timeout."""
+    while not stop.wait(0.5):
+        pass
+
+
+def show_qr(text: str) -> None:
+    drawn = io.StringIO()
+    segno.make(text, error="m", micro=False).terminal(drawn, border=2, compact=True)
+    for line in drawn.getvalue().splitlines():
+        # Its own colours, so that it scans from a light terminal too.
+        click.echo(click.style(line, fg="bright_white", bg="black"))
 
 
 def log_to_terminal() -> None:

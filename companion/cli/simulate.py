@@ -1,15 +1,37 @@
 """`companion simulate`: whole simulated games, scored against what the bots really did."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
 import click
+from click.decorators import FC
 
 from companion.cli.options import NumberRange, deck_option, game_argument, json_option, set_option
 from companion.games.shelf import set_up
+from companion.simulation.bots import PEOPLE
 from companion.simulation.series import DEFAULT_FPS, trial
 from companion.simulation.trial import Tally
+from companion.table.layout import EDITIONS
+
+people_option = click.option(
+    "--people",
+    type=click.Choice(PEOPLE, case_sensitive=False),
+    default=PEOPLE[0],
+    show_default=True,
+    help="Tidy bots play as the manual shows; each family has habits of its own.",
+)
+
+
+def edition_option(default: int) -> Callable[[FC], FC]:
+    return click.option(
+        "--edition",
+        type=click.IntRange(EDITIONS[0], EDITIONS[-1]),
+        default=default,
+        show_default=True,
+        help="Of the printed kit on the simulated table.",
+    )
 
 
 @click.command("simulate")
@@ -21,6 +43,8 @@ from companion.simulation.trial import Tally
 @click.option(
     "--sightings", is_flag=True, help="Work out what is seen by geometry; far quicker than filming."
 )
+@people_option
+@edition_option(EDITIONS[0])
 @set_option
 @deck_option
 @json_option
@@ -31,6 +55,8 @@ def command(
     seed: int,
     fps: float,
     sightings: bool,
+    people: str,
+    edition: int,
     options: dict[str, str],
     deck_file: Path | None,
     as_json: bool,
@@ -39,12 +65,12 @@ def command(
     setup = set_up(game, players, options, deck_file=deck_file)
     total = Tally()
     for number in range(games):
-        tally = trial(setup, seed + number, pixels=not sightings, fps=fps)
+        tally = trial(setup, seed + number, pixels=not sightings, fps=fps, people=people, edition=edition)
         total += tally
         if not as_json:
             click.echo(
                 f"Game {number + 1}: {tally.moves} moves, {'exact' if tally.exact_scores else 'WRONG'} scores"
             )
     counts = asdict(total)
-    table = "\n".join(f"{name.replace('_', ' '):<16}{count:>7}" for name, count in counts.items())
+    table = "\n".join(f"{name.replace('_', ' '):<24}{count:>7}" for name, count in counts.items())
     click.echo(json.dumps(counts) if as_json else table)

@@ -5,24 +5,32 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from companion.capture import open_recording
 from companion.cli.options import NumberRange, deck_option, game_argument, json_option, set_option
+from companion.errors import CompanionError
+from companion.errors.devices import explain
 from companion.games.game import Setup
 from companion.games.shelf import find_game, set_up
 from companion.log.entries import Header, Player
+from companion.match._doubts import Seen, doubts_about
 from companion.match.match import Match
 from companion.match.presses import read_presses
 from companion.match.replay import referee_recording, summary
 from companion.store.report import is_report, open_report
-from companion.wording import Words, say
+from companion.table.evidence import SECOND
+from companion.wording import Phrase, Words, say
+from hardware.status import Status
 
 
 @click.command("watch")
 @game_argument
 @click.argument("source", type=click.Path(path_type=Path))
 @click.option("--players", type=int, help="How many play. A recording saved from a phone knows.")
-@click.option("--fps", type=NumberRange(0.001, 1000), help="Frames a second; a folder's default is 10.")
+@click.option(
+    "--fps", type=NumberRange(0.001, 1000), help="Frames a second, in place of the recording's own times."
+)
 @click.option("--presses", "presses_file", type=click.Path(path_type=Path), help="A CSV file: seconds,seat.")
 @click.option("--first-seat", type=int, default=1, help="Who starts, if not seat 1.")
 @set_option
@@ -43,20 +51,70 @@ def command(
     game = find_game(game).id
     report = open_report(source) if is_report(source) else None
     if report and report.header and report.header.setup.game == game:
+        _refuse_other_setup(report.header.setup, players, first_seat, options, deck_file)
         match = Match(report.header, report.entries)
     elif players is None:
         raise click.UsageError("Say how many play, with --players N.")
     else:
         match = _new_match(set_up(game, players, options, first_seat=first_seat, deck_file=deck_file))
+    if report and fps is not None:
+        raise CompanionError(say("common.report-knows", flag="--fps"))
     presses = report.presses if report else ()
     if presses_file is not None:
         presses = tuple(read_presses(presses_file, match.header.setup.players))
-    referee_recording(match, report.frames() if report else open_recording(source, fps), presses)
+        if presses and not match.outlook().takes_presses:
+            raise CompanionError(say("common.presses-unused", game=match.game.title, path=str(presses_file)))
+    first_seq = len(match.ledger.entries) + 1
+    of_source: list[Status] = []
+    frames = report.frames() if report else open_recording(source, fps, of_source.append)
+    seen = referee_recording(match, frames, presses)
     words = Words(names=[player.name for player in match.header.players])
-    if not any(zone.located for zone in match.evidence.zones.values()):
-        click.echo(words(say("common.no-mats", game=match.game.title, path=str(source))), err=True)
-    result = summary(match, words)
+    doubts = _doubts_about_source(of_source, seen)
+    if presses_file is not None and seen.late_presses:
+        late_s, end_s = (
+            f"{at_ns / SECOND:g}" for at_ns in (seen.late_presses[0].at_ns, round(seen.last_ns, -8))
+        )
+        raise CompanionError(
+            say(
+                "common.presses-late",
+                path=str(presses_file),
+                seconds=late_s,
+                end=end_s,
+                why=doubts[0] if doubts else say("common.presses-late-hint"),
+            )
+        )
+    doubts += doubts_about(match, seen, str(source), first_seq)
+    warnings = [{"code": doubt.key.rpartition(".")[2], "text": words(doubt)} for doubt in doubts]
+    result = summary(match, words) | {"warnings": warnings}
     click.echo(json.dumps(result) if as_json else _as_text(result, words))
+    for warning in warnings:
+        click.echo(warning["text"], err=True)
+
+
+def _refuse_other_setup(
+    setup: Setup, players: int | None, first_seat: int, options: dict[str, str], deck_file: Path | None
+) -> None:
+    """A recording from a phone holds its match's set-up, which a flag may repeat but not change."""
+    asked = set_up(setup.game, setup.players, setup.options | options, deck_file=deck_file)
+    seat_given = click.get_current_context().get_parameter_source("first_seat") != ParameterSource.DEFAULT
+    for flag, differs in {
+        "--players": players not in (None, setup.players),
+        "--first-seat": seat_given and first_seat != setup.first_seat,
+        "--set": any(asked.options[name] != value for name, value in setup.options.items()),
+        "--deck": deck_file is not None and asked.data != setup.data,
+    }.items():
+        if differs:
+            raise CompanionError(say("common.report-knows", flag=flag))
+
+
+def _doubts_about_source(statuses: list[Status], seen: Seen) -> list[Phrase]:
+    """A folder with no times is usually a film's frames: that is told only if it does not play like one."""
+    undated = any(status.code == "recording-undated" for status in statuses)
+    too_fast = seen.is_too_fast(rate_is_guessed=undated)
+    doubts = [explain(status) for status in statuses if too_fast or status.code != "recording-undated"]
+    if seen.frames < 2:
+        return [*doubts, say("common.doubt.one-picture")]
+    return [*doubts, say("common.doubt.too-fast")] if too_fast and not undated else doubts
 
 
 def _new_match(setup: Setup) -> Match:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -15,6 +16,8 @@ FULL_MB = 20
 # A Pi begins to slow itself down here.
 HOT_CELSIUS = 80
 SENSORS = Path("/sys/class/hwmon")
+# On Windows pyzbar brings libzbar along, but not the C++ runtime that it needs.
+_GET_ZBAR = {"darwin": "brew install zbar", "win32": "winget install Microsoft.VCRedist.2013.x64"}
 
 
 def disk_check(data_dir: Path) -> Check:
@@ -35,11 +38,12 @@ def disk_check(data_dir: Path) -> Check:
 def zbar_check() -> Check:
     if zbar.available():
         return Check("zbar", "ok", say("device.zbar-ok"))
-    return Check("zbar", "warn", say("device.zbar-missing"))
+    command = _GET_ZBAR.get(sys.platform, "sudo apt install libzbar0")
+    return Check("zbar", "warn", say("device.zbar-missing", command=command))
 
 
 def power_checks() -> list[Check]:
-    """Only a Pi has these sensors."""
+    """Check the power supply and the heat. Only a Pi has these sensors."""
     checks = []
     if (alarm := _sensor("rpi_volt", "in0_lcrit_alarm")) is not None:
         text = say("device.power-weak" if alarm else "device.power-ok")

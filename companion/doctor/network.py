@@ -1,23 +1,33 @@
 """The address at which phones can reach this computer. Nothing is sent to find it."""
 
-import contextlib
-import fcntl
+import re
 import socket
-import struct
-import sys
 from pathlib import Path
+
+import psutil
 
 from companion.doctor.check import Check
 from companion.wording import say
 
 ROUTES = Path("/proc/net/route")
-_GET_ADDRESS = 0x8915  # Linux's SIOCGIFADDR
 # Containers' bridges and VPNs have addresses that phones cannot reach.
-_VIRTUAL = ("docker", "br-", "virbr", "veth", "tun", "tap", "wg", "tailscale")
+_VIRTUAL = re.compile(
+    r"^(docker|br-|bridge|virbr|veth|u?tun|tap|wg|ppp|vmnet|vboxnet)|tailscale|zerotier|vpn|virtual|vmware",
+    re.IGNORECASE,
+)
+# Windows and macOS tell no routes, but name the usual interfaces so.
+_USUAL = re.compile(r"wi-?fi|wlan|en0", re.IGNORECASE)
 
 
-def network_check() -> Check:
-    if address := lan_address():
+def is_loopback(host: str) -> bool:
+    return host.startswith("127.") or host in ("::1", "localhost")
+
+
+def network_check(host: str = "0.0.0.0") -> Check:
+    """`host` is the address that the table listens on."""
+    if is_loopback(host):
+        return Check("network", "warn", say("device.network-loopback", host=host))
+    if address := lan_address() if host in ("0.0.0.0", "::", "") else host:
         return Check("network", "ok", say("device.network-ok", address=address))
     return Check("network", "warn", say("device.network-missing"))
 
@@ -26,24 +36,19 @@ def lan_address() -> str | None:
     """The IPv4 address on the way to the router; on a hotspot, which has none, the one that there is."""
     found = _addresses()
     outward = _default_interfaces()
-    for name in sorted(found, key=lambda name: (name.startswith(_VIRTUAL), name not in outward)):
-        if not found[name].startswith("127."):
-            return found[name]
-    return None
+
+    def doubts(name: str) -> tuple[bool, ...]:
+        unassigned = found[name].startswith("169.254.")
+        return unassigned, bool(_VIRTUAL.search(name)), name not in outward, not _USUAL.match(name)
+
+    return next((found[name] for name in sorted(found, key=doubts) if not is_loopback(found[name])), None)
 
 
 def _addresses() -> dict[str, str]:
-    found = {}
-    if sys.platform != "linux":
-        with contextlib.suppress(OSError):
-            found[""] = socket.gethostbyname(socket.gethostname())
-        return found
-    with contextlib.suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        for _, name in socket.if_nameindex():
-            with contextlib.suppress(OSError):
-                answer = fcntl.ioctl(probe, _GET_ADDRESS, struct.pack("256s", name.encode()))
-                found[name] = socket.inet_ntoa(answer[20:24])
-    return found
+    """Of the interfaces that are up, by name."""
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    listed = ((name, each) for name, found in psutil.net_if_addrs().items() for each in reversed(found))
+    return {name: each.address for name, each in listed if name in up and each.family == socket.AF_INET}
 
 
 def _default_interfaces() -> set[str]:

@@ -9,8 +9,8 @@ from companion.capture import Capture
 from companion.doctor.check import Check
 from companion.doctor.examination import examine
 from companion.kit.catalogue import every_tag
-from companion.settings import Settings
 from companion.table.evidence import Sighting
+from companion.user_files.settings import Settings
 from hardware.panel import Panel
 from hardware.speaker import Speaker
 from hardware.status import Status
@@ -25,7 +25,11 @@ def try_devices(settings: Settings, source: str, data_dir: Path) -> list[Check]:
     events: queue.SimpleQueue[Sighting | Status] = queue.SimpleQueue()
     capture = Capture(source, every_tag(), events.put, events.put, settings.camera)
     panel = Panel(settings.buzzers.pins, settings.buzzers.lamps, lambda *_: None, lambda _: None)
-    with panel, capture, closing(Speaker(settings.speaker.volume, settings.speaker.device)) as speaker:
+    with (
+        panel,
+        capture,
+        closing(Speaker(settings.speaker.volume, settings.speaker.device, settings.voices_folder)) as speaker,
+    ):
         panel.light(settings.buzzers.pins)
         speaker.play("turn")
         camera, reading = _watch(events)
@@ -39,6 +43,7 @@ def try_devices(settings: Settings, source: str, data_dir: Path) -> list[Check]:
             reading=reading,
             fps=capture.fps,
             data_dir=data_dir,
+            host=settings.server.host,
         )
 
 

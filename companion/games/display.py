@@ -5,10 +5,12 @@ Pieces are named by face id. Only what every player may see belongs in here.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from companion.errors import CompanionError
 from companion.wording import Phrase, say
+
+__all__ = ["Board", "Choice", "Field", "Fix", "Form", "Hint", "Picks", "Prompt", "Shown", "Spot", "ZoneView"]
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,27 @@ class Board:
     hints: tuple[Hint, ...] = ()
 
 
+class Spot(NamedTuple):
+    """A place on the board: a piece by its index in the zone's view, or the whole zone."""
+
+    zone: str
+    piece: int | None = None
+
+
 @dataclass(frozen=True)
 class Choice:
     value: str
     label: Phrase
     face: str | None = None
+    spot: Spot | None = None
+    """When playing by hand, a tap here picks this choice. The first form that names a spot has it."""
+    implies: tuple[tuple[str, str], ...] = ()
+    """Fields and their obvious values, filled in when this is picked on the board or at hand."""
 
 
 @dataclass(frozen=True)
 class Field:
-    """Pick between `least` and `most` of the choices, in order."""
+    """One question of a form: pick between `least` and `most` of the choices, in order."""
 
     name: str
     label: Phrase
@@ -82,6 +95,8 @@ class Form:
     id: str
     title: Phrase
     fields: tuple[Field, ...] = ()
+    at_hand: bool = False
+    """It is what happens next. By hand, the first such form's first field lies under the thumb."""
 
     def check(self, picks: Picks) -> Picks:
         """The picks, with every field present; raises unless they are what the form offers."""
@@ -118,3 +133,5 @@ class Prompt:
     actions: tuple[Form, ...] = ()
     best_guess: str | None = None
     """For a question: the id of the action that holds if nobody answers."""
+    zone: str | None = None
+    """The place that it is about, which phones point at."""

@@ -8,9 +8,12 @@ import msgspec
 
 from companion.errors import CompanionError
 from companion.games.display import Board, Fix, Form, Picks
+from companion.games.rulebook import Rule, Rulebook
 from companion.table.layout import Layout
 from companion.table.pieces import Face, Piece
 from companion.wording import Phrase, say
+
+__all__ = ["JUST_KEEP_SCORE", "Foul", "Game", "IllegalMove", "Option", "Rules", "Setup", "Value"]
 
 State = TypeVar("State")
 Move = TypeVar("Move")
@@ -20,13 +23,20 @@ Value = bool | int | str
 
 @dataclass(frozen=True)
 class Option:
-    """Its words are `GAME.option.NAME`, `.help` behind that and, unless it is a switch, `.VALUE`."""
+    """A choice that players make before a match.
+
+    Its words are `GAME.option.NAME`, `.help` behind that and, unless it is a switch, `.VALUE`.
+    """
 
     name: str
     values: tuple[Value, ...] = (False, True)
     """The default comes first."""
     prominent: bool = False
     """Offered at once on the start page, as Bohnanza's levels are; the others are folded away."""
+
+
+JUST_KEEP_SCORE = Option("just-keep-score", prominent=True)
+"""For a game with turns: no foul is shown or spoken, and play is followed as it happens."""
 
 
 class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,6 +53,10 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def seats(self) -> range:
         return range(1, self.players + 1)
+
+    @property
+    def just_keeps_score(self) -> bool:
+        return bool(self.options.get(JUST_KEEP_SCORE.name))
 
 
 @dataclass(frozen=True)
@@ -62,10 +76,12 @@ class IllegalMove(CompanionError):
 
 
 class Rules(Protocol[State, Move]):
-    """Pure: no I/O, clock or randomness. Chance is a move. Seats count from 1.
+    """A game's rules for one set-up.
 
-    States and moves are frozen msgspec Structs, and moves are tagged. Both are stored in logs and
-    exported, so they hold no hidden card, their fields keep their names, and a new field has a default.
+    Pure: no I/O, clock or randomness. Chance is a move. Seats count from 1.
+
+    States and moves are frozen msgspec Structs, and moves are tagged. Both are stored in logs and exported,
+    so they hold no hidden card, their fields keep their names, and a new field has a default.
     """
 
     @property
@@ -103,7 +119,10 @@ class Rules(Protocol[State, Move]):
 
 @dataclass(frozen=True)
 class Game(Generic[State, Move]):
-    """Its words are `GAME.title`, `GAME.blurb`, `GAME.score` (with a count) and those that `aid` lists."""
+    """All that the rest of the program knows about a game.
+
+    Its words are `GAME.title`, `GAME.blurb`, `GAME.score` (with a count) and those that `aid` lists.
+    """
 
     id: str
     players: range
@@ -115,6 +134,7 @@ class Game(Generic[State, Move]):
     pieces: Callable[[Setup], tuple[Piece, ...]]
     """Those that one match is played with."""
     layout: Layout
+    """The first edition's."""
     rules: Callable[[Setup], Rules[State, Move]]
     """Raises CompanionError for options that do not go together."""
     aid: Callable[[Setup], tuple[Phrase, ...]]
@@ -125,7 +145,34 @@ class Game(Generic[State, Move]):
     """Whether the camera may glimpse secrets, so that its pictures must stay off the phones."""
     steps_up: tuple[Mapping[str, Value], ...] = field(default=())
     """Sets of options from easy to hard, worded as `GAME.step.N` from 1, to offer as what to try next."""
+    rulebook: Callable[[Setup], Rulebook] | None = None
+    """The rules with pictures. Without it, `aid` has to do."""
+    early_end: Move | None = None
+    """The move that ends a match before its time, with its final scoring."""
+    longer: Callable[[Setup], Mapping[str, Value]] = lambda _setup: {}
+    """The options to change for a longer match than this one, if there is such a thing."""
+    sounds: Mapping[str, str] = field(default_factory=dict)
+    """The names of the speaker's tunes for a `score` and for a `press` that counts."""
+    second_layouts: tuple[Layout, ...] = ()
+    """The second edition's: one, or several for different options."""
+    second_layout_for: Callable[[Setup], Layout] | None = None
+    """Chooses among several."""
+
+    @property
+    def layouts(self) -> tuple[Layout, ...]:
+        return self.layout, *self.second_layouts
+
+    def layout_for(self, setup: Setup, edition: int = 1) -> Layout:
+        """The mats that are printed for a set-up."""
+        if edition == 1:
+            return self.layout
+        if edition != 2 or not self.second_layouts:
+            raise CompanionError(say("kit.unknown-edition", game=self.title, edition=edition))
+        return self.second_layout_for(setup) if self.second_layout_for else self.second_layouts[0]
 
     @property
     def title(self) -> Phrase:
         return say(f"{self.id}.title")
+
+    def rulebook_for(self, setup: Setup) -> Rulebook:
+        return self.rulebook(setup) if self.rulebook else Rulebook(turn=tuple(map(Rule, self.aid(setup))))

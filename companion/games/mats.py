@@ -4,7 +4,26 @@ from collections.abc import Iterable, Sequence
 from math import cos, radians, sin
 
 from companion.table.layout import MODULE_MM, Mat, MatTag, Placement, Rect, Spot, Zone
-from companion.table.pieces import Shape
+from companion.table.pieces import SMALL_MODULE_MM, Shape
+
+__all__ = [
+    "CARD",
+    "CARD_BACK",
+    "DISC",
+    "LANDSCAPE",
+    "PORTRAIT",
+    "SMALL_TAG_MM",
+    "TAG_MM",
+    "TWO_TAG_BACK",
+    "TWO_TAG_CARD",
+    "beside",
+    "corners",
+    "empty_tag",
+    "fan_tag",
+    "grid",
+    "mat",
+    "outline",
+]
 
 TAG_MM = 33 * MODULE_MM
 """A tag with its frame and white margin. Nothing else is printed in this square."""
@@ -23,6 +42,13 @@ CARD = _card(1.0)
 """Its tag is in the top left corner, so that a fan may run to the right or downwards."""
 CARD_BACK = _card(3.3)
 """Its tag stays whole when the printer's second side drifts by 3 mm."""
+
+SMALL_TAG_MM = 33 * SMALL_MODULE_MM
+TWO_TAG_CARD = Shape(44.0, 63.0, 11.9, -21.4, stacks=True, module_mm=SMALL_MODULE_MM, two_tags=True)
+"""Top right and bottom left, so that a strip of 20 mm along any edge holds one whole tag."""
+TWO_TAG_BACK = Shape(44.0, 63.0, 10.1, -19.6, stacks=True, module_mm=SMALL_MODULE_MM, two_tags=True)
+"""Its tags' frames stay whole when the printer's second side drifts by 3 mm."""
+DISC = Shape(50.0, 50.0, 0.0, 11.2, module_mm=SMALL_MODULE_MM, disc=True)
 
 
 def grid(first: Spot, columns: int, rows: int, step: Spot) -> tuple[Spot, ...]:
@@ -47,6 +73,7 @@ def mat(
     zones: Sequence[Zone],
     empties: Iterable[tuple[str, int, Spot]] = (),
     seat: int | None = None,
+    module_mm: float = MODULE_MM,
 ) -> Mat:
     """`anchors` are the tags that no piece covers; `empties` are a zone, a slot and the tag's centre."""
     tags = [MatTag(f"{mat_id}.tag{number}", spot) for number, spot in enumerate(anchors, 1)]
@@ -54,11 +81,20 @@ def mat(
         MatTag(f"{mat_id}.{zone.rpartition('.')[2]}.empty{slot}", spot, (zone, slot))
         for zone, slot, spot in empties
     ]
-    return Mat(mat_id, size_mm, tuple(tags), tuple(zones), seat)
+    return Mat(mat_id, size_mm, tuple(tags), tuple(zones), seat, module_mm)
 
 
-def corners(size_mm: Spot) -> tuple[Spot, ...]:
-    inset = 17.0
+def fan_tag(zone: Zone, slot: int) -> tuple[str, int, Spot]:
+    """A tag in a fan of two-tag cards that runs to the right, in the corner that no earlier card covers.
+
+    In the first slot it is the corner that no later card covers.
+    """
+    (x, y), way = zone.slots[slot], 1 if slot else -1
+    across, down = way * TWO_TAG_CARD.code_x_mm, way * TWO_TAG_CARD.code_y_mm
+    return zone.name, slot, (round(x + across, 2), round(y + down, 2))
+
+
+def corners(size_mm: Spot, inset: float = 17.0) -> tuple[Spot, ...]:
     width, height = size_mm
     return (inset, inset), (width - inset, inset), (inset, height - inset), (width - inset, height - inset)
 

@@ -4,30 +4,46 @@ from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import msgspec
 
 from companion.errors import CompanionError
 from companion.games.game import Game, Option, Setup, Value
-from companion.textfile import checked, parse_toml, read_text
+from companion.user_files.textfile import checked, parse_toml, read_text
 from companion.wording import say
+from companion.wording.installed import GAME_PACKAGES
 
-GAME_IDS = ("bubble-bomb", "bohnanza", "quanto")
+__all__ = ["GAME_IDS", "check_setup", "find_game", "package_of", "set_up"]
+
+GAME_IDS = tuple(GAME_PACKAGES)
 
 _SWITCH_WORDS = {"yes": "true", "on": "true", "1": "true", "no": "false", "off": "false", "0": "false"}
 
 
 def package_of(game_id: str) -> str:
-    return f"companion.games.{game_id.replace('-', '_')}"
+    return GAME_PACKAGES.get(game_id, f"companion.games.{game_id.replace('-', '_')}")
+
+
+def part_of(game_id: str, part: str) -> ModuleType:
+    """A module of the game's package, such as `bots`. It is loaded only when it is needed."""
+    return import_module(f"{package_of(game_id)}.{part}")
+
+
+@cache
+def has_part(game_id: str, part: str) -> bool:
+    """A game can do without `watching` and without `bots`."""
+    return find_spec(f"{package_of(game_id)}.{part}") is not None
 
 
 def find_game(name: str) -> Game[Any, Any]:
     game_id = _plain(name)
     if game_id not in GAME_IDS:
         raise CompanionError(say("common.unknown-game", name=name, games=GAME_IDS))
-    game: Game[Any, Any] = import_module(f"{package_of(game_id)}.game").GAME
+    game: Game[Any, Any] = part_of(game_id, "game").GAME
     return game
 
 

@@ -3,20 +3,39 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn, TypeVar
+
+from companion.errors import CompanionError
+from companion.wording import say
+from companion.wording.installed import GAME_PACKAGES
+
+__all__ = ["Entry", "entries", "every_tag", "parse", "tag_names", "tag_texts", "tags_by_name"]
 
 FORMAT_LINE = "format 1"
 CATALOGUE_FILE = files("companion.kit") / "catalogue.txt"
 CAMERA_TEST = "camera-test"
 """Stands in place of a game for the tags of the camera test, which are no pieces."""
+SECOND_TAG = "/2"
+"""Ends the name of a face's second tag."""
+
+Texts = TypeVar("Texts")
 
 
 class Entry(NamedTuple):
     tag: str
     game: str
+    """The game's id; from the second edition on, a slash and the edition follow."""
     name: str
     """A face's id, BACK, or a mat tag's id."""
+
+
+class _ByName(dict[str, Texts]):
+    """Says what to do about a piece that its author has not given a tag yet."""
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise CompanionError(say("kit.untagged", name=name))
 
 
 def parse(text: str) -> tuple[Entry, ...]:
@@ -26,22 +45,57 @@ def parse(text: str) -> tuple[Entry, ...]:
     return tuple(Entry(*line.split()) for line in lines)
 
 
+def file_of(game_id: str) -> Traversable:
+    """A game from another distribution brings its tags along, in its package."""
+    package = GAME_PACKAGES.get(game_id, "companion.")
+    return CATALOGUE_FILE if package.startswith("companion.") else files(package) / CATALOGUE_FILE.name
+
+
 @cache
 def entries() -> tuple[Entry, ...]:
-    return parse(CATALOGUE_FILE.read_text(encoding="ascii"))
+    found = parse(CATALOGUE_FILE.read_text(encoding="ascii"))
+    for game_id in GAME_PACKAGES:
+        if (file := file_of(game_id)) != CATALOGUE_FILE and file.is_file():
+            try:
+                brought = parse(file.read_text(encoding="ascii"))
+            except (ValueError, TypeError) as error:
+                raise CompanionError(say("kit.bad-catalogue", path=str(file))) from error
+            if any(entry.game.partition("/")[0] != game_id for entry in brought):
+                raise CompanionError(say("kit.bad-catalogue", path=str(file)))
+            found += brought
+    return found
 
 
 @cache
 def every_tag() -> Sequence[str]:
-    return tuple(entry.tag for entry in entries())
+    return tuple(dict.fromkeys(entry.tag for entry in entries()))
+
+
+def section(game_id: str, edition: int = 1) -> str:
+    """What stands in an entry's `game` for an edition."""
+    return game_id if edition == 1 else f"{game_id}/{edition}"
 
 
 @cache
-def tag_names(game_id: str) -> Mapping[str, str]:
-    """From a tag's text to the id of its face or mat tag, or BACK."""
-    return MappingProxyType({entry.tag: entry.name for entry in entries() if entry.game == game_id})
+def tag_names(game_id: str, edition: int = 1) -> Mapping[str, str]:
+    """From a tag's text to the id of its face or mat tag, or BACK. Both tags of a card give the same id."""
+    wanted = section(game_id, edition)
+    return MappingProxyType(
+        {entry.tag: entry.name.removesuffix(SECOND_TAG) for entry in entries() if entry.game == wanted}
+    )
 
 
 @cache
-def tags_by_name(game_id: str) -> Mapping[str, str]:
-    return MappingProxyType({name: tag for tag, name in tag_names(game_id).items()})
+def tag_texts(game_id: str, edition: int = 1) -> Mapping[str, tuple[str, ...]]:
+    """From an id to the texts of its tags, in the order of `Shape.codes`."""
+    texts: dict[str, tuple[str, ...]] = {}
+    for text, name in tag_names(game_id, edition).items():
+        texts[name] = (*texts.get(name, ()), text)
+    return MappingProxyType(_ByName(texts))
+
+
+@cache
+def tags_by_name(game_id: str, edition: int = 1) -> Mapping[str, str]:
+    """From an id to the text of its first tag."""
+    firsts = {name: texts[0] for name, texts in tag_texts(game_id, edition).items()}
+    return MappingProxyType(_ByName(firsts))

@@ -1,7 +1,7 @@
 """Pictures of pieces and mats, cut from the rasterised PDF by its manifest, for the simulated camera."""
 
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -19,18 +19,20 @@ _POINTS_PER_MM = 72 / 25.4
 _PDFIUM = threading.Lock()
 
 
-def cut_out(setup: Setup, px_per_mm: float, colour: bool = False) -> Mapping[str, NDArray[np.uint8]]:
+def cut_out(
+    setup: Setup, px_per_mm: float, colour: bool = False, edition: int = 1
+) -> Mapping[str, NDArray[np.uint8]]:
     """By face id, BACK or mat id: upright, grey or RGB, and filling the array exactly from edge to edge."""
-    return Cutouts(_kit(msgspec.json.encode(setup)), px_per_mm, colour)
+    return Cutouts(_kit(msgspec.json.encode(setup), edition), px_per_mm, colour)
 
 
 @lru_cache(maxsize=4)
-def _kit(setup: bytes) -> Kit:
-    return make_kit(msgspec.json.decode(setup, type=Setup))
+def _kit(setup: bytes, edition: int) -> Kit:
+    return make_kit(msgspec.json.decode(setup, type=Setup), edition=edition)
 
 
 class Cutouts(Mapping[str, NDArray[np.uint8]]):
-    """Each is rasterised when it is first asked for."""
+    """Pictures of a kit's pieces and mats, cut from its PDF. Each is rasterised on first use."""
 
     def __init__(self, kit: Kit, px_per_mm: float, colour: bool = False) -> None:
         manifest = kit.manifest
@@ -59,27 +61,39 @@ class Cutouts(Mapping[str, NDArray[np.uint8]]):
 
     def _cut_page(self, number: int) -> None:
         """All of a page at once, since reading it takes longer than drawing from it."""
-        with _PDFIUM:
-            document = pypdfium2.PdfDocument(self._pdf)
-            try:
-                page = document[number - 1]
-                for name, place in self._places.items():
-                    if place["page"] == number:
-                        self._cut[name] = self._rasterised(page, place)
-            finally:
-                document.close()
+        places = {name: place for name, place in self._places.items() if place["page"] == number}
+        boxes = [place["box_mm"] for place in places.values()]
+        pictures = rasterise(self._pdf, number, boxes, self._px_per_mm, colour=self._colour)
+        for (name, place), picture in zip(places.items(), pictures, strict=True):
+            self._cut[name] = np.ascontiguousarray(np.rot90(picture, place.get("turned", 0) // 90))
 
-    def _rasterised(self, page: Any, place: Mapping[str, Any]) -> NDArray[np.uint8]:
-        """Through a matrix, because a crop would move the piece to the nearest whole pixel."""
-        x, y, width_mm, height_mm = place["box_mm"]
-        width, height = round(width_mm * self._px_per_mm), round(height_mm * self._px_per_mm)
-        across, down = width / width_mm, height / height_mm
-        raw = pypdfium2.raw
-        matrix = raw.FS_MATRIX(across / _POINTS_PER_MM, 0, 0, down / _POINTS_PER_MM, -x * across, -y * down)
-        bitmap = pypdfium2.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR)
-        pixels = bitmap.to_numpy()
-        pixels[:] = 255
-        raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, raw.FS_RECTF(0, 0, width, height), 0)
-        picture = cv2.cvtColor(pixels, cv2.COLOR_BGR2RGB if self._colour else cv2.COLOR_BGR2GRAY)
-        bitmap.close()
-        return np.ascontiguousarray(np.rot90(picture, place.get("turned", 0) // 90), np.uint8)
+
+def rasterise(
+    pdf: bytes, page_number: int, boxes_mm: Iterable[Sequence[float]], px_per_mm: float, *, colour: bool
+) -> list[NDArray[np.uint8]]:
+    """Parts of one page, grey or RGB."""
+    with _PDFIUM:
+        document = pypdfium2.PdfDocument(pdf)
+        try:
+            page = document[page_number - 1]
+            pictures = [_part(page, box_mm, px_per_mm) for box_mm in boxes_mm]
+        finally:
+            document.close()
+    conversion = cv2.COLOR_BGR2RGB if colour else cv2.COLOR_BGR2GRAY
+    return [np.asarray(cv2.cvtColor(picture, conversion), np.uint8) for picture in pictures]
+
+
+def _part(page: Any, box_mm: Sequence[float], px_per_mm: float) -> NDArray[np.uint8]:
+    """Through a matrix, because a crop would move the piece to the nearest whole pixel."""
+    x, y, width_mm, height_mm = box_mm
+    width, height = round(width_mm * px_per_mm), round(height_mm * px_per_mm)
+    across, down = width / width_mm, height / height_mm
+    raw = pypdfium2.raw
+    matrix = raw.FS_MATRIX(across / _POINTS_PER_MM, 0, 0, down / _POINTS_PER_MM, -x * across, -y * down)
+    bitmap = pypdfium2.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR)
+    pixels = bitmap.to_numpy()
+    pixels[:] = 255
+    raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, raw.FS_RECTF(0, 0, width, height), 0)
+    picture = np.array(pixels, np.uint8)
+    bitmap.close()
+    return picture

@@ -1,42 +1,78 @@
-"""`python -m companion.kit.extend_catalogue` gives a tag to every face and mat tag that has none yet."""
+"""`python -m companion.kit.extend_catalogue [GAME]` tags every face and mat tag that has no text yet."""
 
 from pathlib import Path
+from zlib import crc32
 
 import click
 
 from companion.games.shelf import GAME_IDS, find_game
-from companion.kit.catalogue import CAMERA_TEST, CATALOGUE_FILE, Entry, parse
-from companion.table.pieces import BACK
+from companion.kit.catalogue import (
+    CAMERA_TEST,
+    FORMAT_LINE,
+    SECOND_TAG,
+    Entry,
+    entries,
+    file_of,
+    parse,
+    section,
+)
+from companion.table.layout import EDITIONS
+from companion.table.pieces import BACK_FACE
 from vision.tag import distant_texts
 
 
-def names_to_tag(game_id: str) -> list[str]:
+def names_to_tag(game_id: str, edition: int = 1) -> list[str]:
     if game_id == CAMERA_TEST:
         return [f"test{number}" for number in range(1, 6)]
     game = find_game(game_id)
+    layouts = [layout for layout in game.layouts if layout.edition == edition]
+    if not layouts:
+        return []
+    faces = [BACK_FACE] if layouts[0].back else []
+    faces += [face for piece in game.every_piece for face in piece.faces]
     return [
-        *(tag.id for mat in game.layout.mats for tag in mat.tags),
-        *([BACK] if game.layout.back else []),
-        *(face.id for piece in game.every_piece for face in piece.faces),
+        *dict.fromkeys(tag.id for layout in layouts for mat in layout.mats for tag in mat.tags),
+        *(
+            face.id + ending
+            for face in faces
+            for ending in (("", SECOND_TAG) if layouts[0].shape_of(face).two_tags else ("",))
+        ),
     ]
 
 
-def extend(path: Path) -> list[Entry]:
-    """Append to the catalogue in `path`, and return what is new."""
-    old = parse(path.read_text(encoding="ascii"))
+def extend(path: Path, game_id: str = CAMERA_TEST) -> list[Entry]:
+    """Append to the catalogue in `path`, and return what is new.
+
+    It is the one that holds that game's tags: by default the Companion's own.
+    """
+    games = [game for game in (*GAME_IDS, CAMERA_TEST) if file_of(game) == file_of(game_id)]
+    old = parse(path.read_text(encoding="ascii")) if path.exists() else ()
     tagged = {(entry.game, entry.name) for entry in old}
     missing = [
-        (game, name)
-        for game in (*GAME_IDS, CAMERA_TEST)
-        for name in names_to_tag(game)
-        if (game, name) not in tagged
+        (section(game, edition), name)
+        for edition in EDITIONS
+        for game in games
+        for name in names_to_tag(game, edition)
+        if (section(game, edition), name) not in tagged
     ]
-    texts = distant_texts(len(missing), [entry.tag for entry in old])
+    others = [entry for entry in entries() if entry.game.partition("/")[0] not in games]
+    # Two authors who do not know of each other must not draw the same texts.
+    seed = 0 if CAMERA_TEST in games else crc32(game_id.encode())
+    texts = distant_texts(len(missing), [entry.tag for entry in (*others, *old)], seed)
     new = [Entry(text, game, name) for text, (game, name) in zip(texts, missing, strict=True)]
+    heading = [] if path.exists() else [FORMAT_LINE]
     with path.open("a", encoding="ascii") as file:
-        file.writelines(" ".join(entry) + "\n" for entry in new)
+        file.writelines(line + "\n" for line in (*heading, *map(" ".join, new)))
     return new
 
 
+@click.command()
+@click.argument("game", type=click.Choice(GAME_IDS), required=False)
+def _command(game: str | None) -> None:
+    """Tag what has no tag yet: in the Companion's own games, or in GAME from another distribution."""
+    path = Path(str(file_of(game or CAMERA_TEST)))
+    click.echo(f"Added {len(extend(path, game or CAMERA_TEST))} tags to {path}.")
+
+
 if __name__ == "__main__":
-    click.echo(f"Added {len(extend(Path(str(CATALOGUE_FILE))))} tags to {CATALOGUE_FILE}.")
+    _command()

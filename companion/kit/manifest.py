@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from companion.kit.catalogue import tags_by_name
+from companion.kit.catalogue import tag_texts
 from companion.kit.sheets import Sheet
 from companion.table.layout import Mat, Rect
 from companion.table.pieces import BACK, Piece
@@ -12,9 +12,9 @@ FORMAT = 1
 
 
 def manifest_of(
-    game_id: str, pieces: Sequence[Piece], mats: Sequence[Mat], sheets: Sequence[Sheet]
+    game_id: str, pieces: Sequence[Piece], mats: Sequence[Mat], sheets: Sequence[Sheet], edition: int = 1
 ) -> dict[str, Any]:
-    tags = tags_by_name(game_id)
+    tags = tag_texts(game_id, edition)
     # Backwards, so that the first of the many backs is the one that stays.
     places = {
         printed.name: (page, printed)
@@ -24,19 +24,22 @@ def manifest_of(
 
     def face(name: str, shows: object) -> dict[str, Any]:
         page, printed = places[name]
+        boxes = (_mm(box) for box in (printed.code, printed.second_code) if box)
         return {
             "id": name,
-            "tag": tags[name],
+            "tag": tags[name][0],
             "shows": shows,
             "page": page,
             "box_mm": _mm(printed.box),
             "qr_box_mm": _mm(printed.code or ()),
             "turned": printed.turned_deg,
+            "tags": [{"tag": text, "qr_box_mm": box} for text, box in zip(tags[name], boxes, strict=True)],
         }
 
     return {
         "format": FORMAT,
         "game": game_id,
+        "edition": edition,
         "pages": len(sheets),
         "pieces": [
             {"id": piece.id, "kind": piece.kind, "faces": [face(f.id, dict(f.shows)) for f in piece.faces]}

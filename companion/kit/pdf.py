@@ -33,6 +33,11 @@ def wrap(text: str, size_mm: float, width_mm: float) -> list[str]:
     return lines
 
 
+def text_width(text: str, size_mm: float) -> float:
+    """In bold."""
+    return float(pdfmetrics.stringWidth(text, _FONTS[True], size_mm))
+
+
 def write_pdf(pages: Iterable[tuple[Spot, Drawing]], title: str, words: Words) -> bytes:
     """Each page is its size in mm and a drawing from its top left. The same pages give the same bytes."""
     file = io.BytesIO()

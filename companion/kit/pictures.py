@@ -8,18 +8,12 @@ from zlib import crc32
 from companion.errors import CompanionError
 from companion.games.drawing.art import art_of, shape_of
 from companion.games.drawing.marks import PAPER, Drawing, Group, Path, stroke
-from companion.games.drawing.outlines import box
+from companion.games.drawing.outlines import box, oval
 from companion.games.game import Setup
-from companion.games.mats import TAG_MM, outline
+from companion.games.mats import outline
 from companion.games.shelf import find_game
-from companion.table.layout import Rect
 from companion.table.pieces import BACK, BACK_FACE, Face, Shape
 from companion.wording import say
-
-_BORDER_MM = 1.2
-_TAG_HINT = stroke(
-    box(-11, -11, 22, 22) + box(-7, -7, 5, 5) + box(2, -7, 5, 5) + box(-7, 2, 5, 5), "#e4e2e9", 1.4
-)
 
 
 @cache
@@ -29,19 +23,24 @@ def _faces(game_id: str) -> dict[str, Face]:
     return {**faces, BACK: BACK_FACE} if game.layout.back else faces
 
 
-def face_svg(setup: Setup, face_id: str) -> str:
-    """Its viewBox is in mm. It needs no font, style sheet or script."""
+def face_picture(setup: Setup, face_id: str) -> tuple[Shape, Drawing]:
+    """A face in the art of the game's newest edition, around the origin and cut to the piece's edge."""
     game = find_game(setup.game)
     face = _faces(game.id).get(face_id)
     if face is None:
         raise CompanionError(say("kit.unknown-face", game=game.title, name=face_id[:60]))
-    shape = shape_of(setup, face)
-    x, y, width, height = outline(shape, (0, 0)) if face.kind == "card" else _without_tag(shape)
-    drawing = (
-        Path(box(x + 0.3, y + 0.3, width - 0.6, height - 0.6, 3), PAPER, "#aaa6b3", 0.6),
-        Group((_TAG_HINT,) if face.kind == "card" else (), shape.code_x_mm, shape.code_y_mm),
-        *art_of(game.id).face(setup, face),
-    )
+    edition = game.layouts[-1].edition
+    shape, art = shape_of(setup, face, edition), art_of(game.id, edition)
+    x, y, width, height = outline(shape, (0, 0))
+    edge = oval(0, 0, width / 2 - 0.3) if shape.disc else box(x + 0.3, y + 0.3, width - 0.6, height - 0.6, 3)
+    marks = (art.picture or art.face)(setup, face)
+    return shape, (Path(edge, PAPER), Group(marks, clip=edge), stroke(edge, "#aaa6b3", 0.6))
+
+
+def face_svg(setup: Setup, face_id: str) -> str:
+    """Its viewBox is in mm. It needs no font, style sheet or script."""
+    shape, drawing = face_picture(setup, face_id)
+    x, y, width, height = outline(shape, (0, 0))
     repeated = [marks for marks, uses in Counter(_groups(drawing)).items() if uses > 1 and _svg(marks, {})]
     names = {marks: _name(repr(marks)) for marks in repeated}
     shared = "".join(f'<g id="{name}">{_svg(marks, names)}</g>' for marks, name in names.items())
@@ -50,14 +49,6 @@ def face_svg(setup: Setup, face_id: str) -> str:
         f' fill="none" stroke-linecap="round" stroke-linejoin="round">'
         f"<defs>{shared}</defs>{_svg(drawing, names)}</svg>"
     )
-
-
-def _without_tag(shape: Shape) -> Rect:
-    """The half with the picture, left of the tag or above it: a phone has no room for more."""
-    whole = outline(shape, (0, 0))
-    if shape.code_x_mm:
-        return whole._replace(width=shape.code_x_mm - TAG_MM / 2 - whole.x + _BORDER_MM)
-    return whole._replace(height=shape.code_y_mm - TAG_MM / 2 - whole.y + _BORDER_MM)
 
 
 def _groups(drawing: Drawing) -> Iterator[Drawing]:

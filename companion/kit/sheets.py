@@ -12,13 +12,15 @@ from companion.games.drawing.marks import GREY, PAPER, Drawing, Group, Label, Ma
 from companion.games.drawing.outlines import box
 from companion.games.game import Setup
 from companion.games.mats import outline
-from companion.kit.catalogue import tags_by_name
-from companion.table.layout import CODE_MM, MODULE_MM, Mat, Rect, Spot
+from companion.kit.catalogue import tag_texts, tags_by_name
+from companion.table.layout import MODULE_MM, Mat, Rect, Spot
 from companion.table.pieces import Face
 from companion.wording import Phrase, say
 from vision.tag import tag_modules
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+MARGIN_MM = 6.0
+"""A home printer leaves this much of the paper blank."""
 
 
 class Printed(NamedTuple):
@@ -28,6 +30,7 @@ class Printed(NamedTuple):
     box: Rect
     code: Rect | None = None
     turned_deg: int = 0
+    second_code: Rect | None = None
 
 
 @dataclass
@@ -35,15 +38,25 @@ class Sheet:
     size_mm: Spot
     marks: list[Mark] = field(default_factory=list)
     printed: list[Printed] = field(default_factory=list)
+    edition: int = 1
+    numbered: bool = True
+    """Whether its foot has room for the page's number."""
 
-    def add_face(self, setup: Setup, face: Face, centre: Spot, *, upside_down: bool = False) -> None:
-        shape = shape_of(setup, face)
-        code = tag(tags_by_name(setup.game)[face.id], shape.code_x_mm, shape.code_y_mm)
+    def add_face(
+        self, setup: Setup, face: Face, centre: Spot, *, upside_down: bool = False, clip: str | None = None
+    ) -> None:
+        """`clip` is around the face's centre, and cuts off the bleed that it has no room for."""
+        shape = shape_of(setup, face, self.edition)
         turned_deg, way = (180, -1) if upside_down else (0, 1)
-        self.marks.append(Group((*art_of(setup.game).face(setup, face), code), *centre, 1, turned_deg))
-        x, y = centre[0] + way * shape.code_x_mm, centre[1] + way * shape.code_y_mm
-        code_box = Rect(x - CODE_MM / 2, y - CODE_MM / 2, CODE_MM, CODE_MM)
-        self.printed.append(Printed(face.id, outline(shape, centre), code_box, turned_deg))
+        marks, boxes = art_of(setup.game, self.edition).face(setup, face), []
+        texts = tag_texts(setup.game, self.edition)[face.id]
+        for text, (x, y, code_turned_deg) in zip(texts, shape.codes, strict=True):
+            code = tag(text, shape.code_x_mm, shape.code_y_mm, shape.module_mm)
+            marks += (Group((code,), turned_deg=code_turned_deg) if code_turned_deg else code,)
+            side = shape.code_mm
+            boxes.append(Rect(centre[0] + way * x - side / 2, centre[1] + way * y - side / 2, side, side))
+        self.marks.append(Group(marks, *centre, 1, turned_deg, clip))
+        self.printed.append(Printed(face.id, outline(shape, centre), boxes[0], turned_deg, *boxes[1:]))
 
     def add_note(self, text: Phrase, y: float) -> None:
         self.marks.append(Label(text, self.size_mm[0] / 2, y, 2.8, 190, GREY, bold=False))
@@ -68,21 +81,22 @@ def modules(dark: NDArray[np.bool_], x: float, y: float, module_mm: float) -> Gr
     return Group(marks, x - half_mm, y - half_mm, module_mm)
 
 
-def tag(text: str, x: float, y: float) -> Group:
-    return modules(tag_modules(text), x, y, MODULE_MM)
+def tag(text: str, x: float, y: float, module_mm: float = MODULE_MM) -> Group:
+    return modules(tag_modules(text), x, y, module_mm)
 
 
-def mat_drawing(game_id: str, mat: Mat) -> Drawing:
+def mat_drawing(game_id: str, mat: Mat, edition: int = 1) -> Drawing:
     """Without its tags."""
-    return stroke(box(0, 0, *mat.size_mm), tint(mat_colour(mat), 0.4), 0.2), *art_of(game_id).mat(mat)
+    edge = [stroke(box(0, 0, *mat.size_mm), tint(mat_colour(mat), 0.4), 0.2)] if edition == 1 else []
+    return *edge, *art_of(game_id, edition).mat(mat)
 
 
-def mat_sheet(game_id: str, mat: Mat, paper_mm: Spot) -> Sheet:
+def mat_sheet(game_id: str, mat: Mat, paper_mm: Spot, edition: int = 1) -> Sheet:
     """The page is turned as the mat is, so that its owner sits at the page's foot."""
     width, height = mat.size_mm
     size_mm = (paper_mm[1], paper_mm[0]) if width > height else paper_mm
     place = Rect((size_mm[0] - width) / 2, (size_mm[1] - height) / 2, width, height)
-    tags = (tag(tags_by_name(game_id)[mat_tag.id], *mat_tag.centre) for mat_tag in mat.tags)
-    return Sheet(
-        size_mm, [Group((*mat_drawing(game_id, mat), *tags), place.x, place.y)], [Printed(mat.id, place)]
-    )
+    texts = tags_by_name(game_id, edition)
+    tags = (tag(texts[mat_tag.id], *mat_tag.centre, mat.module_mm) for mat_tag in mat.tags)
+    drawing = Group((*mat_drawing(game_id, mat, edition), *tags), place.x, place.y)
+    return Sheet(size_mm, [drawing], [Printed(mat.id, place)], edition, numbered=False)

@@ -8,6 +8,8 @@ from companion.games.game import Setup
 from companion.log.effects import Effect
 from companion.wording import Phrase
 
+__all__ = ["Entry", "Header", "Kind", "Player", "Runner"]
+
 FORMAT = 1
 FALSE_BOOM = "false-boom"
 """The one foul that is also a move, as it may cost a point."""
@@ -45,7 +47,10 @@ Kind = Literal["move", "adjustment", "retraction", "commit", "foul", "notice", "
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Moves and adjustments change the state. A retraction takes back the latest of them that stand."""
+    """One line of a match's log.
+
+    Moves and adjustments change the state. A retraction takes back the latest of them that stand.
+    """
 
     seq: int
     """From 1, with no gaps."""
@@ -70,7 +75,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     unchecked: bool = False
     by_hand: bool = False
     photo_finish: tuple[Runner, ...] = ()
-    """For a Boom's verdict, or the notice of a press just after it. The picture is the frame at `at_ms`."""
+    """For a press's verdict, or the notice of one just after it. The picture is the frame at `at_ms`."""
 
     @property
     def is_foul(self) -> bool:

@@ -1,16 +1,27 @@
 """The log of one match, and the state that follows from it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal
 
 import msgspec
 
 from companion.errors import CompanionError
+from companion.errors._reasons import BadValue, reason_for
 from companion.games.game import IllegalMove, Move, Rules, State
+from companion.log._corrections import Correction, LaterMoves, LaterMovesMisfit, PieceAwareRules
 from companion.log.effects import effects_between, with_effects
 from companion.log.entries import Entry, Kind, Runner
 from companion.wording import Phrase, say
+
+__all__ = ["Ledger", "Standing", "Step"]
+
+MOST_ENTRIES = 50_000
+"""What an import takes. A match has a few hundred, but each correction logs the later moves again."""
+_ROOM_TO_PLAY_ON = 5_000
+_KEPT_IN_A_REPLAY = (
+    "at_ms", "seat", "code", "move", "points", "let_stand", "unchecked", "by_hand", "photo_finish",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -33,7 +44,9 @@ class Standing(Generic[State]):
 
 
 class Ledger(Generic[State, Move]):
-    """Entries are only ever appended. Whoever stores them takes all new ones in one transaction.
+    """A match's log, and the game's state that follows from it.
+
+    Entries are only ever appended. Whoever stores them takes all new ones in one transaction.
 
     Provisional moves are logged as soon as they are shown, so that a power cut loses none; a better story
     retracts them.
@@ -48,12 +61,14 @@ class Ledger(Generic[State, Move]):
         self._start = rules.start()
         self._plain_start = _plain(self._start)
         self._committed = 0
+        self._corrections: list[Correction] = []
+        """Those that can still be undone, the latest last."""
         for entry in entries:
             self._load(entry)
 
     @property
     def state(self) -> State:
-        """With the provisional moves."""
+        """The game's state now, provisional moves included."""
         return self._state_after(len(self.standing))
 
     @property
@@ -129,54 +144,107 @@ class Ledger(Generic[State, Move]):
         text = text or say("common.adjusted", seat=seat, points=f"{points:+d}")
         return self._append_change("adjustment", after, seat=seat, points=points, text=text, **fields)
 
-    def undo(self) -> None:
-        if not self.standing:
-            raise CompanionError(say("common.nothing-to-undo"))
-        text = say("common.undone", move=self.standing[-1].entry.text or "")
-        self._retract_from(len(self.standing) - 1, "undone", text)
+    @property
+    def next_undo(self) -> Entry | None:
+        """What `undo` would take back: the latest move, adjustment or correction."""
+        if self._corrections and self._corrections[-1].end == len(self.standing):
+            return self._corrections[-1].retraction
+        return self.standing[-1].entry if self.standing else None
 
-    def correct(self, seq: int, replacement: Step[Move] | None) -> None:
+    def undo(self) -> None:
+        entry = self.next_undo
+        if entry is None:
+            raise CompanionError(say("common.nothing-to-undo"))
+        text = say("common.undone", move=entry.text or "")
+        if entry.kind != "retraction":
+            self._retract_from(len(self.standing) - 1, "undone", text)
+            return
+        correction = self._corrections[-1]
+        self._require_room(len(correction.originals))
+        self._retract_from(correction.index, "correction-undone", text)
+        for original in correction.originals:
+            self._append_again(original.entry, original.state, original.entry.text)
+
+    def correct(self, seq: int, replacement: Step[Move] | None, later: LaterMoves = "take-back") -> None:
         """Replace or strike out an earlier entry, and play the later ones again on top of that.
 
-        Where they cannot be played again, they stay, and the scores get the difference as adjustments.
+        Those that no longer fit are taken back, and a notice says so. With `later="ask"` LaterMovesMisfit
+        is raised instead, and with "let-stand" they stay if they only break a rule.
         """
         index = self._index_of(seq)
-        wrong, *later = (standing.entry for standing in self.standing[index:])
+        self._require_room(len(self.standing) - index)
+        wrong = self.standing[index].entry
         before = after = self._state_after(index)
         text = say("common.corrected", move=wrong.text or "")
         if replacement is not None:
+            replacement = self._with_free_copies(replacement, index)
             after = self.rules.play(before, replacement.move, let_stand=replacement.let_stand)
             now = self.rules.describe(before, replacement.move)
             text = say("common.corrected-to", move=wrong.text or "", replacement=now)
-        try:
-            states = self._replayed(after, later)
-        except IllegalMove:
-            for seat, (old, new) in enumerate(zip(wrong.scores, self.rules.scores(after), strict=True), 1):
-                if new != old:
-                    self.adjust(seat, new - old, text, code="corrected", refers_to=(seq,))
-            if wrong.scores == self.rules.scores(after):
-                self.note("notice", "corrected", text)
-            return
+        replayed, misfits = self._replay(after, index + 1, lenient=later == "let-stand")
+        if misfits and later != "take-back":
+            raise LaterMovesMisfit(
+                self._replay(after, index + 1, lenient=False)[1],
+                may_stand=not self._replay(after, index + 1, lenient=True)[1],
+            )
         self._retract_from(index, "corrected", text)
         self.commit()
         if replacement is not None:
             self._append_move(replacement, after, at_ms=wrong.at_ms, photo_finish=wrong.photo_finish)
-        for entry, state in zip(later, states, strict=True):
-            again: dict[str, Any] = {"at_ms": entry.at_ms, "refers_to": (entry.seq,)}
-            if entry.kind == "move":
-                self._append_move(self.step_of(entry), state, photo_finish=entry.photo_finish, **again)
-            else:
-                self.adjust(entry.seat or 0, entry.points, entry.text, code=entry.code, **again)
+        for entry, state in replayed:
+            move = self.step_of(entry).move if entry.kind == "move" else None
+            self._append_again(
+                entry, state, entry.text if move is None else self.rules.describe(self.state, move)
+            )
+        if misfits:
+            self.note("notice", "misfits", say("common.misfits-taken-back", count=len(misfits)))
 
-    def _replayed(self, state: State, entries: Sequence[Entry]) -> list[State]:
-        states = []
-        for entry in entries:
-            if entry.kind == "move":
-                state = self.rules.play(state, self.step_of(entry).move, let_stand=True)
+    def _with_free_copies(self, step: Step[Move], index: int) -> Step[Move]:
+        if not isinstance(self.rules, PieceAwareRules):
+            return step
+        entries = (standing.entry for standing in self.standing[index:])
+        wrong, *later = (self.step_of(entry).move if entry.kind == "move" else None for entry in entries)
+        return replace(
+            step, move=self.rules.with_free_copies(self._state_after(index), step.move, wrong, later)
+        )
+
+    def _replay(
+        self, state: State, first: int, *, lenient: bool
+    ) -> tuple[list[tuple[Entry, State]], list[Entry]]:
+        """The standing entries from `first` on that fit, each with its new state, and those that do not."""
+        replayed, misfits = [], []
+        for index, standing in enumerate(self.standing[first:], first):
+            entry, after = standing.entry, self._played_again(index, state, let_stand=False)
+            if after is None and lenient:
+                entry = msgspec.structs.replace(entry, let_stand=True)
+                after = self._played_again(index, state, let_stand=True)
+            if after is None:
+                misfits.append(standing.entry)
             else:
-                state = self.rules.adjust(state, entry.seat or 0, entry.points)
-            states.append(state)
-        return states
+                replayed.append((entry, state := after))
+        return replayed, misfits
+
+    def _played_again(self, index: int, state: State, *, let_stand: bool) -> State | None:
+        """None if the entry does not fit this state."""
+        entry = self.standing[index].entry
+        if entry.kind == "adjustment":
+            return self.rules.adjust(state, entry.seat or 0, entry.points)
+        move, was = self.step_of(entry).move, (self._state_after(index), self._state_after(index + 1))
+        try:
+            after = self.rules.play(state, move, let_stand=let_stand or entry.let_stand)
+        except IllegalMove:
+            return None
+        if isinstance(self.rules, PieceAwareRules) and not self.rules.still_fits(move, was, (state, after)):
+            return None
+        return after
+
+    def _append_again(self, entry: Entry, after: State, text: Phrase | None) -> None:
+        kept = {name: getattr(entry, name) for name in _KEPT_IN_A_REPLAY}
+        self._append_change(entry.kind, after, text=text, refers_to=(entry.seq,), **kept)
+
+    def _require_room(self, count: int) -> None:
+        if len(self.entries) + count > MOST_ENTRIES - _ROOM_TO_PLAY_ON:
+            raise CompanionError(say("common.too-many-corrections"))
 
     def _state_after(self, count: int) -> State:
         return self.standing[count - 1].state if count else self._start
@@ -222,31 +290,48 @@ class Ledger(Generic[State, Move]):
         self.standing.append(standing)
         if not standing.entry.provisional:
             self._committed = len(self.standing)
+        if self._corrections:
+            self._corrections[-1].extend(standing.entry, len(self.standing))
 
     def _retract_from(self, index: int, code: str, text: Phrase | None = None) -> None:
         retracted = tuple(standing.entry.seq for standing in self.standing[index:])
-        if retracted:
-            self._drop_from(index)
-            self._append("retraction", code=code, text=text, refers_to=retracted)
+        if retracted or code == "correction-undone":
+            dropped = self._drop_from(index)
+            self._track(self._append("retraction", code=code, text=text, refers_to=retracted), dropped)
 
-    def _drop_from(self, index: int) -> None:
+    def _drop_from(self, index: int) -> list[Standing[State]]:
+        dropped = self.standing[index:]
         del self.standing[index:]
         self._committed = min(self._committed, index)
+        return dropped
+
+    def _track(self, retraction: Entry, dropped: list[Standing[State]]) -> None:
+        """Keep the list of corrections that can be undone in step with a retraction."""
+        count = len(self.standing)
+        if retraction.code == "corrected":
+            self._corrections.append(Correction(retraction, count, dropped, count))
+        elif retraction.code == "correction-undone":
+            self._corrections.pop()
+        elif self._corrections and self._corrections[-1].end > count:
+            # Older logs undid a correction's moves one by one.
+            self._corrections.clear()
 
     def _load(self, entry: Entry) -> None:
         try:
             self._apply(entry)
         except (ValueError, LookupError, TypeError, AttributeError, msgspec.ValidationError) as error:
             number = len(self.entries) + 1
-            raise CompanionError(say("common.log-damaged", number=number, reason=str(error))) from error
+            raise CompanionError(
+                say("common.log-damaged", number=number, reason=reason_for(error))
+            ) from error
         self.entries.append(entry)
         self.now_ms = max(self.now_ms, entry.at_ms)
 
     def _apply(self, entry: Entry) -> None:
         if entry.seq != len(self.entries) + 1:
-            raise ValueError(f"it is numbered {entry.seq}")
+            raise BadValue(say("common.reason.misnumbered", number=entry.seq))
         if len(entry.scores) != len(self.scores):
-            raise ValueError(f"it has {len(entry.scores)} scores")
+            raise BadValue(say("common.reason.score-count", number=len(entry.scores)))
         if entry.kind in ("move", "adjustment"):
             plain = with_effects(self._plain_state(), entry.effects)
             self._stand(Standing(entry, msgspec.convert(plain, self.rules.state_shape), plain))
@@ -258,8 +343,8 @@ class Ledger(Generic[State, Move]):
                 index < 0
                 or tuple(standing.entry.seq for standing in self.standing[index:]) != entry.refers_to
             ):
-                raise ValueError("it retracts entries that are not the latest")
-            self._drop_from(index)
+                raise BadValue(say("common.reason.bad-retraction"))
+            self._track(entry, self._drop_from(index))
         elif entry.kind == "commit":
             self._committed = min(self._committed + len(entry.refers_to), len(self.standing))
 

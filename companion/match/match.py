@@ -6,26 +6,32 @@ from typing import Any
 from companion.errors import CompanionError
 from companion.games.display import Form, Picks
 from companion.games.shelf import find_game
-from companion.kit.catalogue import tag_names
+from companion.kit.editions import tagged_layouts
+from companion.log._corrections import LaterMoves
 from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger, Step
 from companion.referee.choice import referee_for
-from companion.referee.referee import Outlook, Press
+from companion.referee.referee import Outlook, Press, UsesPlayers
+from companion.table.editions import LayoutRecogniser
 from companion.table.evidence import MS, Evidence, Sighting
-from companion.table.table import Table
 from companion.wording import say
+
+__all__ = ["Match"]
 
 
 class Match:
-    """Give it the stored entries to resume. A command that is refused raises CompanionError."""
+    """One match: its table, referee and log, joined.
+
+    Give it the stored entries to resume. A command that is refused raises CompanionError.
+    """
 
     def __init__(self, header: Header, entries: Iterable[Entry] = ()) -> None:
         self.header = header
         self.game = find_game(header.setup.game)
         self.ledger: Ledger[Any, Any] = Ledger(self.game.rules(header.setup), entries)
-        self.table = Table(
-            self.game.layout, self.game.every_piece, tag_names(self.game.id), header.setup.players
-        )
+        layouts = tagged_layouts(self.game.id, header.setup)
+        self._recogniser = LayoutRecogniser(layouts, self.game.every_piece, header.setup.players)
+        self.table = self._recogniser.table
         self._resumed_ms = self.ledger.now_ms
         self._first_ns: int | None = None
         self._referee = referee_for(header, self.ledger, self.elapsed_ms)
@@ -42,6 +48,7 @@ class Match:
 
     def see(self, sighting: Sighting) -> None:
         self._advance(sighting.at_ns)
+        self.table = self._recogniser.table_for(sighting.reading)
         self._referee.observe(self.table.see(sighting))
         self._referee.tick(sighting.at_ns)
 
@@ -71,20 +78,44 @@ class Match:
         return self.ledger.rules.forms(self._state(instead_of))
 
     def enter(
-        self, form_id: str, picks: Picks, *, instead_of: int | None = None, let_stand: bool = False
+        self,
+        form_id: str,
+        picks: Picks,
+        *,
+        instead_of: int | None = None,
+        let_stand: bool = False,
+        later: LaterMoves = "ask",
     ) -> None:
-        """Enter a move by hand. IllegalMove says which rule it breaks; `let_stand` enters it all the same."""
+        """Enter a move by hand. IllegalMove says which rule it breaks; `let_stand` enters it all the same.
+
+        For a correction, `later` is as in `Ledger.correct`.
+        """
         picks = _checked(self.forms(instead_of), form_id, picks)
         move = self.ledger.rules.entered(self._state(instead_of), form_id, picks)
-        step = Step(move, let_stand=let_stand, by_hand=True)
+        step = Step(move, let_stand=let_stand or self.header.setup.just_keeps_score, by_hand=True)
         if instead_of is None:
             self.ledger.record(step)
         else:
-            self.ledger.correct(instead_of, step)
+            self.ledger.correct(instead_of, step, later)
         self._referee.log_changed(taken_back=instead_of is not None)
 
-    def strike_out(self, seq: int) -> None:
-        self.ledger.correct(seq, None)
+    def end_early(self) -> None:
+        """End the match now, with the game's final scoring."""
+        if self.game.early_end is None or self.ledger.winners:
+            raise CompanionError(say("common.moved-on"))
+        if not self.ledger.standing:
+            raise CompanionError(say("common.not-begun"))
+        self.ledger.record(Step(self.game.early_end, by_hand=True))
+        self._referee.log_changed(taken_back=False)
+
+    def change_header(self, header: Header) -> None:
+        """Take over players' new names and head starts."""
+        self.header = header
+        if isinstance(self._referee, UsesPlayers):
+            self._referee.change_players(header.players)
+
+    def strike_out(self, seq: int, later: LaterMoves = "ask") -> None:
+        self.ledger.correct(seq, None, later)
         self._referee.log_changed(taken_back=True)
 
     def undo(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from companion.errors import CompanionError
 from companion.referee.referee import Press
 from companion.table.evidence import SECOND
-from companion.textfile import read_text
+from companion.user_files.textfile import read_text
 from companion.wording import say
 
 COLUMNS = ("seconds", "seat")
@@ -24,7 +24,10 @@ def read_presses(path: Path, players: int) -> list[Press]:
 
 
 def parse_presses(text: str, players: int, source: str) -> list[Press]:
-    """In order of time. Lines above the header, blank rows, `#` comments and other columns are ignored."""
+    """The presses in a CSV text, in order of time.
+
+    Lines above the header, blank rows, `#` comments and other columns are ignored.
+    """
     lines = text.split("\n")
     start, delimiter, names = _header(lines, source)
     presses = []

@@ -1,10 +1,14 @@
 """What a match asks of a referee."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from companion.games.display import Board, Picks, Prompt
+from companion.log.entries import Player
 from companion.table.evidence import MS, Evidence
+
+__all__ = ["Outlook", "Press", "Referee", "UsesPlayers"]
 
 # Simultaneous edges favour the lower pin by some tens of microseconds.
 TIE_NS = MS // 5
@@ -34,10 +38,22 @@ class Outlook:
     live_seats: tuple[int, ...] = ()
     """Whose buzzer counts now; their lamps are lit."""
     countdown: int | None = None
+    clock_s: int | None = None
+    """The time so far, in a match against the clock."""
+
+
+@runtime_checkable
+class UsesPlayers(Protocol):
+    """A referee that reads the players' head starts."""
+
+    def change_players(self, players: Sequence[Player]) -> None: ...
 
 
 class Referee(Protocol):
-    """Writes to the match's Ledger. It takes time from its events alone, so a recording replays alike."""
+    """Turns evidence and presses into moves, fouls and questions.
+
+    It writes to the match's Ledger, and takes time from its events alone, so a recording replays alike.
+    """
 
     def observe(self, evidence: Evidence) -> None:
         """Called for every frame. Look at `revision` before doing any real work."""

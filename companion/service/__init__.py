@@ -1,1 +1,1 @@
-"""The running table: one thread that owns the match, and all that the pages ask of it."""
+"""The running table. `running` joins the match thread in `play` to the web server, which asks `api`."""

@@ -5,22 +5,24 @@ from contextlib import ExitStack
 from typing import Self
 
 from companion.errors import CompanionError
-from companion.service.address import note_listening, table_address
-from companion.service.devices import Devices
-from companion.service.front import Front
-from companion.service.host import Host
-from companion.service.inbox import Inbox
-from companion.service.loop import Loop
-from companion.service.snapshot import Bulletin
-from companion.settings import ServerSettings, Settings
+from companion.service.api.web_service import WebService
+from companion.service.devices.protocols import Devices
+from companion.service.joining.address import note_listening, table_address
+from companion.service.play.inbox import Inbox
+from companion.service.play.loop import Loop
+from companion.service.play.snapshot import SnapshotFeed
+from companion.service.play.table_state import TableState
 from companion.store.store import Store
+from companion.user_files.settings import ServerSettings, Settings
 from companion.wording import say
 from web.access import join_url
 from web.server import CannotListen, Server
 
+__all__ = ["RunningTable"]
+
 
 class RunningTable:
-    """A context manager. The devices put what they see and hear into `inbox`."""
+    """The table, serving pages until its context is left. Devices put their events into `inbox`."""
 
     def __init__(
         self,
@@ -32,11 +34,11 @@ class RunningTable:
     ) -> None:
         self._where = where = settings.server
         with ExitStack() as stack:
-            self.host = Host(store, devices, settings)
-            stack.callback(self.host.close)
-            self.bulletin = Bulletin(self.host.settle())
-            loop = Loop(self.host, inbox, self.bulletin, alive)
-            self.service = Front(self.host, inbox, self.bulletin, loop)
+            self.state = TableState(store, devices, settings)
+            stack.callback(self.state.close)
+            self.snapshots = SnapshotFeed(self.state.settle())
+            loop = Loop(self.state, inbox, self.snapshots, alive)
+            self.service = WebService(self.state, inbox, self.snapshots, loop)
             try:
                 server = Server(
                     self.service, where.host, where.port, address=self.address, host_names=where.names

@@ -1,20 +1,62 @@
 """Each game's bots, behind one call."""
 
-from importlib import import_module
+from collections.abc import Mapping
+from dataclasses import replace
 from random import Random
+from types import ModuleType
 
+from companion.errors import CompanionError
 from companion.games.game import Setup
+from companion.games.shelf import find_game, has_part, part_of
+from companion.simulation._habits import Habits
+from companion.simulation._handling import FamilyScript
+from companion.simulation._room import disturb, take_seats
 from companion.simulation.script import Script
+from companion.wording import say
+
+PEOPLE = ("tidy", "family")
+"""`tidy` bots play as the manual shows. Each `family` has habits of its own."""
 
 
-def write_script(setup: Setup, seed: int, *, habit: str = "", fouls: bool = True) -> Script:
-    """One whole game. `habit` is one of the game's `HABITS`: a way of playing that is hard to see.
+def bots_of(game_id: str) -> ModuleType:
+    if not has_part(game_id, "bots"):
+        raise CompanionError(say("common.no-bots", game=find_game(game_id).title))
+    return part_of(game_id, "bots")
 
-    The bots are the module here that is named like the game: `HABITS`, and `play(script, habit, fouls)`.
+
+def write_script(
+    setup: Setup,
+    seed: int,
+    *,
+    habit: str = "",
+    fouls: bool = True,
+    people: str = "tidy",
+    habits: Mapping[str, str] | None = None,
+    edition: int = 1,
+) -> Script:
+    """One whole game. Tidy bots may be given one `habit` of the game's `HABITS`, a way of playing that is
+    hard to see. A family draws its habits from the seed, apart from those that `habits` fixes by name.
+
+    The bots are the game's module `bots`: `play(script, habit, fouls)`, and perhaps `HABITS`. Families play
+    the same with untidy hands, unless it also has `FamilyHabits` and `play_family(script, fouls)`.
     """
-    bots = import_module(f"companion.simulation.{setup.game.replace('-', '_')}")
-    if habit and habit not in bots.HABITS:
-        raise ValueError(f"{setup.game}'s bots have no habit {habit!r}; they have {bots.HABITS}")
-    script = Script(setup, Random(seed))
+    bots = bots_of(setup.game)
+    if people not in PEOPLE:
+        raise ValueError(f"The people are {' or '.join(PEOPLE)}, not {people!r}.")
+    if habit if people == "family" else habits:
+        raise ValueError("A family's habits have a name and a value, and those of tidy bots only a name.")
+    if people == "family":
+        drawn = getattr(bots, "FamilyHabits", Habits).draw(seed, habits or {})
+        family = FamilyScript(setup, Random(seed), habits=drawn, edition=edition)
+        take_seats(family)
+        if hasattr(bots, "play_family"):
+            bots.play_family(family, fouls)
+        else:
+            bots.play(family, "", fouls)
+        disturb(family)
+        return replace(family)  # Without what it worked out on the way.
+    if habit and habit not in (known := getattr(bots, "HABITS", ())):
+        raise ValueError(f"{setup.game}'s bots have no habit {habit!r}; they have {known}")
+    script = Script(setup, Random(seed), edition=edition)
     bots.play(script, habit, fouls)
     return script

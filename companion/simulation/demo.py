@@ -15,17 +15,18 @@ from msgspec.structs import replace
 
 from companion.capture import Capture, Picture
 from companion.games.game import Setup
+from companion.games.shelf import find_game
 from companion.kit.catalogue import every_tag
 from companion.log.entries import Header, Player
 from companion.referee.referee import Press
-from companion.service.devices import Camera, Devices
-from companion.service.inbox import Inbox
-from companion.service.orders import wall_clock
+from companion.service.devices.protocols import Camera, Devices
+from companion.service.play.command_handler import wall_clock
+from companion.service.play.inbox import Inbox
 from companion.service.running import RunningTable
-from companion.settings import Settings
 from companion.simulation.demo_camera import Shoot
 from companion.store.store import Store
 from companion.table.evidence import Sighting
+from companion.user_files.settings import Settings
 from companion.wording import Words, say
 from hardware.speaker import Speaker
 from hardware.status import Status
@@ -59,6 +60,8 @@ class Programme:
     """None goes on with the stored match's, or else begins with 1."""
     speed: float = 1.0
     pause_s: float = PAUSE_S
+    people: str = "tidy"
+    edition: int = 1
 
 
 class Studio:
@@ -127,7 +130,7 @@ class _NoBuzzers:
 class Demo:
     def __init__(self, table: RunningTable, inbox: Inbox, studio: Studio, programme: Programme) -> None:
         self.table = table
-        self._host = table.host
+        self._state = table.state
         self._inbox = inbox
         self._studio = studio
         self._programme = programme
@@ -138,7 +141,7 @@ class Demo:
     def run(self, stop: threading.Event) -> None:
         filmed, over_s = "", None
         while not stop.is_set():
-            match = self.table.bulletin.latest.match
+            match = self.table.snapshots.latest.match
             if match is None:
                 filmed = ""
             if match is not None and match.header.id != filmed:
@@ -155,33 +158,33 @@ class Demo:
 
     def _resume_or_begin(self) -> None:
         """A match that people played at a real table is left alone."""
-        sitting, programme = self._host.sitting, self._programme
-        if sitting is not None:
-            header = sitting.header
+        current, programme = self._state.current, self._programme
+        if current is not None:
+            header = current.header
             own = _OWN_MATCH.fullmatch(header.id)
             if own and programme.seed in (None, int(own[1])):
                 self._seed, self._round = int(own[1]), int(own[2])
-            adopted = not own and self._host.store.preferences.get(_ADOPTED, "") == header.id
+            adopted = not own and self._state.store.preferences.get(_ADOPTED, "") == header.id
             if (self._round >= 0 or adopted) and (
                 len(programme.setups) > 1 or header.setup in programme.setups
             ):
-                sitting.resumed = False
+                current.resumed = False
                 return
             self._round = -1
         self._begin_next()
 
     def _begin_next(self) -> None:
         self._round += 1
-        setups, words = self._programme.setups, Words(self._host.settings.language)
+        setups, words = self._programme.setups, Words(self._state.settings.language)
         setup = setups[self._round % len(setups)]
         bots = tuple(
             Player(words(say(f"service.bot.{animal}")), animal, colour, id=f"bot-{animal}")
             for animal, colour, _ in zip(ANIMALS, COLOURS, setup.seats, strict=False)
         )
         for bot in bots:
-            self._host.store.players.save(bot)
+            self._state.store.players.save(bot)
         match_id = f"demo-{self._seed}-{self._round}-{secrets.token_hex(3)}"
-        self._host.put_on_table(Header(match_id, setup, bots, wall_clock()))
+        self._state.put_on_table(Header(match_id, setup, bots, wall_clock()))
 
     def _film(self, header: Header) -> None:
         self._studio.close()
@@ -190,20 +193,22 @@ class Demo:
         now_ns = self._studio.now_ns
 
         def playing_time_s() -> float:
-            self._host.keeper.remember(_ADOPTED, header.id)
-            return self._host.sitting.match.elapsed_ms(now_ns) / 1000 if self._host.sitting else 0.0
+            self._state.store_writer.remember(_ADOPTED, header.id)
+            return self._state.current.match.elapsed_ms(now_ns) / 1000 if self._state.current else 0.0
 
         def on_table() -> bool:
-            sitting = self._host.sitting
-            return sitting is not None and sitting.header.id == header.id
+            current = self._state.current
+            return current is not None and current.header.id == header.id
 
-        shoot = Shoot(header.setup, seed, self._inbox.call(playing_time_s), now_ns, self._programme.speed)
-        self._studio.roll(shoot, on_table, self._host.press)
+        programme, from_s = self._programme, self._inbox.call(playing_time_s)
+        edition = min(programme.edition, find_game(header.setup.game).layouts[-1].edition)
+        shoot = Shoot(header.setup, seed, from_s, now_ns, programme.speed, programme.people, edition)
+        self._studio.roll(shoot, on_table, self._state.press)
 
     def _take_best_guesses(self) -> None:
         """The bots have finished, and nobody may be there to answer a last question."""
-        if self._host.sitting is not None and self._host.playing:
-            with self._host.sitting.by_hand() as match:
+        if self._state.current is not None and self._state.playing:
+            with self._state.current.by_hand() as match:
                 match.finish()
 
 

@@ -25,9 +25,11 @@ class Shoot:
     from_ns: int
     """The stamp of that moment. Stamps follow the script's time, whatever the speed."""
     speed: float = 1.0
+    people: str = "tidy"
+    edition: int = 1
 
     def stage(self) -> Stage:
-        return Stage(write_script(self.setup, self.seed), self.seed)
+        return Stage(write_script(self.setup, self.seed, people=self.people, edition=self.edition), self.seed)
 
     def stamp_ns(self, seconds: float) -> int:
         return self.from_ns + round((seconds - self.from_s) * SECOND)
@@ -42,11 +44,11 @@ class DemoCamera:
     def __init__(self, shoot: Shoot) -> None:
         # Only here: the table's own process need not load the PDF renderer.
         from companion.simulation.film import Film
-        from companion.simulation.optics import Optics
+        from companion.simulation.optics import FRAME_SIZES, Optics
 
         self._shoot = shoot
         self._stage = shoot.stage()
-        self._film = Film(shoot.setup, Optics(), shoot.seed)
+        self._film = Film(shoot.setup, Optics(FRAME_SIZES[shoot.edition]), shoot.seed, edition=shoot.edition)
         self._seconds = shoot.from_s
         self._read_s: float | None = None
 

@@ -4,16 +4,17 @@ Most of a table is still, so a few developed frames, each with its own noise and
 what changed in them is developed again, along with one more strip, so that no noise stays for long.
 """
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
 from companion.games.game import Setup
 from companion.kit.cutouts import cut_out
+from companion.simulation._cover import Papers
 from companion.simulation.optics import Image, Lens, Optics, Sensor, streak
-from companion.simulation.scene import Arm, Lying, Scene
+from companion.simulation.scene import Arm, Capsule, Lying, Scene
 from companion.simulation.tabletop import FINENESS, Sheet, Tabletop, Window, around, overlap, paste, printed
 
 TAKES = 4
@@ -32,15 +33,26 @@ LONGEST_SMEAR_PX = 30
 SKIN_BGR, CLOTH_BGR = (0.72, 0.9, 1.18), (0.95, 1.1, 0.6)
 
 
+class _Above(NamedTuple):
+    """An arm, or the clutter."""
+
+    parts: list[tuple[Capsule, Any]]
+    """Each with the tiles that it or its shadow reaches."""
+    smear_mm: float
+
+
 class Film:
-    def __init__(self, setup: Setup, optics: Optics, seed: int, *, channel: int | None = None) -> None:
+    def __init__(
+        self, setup: Setup, optics: Optics, seed: int, *, channel: int | None = None, edition: int = 1
+    ) -> None:
         """`channel` films blue, green or red alone, for `colour_picture`."""
         self._optics = optics if channel is None else optics.but(cloth=optics.cloth * CLOTH_BGR[channel])
         self._skin = 1.0 if channel is None else SKIN_BGR[channel]
         self._random = np.random.default_rng(abs(seed))
         self._top = Tabletop(self._optics, self._random)
         self._sensor = Sensor(optics, self._random)
-        self._cut = _cutter(setup, self._top.px_per_mm, optics.ink, channel)
+        self._cut = _cutter(setup, self._top.px_per_mm, optics.ink, channel, edition)
+        self._discs = Papers(setup, edition).discs
         self._places = self._top.lens.sees(ARM_STEP_PX)
         width, height = optics.size
         self._takes = np.zeros((TAKES, height, width), np.uint8)
@@ -63,23 +75,25 @@ class Film:
                 self._stale[:, *_tiles(window)] = True
         self._take = (self._take + int(self._random.integers(1, TAKES))) % TAKES
         exposed = self._optics.exposure_s / max(at_s - self._before_s, self._optics.exposure_s)
-        arms = [(arm, self._arm_tiles(arm), exposed * self._arm_step_mm(arm)) for arm in scene.arms]
+        arms = [self._above(scene.clutter, 0.0)] if scene.clutter else []
+        arms += [self._above(arm.capsules(), exposed * self._arm_step_mm(arm)) for arm in scene.arms]
         carried = [self._carried(lying, exposed) for lying in scene.carried]
         moving = np.zeros_like(self._stale[0])
-        for _, tiles, _ in arms:
+        for _, tiles in (part for arm in arms for part in arm.parts):
             moving |= tiles
         for window, _, _ in carried:
             moving[_tiles(window)] = True
         stale = self._stale[self._take] | moving
         stale[self._random.integers(len(stale))] = True
+        painted = self._paint(arms) if arms else None
         for window in _runs(stale, self._optics.size):
-            self._develop(window, arms, carried)
+            self._develop(window, painted, carried)
         self._stale[self._take] = moving
         self._before, self._before_s = scene, at_s
-        return np.array(self._takes[self._take])
+        return np.asarray(cv2.convertScaleAbs(self._takes[self._take], alpha=scene.light))
 
     def _sheet(self, lying: Lying) -> Sheet:
-        return Sheet(self._cut(lying.name), lying.at, lying.scale)
+        return Sheet(self._cut(lying.name), lying.at, lying.scale, lying.name in self._discs)
 
     def _next_bump(self, at_s: float) -> float:
         every_s = self._optics.bump_every_s
@@ -93,18 +107,20 @@ class Film:
         self._bump_s = self._next_bump(at_s)
 
     def _arm_step_mm(self, arm: Arm) -> float:
-        earlier = [other.hand for other in self._before.arms if other.shoulder == arm.shoulder]
+        earlier = [other.hand for other in self._before.arms if other[2:] == arm[2:]]
         return min((abs(complex(*arm.hand) - complex(*hand)) for hand in earlier), default=0.0)
 
-    def _arm_tiles(self, arm: Arm) -> Any:
+    def _above(self, capsules: Sequence[Capsule], smear_mm: float) -> "_Above":
         step = TILE_PX // ARM_STEP_PX
         rows, columns = self._stale.shape[1:]
         middles = np.pad(self._places, (0, step), mode="edge")[1 + step // 2 :: step, 1 + step // 2 :: step]
-        middles = middles[:rows, :columns]
-        reach = arm.radius_mm + TILE_PX / self.lens.px_per_mm * 0.8
-        return (_distance(middles, arm) < reach + 4 * ARM_EDGE_MM) | (
-            _distance(middles - SHADOW_OFFSET_MM, arm) < reach + SHADOW_EDGE_MM / 2
-        )
+        middles, parts = middles[:rows, :columns], []
+        for capsule in capsules:
+            reach = capsule.radius_mm + TILE_PX / self.lens.px_per_mm * 0.8
+            own = _distance(middles, capsule) < reach + max(4 * ARM_EDGE_MM, smear_mm / 2)
+            shadow = _distance(middles - SHADOW_OFFSET_MM, capsule) < reach + SHADOW_EDGE_MM / 2
+            parts.append((capsule, own | shadow))
+        return _Above(parts, smear_mm)
 
     def _carried(self, lying: Lying, exposed: float) -> tuple[Window, Any, Any]:
         """Where it is in the picture, its light, and how much of each pixel it hides."""
@@ -118,21 +134,20 @@ class Film:
         layers: Any = np.zeros((2, bottom - top, right - left), np.uint8)
         soft: Any = cv2.GaussianBlur(sheet.image, (3, 3), FINENESS / 3)
         for layer, image in zip(layers, (soft, np.full_like(soft, 255)), strict=True):
-            paste(layer, image, corners - complex(left, top))
+            paste(layer, image, corners - complex(left, top), disc=sheet.disc)
             if abs(smear) > 0.5 and layer.size:
                 layer[:] = cv2.filter2D(layer, -1, streak(smear))
         return window, layers[0], layers[1]
 
     def _develop(
-        self, window: Window, arms: list[tuple[Arm, Any, float]], carried: list[tuple[Window, Any, Any]]
+        self, window: Window, arms: tuple[Any, Any] | None, carried: list[tuple[Window, Any, Any]]
     ) -> None:
         width, height = self._optics.size
         left, top = max(window[0] - SPARE_PX, 0), max(window[1] - SPARE_PX, 0)
         right, bottom = min(window[2] + SPARE_PX, width), min(window[3] + SPARE_PX, height)
         seen = self._top.seen[top:bottom, left:right].copy()
-        near = [(arm, smear_mm) for arm, tiles, smear_mm in arms if tiles[_tiles(window)].any()]
-        if near:
-            seen = self._under_arms(seen, left, top, near)
+        if arms:
+            seen = _under_arms(seen, left, top, arms)
         for box, light, cover in carried:
             if overlap(box, (left, top, right, bottom)) and light.size:
                 x0, y0, x1, y1 = max(box[0], left), max(box[1], top), min(box[2], right), min(box[3], bottom)
@@ -144,38 +159,50 @@ class Film:
             window[1] - top : window[3] - top, window[0] - left : window[2] - left
         ]
 
-    def _under_arms(self, seen: Image, left: int, top: int, arms: list[tuple[Arm, float]]) -> Image:
-        height, width = seen.shape
-        step = ARM_STEP_PX
-        places = self._places[
-            top // step : -(-(top + height) // step) + 2, left // step : -(-(left + width) // step) + 2
-        ]
-        through, own = np.full(places.shape, 255, np.float32), np.zeros(places.shape, np.float32)
-        for arm, smear_mm in arms:
-            shade = (arm.radius_mm - _distance(places - SHADOW_OFFSET_MM, arm)) / SHADOW_EDGE_MM
-            out = _distance(places, arm)
-            cover = np.clip((arm.radius_mm - out) / (ARM_EDGE_MM + smear_mm) + 0.5, 0, 1)
-            from_hand = places - complex(*arm.hand)
-            folds = 0.04 * np.sin(from_hand.real / 5) * np.sin(from_hand.imag / 7)
-            skin = 255 * arm.tone * self._skin * (1.04 - 0.2 * (out / arm.radius_mm) ** 2 + folds)
-            through *= (1 - SHADOW_DEPTH * np.clip(shade + 0.5, 0, 1)) * (1 - cover)
-            own += (skin - own) * cover
-        fine = [
-            cv2.resize(np.clip(coarse, 0, 255).astype(np.uint8), None, fx=step, fy=step)[step:, step:][
-                :height, :width
-            ]
-            for coarse in (through, own)
-        ]
-        return np.asarray(cv2.add(cv2.multiply(seen, fine[0], scale=1 / 255), fine[1]), np.uint8)
+    def _paint(self, arms: list[_Above]) -> tuple[Any, Any]:
+        """For each of `_places`: how much of the table's light gets past the arms, and their own light."""
+        through, own = np.full(self._places.shape, 255, np.float32), np.zeros(self._places.shape, np.float32)
+        for parts, smear_mm in arms:
+            boxes = [(capsule, _steps(tiles)) for capsule, tiles in parts if tiles.any()]
+            shade = np.full(self._places.shape, -np.inf, np.float32)
+            for capsule, box in boxes:
+                depth = capsule.radius_mm - _distance(self._places[box] - SHADOW_OFFSET_MM, capsule)
+                np.maximum(shade[box], depth, out=shade[box])
+            whole = _steps(np.logical_or.reduce([tiles for _, tiles in parts]))
+            through[whole] *= 1 - SHADOW_DEPTH * _within(shade[whole] / SHADOW_EDGE_MM + 0.5)
+            for capsule, box in boxes:
+                places = self._places[box]
+                out = _distance(places, capsule)
+                cover = _within((capsule.radius_mm - out) / (ARM_EDGE_MM + smear_mm) + 0.5)
+                from_hand = places - complex(*capsule.end)
+                folds = 0.04 * np.sin(from_hand.real / 5) * np.sin(from_hand.imag / 7)
+                rounded = 1.04 - 0.2 * np.minimum(out / capsule.radius_mm, 1.5) ** 2 + folds
+                through[box] *= 1 - cover
+                own[box] += (255 * _tones(places, capsule) * self._skin * rounded - own[box]) * cover
+        return cv2.convertScaleAbs(through), cv2.convertScaleAbs(own)
 
 
-def colour_picture(setup: Setup, optics: Optics, scene: Scene, seed: int = 0) -> Image:
+def _under_arms(seen: Image, left: int, top: int, arms: tuple[Any, Any]) -> Image:
+    (height, width), step = seen.shape, ARM_STEP_PX
+    part = np.s_[top // step : -(-(top + height) // step) + 2, left // step : -(-(left + width) // step) + 2]
+    if arms[0][part].min() == 255:
+        return seen
+    through, own = (
+        cv2.resize(coarse[part], None, fx=step, fy=step)[step:, step:][:height, :width] for coarse in arms
+    )
+    return np.asarray(cv2.add(cv2.multiply(seen, through, scale=1 / 255), own), np.uint8)
+
+
+def colour_picture(setup: Setup, optics: Optics, scene: Scene, seed: int = 0, edition: int = 1) -> Image:
     """One frame for people to look at, in OpenCV's order: blue, green, red."""
-    return np.dstack([Film(setup, optics, seed, channel=channel).frame(scene, 0.0) for channel in range(3)])
+    films = (Film(setup, optics, seed, channel=channel, edition=edition) for channel in range(3))
+    return np.dstack([film.frame(scene, 0.0) for film in films])
 
 
-def _cutter(setup: Setup, px_per_mm: float, ink: float, channel: int | None) -> Callable[[str], Image]:
-    cut = cut_out(setup, px_per_mm, colour=channel is not None)
+def _cutter(
+    setup: Setup, px_per_mm: float, ink: float, channel: int | None, edition: int
+) -> Callable[[str], Image]:
+    cut = cut_out(setup, px_per_mm, colour=channel is not None, edition=edition)
     papers: dict[str, Image] = {}
 
     def paper(name: str) -> Image:
@@ -186,10 +213,32 @@ def _cutter(setup: Setup, px_per_mm: float, ink: float, channel: int | None) -> 
     return paper
 
 
-def _distance(places: Any, arm: Arm) -> Any:
-    shoulder, along = complex(*arm.shoulder), complex(*arm.hand) - complex(*arm.shoulder) + 1e-3
-    share = (places - shoulder) / along
-    return np.abs(share - np.clip(share.real, 0, 1)) * abs(along)
+def _distance(places: Any, capsule: Capsule) -> Any:
+    """From its middle line."""
+    start, along = complex(*capsule.start), complex(*capsule.end) - complex(*capsule.start) + 1e-3
+    share = (places - start) / along
+    return np.abs(share - _within(share.real)) * abs(along)
+
+
+def _within(shares: Any) -> Any:
+    """From 0 to 1. On small arrays this is several times quicker than `np.clip`."""
+    return np.minimum(np.maximum(shares, 0), 1)
+
+
+def _steps(tiles: Any) -> tuple[slice, slice]:
+    """The part of the arms' coarse grid around these tiles."""
+    left, top, width, height = (
+        side * TILE_PX // ARM_STEP_PX for side in cv2.boundingRect(tiles.view(np.uint8))
+    )
+    return slice(top, top + height + 2), slice(left, left + width + 2)
+
+
+def _tones(places: Any, capsule: Capsule) -> Any:
+    if not capsule.stripe_mm:
+        return capsule.tone
+    start, along = complex(*capsule.start), complex(*capsule.end) - complex(*capsule.start)
+    bands = np.maximum(((places - start) / along).real * (abs(along) / capsule.stripe_mm), 0)
+    return np.where(bands.astype(np.int32) & 1, np.float32(capsule.stripe_tone), np.float32(capsule.tone))
 
 
 def _tiles(window: Window) -> tuple[slice, slice]:

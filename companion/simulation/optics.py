@@ -27,11 +27,16 @@ PLANE_BLUR_PX = 0.4
 LIGHT_UNIT = 128
 """A gain of 1 in a light map."""
 NOISE_BANK_PX = 256
+FRAME_SIZES = {1: (1920, 1080), 2: (2304, 1296)}
+"""By edition of the kit: the camera that it is made for."""
 
 
 @dataclass(frozen=True)
 class Optics:
-    """The default is a fair living room: every fault but glare, flicker and bumps, none of them extreme."""
+    """The simulated camera's and room's faults.
+
+    The default is a fair living room: every fault but glare, flicker and bumps, none of them extreme.
+    """
 
     size: tuple[int, int] = (1920, 1080)
     table_mm: tuple[float, float] = TABLE_MM

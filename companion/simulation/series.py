@@ -1,16 +1,65 @@
 """Many simulated games, each from a seed of its own."""
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 from companion.games.game import Setup
+from companion.match.match import Match
+from companion.simulation._answered import play_answered, was_asked
+from companion.simulation._tape import Tape
+from companion.simulation._visible import mark_visible
 from companion.simulation.bots import write_script
+from companion.simulation.script import Script
 from companion.simulation.stage import Stage
-from companion.simulation.trial import Tally, by_geometry, play, score, through_pixels
+from companion.simulation.trial import Camera, Tally, by_geometry, events, play_events, score, through_pixels
 
 # The slowest camera that the referees promise to be right with.
 DEFAULT_FPS = 4.0
 
 
-def trial(setup: Setup, seed: int, *, pixels: bool, fps: float = DEFAULT_FPS, habit: str = "") -> Tally:
-    script = write_script(setup, seed, habit=habit)
-    stage = Stage(script, seed)
-    camera = through_pixels(stage, seed) if pixels else by_geometry(stage, seed)
-    return score(script, play(stage, camera, fps, seed))
+class Outcome(NamedTuple):
+    tally: Tally
+    unanswered: Match
+    answered: Match
+    """The same object as `unanswered` if nothing was asked."""
+
+
+@dataclass
+class SeenGame:
+    """A script and all that the camera and the buzzers report of it. It can be pickled."""
+
+    script: Script
+    seed: int
+    pixels: bool = False
+    fps: float = DEFAULT_FPS
+    size: tuple[int, int] | None = None
+    """Of the frames, if it is filmed. By default what the kit's edition is made for."""
+
+    def __post_init__(self) -> None:
+        stage = Stage(self.script, self.seed)
+        mark_visible(stage)
+        self.events = Tape(events(stage, self._camera(stage), self.fps, self.seed), noisy=self.pixels)
+
+    def referee(self) -> Outcome:
+        """With nobody answering, and again with truthful answers if anything was asked."""
+        match = answered = play_events(self.script, self.events)
+        if was_asked(match):
+            answered = play_answered(self.script, self.events, self._camera, self.fps, self.seed)
+        return Outcome(score(self.script, match, answered), match, answered)
+
+    def _camera(self, stage: Stage) -> Camera:
+        return through_pixels(stage, self.seed, self.size) if self.pixels else by_geometry(stage, self.seed)
+
+
+def trial(
+    setup: Setup,
+    seed: int,
+    *,
+    pixels: bool,
+    fps: float = DEFAULT_FPS,
+    habit: str = "",
+    people: str = "tidy",
+    edition: int = 1,
+) -> Tally:
+    script = write_script(setup, seed, habit=habit, people=people, edition=edition)
+    return SeenGame(script, seed, pixels, fps).referee().tally

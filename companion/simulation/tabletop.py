@@ -29,6 +29,8 @@ class Sheet(NamedTuple):
     image: Image
     at: Placement
     scale: float = 1.0
+    disc: bool = False
+    """It is cut out round."""
 
 
 def printed(image: Image, ink: float) -> Image:
@@ -37,6 +39,12 @@ def printed(image: Image, ink: float) -> Image:
     for edge in (paper[0], paper[-1], paper[1:-1, 0], paper[1:-1, -1]):
         edge[:] = edge * EDGE_TONE
     return np.asarray(paper, np.uint8)
+
+
+def disc_mask(image: Image) -> Image:
+    """255 on the disc that fills a square picture."""
+    across = np.linspace(-1, 1, len(image), endpoint=False) + 1 / len(image)
+    return np.asarray(255 * (np.hypot(across, across[:, None]) <= 1), np.uint8)
 
 
 def around(points: Places, margin: float, size: tuple[int, int]) -> Window:
@@ -125,7 +133,12 @@ class Tabletop:
         )
         for sheet in self._sheets:
             if overlap(self._lying[_key(sheet)], (left, top, right, bottom)):
-                paste(part, sheet.image, self._on_plane(self.corners(sheet)) - complex(left, top))
+                paste(
+                    part,
+                    sheet.image,
+                    self._on_plane(self.corners(sheet)) - complex(left, top),
+                    disc=sheet.disc,
+                )
         # Pasting and looking up both interpolate, which blurs by a sixth of a pixel squared each.
         sigma = ((PLANE_BLUR_PX * FINENESS) ** 2 - 1 / 3) ** 0.5
         soft = cv2.GaussianBlur(part, (3, 3), sigma)
@@ -142,8 +155,8 @@ def _key(sheet: Sheet) -> tuple[int, Placement, float]:
     return id(sheet.image), sheet.at, sheet.scale
 
 
-def paste(onto: Image, image: Image, corners: Places) -> None:
-    """Draw an image with its outer corners at these pixels."""
+def paste(onto: Image, image: Image, corners: Places, *, disc: bool = False) -> None:
+    """Draw an image, or only the disc that fills it, with its outer corners at these pixels."""
     left, top, right, bottom = around(corners, 1, (onto.shape[1], onto.shape[0]))
     if right == left or bottom == top:
         return
@@ -153,7 +166,8 @@ def paste(onto: Image, image: Image, corners: Places) -> None:
     part = onto[top:bottom, left:right].copy()
     matrix = cv2.getAffineTransform(own, there)
     cv2.warpAffine(image, matrix, part.shape[::-1], part, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
-    onto[top:bottom, left:right] = part
+    mask = cv2.warpAffine(disc_mask(image), matrix, part.shape[::-1], flags=cv2.INTER_NEAREST) if disc else 1
+    np.copyto(onto[top:bottom, left:right], part, where=np.greater(mask, 0))
 
 
 def _woven(optics: Optics, px_per_mm: float, random: np.random.Generator) -> Image:

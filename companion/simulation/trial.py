@@ -1,6 +1,6 @@
 """Plays a script through a real match, and scores the referee against what the bots really did."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
 from random import Random
 
@@ -8,7 +8,8 @@ from companion.kit.catalogue import every_tag
 from companion.log.entries import Entry, Header, Player
 from companion.match.match import Match
 from companion.referee.referee import Press
-from companion.simulation.optics import Optics
+from companion.simulation import _judging
+from companion.simulation.optics import FRAME_SIZES, Optics
 from companion.simulation.scene import Scene
 from companion.simulation.script import Script
 from companion.simulation.sighted import Eye
@@ -26,10 +27,15 @@ Camera = Callable[[Scene, float], Reading]
 
 @dataclass
 class Tally:
+    """How well the referee did in simulated games.
+
+    Counts with nobody answering, unless a name ends in `answered`. docs/simulation.md defines each.
+    """
+
     games: int = 0
     exact_scores: int = 0
     silently_wrong: int = 0
-    """Wrong scores with no question asked, no foul left standing, and no unchecked move at a wrong seat."""
+    """Wrong scores with no warning that concerns the wrong move."""
     moves: int = 0
     false_fouls: int = 0
     fouls_staged: int = 0
@@ -37,6 +43,20 @@ class Tally:
     questions: int = 0
     presses: int = 0
     wrong_verdicts: int = 0
+    falsely_accused: int = 0
+    """Games with any false foul, answered or not."""
+    misnamed_fouls: int = 0
+    """Those of the false fouls that blamed a guilty seat for the wrong rule."""
+    fouls_visible: int = 0
+    visible_caught: int = 0
+    wrong_winners: int = 0
+    unfinished: int = 0
+    wrong_score_seconds: int = 0
+    notices: int = 0
+    """At a legal table."""
+    exact_answered: int = 0
+    wrong_winners_answered: int = 0
+    questions_answered: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))
@@ -47,14 +67,16 @@ def new_match(script: Script) -> Match:
 
 
 def by_geometry(stage: Stage, seed: int = 0, *, flawless: bool = False) -> Camera:
-    return Eye(stage.script.setup, stage.mats, seed, flawless=flawless).see
+    return Eye(stage.script.setup, stage.mats, seed, flawless=flawless, edition=stage.script.edition).see
 
 
-def through_pixels(stage: Stage, seed: int = 0) -> Camera:
+def through_pixels(stage: Stage, seed: int = 0, size: tuple[int, int] | None = None) -> Camera:
     """Some family's room, filmed and read."""
     from companion.simulation.film import Film  # Brings in the whole PDF stack.
 
-    film, reader = Film(stage.script.setup, Optics.random(Random(seed)), seed), LiveReader(every_tag())
+    edition = stage.script.edition
+    optics = Optics.random(Random(seed), size or FRAME_SIZES[edition])
+    film, reader = Film(stage.script.setup, optics, seed, edition=edition), LiveReader(every_tag())
     return lambda scene, seconds: reader.read(film.frame(scene, seconds))
 
 
@@ -73,8 +95,12 @@ def events(stage: Stage, camera: Camera, fps: float, seed: int = 0) -> Iterator[
 
 def play(stage: Stage, camera: Camera, fps: float, seed: int = 0) -> Match:
     """Nobody touches a phone, so each question gets its best guess."""
-    match = new_match(stage.script)
-    for event in events(stage, camera, fps, seed):
+    return play_events(stage.script, events(stage, camera, fps, seed))
+
+
+def play_events(script: Script, arriving: Iterable[Sighting | Press]) -> Match:
+    match = new_match(script)
+    for event in arriving:
         if isinstance(event, Press):
             match.press(event)
         else:
@@ -83,31 +109,37 @@ def play(stage: Stage, camera: Camera, fps: float, seed: int = 0) -> Match:
     return match
 
 
-def score(script: Script, match: Match) -> Tally:
-    entries = match.ledger.entries
-    called = [entry for entry in entries if entry.is_foul]
-    questions = sum(entry.kind == "question" for entry in entries)
-    pairs = enumerate(zip(match.ledger.scores, script.scores, strict=True), 1)
-    wrong = {seat for seat, (counted, true) in pairs if counted != true}
-    unchecked = {done.entry.seat for done in match.ledger.standing if done.entry.unchecked}
-    warned = questions or match.outlook().mismatch or unchecked & {*wrong, None}
-
-    def during(entry: Entry, start_s: float, end_s: float) -> bool:
-        return start_s * 1000 - 1 <= entry.at_ms <= end_s * 1000 + 1
-
+def score(script: Script, match: Match, answered: Match | None = None) -> Tally:
+    """In `match` nobody answered. `answered` is the same game with truthful answers."""
+    answered = answered or match
+    entries, fouls = match.ledger.entries, script.fouls
+    called, false = _judging.accusations(match), _judging.false_accusations(script, match)
+    caught = [foul for foul in fouls if any(_judging.catches(entry, foul) for entry in called)]
+    notices = (entry for entry in entries if entry.kind == "notice")
     return Tally(
         games=1,
-        exact_scores=not wrong,
-        silently_wrong=bool(wrong) and not warned,
+        exact_scores=int(match.ledger.scores == script.scores),
+        silently_wrong=int(_judging.is_silently_wrong(script, match, answered)),
         moves=script.moves,
-        false_fouls=sum(not any(during(entry, *foul[1:]) for foul in script.fouls) for entry in called),
-        fouls_staged=len(script.fouls),
-        fouls_caught=sum(any(during(entry, *foul[1:]) for entry in called) for foul in script.fouls),
-        questions=questions,
+        false_fouls=len(false),
+        fouls_staged=len(fouls),
+        fouls_caught=len(caught),
+        questions=sum(entry.kind == "question" for entry in entries),
         presses=len(script.booms),
         wrong_verdicts=sum(
             verdict_on(boom.seat, boom.at_s, entries) != boom.verdict for boom in script.booms
         ),
+        falsely_accused=int(bool(false or _judging.false_accusations(script, answered))),
+        misnamed_fouls=sum(any(_judging.blames_its_seat(entry, foul) for foul in fouls) for entry in false),
+        fouls_visible=sum(foul.visible for foul in fouls),
+        visible_caught=sum(foul.visible for foul in caught),
+        wrong_winners=int(_judging.has_wrong_winners(script, match)),
+        unfinished=int(not match.ledger.winners),
+        wrong_score_seconds=_judging.wrong_score_seconds(script, match),
+        notices=sum(not any(_judging.during(entry, foul) for foul in fouls) for entry in notices),
+        exact_answered=int(answered.ledger.scores == script.scores),
+        wrong_winners_answered=int(_judging.has_wrong_winners(script, answered)),
+        questions_answered=sum(entry.kind == "question" for entry in answered.ledger.entries),
     )
 
 

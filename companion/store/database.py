@@ -1,22 +1,38 @@
-"""The SQLite file: checked when it is opened, backed up, and replaced by its backup when it is damaged."""
+"""The SQLite file: checked when it is opened, backed up, and rebuilt from its copies when it is damaged."""
 
 import errno
+import os
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from companion.errors import CompanionError
+from companion.errors._reasons import reason_for
+from companion.store import _copies, _rows
+from companion.store._backups import BACKUP_NAME as BACKUP_NAME
+from companion.store._backups import Backups, WriteCounter, connect, read_only
 from companion.store.files import put_in_place
 from companion.store.schema import MIGRATIONS, migrate, version_of
 from companion.wording import Phrase, say
 
+T = TypeVar("T")
+
 NAME = "table.sqlite3"
-BACKUP_NAME = "backup.sqlite3"
-_BUSY_TIMEOUT_S = 2.0
+RECOVERY_NOTICE = "recovery-notice"
+"""The preference that holds `Database.recovered`, so that a restart does not hush it up."""
+# A file with no tables yet is one page.
+_EMPTY_BYTES = 4096
+_DISK_ERRORS = (
+    sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM, sqlite3.SQLITE_PROTOCOL,
+)  # fmt: skip
 
 
 class StoreFault(CompanionError):
@@ -32,64 +48,91 @@ class Damaged(StoreFault):
 
 
 class Database:
-    """Any thread may use it. Reading has a connection of its own, so history never holds up a move."""
+    """The SQLite file and its backups.
 
-    def __init__(self, folder: Path) -> None:
+    Any thread may use it. Reading has a connection of its own, so history never holds up a move.
+    """
+
+    def __init__(self, folder: Path, give_up_reserve: Callable[[], bool] = lambda: False) -> None:
+        """`give_up_reserve` frees room on a full disk, and says whether there was any to free."""
         self.path = folder / NAME
         self.backup_path = folder / BACKUP_NAME
         self.recovered: Phrase | None = None
-        """What to tell people, if a damaged file had to be put aside."""
+        """What to tell people, if the file had to be rebuilt."""
+        self._backups = Backups(folder)
+        self._counter = WriteCounter(folder)
+        self._give_up_reserve = give_up_reserve
         self._write_lock = threading.RLock()
         self._read_lock = threading.RLock()
         self._backup_lock = threading.Lock()
+        self._files: list[int | None] = []
+        self._reader = connect(":memory:")
         self._writer: sqlite3.Connection | None = None
-        """None while the disk is too full to open a write-ahead log. Each write then tries again."""
-        try:
+        """None while the file cannot be opened for writing. Each write then tries again."""
+        with suppress(DiskFull):
             self._open()
-        except DiskFull:
-            self._reader = self._open_for_reading()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
         with self._write_lock, self._faults():
             writer = self._writer or self._open()
-            writer.execute("BEGIN IMMEDIATE")
-            try:
+            if self.displaced:
+                raise Damaged(say("service.store-damaged"))
+            with _transaction(writer, "BEGIN IMMEDIATE"):
                 yield writer
-                writer.execute("COMMIT")
-            finally:
-                if writer.in_transaction:
-                    writer.execute("ROLLBACK")
+                writes = _rows.writes_in(writer) + 1
+                _rows.put_value(writer, "preferences", _rows.WRITES, b"%d" % writes)
+            self._counter.write(writes)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._read_lock, self._faults():
-            self._reader.execute("BEGIN")
-            try:
-                yield self._reader
-            finally:
-                if self._reader.in_transaction:
-                    self._reader.execute("ROLLBACK")
+        with self._read_lock, self._faults(), _transaction(self._reader, "BEGIN"):
+            yield self._reader
+
+    def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Like `writing`, but it tries once more after making room or mending damage."""
+        try:
+            with self.writing() as connection:
+                return work(connection)
+        except DiskFull:
+            if not self._give_up_reserve():
+                self._backups.drop_older()
+        except Damaged:
+            self.recover()
+        with self.writing() as connection:
+            return work(connection)
+
+    def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Like `reading`, but it tries once more after mending damage."""
+        with suppress(Damaged), self.reading() as connection:
+            return work(connection)
+        self.recover()
+        with self.reading() as connection:
+            return work(connection)
+
+    @property
+    def displaced(self) -> bool:
+        """The open files were deleted, moved or replaced. SQLite would go on writing to them in vain."""
+        return self._writer is not None and self._files != self._file_numbers()
 
     def back_up(self) -> None:
-        """The old backup stays until the new one has passed the check."""
-        draft = self.backup_path.with_suffix(".draft")
+        """Raises Damaged, and keeps every backup, unless the new one is sound and holds all that they do."""
         with self._backup_lock, self._faults():
-            try:
-                draft.unlink(missing_ok=True)
-                with closing(_connection(self.path)) as source, closing(_connection(draft)) as copy:
-                    source.backup(copy)
-                    copy.execute("PRAGMA journal_mode = DELETE")
-                if not self._is_sound(draft):
-                    raise Damaged(say("service.store-damaged", reason="quick_check"))
-                put_in_place(draft, self.backup_path)
-            finally:
-                draft.unlink(missing_ok=True)
+            if self.displaced:
+                raise Damaged(say("service.store-damaged"))
+            self._backups.require_room(self.path.stat().st_size)
+            with closing(connect(self.path)) as source:
+                self._backups.add(source, self._counter.read())
 
     def recover(self) -> None:
-        """For damage that shows while running. A file that passes the check stays."""
-        with self._backup_lock, self._write_lock, self._read_lock:
+        """Rebuild a file whose damage shows while running. One that passes the check stays."""
+        with self._backup_lock, self._write_lock, self._read_lock, self._faults():
+            if self.displaced:
+                # The open connection still sees everything.
+                self.path.parent.mkdir(mode=0o700, exist_ok=True)
+                with suppress(_rows.BadRow):
+                    self._backups.add(self._reader, None)
             self.close()
             self._open()
 
@@ -101,72 +144,129 @@ class Database:
             self._writer = None
 
     def _open(self) -> sqlite3.Connection:
-        with self._read_lock, self._faults(), ExitStack() as stack:
-            if not self._is_sound(self.path) and (self._holds_data() or self.backup_path.exists()):
-                self._fall_back()
-            writer = stack.enter_context(closing(_connection(self.path)))
+        with self._read_lock:
+            self._reader.close()
+            try:
+                with self._faults():
+                    writer = self._writer = self._open_for_writing()
+                    self._reader = connect(self.path)
+            except StoreFault:
+                self._reader = self._open_for_reading()
+                raise
+        self._files = self._file_numbers()
+        return writer
+
+    def _open_for_writing(self) -> sqlite3.Connection:
+        rebuilt = self.path.with_suffix(".rebuilt")
+        if rebuilt.exists() and not self.path.exists():
+            put_in_place(rebuilt, self.path)
+        if self._is_damaged():
+            self._rebuild(rebuilt)
+        with ExitStack() as stack:
+            writer = stack.enter_context(closing(connect(self.path)))
             writer.execute("PRAGMA journal_mode = WAL")
             migrate(writer)
-            self._reader, self._writer = _connection(self.path), writer
+            with _transaction(writer, "BEGIN IMMEDIATE"), self._backups.opened() as backups:
+                if not _rows.writes_in(writer):
+                    for backup in backups:
+                        _copies.mark_deletions(writer, backup)
+                _rows.add_checksums(writer)
+            notice = _rows.get_value(writer, "preferences", RECOVERY_NOTICE) or b"null"
+            self.recovered = msgspec.json.decode(notice, type=Phrase | None)
             stack.pop_all()
         return writer
 
     def _open_for_reading(self) -> sqlite3.Connection:
-        """This takes no room on the disk, but would miss what a write-ahead log holds."""
-        log = Path(f"{self.path}-wal")
-        if log.exists() and log.stat().st_size:
-            raise DiskFull(say("service.disk-full", path=str(self.path.parent)))
-        with self._faults():
-            if self.path.exists() and self.path.stat().st_size:
-                reader = _connection(f"{self.path.absolute().as_uri()}?immutable=1")
-                if version_of(reader):
+        """This takes no room on the disk. It gives the first copy that is sound and up to date."""
+        log, writes = Path(f"{self.path}-wal"), self._counter.read()
+        paths = [path for path in (self.path, *self._backups.paths) if path.exists() and path.stat().st_size]
+        for path in paths:
+            with suppress(*_copies.READ_ERRORS), ExitStack() as stack:
+                logged = path == self.path and log.exists() and log.stat().st_size
+                reader = stack.enter_context(closing(read_only(path, with_log=bool(logged))))
+                _copies.check(reader)
+                if version_of(reader) and _rows.writes_in(reader) >= writes:
+                    stack.pop_all()
                     return reader
-            reader = _connection(":memory:")
-            migrate(reader)
-            return reader
+        if writes or any(path.stat().st_size > _EMPTY_BYTES for path in paths):
+            raise StoreFault(say("service.store-unreadable", path=str(self.path.parent)))
+        reader = connect(":memory:")
+        migrate(reader)
+        return reader
 
-    def _holds_data(self) -> bool:
-        """A first start that was cut short leaves a file with no tables, which is no damage."""
+    def _is_damaged(self) -> bool:
+        """Also when it has fallen behind a backup or the count of writes, as with a bad write-ahead log."""
+        if not self.path.exists():
+            return self._counter.read() > 0 or any(path.exists() for path in self._backups.paths)
         try:
-            with closing(_connection(self.path)) as connection:
-                return bool(connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0])
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            if _is_damage(error):
+            with closing(connect(self.path)) as connection, self._backups.opened() as backups:
+                if version_of(connection) > len(MIGRATIONS):
+                    raise CompanionError(say("service.store-too-new", path=str(self.path)))
+                if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
+                    # A first start that was cut short leaves a file with no tables.
+                    return self._counter.read() > 0 or any(path.exists() for path in self._backups.paths)
+                _copies.check(connection)
+                connection.executescript("BEGIN IMMEDIATE; ROLLBACK")
+                behind = _rows.writes_in(connection) < self._counter.read()
+                return behind or any(_copies.lacks_something_of(connection, backup) for backup in backups)
+        except _copies.READ_ERRORS as error:
+            # One byte of the header makes a file read-only.
+            if _is_damage(error) or (_code(error) == sqlite3.SQLITE_READONLY and _is_writable(self.path)):
                 return True
             raise
 
-    def _is_sound(self, path: Path) -> bool:
-        if not path.exists():
-            return False
-        try:
-            with closing(_connection(path)) as connection:
-                version = version_of(connection)
-                if version > len(MIGRATIONS):
-                    raise CompanionError(say("service.store-too-new", path=str(path)))
-                return version > 0 and connection.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            if _is_damage(error):
-                return False
-            raise
-
-    def _fall_back(self) -> None:
+    def _rebuild(self, draft: Path) -> None:
         names = (self.path.with_name(f"damaged-{number}.sqlite3") for number in count(1))
         aside = next(path for path in names if not path.exists())
-        restorable = self._is_sound(self.backup_path)
-        draft = self.path.with_suffix(".draft")
-        if restorable:
-            shutil.copyfile(self.backup_path, draft)
-        # The write-ahead log goes first: left behind, it would be played into the restored file.
+        draft.unlink(missing_ok=True)
+        try:
+            with closing(connect(draft)) as target, self._backups.opened(self.path) as copies:
+                if any(self._backups.is_too_new(copy) for copy in copies):
+                    raise CompanionError(say("service.store-too-new", path=str(self.backup_path)))
+                migrate(target)
+                with _transaction(target, "BEGIN IMMEDIATE"):
+                    found = self._merge(target, copies, aside.name)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+        # The write-ahead log goes first: left behind, it would be played into the new file.
         for ending in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):
                 Path(f"{self.path}{ending}").rename(f"{aside}{ending}")
-        if restorable:
-            put_in_place(draft, self.path)
-            self.recovered = say("service.store-restored", name=aside.name)
+        if not found:
+            self._backups.put_aside(aside)
+        put_in_place(draft, self.path)
+
+    def _merge(self, target: sqlite3.Connection, copies: list[sqlite3.Connection], aside: str) -> bool:
+        """Fill the new file, with the notice of what happened. Returns whether anything was saved."""
+        writes = {copy: _copies.writes_in(copy) for copy in copies}
+        latest = max([self._counter.read(), *(number or 0 for number in writes.values())])
+        # A count that cannot be read leaves its copy as the newest.
+        rebuilt = _copies.rebuild(target, sorted(copies, key=lambda copy: -(writes[copy] or latest)))
+        up_to_date = (copy for copy in copies if writes[copy] == latest and self._counter.read())
+        if rebuilt.incomplete:
+            outcome = say("service.store-some-lost", count=rebuilt.incomplete)
+        elif any(map(_copies.is_sound, up_to_date)):
+            outcome = say("service.store-nothing-lost")
         else:
-            with suppress(FileNotFoundError):
-                self.backup_path.rename(aside.with_suffix(".backup.sqlite3"))
-            self.recovered = say("service.store-begun-anew", name=aside.name)
+            outcome = say("service.store-maybe-lost")
+        if not self.path.exists():
+            notice = say("service.store-vanished", outcome=outcome)
+        elif rebuilt.rows:
+            notice = say("service.store-restored", outcome=outcome, name=aside)
+        else:
+            notice = say("service.store-begun-anew", name=aside)
+        _rows.put_value(target, "preferences", RECOVERY_NOTICE, msgspec.json.encode(notice))
+        _rows.put_value(target, "preferences", _rows.WRITES, b"%d" % (latest + 1))
+        return bool(rebuilt.rows)
+
+    def _file_numbers(self) -> list[int | None]:
+        def number(path: Path) -> int | None:
+            with suppress(OSError):
+                return path.stat().st_ino
+            return None
+
+        return [number(self.path), number(Path(f"{self.path}-wal"))]
 
     @contextmanager
     def _faults(self) -> Iterator[None]:
@@ -174,12 +274,13 @@ class Database:
             yield
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             if _is_damage(error):
-                raise Damaged(say("service.store-damaged", reason=str(error))) from error
+                raise Damaged(say("service.store-damaged")) from error
             full = _code(error) == sqlite3.SQLITE_FULL or getattr(error, "errno", None) == errno.ENOSPC
             if full or self._no_room():
                 raise DiskFull(say("service.disk-full", path=str(self.path.parent))) from error
-            reason = getattr(error, "strerror", None) or str(error)
-            raise StoreFault(say("service.store-failed", path=str(self.path), reason=reason)) from error
+            raise StoreFault(
+                say("service.store-failed", path=str(self.path), reason=reason_for(error))
+            ) from error
 
     def _no_room(self) -> bool:
         """SQLite reports some failures on a full disk as plain I/O errors."""
@@ -189,21 +290,19 @@ class Database:
             return False
 
 
-def _connection(path: Path | str) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        path,
-        timeout=_BUSY_TIMEOUT_S,
-        isolation_level=None,
-        check_same_thread=False,
-        uri=isinstance(path, str),
-    )
+@contextmanager
+def _transaction(connection: sqlite3.Connection, begin: str) -> Iterator[None]:
+    connection.execute(begin)
     try:
-        for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
-            connection.execute(f"PRAGMA {pragma}")
-    except BaseException:
-        connection.close()
-        raise
-    return connection
+        yield
+        connection.execute("COMMIT")
+    finally:
+        if connection.in_transaction:
+            connection.execute("ROLLBACK")
+
+
+def _is_writable(path: Path) -> bool:
+    return all(os.access(each, os.W_OK) for each in (path.parent, *path.parent.glob(f"{path.name}*")))
 
 
 def _code(error: Exception) -> int:
@@ -211,6 +310,7 @@ def _code(error: Exception) -> int:
 
 
 def _is_damage(error: Exception) -> bool:
-    # Garbled table definitions garble SQLite's own message, and a garbled header gets the general error code.
-    garbled = isinstance(error, UnicodeDecodeError) or "file format" in str(error)
-    return garbled or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_IOERR_SHORT_READ:
+        return True
+    misuse = isinstance(error, OSError | sqlite3.ProgrammingError)
+    return not misuse and _code(error) not in _DISK_ERRORS

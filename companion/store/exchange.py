@@ -1,23 +1,31 @@
 """Matches as a file: JSON that can be imported again, and CSV for spreadsheets."""
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, Literal
+from zlib import crc32
 
 import msgspec
 
 from companion.errors import CompanionError
-from companion.games.shelf import check_setup, find_game
-from companion.log.entries import FORMAT, Entry, Header
+from companion.errors._reasons import BadValue, place_of, reason_for
+from companion.games.game import Setup
+from companion.games.shelf import GAME_IDS, check_setup, find_game
+from companion.log import entries as log_format
+from companion.log.entries import Entry, Header, Player
+from companion.log.ledger import MOST_ENTRIES as MOST_ENTRIES
 from companion.log.ledger import Ledger
-from companion.textfile import decode_text
+from companion.store._json_stream import JsonStream, ValueTooLarge
 from companion.wording import Phrase, Words, say
 
-# A match is 20 to 300 KB. A Pi needs about a minute to check this much.
+FORMAT = 2
+"""Format 2 adds the saved players and a checksum."""
 LIMIT_BYTES = 32 * 1024 * 1024
-MOST_ENTRIES = 10_000
+"""For what is held in memory at once: one match, which usually has 20 to 300 KB, or a file given as bytes."""
+_KIND = "table-companion-matches"
 LONGEST_NAME = 40
 _LONGEST_ID = 120
 _LARGEST_NUMBER = 2**31
@@ -35,20 +43,12 @@ _COLUMNS = (
     "text",
     "taken_back",
 )
-_SEATS = range(1, 7)
+# A CSV file has columns for this many seats, or for more if an installed game has them.
+_LEAST_SEAT_COLUMNS = 6
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 Log = tuple[Header, Sequence[Entry]]
-
-
-class _Version(msgspec.Struct):
-    kind: Literal["table-companion-matches"]
-    format: int
-
-
-class _Document(_Version):
-    matches: list[msgspec.Raw]
 
 
 class _Match(msgspec.Struct):
@@ -56,37 +56,107 @@ class _Match(msgspec.Struct):
     entries: list[Entry]
 
 
+class _Frame(msgspec.Struct):
+    """An export without its matches."""
+
+    kind: Literal["table-companion-matches"]
+    format: int
+    matches: None
+    players: list[Player] | None = None
+    checksum: int | None = None
+
+
+def json_chunks(logs: Iterable[Log], players: Sequence[Player] | None = None) -> Iterator[bytes]:
+    """A match a line. Without the saved `players`, an import takes them from the matches."""
+    listed, checksum = msgspec.json.encode(players), 0
+    yield b'{"kind":"%s","format":%d,"players":%s,"matches":[' % (_KIND.encode(), FORMAT, listed)
+    for index, (header, entries) in enumerate(logs):
+        text = msgspec.json.encode(_Match(header, list(entries)))
+        checksum = crc32(text, checksum)
+        yield b"%s\n%s" % (b"," if index else b"", text)
+    yield b'\n],"checksum":%d}\n' % crc32(listed, checksum)
+
+
 def to_json(logs: Iterable[Log]) -> bytes:
-    matches = [msgspec.Raw(msgspec.json.encode(_Match(header, list(entries)))) for header, entries in logs]
-    return msgspec.json.encode(_Document("table-companion-matches", FORMAT, matches)) + b"\n"
+    return b"".join(json_chunks(logs))
 
 
 class Import:
-    """Raises CompanionError, with the reason, unless every step of every match can be shown.
+    """An export to be imported. Raises CompanionError, with the reason, unless every step can be shown.
 
-    The matches are decoded one at a time, each time they are gone through, which a Pi has the memory for.
+    It holds one match at a time, and reads the file again each time that it is gone through.
     """
 
-    def __init__(self, raw: bytes) -> None:
-        self._matches = _document(raw).matches
+    def __init__(self, raw: bytes | IO[bytes], on_match: Callable[[], object] = lambda: None) -> None:
+        """A file must be seekable. `on_match` is called after each match that is read, for a progress bar."""
+        if isinstance(raw, bytes) and len(raw) > LIMIT_BYTES:
+            raise _too_large()
+        self._file = io.BytesIO(raw) if isinstance(raw, bytes) else raw
+        self._on_match = on_match
+        self._fields: dict[str, object] = {}
         self.headers: list[Header] = []
         try:
-            for header, entries in self:
-                check_match(header, entries)
-                self.headers.append(header)
-        except CompanionError as error:
-            raise _damaged(error.phrase) from error
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise _damaged(str(error)) from error
+            checksum = self._check_matches()
+            frame = msgspec.convert(self._fields, _Frame)
+            _check_players(frame.players or (), "players")
+        except ValueTooLarge:
+            raise _too_large() from None
+        except (ValueError, RecursionError, msgspec.DecodeError) as error:
+            raise CompanionError(say("service.import-damaged", reason=_sentence_for(error))) from error
+        self.players = frame.players
+        """The exporting table's saved players; None if the file has no such list."""
+        checksum = crc32(msgspec.json.encode(self._fields.get("players")), checksum)
+        self.changed = (frame.format > 1 or frame.checksum is not None) and frame.checksum != checksum
+        """It was edited or damaged since it was exported, though it still holds together."""
 
     def __iter__(self) -> Iterator[Log]:
-        for raw in self._matches:
-            match = msgspec.json.decode(raw, type=_Match)
+        for text in self._match_texts():
+            match = msgspec.json.decode(text, type=_Match)
             yield match.header, match.entries
+
+    def _check_matches(self) -> int:
+        """Returns their checksum, which does not depend on how an editor has laid the text out."""
+        checksum = 0
+        setups: dict[bytes, Setup] = {}
+        for number, text in enumerate(self._match_texts(), 1):
+            try:
+                checksum = crc32(msgspec.json.encode(msgspec.json.decode(text)), checksum)
+                match = msgspec.json.decode(text, type=_Match)
+                if match.header.format > log_format.FORMAT:
+                    raise CompanionError(say("service.import-too-new"))
+                check_match(match.header, match.entries)
+            except (CompanionError, msgspec.DecodeError) as error:
+                raise _BadPart(
+                    say("service.import-in-match", number=number, reason=_sentence_for(error))
+                ) from error
+            # Thousands of headers share a few deck lists.
+            setup = setups.setdefault(msgspec.json.encode(match.header.setup), match.header.setup)
+            self.headers.append(msgspec.structs.replace(match.header, setup=setup))
+        return checksum
+
+    def _match_texts(self) -> Iterator[str]:
+        stream = JsonStream(self._file, LIMIT_BYTES)
+        if _KIND not in stream.beginning:
+            raise CompanionError(say("service.import-foreign"))
+        for key in stream.keys():  # noqa: SIM118
+            if key == "matches":
+                self._fields[key] = None
+                for text in stream.items():
+                    yield text
+                    self._on_match()
+            elif (text := stream.value()) and key in _Frame.__struct_fields__:
+                value = self._fields[key] = msgspec.json.decode(text)
+                if key == "format" and isinstance(value, int) and value > FORMAT:
+                    raise CompanionError(say("service.import-too-new"))
+        stream.end()
+
+
+class _BadPart(CompanionError, ValueError):
+    """Its phrase is a whole sentence."""
 
 
 def check_match(header: Header, entries: Sequence[Entry]) -> None:
-    """For a match that comes from outside."""
+    """Refuse an imported match that is not sound."""
     try:
         _check_header(header)
         _check_log(header, entries)
@@ -94,24 +164,33 @@ def check_match(header: Header, entries: Sequence[Entry]) -> None:
         raise
     except Exception as error:
         # Rules trust their states. One that was edited by hand can fail in them in any way.
-        raise CompanionError(say("service.match-unsound", reason=str(error)[:200])) from error
+        raise CompanionError(say("service.match-unsound", reason=reason_for(error))) from error
+
+
+def csv_chunks(logs: Iterable[Log], language: str) -> Iterator[bytes]:
+    """A row for each entry that says something, with the scores after it. Excel needs the UTF-8 mark."""
+    seats = range(1, _seat_columns() + 1)
+    titles = [*_COLUMNS, *(f"score_{seat}" for seat in seats), *(f"name_{seat}" for seat in seats)]
+    yield codecs.BOM_UTF8 + _csv([titles])
+    for header, entries in logs:
+        yield _csv(_rows(header, entries, language))
 
 
 def to_csv(logs: Iterable[Log], language: str) -> bytes:
-    """A row for each entry that says something, with the scores after it. Excel needs the UTF-8 mark."""
+    return b"".join(csv_chunks(logs, language))
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     out = io.StringIO()
-    rows = csv.writer(out)
-    rows.writerow([*_COLUMNS, *(f"score_{seat}" for seat in _SEATS), *(f"name_{seat}" for seat in _SEATS)])
-    for header, entries in logs:
-        rows.writerows(_rows(header, entries, language))
-    return out.getvalue().encode("utf-8-sig")
+    csv.writer(out).writerows(rows)
+    return out.getvalue().encode()
 
 
 def _rows(header: Header, entries: Sequence[Entry], language: str) -> Iterator[list[object]]:
     words = Words(language, [player.name for player in header.players])
     taken_back = {seq for entry in entries if entry.kind == "retraction" for seq in entry.refers_to}
     names = [_as_text(words.player(seat)) for seat in header.setup.seats]
-    no_one = [""] * (len(_SEATS) - len(names))
+    no_one = [""] * (_seat_columns() - len(names))
     match = [header.id, header.setup.game, _as_text(header.started)]
     for entry in entries:
         if entry.text is not None:
@@ -132,23 +211,6 @@ def _rows(header: Header, entries: Sequence[Entry], language: str) -> Iterator[l
             ]
 
 
-def _document(raw: bytes) -> _Document:
-    if len(raw) > LIMIT_BYTES:
-        raise CompanionError(say("service.import-too-large", limit_mb=LIMIT_BYTES // 1024**2))
-    try:
-        text = decode_text(raw, "").encode()
-    except CompanionError as error:
-        raise CompanionError(say("service.import-foreign")) from error
-    if b"table-companion-matches" not in text:
-        raise CompanionError(say("service.import-foreign"))
-    try:
-        if msgspec.json.decode(text, type=_Version).format > FORMAT:
-            raise CompanionError(say("service.import-too-new"))
-        return msgspec.json.decode(text, type=_Document)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise _damaged(str(error)) from error
-
-
 def _as_text(cell: str) -> str:
     """A spreadsheet runs a cell that looks like a formula, unless an apostrophe leads."""
     # German Excel splits cells at semicolons, so a formula may also begin after one.
@@ -157,20 +219,27 @@ def _as_text(cell: str) -> str:
 
 
 def _check_header(header: Header) -> None:
-    if not _MATCH_ID.fullmatch(header.id):
-        raise ValueError("header.id")
-    if header.format != FORMAT or len(header.started) > LONGEST_NAME:
-        raise ValueError("header")
     check_setup(header.setup)
-    if find_game(header.setup.game).id != header.setup.game:
-        raise ValueError("header.setup.game")
-    if len(header.players) != header.setup.players or any(
+    for place, fits in {
+        "header.id": _MATCH_ID.fullmatch(header.id),
+        "header.format": 1 <= header.format <= log_format.FORMAT,
+        "header.started": len(header.started) <= LONGEST_NAME,
+        "header.setup.game": find_game(header.setup.game).id == header.setup.game,
+        "header.players": len(header.players) == header.setup.players,
+    }.items():
+        if not fits:
+            raise _wrong_form(place)
+    _check_players(header.players, "header.players")
+
+
+def _check_players(players: Sequence[Player], place: str) -> None:
+    if any(
         len(player.name) > LONGEST_NAME
         or max(len(player.animal), len(player.colour), len(player.id)) > _LONGEST_ID
         or not 0 <= player.head_start_ms < _LARGEST_NUMBER
-        for player in header.players
+        for player in players
     ):
-        raise ValueError("header.players")
+        raise _wrong_form(place)
 
 
 def _check_log(header: Header, entries: Sequence[Entry]) -> None:
@@ -188,13 +257,28 @@ def _check_log(header: Header, entries: Sequence[Entry]) -> None:
     ledger = Ledger(rules, entries)
     for standing in ledger.standing:
         rules.board(standing.state)
-        if tuple(rules.scores(standing.state)) != standing.entry.scores:
+        result = tuple(rules.scores(standing.state)), tuple(rules.winners(standing.state))
+        if result != (standing.entry.scores, standing.entry.winners):
             raise CompanionError(say("service.import-bad-scores", number=standing.entry.seq))
     if entries and (entries[-1].scores, entries[-1].winners) != (ledger.scores, ledger.winners):
         raise CompanionError(say("service.import-bad-scores", number=entries[-1].seq))
 
 
-def _damaged(reason: str | Phrase) -> CompanionError:
-    return CompanionError(
-        say("service.import-damaged", reason=f"{reason[:200]}." if isinstance(reason, str) else reason)
-    )
+def _wrong_form(place: str) -> _BadPart:
+    return _BadPart(say("service.import-bad-field", entry=place, reason=say("common.reason.wrong-form")))
+
+
+def _too_large() -> CompanionError:
+    return CompanionError(say("service.import-too-large", limit_mb=LIMIT_BYTES // 1024**2))
+
+
+def _sentence_for(error: Exception) -> Phrase:
+    if isinstance(error, CompanionError) and not isinstance(error, BadValue):
+        return error.phrase
+    if place := place_of(error):
+        return say("service.import-bad-field", entry=place, reason=reason_for(error))
+    return say("service.import-reason", reason=reason_for(error))
+
+
+def _seat_columns() -> int:
+    return max(_LEAST_SEAT_COLUMNS, *(find_game(game).players[-1] for game in GAME_IDS))

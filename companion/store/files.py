@@ -10,14 +10,15 @@ _SAFE_NAME = re.compile(r"[A-Za-z0-9][\w.-]*", re.ASCII)
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    """After a power cut, `path` is the old file or all of the new one."""
-    _sync(draft)
+    """Replace `path` with a draft, so that after a power cut it is the old file or all of the new one."""
+    _sync(draft, os.O_RDWR)
     draft.replace(path)
-    _sync(path.parent)
+    if os.name == "posix":  # Windows cannot open a folder.
+        _sync(path.parent, os.O_RDONLY)
 
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
+def _sync(path: Path, mode: int) -> None:
+    descriptor = os.open(path, mode)
     try:
         os.fsync(descriptor)
     finally:
@@ -25,7 +26,10 @@ def _sync(path: Path) -> None:
 
 
 class BudgetedFolder:
-    """The oldest files make room for new ones. Files, unlike rows, give their space back at once."""
+    """A folder of limited size, in which the oldest files make room for new ones.
+
+    Files, unlike rows, give their space back at once.
+    """
 
     def __init__(self, path: Path, budget_bytes: int) -> None:
         self.path = path

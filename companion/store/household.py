@@ -1,4 +1,4 @@
-"""What outlasts a match: saved players and preferences."""
+"""Saved players, and the table's preferences such as its volume."""
 
 import sqlite3
 from typing import TypeVar
@@ -7,6 +7,7 @@ import msgspec
 
 from companion.errors import CompanionError
 from companion.log.entries import Player
+from companion.store import _rows
 from companion.store.database import Database
 from companion.store.matches import strike_player
 from companion.wording import say
@@ -22,26 +23,31 @@ class Players:
         self._database = database
 
     def all(self) -> list[Player]:
-        with self._database.reading() as connection:
-            rows = connection.execute("SELECT player FROM players ORDER BY rowid").fetchall()
-        return [msgspec.json.decode(text, type=Player) for (text,) in rows]
+        def read(connection: sqlite3.Connection) -> list[Player]:
+            texts = (
+                _rows.get_value(connection, "players", id_)
+                for id_ in _rows.value_names(connection, "players")
+            )
+            return [_rows.decoded(text or b"", Player) for text in texts]
+
+        return self._database.read(read)
 
     def save(self, player: Player) -> None:
-        with self._database.writing() as connection:
-            put_player(connection, player)
+        self._database.write(lambda connection: put_player(connection, player))
 
     def delete(self, player_id: str) -> None:
-        with self._database.writing() as connection:
-            if not connection.execute("DELETE FROM players WHERE id = ?", (player_id,)).rowcount:
+        def write(connection: sqlite3.Connection) -> None:
+            if not _rows.remove_value(connection, "players", player_id):
                 raise CompanionError(say("service.no-such-player"))
+            _rows.mark_deleted(connection, "player", player_id)
             strike_player(connection, player_id)
+
+        self._database.write(write)
 
 
 def put_player(connection: sqlite3.Connection, player: Player) -> None:
-    connection.execute(
-        "INSERT INTO players VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET player = excluded.player",
-        (player.id, msgspec.json.encode(player).decode()),
-    )
+    _rows.put_value(connection, "players", player.id, msgspec.json.encode(player))
+    _rows.remove_value(connection, "preferences", _rows.deletion_mark("player", player.id))
     if connection.execute("SELECT count(*) FROM players").fetchone()[0] > MOST_PLAYERS:
         raise CompanionError(say("service.too-many-players", most=MOST_PLAYERS))
 
@@ -53,14 +59,12 @@ class Preferences:
         self._database = database
 
     def get(self, name: str, default: T) -> T:
-        with self._database.reading() as connection:
-            row = connection.execute("SELECT value FROM preferences WHERE name = ?", (name,)).fetchone()
+        text = self._database.read(lambda connection: _rows.get_value(connection, "preferences", name))
         try:
-            return default if row is None else msgspec.json.decode(row[0], type=type(default))
+            return default if text is None else msgspec.json.decode(text, type=type(default))
         except msgspec.DecodeError:
             return default
 
     def set(self, name: str, value: object) -> None:
-        with self._database.writing() as connection:
-            text = msgspec.json.encode(value).decode()
-            connection.execute("INSERT OR REPLACE INTO preferences VALUES (?, ?)", (name, text))
+        text = msgspec.json.encode(value)
+        self._database.write(lambda connection: _rows.put_value(connection, "preferences", name, text))

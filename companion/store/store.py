@@ -1,32 +1,42 @@
 """The data folder as a whole: one table at a time, and room made when the disk fills up."""
 
-import fcntl
+import glob
 import os
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, Self
+from typing import Self
+from zlib import crc32
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from companion.errors import CompanionError
+from companion.errors._reasons import reason_for
 from companion.log.entries import Entry, Header, Player
-from companion.store.database import Damaged, Database, DiskFull
+from companion.store.database import Database
 from companion.store.files import BudgetedFolder
 from companion.store.household import Players, Preferences, put_player
 from companion.store.matches import Matches, add_matches
 from companion.wording import say
 
+__all__ = ["Store", "make_folder"]
+
 MB = 1024 * 1024
-# Some thousand Booms, and a handful of bug reports: little beside the smallest SD card that holds Pi OS.
+# Some thousand presses, and a handful of bug reports: little beside the smallest SD card that holds Pi OS.
 PICTURES_BUDGET_BYTES = 200 * MB
 RECORDINGS_BUDGET_BYTES = 200 * MB
 # Given up when the disk is full. It holds an evening's moves and the write-ahead log.
 RESERVE_BYTES = 6 * MB
 _ROOM_TO_OPEN_BYTES = MB
+_LOCK_NAME = "lock"
 
 
 class Store:
-    """Close it, or use it as a context manager. The lock ends with the process, however that ends."""
+    """The data folder, locked against other copies of the program.
+
+    Close it, or use it as a context manager. The lock ends with the process, however that ends.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -34,10 +44,11 @@ class Store:
         self.recordings = BudgetedFolder(folder / "recordings", RECORDINGS_BUDGET_BYTES)
         self._reserve = folder / "reserve"
         with ExitStack() as stack:
-            stack.enter_context(_locked(folder))
+            self._lock = _lock(folder)
+            stack.callback(lambda: self._lock.release())
             if _free_bytes(folder) < _ROOM_TO_OPEN_BYTES:
-                self._reserve.unlink(missing_ok=True)
-            self.database = Database(folder)
+                self._give_up_reserve()
+            self.database = Database(folder, self._give_up_reserve)
             stack.callback(self.database.close)
             self._opened = stack.pop_all()
         self.matches = Matches(self.database)
@@ -59,7 +70,10 @@ class Store:
         return not self._reserve.exists()
 
     def set_room_aside(self) -> None:
-        """Only while the disk has as much again to spare, so that the reserve itself never fills it."""
+        """Keep a reserve on the disk, to be given up when that is full.
+
+        It is made only while the disk has as much again to spare, so that the reserve itself never fills it.
+        """
         with suppress(OSError):
             if self.short_of_room and _free_bytes(self.folder) >= 2 * RESERVE_BYTES:
                 with self._reserve.open("wb") as file:
@@ -70,32 +84,34 @@ class Store:
 
     def save(self, header: Header, entries: Sequence[Entry]) -> None:
         """Store a log's new entries, past a full disk or a damaged file if that can be done."""
-        try:
-            self.matches.save(header, entries)
-        except DiskFull:
-            self._reserve.unlink(missing_ok=True)
-            self.matches.save(header, entries)
-        except Damaged:
-            self.database.recover()
-            self.matches.save(header, entries)
+        self.matches.save(header, entries)
 
     def take_in(self, logs: Iterable[tuple[Header, Sequence[Entry]]], players: Iterable[Player]) -> None:
         """All or nothing."""
         with self.database.writing() as connection:
-            add_matches(connection, logs)
             for player in players:
                 put_player(connection, player)
+            add_matches(connection, logs)
 
     def keep_picture(self, match_id: str, at_ms: int, jpeg: bytes) -> bool:
         """Moves matter more: a picture is dropped when room is short."""
         if not self.short_of_room:
             with suppress(OSError):
-                self.pictures.keep(f"{match_id}.{at_ms}.jpg", jpeg)
+                self.pictures.keep(f"{match_id}.{at_ms}.{crc32(jpeg):08x}.jpg", jpeg)
                 return True
         return False
 
     def picture(self, match_id: str, at_ms: int) -> bytes | None:
-        return self.pictures.read(f"{match_id}.{at_ms}.jpg")
+        """A press's picture; None if there is none, or it is damaged.
+
+        Its name holds its checksum, unless it is from version 1.
+        """
+        stem = f"{match_id}.{at_ms}"
+        for path in self.pictures.path.glob(f"{glob.escape(Path(stem).name)}.*jpg"):
+            jpeg = self.pictures.read(path.name)
+            if jpeg is not None and path.name in (f"{stem}.jpg", f"{stem}.{crc32(jpeg):08x}.jpg"):
+                return jpeg
+        return None
 
     def pictured(self, match_id: str) -> set[int]:
         """The playing times of a match that have a picture."""
@@ -106,6 +122,20 @@ class Store:
         self.matches.delete(match_id)
         for folder in (self.pictures, self.recordings):
             folder.remove(lambda name: name.startswith(f"{match_id}."))
+
+    def follow_folder(self) -> None:
+        """If the folder or the database in it has vanished, write it again from the open connection."""
+        if self.database.displaced:
+            self.database.recover()
+        if self.folder.is_dir() and not (self.folder / _LOCK_NAME).exists():
+            self._lock.release()
+            self._lock = _lock(self.folder)
+
+    def _give_up_reserve(self) -> bool:
+        with suppress(OSError):
+            self._reserve.unlink()
+            return True
+        return False
 
 
 def make_folder(folder: Path) -> None:
@@ -120,20 +150,19 @@ def _free_bytes(folder: Path) -> int:
     return shutil.disk_usage(folder).free
 
 
-def _locked(folder: Path) -> IO[bytes]:
+def _lock(folder: Path) -> BaseFileLock:
     make_folder(folder)
+    lock = FileLock(folder / _LOCK_NAME, thread_local=False)
     try:
-        file = (folder / "lock").open("ab")
+        # The library would take a file that it may not write for one that is locked.
+        (folder / _LOCK_NAME).touch()
+        lock.acquire(timeout=0)
+    except Timeout as error:
+        raise CompanionError(say("service.second-copy", path=str(folder))) from error
     except OSError as error:
         raise _unusable(folder, error) from error
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        file.close()
-        raise CompanionError(say("service.second-copy", path=str(folder))) from error
-    return file
+    return lock
 
 
 def _unusable(folder: Path, error: OSError) -> CompanionError:
-    reason = error.strerror or str(error)
-    return CompanionError(say("service.folder-unusable", path=str(folder), reason=reason))
+    return CompanionError(say("service.folder-unusable", path=str(folder), reason=reason_for(error)))

@@ -6,7 +6,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from companion.table.pieces import Face
-from vision.reading import Reading
+from vision.reading import Box, Point, Reading
+
+__all__ = ["MS", "SECOND", "Evidence", "Glimpse", "Placed", "Presence", "Seating", "Sighting", "ZoneEvidence"]
 
 MS = 1_000_000
 SECOND = 1_000 * MS
@@ -40,6 +42,19 @@ class Placed(NamedTuple):
     """Hidden, but nothing has moved there since it was last read: the reader just missed it."""
     held: bool = False
     """A card that has had an arm beside it ever since it came. It may be in a hand: show it to nobody."""
+    at_px: Point = (0.0, 0.0)
+    """Where its tag was in the picture when it came to lie here."""
+    nudged_ns: int = 0
+    """When it last shifted by a hair, as the top of a face-down pile does when cards are added."""
+
+
+class Seating(NamedTuple):
+    """Where the players sit in the picture."""
+
+    px_per_mm: float = 1.0
+    seats_px: tuple[tuple[int, Point], ...] = ()
+    """Each seat, and where its owner's body is: behind its mats, and mostly outside the picture."""
+    picture_px: tuple[int, int] = (1920, 1080)
 
 
 @dataclass(frozen=True)
@@ -56,6 +71,8 @@ class ZoneEvidence:
     not there, unless it lies under a listed card."""
     changed_ns: int = 0
     """When a piece last came, went, turned over or changed places. Hiding is no change."""
+    printed_slots: int = 0
+    """How many of its slots lie on a mat; 1 for a pile. Past them, no bare mat can show that a piece left."""
 
     @property
     def seen(self) -> tuple[Face, ...]:
@@ -89,3 +106,7 @@ class Evidence:
     """Rises whenever `zones` or `gone` change."""
     busy: bool = False
     """Something moves over a zone, or hides a piece."""
+    motion: tuple[Box, ...] = ()
+    seating: Seating = field(default_factory=Seating)
+    faded: frozenset[str] = frozenset()
+    """Those of `gone` for which only blank paper speaks. A white sleeve looks the same."""

@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from statistics import median
 
 import numpy as np
 
 from companion.table.evidence import SECOND, Presence
-from companion.table.layout import CODE_MM, Mat, Spot
+from companion.table.layout import Mat, Spot
 from companion.table.places import Outline
 from companion.table.poses import MOVED_MM
-from companion.table.surface import BARE_LEAST, EVEN, PATCH_RADIUS_MM, Look, are_alike
-from companion.table.tracks import TAG_REACH_MM, Track
+from companion.table.surface import BARE_LEAST, EVEN, PATCH_RADIUS_MM, MatPicture, are_alike
+from companion.table.tracks import Track
 from vision.reading import Tag
 
 # Far enough from a card's edge to miss the card and its own shadow.
@@ -32,7 +34,9 @@ PALE = 0.78
 _RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
 
 
-def is_held(track: Track, tracks: Iterable[Track], mat_tags: Iterable[Tag], look: Look, now_ns: int) -> bool:
+def is_held(
+    track: Track, tracks: Iterable[Track], mat_tags: Iterable[Tag], look: MatPicture, now_ns: int
+) -> bool:
     """`tracks` and `mat_tags` are those of the whole table. Time alone never lays a card down."""
     if track.presence is Presence.COVERED:
         return False
@@ -49,12 +53,13 @@ def is_held(track: Track, tracks: Iterable[Track], mat_tags: Iterable[Tag], look
     return _is_lifted(track.tag, [other.tag for other in lying if other.tag], list(mat_tags))
 
 
-def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: Look) -> bool:
+def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: MatPicture) -> bool:
     """Whether something lies right beside it that is no paper, no other piece, and was not there before."""
     corners = [look.pose.to_mm(*corner) for corner in tag.corners]
     diagonals_mm = math.dist(corners[0], corners[2]) + math.dist(corners[1], corners[3])
-    raised = diagonals_mm > RAISED * 2 * math.sqrt(2) * CODE_MM
+    raised = diagonals_mm > RAISED * 2 * math.sqrt(2) * track.place.outline.shape.code_mm
     mat = track.place.stretch.mat
+    gains: list[float] = []
     for point in _ring(track.place.outline):
         on_a_piece = any(other.distance_to(point) < PATCH_RADIUS_MM for other in others)
         plain = not on_a_piece and _is_plain_mat(mat, point)
@@ -63,33 +68,45 @@ def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: 
         span = look.span(point)
         if not 0 < span[1] < BARE_LEAST * track.white or span[1] - span[0] > EVEN * track.white:
             continue
-        earlier = [before.span(point) for before in track.beneath]
+        gains = gains or [_gain_since(before, look, mat) for before in track.beneath]
+        spans = (before.span(point) for before in track.beneath)
+        earlier = [(gain * dark, gain * light) for gain, (dark, light) in zip(gains, spans, strict=True)]
+        unlike = [old for old in earlier if not are_alike(span, old, track.white)]
         # One earlier look may hold the same arm, so it is enough that another shows paper. Mat that never
         # looked like paper lies in shadow, and at the rim a pose that is a little off finds the cloth.
-        was_paper = any(old[0] >= BARE_LEAST * track.white for old in earlier)
-        if plain and was_paper and mat.holds(point, PATCH_RADIUS_MM):
-            return True
-        if not any(are_alike(span, old, track.white) for old in earlier):
+        was_paper = any(old[0] >= BARE_LEAST * track.white for old in unlike)
+        if unlike == earlier or (plain and was_paper and mat.holds(point, PATCH_RADIUS_MM)):
             return True
     return False
 
 
-def _has_a_sleeve_on_its_mat(track: Track, others: Sequence[Outline], look: Look) -> bool:
+def _gain_since(before: MatPicture, look: MatPicture, mat: Mat) -> float:
+    """How far the exposure has drifted, which most of the sheet's rim shows."""
+    rim = (inside for inside, _ in islice(_edge(mat), 0, None, 3))
+    return median(look.span(spot)[1] / max(before.span(spot)[1], 1) for spot in rim)
+
+
+def _has_a_sleeve_on_its_mat(track: Track, others: Sequence[Outline], look: MatPicture) -> bool:
     """A sleeve as pale as paper shows only where it hides the sheet's edge. At a seat, one always does."""
     mat = track.place.stretch.mat
     for inside, outside in _edge(mat) if mat.seat is None else ():
-        if look.span(outside)[0] < PALE * track.white or look.span(inside)[0] < PALE * track.white:
+        on_the_card = track.place.outline.distance_to(inside) < 2 * PATCH_RADIUS_MM
+        if any(look.span(point)[0] < PALE * track.white for point in (outside, inside)[: 2 - on_the_card]):
             continue
         if any(piece.distance_to(outside) < PATCH_RADIUS_MM for piece in (track.place.outline, *others)):
             continue
         # Far from a mat's tags its pose is rough, so after a bump the same point may fall on the sheet.
         earlier = [before for before in track.beneath if _is_seen_alike(outside, before, look)]
-        if earlier and all(0 < old.span(outside)[1] < PALE**2 * old.span(inside)[1] for old in earlier):
+        # Cloth in full light is as pale as a card in shadow, so it must also have been darker than now.
+        if earlier and all(
+            0 < old.span(outside)[0] < PALE * min(PALE * old.span(inside)[1], look.span(outside)[0])
+            for old in earlier
+        ):
             return True
     return False
 
 
-def _is_seen_alike(point: Spot, one: Look, other: Look) -> bool:
+def _is_seen_alike(point: Spot, one: MatPicture, other: MatPicture) -> bool:
     return math.dist(point, other.pose.to_mm(*one.pose.to_px(*point))) < MOVED_MM
 
 
@@ -126,7 +143,7 @@ def _is_lifted(tag: Tag, pieces: Sequence[Tag], mat_tags: Sequence[Tag]) -> bool
 
 def _is_plain_mat(mat: Mat, point: Spot) -> bool:
     """The cloth and the mat's own tags are as dark as an arm."""
-    clear_of_tags = all(math.dist(point, tag.centre) > TAG_REACH_MM + BESIDE_MM for tag in mat.tags)
+    clear_of_tags = all(math.dist(point, tag.centre) > mat.reach_mm + BESIDE_MM for tag in mat.tags)
     return clear_of_tags and mat.holds(point)
 
 

@@ -4,13 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.table.pieces import Shape
+from companion.table.pieces import BACK, Face, Shape
+from companion.table.pieces import MODULE_MM as MODULE_MM
 
-MODULE_MM = 0.9
-"""One QR module, on every piece and mat: 1.44 pixels when 1920 of them span a table of 1200 mm."""
+__all__ = ["Layout", "Mat", "MatTag", "Placement", "Rect", "Spot", "Zone"]
+
+EDITIONS = (1, 2)
 CODE_MM = 21 * MODULE_MM
+"""In the first edition. A Shape and a Mat know their own."""
 TABLE_MM = (1200.0, 675.0)
 """Every game fits on this at its most players."""
+
+# No piece has an edge nearer than this to its centre.
+_LEAST_HALF_PIECE_MM = 19.0
 
 Spot = tuple[float, float]
 
@@ -58,6 +64,20 @@ class Mat:
     tags: tuple[MatTag, ...]
     zones: tuple[Zone, ...]
     seat: int | None = None
+    module_mm: float = MODULE_MM
+
+    @property
+    def code_mm(self) -> float:
+        return 21 * self.module_mm
+
+    @property
+    def reach_mm(self) -> float:
+        """From a code's centre to the outside of its dark frame, on the mat and on its edition's pieces."""
+        return self.code_mm / 2 + 4 * self.module_mm
+
+    def printed(self, zone: Zone) -> tuple[Spot, ...]:
+        """The zone's slots that lie on the sheet. Others lie on the table beside it."""
+        return tuple(slot for slot in zone.slots if self.holds(slot, _LEAST_HALF_PIECE_MM))
 
     def holds(self, point: Spot, margin_mm: float = 0.0) -> bool:
         """Whether a point lies on the sheet, and further than the margin from its edges."""
@@ -74,9 +94,17 @@ class Placement(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
+    """A set of mats that are played on together, and the shapes of the pieces that go with them."""
+
     mats: tuple[Mat, ...]
     shapes: Mapping[str, Shape]
     """By kind of piece."""
     arrangement: Callable[[int], Mapping[str, Placement]]
     """For a number of players: the mats that they need, and a way to lay them within TABLE_MM."""
     back: Shape | None = None
+    edition: int = 1
+    absent_zones: tuple[str, ...] = ()
+    """Zones of the game for which these mats have no place. They read as empty."""
+
+    def shape_of(self, face: Face) -> Shape:
+        return (self.back if face.id == BACK else None) or self.shapes[face.kind]

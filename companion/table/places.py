@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.table.layout import CODE_MM, Layout, Mat, Rect, Spot
+from companion.table.layout import Layout, Mat, Rect, Spot
 from companion.table.pieces import BACK, BACK_FACE, Face, Piece, Shape
 from companion.table.poses import Pose, Poses
 from companion.table.slots import Stretch, stretches_of
@@ -30,9 +30,25 @@ class Outline(NamedTuple):
     sin: float
     shape: Shape
 
+    @property
+    def spot(self) -> Spot:
+        """A point that stays put while the piece does, whichever of its tags is read."""
+        return self.centre if self.shape.two_tags else self.code
+
+    @property
+    def opposite(self) -> Spot:
+        """Across the centre from its code: the second tag, or else the picture."""
+        return 2 * self.centre[0] - self.code[0], 2 * self.centre[1] - self.code[1]
+
+    @property
+    def codes(self) -> tuple[Spot, ...]:
+        return (self.code, self.opposite) if self.shape.two_tags else (self.code,)
+
     def distance_to(self, point: Spot) -> float:
         """From the piece's edge; negative inside."""
         dx, dy = point[0] - self.centre[0], point[1] - self.centre[1]
+        if self.shape.disc:
+            return math.hypot(dx, dy) - self.shape.width_mm / 2
         across = abs(dx * self.cos + dy * self.sin) - self.shape.width_mm / 2
         down = abs(dy * self.cos - dx * self.sin) - self.shape.height_mm / 2
         return max(across, down)
@@ -94,14 +110,14 @@ class Places:
         return changed, bool(changed) and self.poses.update(self.mat_tags_in_view, sorted(changed))
 
     def shape_of(self, face: Face) -> Shape:
-        return (self._layout.back if face.id == BACK else None) or self._layout.shapes[face.kind]
+        return self._layout.shape_of(face)
 
     def find(self, tag: Tag, owner: str | None = None, row_ends: Iterable[Place] = ()) -> Place | None:
         """`owner` is the zone that the piece was in; `row_ends` are cards that overflow their zones."""
         face = self.faces[tag.text]
         shape, centre = self.shape_of(face), tag.centre
         row_ends = list(row_ends) if shape.stacks else []
-        best: tuple[float, Stretch, Outline] | None = None
+        best: tuple[tuple[float, bool], Stretch, Outline] | None = None
         for mat_id, pose in self.poses.of.items():
             sheet = Rect(0, 0, *self.mats[mat_id].size_mm)
             if sheet.distance_to(*pose.to_mm(*centre)) > sheet.width:
@@ -111,14 +127,16 @@ class Places:
             for stretch in self._on_mat[mat_id]:
                 if face.kind in stretch.zone.kinds:
                     distance = _distance(stretch, outline, owner, row_ends)
-                    if (on_sheet or distance <= REACH_MM) and (best is None or distance < best[0]):
-                        best = distance, stretch, outline
+                    # A zone that reaches past its sheet gives way to a mat that lies there.
+                    rank = distance, not on_sheet and distance < 0
+                    if (on_sheet or distance <= REACH_MM) and (best is None or rank < best[0]):
+                        best = rank, stretch, outline
         if best is None:
             return None
         _, stretch, outline = best
         pose = self.poses.of[stretch.mat.id]
         diagonal_mm = math.dist(pose.to_mm(*tag.corners[0]), pose.to_mm(*tag.corners[2]))
-        lifted = pose.exact and diagonal_mm > LIFTED_SCALE * CODE_MM * math.sqrt(2)
+        lifted = pose.exact and diagonal_mm > LIFTED_SCALE * shape.code_mm * math.sqrt(2)
         return Place(stretch, outline, stretch.slot_at(*outline.centre), lifted)
 
     def find_all(

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.table.layout import CODE_MM, Mat, Rect, Spot
+from companion.table.layout import Mat, Rect, Spot
 from vision.reading import Box, Tag
 
 # A tag's place in the picture wavers by a fraction of this; beyond it, the mat or the camera was moved.
@@ -19,7 +19,7 @@ MISPLACED_MM = 25.0
 # Tags that stand less far than this off one line say too little about perspective.
 SPREAD_MM = 20.0
 
-_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (CODE_MM / 2)
+_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2
 Matrix = NDArray[Any]
 
 
@@ -64,7 +64,8 @@ class Poses:
 
     def __init__(self, mats: Iterable[Mat]) -> None:
         self.of: dict[str, Pose] = {}
-        self._centres = {tag.id: tag.centre for mat in mats for tag in mat.tags}
+        self._mats = {mat.id: mat for mat in mats}
+        self._centres = {tag.id: tag.centre for mat in self._mats.values() for tag in mat.tags}
         self._fitted_to: dict[str, dict[str, Tag]] = {}
 
     def update(self, in_view: Mapping[str, Mapping[str, Tag]], changed: Collection[str]) -> bool:
@@ -92,7 +93,7 @@ class Poses:
             return None
         fitted = self._fitted_to[mat] = dict(tags) if moved else {**fitted, **tags}
         centres = np.array([self._centres[name] for name in fitted])
-        on_mat = (centres[:, None, :] + _CORNERS).reshape(-1, 2)
+        on_mat = (centres[:, None, :] + _CORNERS * self._mats[mat].code_mm).reshape(-1, 2)
         in_picture = np.array([tag.corners for tag in fitted.values()], dtype=float).reshape(-1, 2)
         matrix = cv2.findHomography(on_mat, in_picture)[0] if _is_spread(centres) else None
         shift = None

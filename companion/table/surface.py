@@ -14,19 +14,19 @@ PATCH_RADIUS_MM = 7.0
 BARE_LEAST = 0.86
 # Brighter than this is glare.
 BARE_MOST = 1.14
-# Two looks at one place are alike when they differ by less than this share of blank paper.
+# Two pictures of one place are alike when they differ by less than this share of blank paper.
 ALIKE = 0.09
 # Skin varies by less than this share of blank paper within a patch, and a card's picture by more.
 EVEN = 0.3
 
 
-class Look(NamedTuple):
-    """One mat in one frame."""
+class MatPicture(NamedTuple):
+    """One mat in one frame's coarse grey picture."""
 
     shades: Shades
     pose: Pose
     codes: tuple[Spot, ...] = ()
-    """Where pieces' codes lay in it, for a look that is kept to compare with."""
+    """Where pieces' codes lay in it, for a picture that is kept to compare with."""
 
     def span(self, point: Spot) -> tuple[float, float]:
         x, y = self.pose.to_px(*point)

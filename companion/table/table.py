@@ -2,28 +2,35 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean, median
 
-from companion.table.evidence import MS, Evidence, Glimpse, Presence, Sighting
+from companion.table.evidence import MS, Evidence, Glimpse, Presence, Seating, Sighting, ZoneEvidence
 from companion.table.grip import is_held
 from companion.table.layout import Layout
 from companion.table.pieces import BACK, Face, Piece
 from companion.table.places import Place, Places
-from companion.table.surface import Look
-from companion.table.tracks import Fate, Track, fate_of
+from companion.table.surface import MatPicture
+from companion.table.tracks import Fate, Track, fate_of, note_overlaps
+from companion.table.twins import Twins
 from companion.table.zones import ZoneWatch
-from vision.reading import Reading, Tag
+from vision.reading import Point, Reading, Tag
 
 # A piece is on the table once it has stayed this near one place for this long, over two frames or more.
 STILL_MM = 3.0
 REST_NS = 90 * MS
 # A piece that has moved further was laid anew, perhaps on top of its neighbours.
 RELAID_MM = 8.0
+# A tag's place and angle waver by less than half of this, and nobody lays a card on a pile more exactly.
+NUDGED_MM, NUDGED_SINE = 0.7, 0.026
 # The bare mat must show for this long, over two frames or more.
 BARE_NS = 120 * MS
 # The reader finds a tag that it merely missed within this time.
 MISSED_NS = 2000 * MS
 # Frames this far apart are a series of photos, and each has to be taken at its word.
 TIME_LAPSE_NS = 900 * MS
+# People sit this far behind their mats.
+BODY_MM = 350.0
 
 
 class Table:
@@ -35,39 +42,51 @@ class Table:
         self._zones = {
             name: ZoneWatch(name, parts, layout.shapes) for name, parts in self.places.stretches.items()
         }
+        self._absent = {
+            name: ZoneEvidence(name, located=True, settled=True, clear=True) for name in layout.absent_zones
+        }
+        self._twins = Twins(layout, self.places.faces)
         self._tags: tuple[Tag, ...] = ()
         self._in_view: dict[Tag, Track | None] = {}
         self._by_piece: dict[str, Track] = {}
+        self._last_back: dict[str, Track] = {}
         self._gone: dict[str, str] = {}
+        self._faded: set[str] = set()
+        self._seating = Seating()
         self._glimpses: dict[str, Glimpse] = {}
         self._glimpses_changed = False
         self._now_ns: int | None = None
-        self.evidence = Evidence(zones={name: zone.evidence for name, zone in self._zones.items()})
+        self.evidence = Evidence(zones=self._zone_evidence())
 
     def see(self, sighting: Sighting) -> Evidence:
         now_ns, reading = sighting
         hurried = self._now_ns is not None and now_ns - self._now_ns >= TIME_LAPSE_NS
         self._now_ns = now_ns
         if reading.tags != self._tags:
-            self._follow(reading.tags, now_ns)
+            self._follow(reading, now_ns)
         busy = False
         if reading.motion:
             busy = sum(zone.feel(reading.motion, now_ns) for zone in self._zones.values()) > 0
         old = self.evidence
-        zones, gone, revision = old.zones, old.gone, old.revision
+        zones, gone, faded, revision = old.zones, old.gone, old.faded, old.revision
         stale = [zone for zone in self._zones.values() if zone.stale]
         if stale and self._update(stale, reading, now_ns, hurried=hurried):
-            zones = {name: zone.evidence for name, zone in self._zones.items()}
-            gone, revision = dict(self._gone), revision + 1
+            zones = self._zone_evidence()
+            gone, faded, revision = dict(self._gone), frozenset(self._faded), revision + 1
         busy = busy or any(track.presence is Presence.HIDDEN for zone in stale for track in zone.tracks)
         glimpses = dict(self._glimpses) if self._glimpses_changed else old.glimpses
         self._glimpses_changed = False
-        self.evidence = Evidence(now_ns, zones, gone, glimpses, revision, busy)
+        self.evidence = Evidence(
+            now_ns, zones, gone, glimpses, revision, busy, reading.motion, self._seating, faded
+        )
         return self.evidence
 
-    def _follow(self, tags: tuple[Tag, ...], now_ns: int) -> None:
-        self._tags = tags
-        present = set(tags)
+    def _zone_evidence(self) -> dict[str, ZoneEvidence]:
+        return self._absent | {name: zone.evidence for name, zone in self._zones.items()}
+
+    def _follow(self, reading: Reading, now_ns: int) -> None:
+        self._tags = reading.tags
+        present = set(self._twins.one_each(reading.tags))
         # In a fixed order, so that a recording replays to the very same poses.
         went, came = sorted(self._in_view.keys() - present), sorted(present - self._in_view.keys())
         mats, moved = self.places.follow_mats(came, went)
@@ -78,6 +97,7 @@ class Table:
                 zone.stale = True
         if moved:
             went, came = sorted(self._in_view), sorted(present)
+            self._seating = self._find_seating(reading.size)
         for tag in went:
             self._lose(tag, now_ns)
         self._in_view |= dict.fromkeys(came)
@@ -94,6 +114,34 @@ class Table:
             lying = (track.place for zone in self._zones.values() for track in zone.tracks)
             for tag, place in self.places.find_all(owners, lying).items():
                 self._find(tag, place, now_ns)
+        self._note_read_codes()
+
+    def _note_read_codes(self) -> None:
+        """A card's second tag, coming into view, may show that the card on top of it has gone."""
+        for zone in self._zones.values():
+            changed = False
+            for track in (track for track in zone.tracks if track.place.outline.shape.two_tags):
+                read = 0 if track.tag is None else 1 + (track.tag in self._twins.second)
+                codes = track.place.outline.codes[:read]
+                changed |= codes != track.read_codes
+                track.read_codes = codes
+            if changed:
+                zone.stale = True
+                note_overlaps(zone.tracks)
+
+    def _find_seating(self, picture_px: tuple[int, int]) -> Seating:
+        feet: dict[int, list[Point]] = {}
+        scales = []
+        for name, pose in self.places.poses.of.items():
+            mat = self.places.mats[name]
+            foot = mat.size_mm[0] / 2, mat.size_mm[1]
+            scales.append(pose.px_per_mm(*foot))
+            if mat.seat is not None:
+                edge, head = complex(*pose.to_px(*foot)), complex(*pose.to_px(foot[0], 0))
+                body = edge + (edge - head) * BODY_MM / foot[1]
+                feet.setdefault(mat.seat, []).append((body.real, body.imag))
+        middles = ((seat, (fmean(x for x, _ in at), fmean(y for _, y in at))) for seat, at in feet.items())
+        return Seating(median(scales or [1.0]), tuple(middles), picture_px)
 
     def _owner(self, tag: Tag) -> str | None:
         track = self._by_piece.get(self.places.faces[tag.text].piece)
@@ -125,35 +173,55 @@ class Table:
         zone = self._zones[place.zone]
         if track is None:
             track = Track(face, place, tag, tag.white, now_ns, now_ns, beneath=zone.before(place.mat))
+            track.at_px = tag.centre
             zone.tracks.append(track)
             zone.stir(now_ns)
             if face.id != BACK:
                 self._by_piece[face.piece] = track
         else:
-            self._shift(track, place, now_ns)
+            self._shift(track, place, tag, now_ns)
+        if face.id == BACK and self._twins.first_text[tag.text] == tag.text:
+            self._feel_nudge(track, place, now_ns)
         track.tag, track.presence, track.bare_since_ns = tag, Presence.THERE, None
         track.white = max(track.white, tag.white)
         self._in_view[tag] = track
         self._glimpse(face, place.zone, at_rest=track.at_rest)
         zone.stale = True
 
-    def _shift(self, track: Track, place: Place, now_ns: int) -> None:
+    def _shift(self, track: Track, place: Place, tag: Tag, now_ns: int) -> None:
         moved_mm = (
-            math.dist(track.place.outline.code, place.outline.code)
+            math.dist(track.place.outline.spot, place.outline.spot)
             if place.mat == track.place.mat
             else math.inf
         )
         if moved_mm <= STILL_MM:
+            if math.dist(track.place.outline.code, place.outline.code) > RELAID_MM:
+                # Its other tag is the one that is read now.
+                track.place = replace(track.place, outline=place.outline)
             return
         zone = self._zones[place.zone]
-        track.place, track.own_look = place, None
+        track.place, track.own_look, track.at_px = place, None, tag.centre
         if moved_mm > RELAID_MM or not track.at_rest:
             track.laid_ns, track.beneath = now_ns, zone.before(place.mat)[1:]
+            track.lies_on = set()
         if moved_mm > RELAID_MM and track.at_rest:
             track.carried = track.face.kind == "card"
             zone.change(now_ns)
         else:
             zone.stir(now_ns)
+
+    def _feel_nudge(self, track: Track, place: Place, now_ns: int) -> None:
+        # A pile that comes out from under a pale sleeve is a new track, and yet lies as it did.
+        if track.last_outline is None and (before := self._last_back.get(place.zone)):
+            track.last_outline, track.nudged_ns = before.last_outline, before.nudged_ns
+        old, new = track.last_outline, place.outline
+        track.last_outline, self._last_back[place.zone] = new, track
+        if (
+            old is None
+            or math.dist(old.code, new.code) > NUDGED_MM
+            or abs(old.cos * new.sin - old.sin * new.cos) > NUDGED_SINE
+        ):
+            track.nudged_ns = now_ns
 
     def _back_near(self, place: Place | None) -> Track | None:
         """Backs all have one tag, so only its place says which card this is."""
@@ -161,7 +229,7 @@ class Table:
             return None
         for track in self._zones[place.zone].tracks:
             lost_back = track.face.id == BACK and track.tag is None and track.place.mat == place.mat
-            if lost_back and math.dist(track.place.outline.code, place.outline.code) <= RELAID_MM:
+            if lost_back and math.dist(track.place.outline.spot, place.outline.spot) <= RELAID_MM:
                 return track
         return None
 
@@ -170,7 +238,7 @@ class Table:
             self._glimpses[face.piece] = Glimpse(face, zone, at_rest)
             self._glimpses_changed = True
 
-    def _remove(self, track: Track, now_ns: int) -> None:
+    def _remove(self, track: Track, now_ns: int, *, faded: bool = False) -> None:
         zone = self._zones[track.place.zone]
         zone.tracks.remove(track)
         zone.stale = True
@@ -179,11 +247,13 @@ class Table:
             zone.change(now_ns)
             if track.face.id != BACK:
                 self._gone[track.face.piece] = zone.name
+                if faded:
+                    self._faded.add(track.face.piece)
 
     def _update(self, stale: Sequence[ZoneWatch], reading: Reading, now_ns: int, *, hurried: bool) -> bool:
         poses = self.places.poses.of
         mats = {stretch.mat.id for zone in stale for stretch in zone.stretches}
-        looks = {mat: Look(reading.shades, poses[mat]) for mat in mats if mat in poses}
+        looks = {mat: MatPicture(reading.shades, poses[mat]) for mat in mats if mat in poses}
         for zone in stale:
             for track in [track for track in zone.tracks if not track.at_rest]:
                 self._let_rest(track, looks[track.place.mat], now_ns, hurried=hurried)
@@ -199,22 +269,23 @@ class Table:
                     self._judge(track, looks[track.place.mat], reading, now_ns, hurried=hurried)
         return sum(zone.update(now_ns, looks, self._tags_on, hurried=hurried) for zone in stale) > 0
 
-    def _let_rest(self, track: Track, look: Look, now_ns: int, *, hurried: bool) -> None:
+    def _let_rest(self, track: Track, look: MatPicture, now_ns: int, *, hurried: bool) -> None:
         if track.tag is None:
             self._remove(track, now_ns)
         elif hurried or now_ns - track.laid_ns >= REST_NS:
             track.at_rest, track.own_look = True, look
-            track.held = track.face.kind == "card" and track.face.id != BACK
+            track.held = track.face.kind == "card" or track.face.id == BACK
             self._gone.pop(track.face.piece, None)
+            self._faded.discard(track.face.piece)
             self._zones[track.place.zone].change(track.laid_ns)
             self._glimpse(track.face, track.place.zone, at_rest=True)
 
-    def _is_held(self, track: Track, look: Look, now_ns: int) -> bool:
+    def _is_held(self, track: Track, look: MatPicture, now_ns: int) -> bool:
         tracks = (other for zone in self._zones.values() for other in zone.tracks)
         mat_tags = (tag for tags in self.places.mat_tags_in_view.values() for tag in tags.values())
         return is_held(track, tracks, mat_tags, look, now_ns)
 
-    def _judge(self, track: Track, look: Look, reading: Reading, now_ns: int, *, hurried: bool) -> None:
+    def _judge(self, track: Track, look: MatPicture, reading: Reading, now_ns: int, *, hurried: bool) -> None:
         mat = self.places.mats[track.place.mat]
         x, y = look.pose.to_px(*track.place.outline.code)
         moving = not hurried and any(
@@ -231,14 +302,14 @@ class Table:
             track.bare_since_ns = now_ns
         stayed_bare = track.bare_since_ns is not None and (hurried or now_ns - track.bare_since_ns >= BARE_NS)
         if fate is Fate.GONE or stayed_bare:
-            self._remove(track, now_ns)
+            self._remove(track, now_ns, faded=stayed_bare)
             # Where no tag shows, the whole stack has gone, and need not be waited for layer by layer.
             for other in neighbours if stayed_bare else ():
                 if (
                     other.tag is None
-                    and math.dist(other.place.outline.code, track.place.outline.code) <= RELAID_MM
+                    and math.dist(other.place.outline.spot, track.place.outline.spot) <= RELAID_MM
                 ):
-                    self._remove(other, now_ns)
+                    self._remove(other, now_ns, faded=True)
         else:
             track.presence = Presence.COVERED if fate is Fate.COVERED else Presence.HIDDEN
 

@@ -9,8 +9,8 @@ from companion.table.pieces import Shape
 from companion.table.places import Outline
 from companion.table.poses import Pose
 from companion.table.slots import Stretch
-from companion.table.surface import BARE_LEAST, Look, are_alike, whites_near
-from companion.table.tracks import TAG_REACH_MM, Track
+from companion.table.surface import BARE_LEAST, MatPicture, are_alike, whites_near
+from companion.table.tracks import Track
 from vision.reading import Box, Tag
 
 # Longer than the gap between two cards laid by one hand, and short enough to show a move within 700 ms.
@@ -38,7 +38,8 @@ class ZoneWatch:
         self.stretches = stretches
         self.tracks: list[Track] = []
         """At rest or not yet."""
-        self.evidence = ZoneEvidence(name)
+        self._printed = sum(len(part.mat.printed(part.zone)) for part in stretches)
+        self.evidence = ZoneEvidence(name, printed_slots=self._printed)
         self.stale = True
         """Its evidence has to be worked out again."""
         self.bounds: list[Box] = []
@@ -49,8 +50,8 @@ class ZoneWatch:
         self._slots = {stretch: _slots_of(stretch, shape) for stretch in stretches}
         self._uncovered: dict[Stretch, tuple[list[Outline], list[_Slot]]] = {}
         self._scenery: dict[tuple[str, Spot], tuple[float, float]] = {}
-        self._last_clear: dict[str, Look] = {}
-        self._emptiest: dict[str, tuple[int, Look]] = {}
+        self._last_clear: dict[str, MatPicture] = {}
+        self._emptiest: dict[str, tuple[int, MatPicture]] = {}
 
     def locate(self, poses: Mapping[str, Pose]) -> None:
         self.bounds = [
@@ -76,14 +77,14 @@ class ZoneWatch:
                     return True
         return False
 
-    def before(self, mat: str) -> tuple[Look, ...]:
+    def before(self, mat: str) -> tuple[MatPicture, ...]:
         """How the zone looked when it was last in full view, and when it held least."""
         return (self._last_clear[mat], self._emptiest[mat][1]) if mat in self._last_clear else ()
 
     def update(
         self,
         now_ns: int,
-        looks: Mapping[str, Look],
+        looks: Mapping[str, MatPicture],
         in_view: Callable[[str], Sequence[Tag]],
         *,
         hurried: bool,
@@ -99,7 +100,9 @@ class ZoneWatch:
         self.stale |= bool(self._last_clear) and not hurried and now_ns - self._moved_ns < SETTLE_NS
         if not self.stale:
             self._remember(looks, in_view)
-        evidence = ZoneEvidence(self.name, self._pieces(), bool(self.bounds), settled, clear, self.changed_ns)
+        evidence = ZoneEvidence(
+            self.name, self._pieces(), bool(self.bounds), settled, clear, self.changed_ns, self._printed
+        )
         if evidence == self.evidence:
             return False
         self.evidence = evidence
@@ -116,7 +119,7 @@ class ZoneWatch:
         )
 
     def _shows_every_slot(
-        self, now_ns: int, looks: Mapping[str, Look], in_view: Callable[[str], Sequence[Tag]]
+        self, now_ns: int, looks: Mapping[str, MatPicture], in_view: Callable[[str], Sequence[Tag]]
     ) -> bool:
         still_ns = now_ns - max(self._stirred_ns, self._moved_ns)
         for stretch in self.stretches:
@@ -135,30 +138,31 @@ class ZoneWatch:
                 ):
                     continue
                 # A slot that lies off the sheet shows the cloth, whatever that looks like.
-                on_sheet = stretch.mat.holds(code, TAG_REACH_MM)
+                on_sheet = stretch.mat.holds(code, stretch.mat.reach_mm)
                 if still_ns < SCENERY_NS and (on_sheet or key in self._scenery):
                     return False
                 self._scenery[key] = span
         return True
 
-    def _free_codes(self, stretch: Stretch, look: Look, tags: Sequence[Tag]) -> list[Spot]:
+    def _free_codes(self, stretch: Stretch, look: MatPicture, tags: Sequence[Tag]) -> list[Spot]:
         """Where a code would lie, for each slot that neither a piece nor an "empty" tag accounts for."""
         outlines = [track.place.outline for track in self.tracks if track.place.stretch is stretch]
+        reach_mm = stretch.mat.reach_mm
         known = self._uncovered.get(stretch)
         if known is None or known[0] != outlines:
             uncovered = [
                 slot
                 for slot in self._slots[stretch]
-                if not any(outline.distance_to(slot.code) < TAG_REACH_MM for outline in outlines)
+                if not any(outline.distance_to(slot.code) < reach_mm for outline in outlines)
             ]
             known = self._uncovered[stretch] = outlines, uncovered
         return [
             slot.code
             for slot in known[1]
-            if not (slot.empty_tags and any(_is_read(spot, look, tags) for spot in slot.empty_tags))
+            if not (slot.empty_tags and any(_is_read(spot, reach_mm, look, tags) for spot in slot.empty_tags))
         ]
 
-    def _remember(self, looks: Mapping[str, Look], in_view: Callable[[str], Sequence[Tag]]) -> None:
+    def _remember(self, looks: Mapping[str, MatPicture], in_view: Callable[[str], Sequence[Tag]]) -> None:
         for stretch in self.stretches:
             mat = stretch.mat.id
             if mat in looks:
@@ -167,7 +171,7 @@ class ZoneWatch:
                 for track in here:
                     if track.tag is not None:
                         track.white, track.light = track.tag.white, light
-                codes = tuple(track.place.outline.code for track in here)
+                codes = tuple(code for track in here for code in track.place.outline.codes)
                 look = self._last_clear[mat] = looks[mat]._replace(codes=codes)
                 if mat not in self._emptiest or len(self.tracks) <= self._emptiest[mat][0]:
                     self._emptiest[mat] = len(self.tracks), look
@@ -189,6 +193,8 @@ class ZoneWatch:
                 track.since_ns,
                 track.tag is None and not track.touched,
                 track.held,
+                track.at_px,
+                track.nudged_ns,
             )
             for stack in stacks
             for track in (sorted(stack, key=_depth) if len(stack) > 1 else stack)
@@ -205,17 +211,17 @@ def _slots_of(stretch: Stretch, shape: Shape) -> list[_Slot]:
             if tag.empty == (stretch.zone.name, index)
             or (
                 tag.empty
-                and max(abs(a - b) for a, b in zip(tag.centre, code, strict=True)) < 2 * TAG_REACH_MM
+                and max(abs(a - b) for a, b in zip(tag.centre, code, strict=True)) < 2 * shape.reach_mm
             )
         )
         slots.append(_Slot(code, tuple(covered)))
     return slots
 
 
-def _is_read(spot: Spot, look: Look, tags: Sequence[Tag]) -> bool:
+def _is_read(spot: Spot, reach_mm: float, look: MatPicture, tags: Sequence[Tag]) -> bool:
     for tag in tags:
         x, y = look.pose.to_mm(*tag.centre)
-        if abs(x - spot[0]) + abs(y - spot[1]) < TAG_REACH_MM:
+        if abs(x - spot[0]) + abs(y - spot[1]) < reach_mm:
             return True
     return False
 

@@ -9,7 +9,10 @@ import msgspec
 
 
 class Phrase(msgspec.Struct, frozen=True, omit_defaults=True):
-    """`key` is a msgid, whose part before the first dot names its .po file. Logs store keys: keep them."""
+    """A sentence in no language yet: a key, and the values to fill in.
+
+    `key` is a msgid, whose part before the first dot names its .po file. Logs store keys: keep them.
+    """
 
     key: str
     values: dict[str, int | str | Phrase | list[int | str | Phrase]] = {}

@@ -1,7 +1,7 @@
 """What every camera offers."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +29,17 @@ class Camera(Protocol):
     def close(self) -> None: ...
 
 
+@runtime_checkable
+class Focusing(Protocol):
+    """A camera that holds its focus, since a lens that hunts whenever a hand passes would blur the table."""
+
+    @property
+    def can_focus(self) -> bool: ...
+
+    def focus(self) -> None:
+        """Focus once more. Call it between reads."""
+
+
 @dataclass(frozen=True)
 class CameraOptions:
     size: tuple[int, int] | None = None
@@ -37,5 +48,7 @@ class CameraOptions:
     mains_hz: int = 50
     """0 turns flicker avoidance off."""
     focus_cm: float | None = None
-    """None focuses once, at the start."""
+    """None focuses at the start, and whenever `focus` is called."""
     exposure_ms: float | None = None
+    delay_ms: float = 0.0
+    """How long a network camera's frames take to arrive."""

@@ -15,6 +15,8 @@ WHOLE_SENSOR_MODES = {
 }
 BUFFER_COUNTS = (4, 3, 2)
 FOCUS_TIMEOUT_S = 5.0
+# A sensor needs some lines of each frame for itself.
+READ_OUT_US = 1000
 # Where the lens is put when a bare table gives it nothing to focus on: the usual mounting height.
 USUAL_FOCUS_CM = 100.0
 
@@ -23,28 +25,37 @@ class PiCamera:
     def __init__(self, options: CameraOptions) -> None:
         try:
             import picamera2
-            from libcamera import controls
+            from libcamera import ColorSpace, controls
         except ImportError as error:
-            raise DeviceError("camera-no-library") from error
+            if isinstance(error, ModuleNotFoundError) and error.name == "picamera2":
+                raise DeviceError("camera-no-library") from error
+            raise DeviceError("camera-broken-library", reason=str(error)) from error
         except ValueError as error:  # What a NumPy of the wrong major version raises in its C parts.
             raise DeviceError("camera-numpy", reason=str(error)) from error
         self._mapped, self._enums = picamera2.MappedArray, controls
         # libcamera lists webcams too. They have no sensor modes, and OpenCV drives them better.
-        found = [info for info in picamera2.Picamera2.global_camera_info() if "/usb" not in info["Id"]]
-        if not found:
+        listed = picamera2.Picamera2.global_camera_info()
+        position = next((index for index, info in enumerate(listed) if "/usb" not in info["Id"]), None)
+        if position is None:
             raise DeviceError("camera-pi-missing")
-        self.name: str = found[0]["Model"]
+        self.name: str = listed[position]["Model"]
         try:
-            self._camera = picamera2.Picamera2(found[0]["Num"])
+            self._camera = picamera2.Picamera2(position)  # Not its "Num": the list is sorted.
         except IndexError as error:
             raise DeviceError("camera-pi-missing") from error
         except RuntimeError as error:
             raise DeviceError("camera-busy") from error
-        self._configure(options)
+        # A video's grey would run from 16 to 235 only, and glare would never look burnt out.
+        self._configure(options, ColorSpace.Sycc())
         self._camera.set_controls(self._exposure(options))
         self._camera.start()
-        if "AfMode" in self._camera.camera_controls:
+        has_motor = "AfMode" in self._camera.camera_controls
+        self.can_focus = has_motor and options.focus_cm is None
+        if has_motor:
             self._hold_focus(options.focus_cm)
+
+    def focus(self) -> None:
+        self._hold_focus(None)
 
     def read(self) -> Frame:
         try:
@@ -65,7 +76,7 @@ class PiCamera:
         """With a loose cable this may never return."""
         self._camera.close()
 
-    def _configure(self, options: CameraOptions) -> None:
+    def _configure(self, options: CameraOptions, colour_space: Any) -> None:
         whole = tuple(self._camera.sensor_resolution)
         mode, bit_depth = WHOLE_SENSOR_MODES.get(self.name.partition("_")[0], (whole, 10))
         width = min(options.size[0], whole[0]) if options.size else mode[0]
@@ -73,11 +84,13 @@ class PiCamera:
             mode = whole
         # The sensor's own shape, since any other is made by cropping.
         size = (width // 2 * 2, round(width * mode[1] / mode[0] / 2) * 2)
-        frame_us = round(1e6 / options.fps)
+        # libcamera cuts an exposure to the frame's time.
+        frame_us = max(round(1e6 / options.fps), _fixed_exposure_us(options) + READ_OUT_US)
         for buffer_count in BUFFER_COUNTS:
             configuration = self._camera.create_video_configuration(
                 main={"format": "YUV420", "size": size},
                 raw=None,
+                colour_space=colour_space,
                 sensor={"output_size": mode, "bit_depth": bit_depth},
                 buffer_count=buffer_count,
                 controls={"FrameDurationLimits": (frame_us, frame_us)},
@@ -90,20 +103,18 @@ class PiCamera:
         raise DeviceError("camera-no-memory")
 
     def _exposure(self, options: CameraOptions) -> dict[str, Any]:
-        period_us = round(1e6 / (2 * options.mains_hz)) if options.mains_hz else 0
-        wanted: dict[str, Any] = {}
         if options.exposure_ms:
-            # A fixed exposure turns flicker avoidance off, so it must span whole periods itself.
-            exposure_us = round(options.exposure_ms * 1000)
-            periods = max(1, round(exposure_us / period_us)) if period_us else 0
-            wanted["ExposureTime"] = periods * period_us or exposure_us
-        elif period_us and "AeFlickerMode" in self._camera.camera_controls:
+            return {"ExposureTime": _fixed_exposure_us(options)}
+        wanted: dict[str, Any] = {}
+        if "AeExposureMode" in self._camera.camera_controls:
+            # Indoors the normal mode goes to 30 ms, which smears every hand. This one raises the gain first.
+            wanted["AeExposureMode"] = self._enums.AeExposureModeEnum.Short
+        if options.mains_hz and "AeFlickerMode" in self._camera.camera_controls:
             wanted["AeFlickerMode"] = self._enums.AeFlickerModeEnum.Manual
-            wanted["AeFlickerPeriod"] = period_us
+            wanted["AeFlickerPeriod"] = _flicker_period_us(options)
         return wanted
 
     def _hold_focus(self, focus_cm: float | None) -> None:
-        """A lens that hunts whenever a hand passes would blur the table."""
         if focus_cm is None:
             try:
                 if self._camera.autofocus_cycle(wait=FOCUS_TIMEOUT_S):
@@ -112,3 +123,15 @@ class PiCamera:
                 self._camera.cancel_all_and_flush()
         dioptres = 100 / (focus_cm or USUAL_FOCUS_CM)
         self._camera.set_controls({"AfMode": self._enums.AfModeEnum.Manual, "LensPosition": dioptres})
+
+
+def _flicker_period_us(options: CameraOptions) -> int:
+    return round(1e6 / (2 * options.mains_hz))
+
+
+def _fixed_exposure_us(options: CameraOptions) -> int:
+    """A fixed exposure turns flicker avoidance off, so it must span whole periods itself. 0 if automatic."""
+    exposure_us = round((options.exposure_ms or 0) * 1000)
+    if not (exposure_us and options.mains_hz):
+        return exposure_us
+    return max(1, round(exposure_us / _flicker_period_us(options))) * _flicker_period_us(options)

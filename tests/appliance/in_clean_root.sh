@@ -25,8 +25,9 @@ cat >/usr/local/bin/nmcli <<'STAND_IN'
 #!/bin/sh
 case "$*" in
 "connection add "*) echo "$*" >>/tmp/hotspot ;;
+"connection modify "*) echo "$*" >/tmp/modified ;;
 "connection delete "*) rm /tmp/hotspot ;;
---show-secrets*) sed 's/.*wifi-sec.psk //' /tmp/hotspot ;;
+*--show-secrets*) sed 's/.*wifi-sec.psk //' /tmp/hotspot ;;
 *) test -e /tmp/hotspot ;;
 esac
 STAND_IN
@@ -41,6 +42,9 @@ check "the service starts at boot" systemctl --quiet is-enabled table-companion.
 check "so does the watch for power-off" systemctl --quiet is-enabled table-companion-power-off.path
 check "mDNS announces port 80" grep -q '<port>80</port>' /etc/avahi/services/table-companion.service
 check "the hotspot is a protected access point" grep -qE 'wifi.mode ap .*wifi-sec.psk [a-z0-9]{12}$' /tmp/hotspot
+check "without protected management frames" grep -q 'wifi-sec.pmf disable' /tmp/modified
+check "its password is shown" grep -qF "$(sed 's/.*wifi-sec.psk //' /tmp/hotspot)" /tmp/first
+check "it looks for the home network" systemctl --quiet is-enabled table-companion-leave-hotspot.timer
 check "the service's user can run the doctor, in German" \
     grep -q Kamera <<<"$(cd / && runuser -u table-companion -- companion doctor --camera none)"
 check "others cannot read the matches" refused runuser -u nobody -- test -r "$data"
@@ -79,7 +83,7 @@ check "and no other" test "$(releases)" = 1
 $install --uninstall
 check "uninstalling stops the service" grep -q '^stop table-companion.service' /tmp/systemctl
 check "leaves no program, unit, announcement or hotspot" test -z "$(
-    find /opt /etc/systemd /etc/avahi /usr/local/bin /tmp -name '*companion*' -o -name hotspot
+    find /opt /etc/systemd /etc/avahi /etc/NetworkManager /usr/local/bin /tmp -name '*companion*' -o -name hotspot
 )"
 check "and keeps what was stored" test "$(stored)" = "$before"
 check "uninstalling twice is harmless" $install --uninstall

@@ -1,6 +1,7 @@
 """The units and the wheel. The installer needs a Debian root of its own: see scripts/check-installer."""
 
 import configparser
+import re
 import shutil
 import subprocess
 import tomllib
@@ -15,7 +16,7 @@ UNITS = sorted((ROOT / "systemd").glob("table-companion*"))
 
 def test_systemd_accepts_the_units(tmp_path):
     for unit in UNITS:
-        text = unit.read_text().replace("/opt/table-companion/current/bin/companion", "/bin/true")
+        text = re.sub(r"/opt/table-companion/\S+", "/bin/true", unit.read_text())
         (tmp_path / unit.name).write_text(text)
     command = [shutil.which("systemd-analyze"), "verify", *(tmp_path / unit.name for unit in UNITS)]
     verdict = subprocess.run(command, capture_output=True, text=True, check=False)

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from contextlib import ExitStack, closing
 
-from tests.hardware.standin import ROOT, stand_in_chip  # noqa: F401
+from benchmarks.gpio.standin import ROOT
 from tests.hardware.waiting import PATIENCE_S, wait_for
 
 # Each capture process imports this anew, and so sees what has become of the cable.
@@ -41,7 +41,7 @@ class Phone:
 
 def test_it_is_ready_without_a_camera_keeps_its_buzzers_gets_the_camera_back_and_ends_on_sigterm(
     tmp_path,
-    stand_in_chip,  # noqa: F811
+    stand_in_chip,
 ):
     port = free_port()
     phone = Phone(port)

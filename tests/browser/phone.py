@@ -36,6 +36,10 @@ LAYOUT_FAULTS = """(touch) => {
   for (const image of scope.querySelectorAll("img")) {
     if (image.complete && !image.naturalWidth) faults.push(`broken: ${image.src.slice(0, 120)}`);
   }
+  for (const note of scope.querySelectorAll(".seat small")) {
+    const right = (element) => element.getBoundingClientRect().right;
+    if (right(note) > right(note.closest(".seat"))) faults.push(`cut off: ${note.textContent}`);
+  }
   const page = document.documentElement;
   if ([page, scope].some((each) => each.scrollWidth > each.clientWidth)) faults.push("scrolls sideways");
   const unworded = scope.innerText

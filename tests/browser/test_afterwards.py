@@ -65,6 +65,7 @@ def test_a_long_history_comes_in_pages_and_an_unfinished_match_can_be_taken_up(r
     expect(phone.find(".menu li")).to_have_count(1)
     phone.find(".menu a").click()
     phone.tap("table.resume")
+    phone.find("dialog .primary").click()
     expect(phone.find("[data-screen=table] .points")).to_have_text(["0", "0", "2"])
     assert rig.view.play.id == oldest
 

@@ -103,6 +103,7 @@ def test_a_phone_follows_quanto_with_partners_to_its_end(rig, phone):
     expect(phone.find(".team b")).to_have_text(texts(teams))
     winners = "Mia and Oma Hannelore" if teams[0] > teams[1] else "Papa and Ben"
     expect(phone.find(".celebration h2")).to_have_text(f"{winners} win!")
+    expect(phone.find(".latest")).not_to_contain_text("so far")
 
 
 def test_with_no_camera_quanto_is_entered_by_hand_and_a_wrong_sum_may_stand(tmp_path, new_phone):

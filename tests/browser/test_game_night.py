@@ -27,7 +27,7 @@ def ready_to_buzz(rig):
 def test_a_game_is_started_with_a_new_player_a_saved_one_and_an_option(rig, phone):
     family(rig, 0)
     phone.control("Bubble Bomb").click()
-    expect(phone.control("Add 2 more players")).to_be_disabled()
+    expect(phone.control("Add one more player")).to_be_disabled()
     phone.tap("players.new")
     phone.find("dialog input").fill("Zoë")
     for label in ("Unicorn", "Pink"):

@@ -14,7 +14,7 @@ from hardware.status import Status
 from tests.browser.chromium import chromium
 from tests.browser.phone import PATIENCE_MS, SIZE, TV, Phone
 from tests.service.rig import Rig
-from web.commands import SavePlayer
+from web.commands import Enter, SavePlayer, SkipLesson, Start
 
 UNDER_WAY_S = 90
 FAMILY = (
@@ -165,14 +165,59 @@ def card_game(rig, phone, game, players, options):
 
 
 def bohnanza(rig, phone):
-    return card_game(rig, phone, "bohnanza", 3, {})
+    return card_game(rig, phone, "bohnanza", 5, {})
 
 
 def quanto(rig, phone):
     return card_game(rig, phone, "quanto", 6, {"partners": True})
 
 
-WALKS = (first_evening, bubble_bomb, bohnanza, quanto)
+def without_devices(rig):
+    rig.camera.status, rig.buzzers.status = Status("camera-off"), Status("buzzers-off")
+    rig.settle()
+
+
+def deal_by_hand(rig, *rows):
+    """Bohnanza's rows, each as beans with spaces between them."""
+    rig.change(Enter, form="deal", picks={f"row{seat}": row.split() for seat, row in enumerate(rows, 1)})
+
+
+def learning(rig, phone):
+    without_devices(rig)
+    players = tuple(family(rig, 3))
+    phone.join(rig.code)
+    for game in ("bubble-bomb", "bohnanza", "quanto"):
+        show(phone, f"learn/{game}", ".chapter")
+        yield f"learn-{game}"
+    rig.do(Start("bohnanza", players, guided=True))
+    show(phone, "", ".mats")
+    yield "guided-set-up"
+    deal_by_hand(rig, "mean sour broad mean stink", "sour sour mean broad mean", "stink mean sour broad sour")
+    phone.find(".lesson .picture").wait_for()
+    yield "lesson"
+    rig.do(SkipLesson(rig.view.play.id))
+    phone.find("[data-zone='seat1.row'] .spot").click()
+    phone.find(".at-hand .choice").first.click()
+    yield "at-hand"
+    phone.find(".at-hand .choice").last.click()
+    phone.find("[data-zone='seat2.row'] .spot").first.click()
+    phone.find("dialog .choice").first.wait_for()
+    yield "swap"
+    close_sheet(phone)
+    show(phone, "more")
+    phone.tap("more.end")
+    yield "end-early"
+    phone.find("dialog .primary").click()
+    phone.find(".celebration").wait_for()
+    yield "ended"
+    rig.start("bubble-bomb", players)
+    phone.find(".buzzer").first.click()
+    rig.wait(1)
+    phone.find("[data-kind=question]").wait_for()
+    yield "unseen-boom"
+
+
+WALKS = (first_evening, bubble_bomb, bohnanza, quanto, learning)
 
 
 def photograph(browser, walk, language, folder):

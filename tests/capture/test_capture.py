@@ -10,14 +10,14 @@ import psutil
 import pytest
 from PIL import Image
 
+from benchmarks.gpio.standin import ROOT
 from companion.capture import Capture, supervisor
 from companion.errors import CompanionError
 from companion.kit.catalogue import every_tag
-from companion.settings import CameraSettings
 from companion.table.evidence import MS, SECOND
+from companion.user_files.settings import CameraSettings
 from tests.capture.cameras import Moody, freeze_in_mid_message, table_with
 from tests.hardware.fake_picamera2 import Rig
-from tests.hardware.standin import ROOT
 from tests.hardware.waiting import wait_for
 
 TEXTS = every_tag()[:8]
@@ -123,6 +123,16 @@ def test_a_folder_plays_in_real_time_and_its_end_is_a_status(tmp_path):
 def test_none_starts_no_process():
     with capturing("none") as (capture, seen):
         assert (seen.codes, capture.picture(), capture.record(1)) == (["camera-off"], None, [])
+
+
+def test_a_camera_that_is_chosen_after_none_is_starting_and_not_off():
+    with capturing("phone") as (capture, seen):
+        for source, code in (("phone", "camera-phone-waiting"), ("none", "camera-off")):
+            capture.use(source)
+            wait_for(lambda code=code: seen.codes[-1] == code)
+        before = len(seen.codes)
+        capture.use("phone")
+        assert wait_for(lambda: seen.codes[before:])[0] == "camera-starting"
 
 
 def test_a_mistyped_source_is_refused_at_once():

@@ -7,8 +7,8 @@ from PIL import Image
 
 from companion.capture import open_recording
 from companion.errors import CompanionError
-from companion.photos import open_photo
 from companion.table.evidence import MS
+from companion.user_files.photos import open_photo
 from hardware.cameras import Playback
 
 

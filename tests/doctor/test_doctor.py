@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from companion.device_words import advise, explain
+from benchmarks.gpio.standin import ROOT
 from companion.doctor import computer, examine, network
+from companion.errors.devices import advise, explain
 from companion.kit.catalogue import every_tag
 from companion.wording import LANGUAGES, Words
 from hardware.status import Status
 from tests.capture.cameras import table_with
-from tests.hardware.standin import ROOT, stand_in_chip  # noqa: F401
 from vision import zbar
 from vision.reader import TagReader
 from vision.reading import Flaw, Reading
@@ -68,6 +68,14 @@ def test_a_slow_camera_a_stuck_buzzer_and_no_libzbar_are_warnings(tmp_path, monk
     assert re.match("warn.*apt install libzbar0", found["zbar"])
 
 
+@pytest.mark.parametrize(("platform", "command"), [("darwin", "brew install zbar"), ("win32", "winget")])
+def test_the_way_to_libzbar_fits_the_system(monkeypatch, platform, command):
+    monkeypatch.setattr(zbar, "available", lambda: False)
+    monkeypatch.setattr(computer, "sys", SimpleNamespace(platform=platform))
+    for language in LANGUAGES:
+        assert f": {command}" in Words(language)(computer.zbar_check().text)
+
+
 @pytest.mark.parametrize(("free_mb", "level"), [(5, "fail"), (100, "warn"), (9000, "ok")])
 def test_the_disk_is_judged_by_its_free_space(tmp_path, monkeypatch, free_mb, level):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free_mb * 1_000_000))
@@ -98,13 +106,23 @@ def test_a_weak_supply_and_heat_are_found(tmp_path, monkeypatch):
         ({"tun0": "10.8.0.2", "wlan0": "192.168.1.20"}, {"tun0"}, "192.168.1.20"),
         ({"wlan0": "10.42.0.1"}, set(), "10.42.0.1"),
         ({}, set(), None),
+        (
+            {"vEthernet (WSL)": "172.20.0.1", "Ethernet 2": "192.168.56.1", "WLAN": "192.168.1.20"},
+            set(),
+            "192.168.1.20",
+        ),
+        ({"utun3": "100.64.0.2", "en5": "169.254.3.4", "en0": "192.168.1.20"}, set(), "192.168.1.20"),
     ],
-    ids=["home", "VPN", "hotspot", "offline"],
+    ids=["home", "VPN", "hotspot", "offline", "Windows", "macOS"],
 )
 def test_the_address_is_the_one_that_phones_can_reach(monkeypatch, addresses, outward, best):
     monkeypatch.setattr(network, "_addresses", lambda: {"lo": "127.0.0.1", **addresses})
     monkeypatch.setattr(network, "_default_interfaces", lambda: outward)
     assert network.lan_address() == best
+
+
+def test_a_table_that_listens_on_loopback_only_is_told_so(tmp_path):
+    assert re.match("warn.*only on this computer.*--host", findings(tmp_path, host="127.0.0.1")["network"])
 
 
 def codes_in(folders, pattern):
@@ -131,7 +149,7 @@ def test_advice_says_where_and_by_how_much():
     assert "by 30 cm" in Words()(advise(Flaw("too-small", {"closer": 0.29}), reading))
 
 
-def test_the_command_tries_the_camera_and_the_pins(tmp_path, stand_in_chip):  # noqa: F811
+def test_the_command_tries_the_camera_and_the_pins(tmp_path, stand_in_chip):
     Image.fromarray(TABLE).save(tmp_path / "table.png")
     (tmp_path / "settings.toml").write_text("speaker.volume = 0")
     stand_in_chip.edge(27, 1, 0)

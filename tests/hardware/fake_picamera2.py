@@ -26,6 +26,8 @@ MODELS = {
 }
 AfModeEnum = enum.Enum("AfModeEnum", "Manual Auto Continuous")
 AeFlickerModeEnum = enum.Enum("AeFlickerModeEnum", "Off Manual Auto")
+AeExposureModeEnum = enum.Enum("AeExposureModeEnum", "Normal Short Long")
+ColorSpace = SimpleNamespace(Sycc=lambda: "sYCC", Rec709=lambda: "Rec709")
 
 
 @dataclass
@@ -37,6 +39,8 @@ class Rig:
     memory_for_buffers: int = 6
     focuses: bool = True
     late_ms: int = 0
+    scene: int = SCENE
+    focusings: int = 0
     stops_after: int | None = None
     configured: list = field(default_factory=list)
     controls: dict = field(default_factory=dict)
@@ -47,11 +51,19 @@ class Rig:
 
     def modules(self):
         camera = type("Picamera2", (_Picamera2,), {"rig": self})
-        controls = SimpleNamespace(AfModeEnum=AfModeEnum, AeFlickerModeEnum=AeFlickerModeEnum)
+        controls = SimpleNamespace(
+            AfModeEnum=AfModeEnum, AeFlickerModeEnum=AeFlickerModeEnum, AeExposureModeEnum=AeExposureModeEnum
+        )
         return {
             "picamera2": SimpleNamespace(Picamera2=camera, MappedArray=_MappedArray),
-            "libcamera": SimpleNamespace(controls=controls),
+            "libcamera": SimpleNamespace(controls=controls, ColorSpace=ColorSpace),
         }
+
+    @property
+    def exposure_us(self):
+        """Indoors. It is cut to the frame's time."""
+        automatic = 10_000 if self.controls.get("AeExposureMode") == AeExposureModeEnum.Short else 30_000
+        return min(self.controls.get("ExposureTime", automatic), self.controls["FrameDurationLimits"][1])
 
     def open(self):
         """A camera factory, for a capture process."""
@@ -71,14 +83,17 @@ class _Picamera2:
     def __init__(self, camera_num=0):
         if self.rig.opening_error:
             raise self.rig.opening_error("Camera __init__ sequence did not complete.")
-        assert camera_num == 1, "that is the webcam"
+        assert "/usb" not in self.global_camera_info()[camera_num]["Id"], "that is the webcam"
         self.sensor_resolution, self._binned, self._crop, motor = MODELS[self.rig.model]
-        names = ["FrameDurationLimits", "ExposureTime", "AeFlickerMode", "AeFlickerPeriod"]
+        names = ["FrameDurationLimits", "ExposureTime", "AeFlickerMode", "AeFlickerPeriod", "AeExposureMode"]
         self.camera_controls = dict.fromkeys(names + ["AfMode", "AfTrigger", "LensPosition"] * motor)
         self.camera_config, self._started = {}, False
 
-    def create_video_configuration(self, main, raw, buffer_count=6, controls=(), sensor=()):
+    def create_video_configuration(
+        self, main, raw, buffer_count=6, controls=(), sensor=(), colour_space=None
+    ):
         return {
+            "colour_space": colour_space or ColorSpace.Rec709(),
             "main": main,
             "buffer_count": buffer_count,
             "controls": dict(controls),
@@ -109,6 +124,7 @@ class _Picamera2:
     def autofocus_cycle(self, wait=None):
         assert self._started and isinstance(wait, float)
         self.set_controls({"AfMode": AfModeEnum.Auto, "AfTrigger": "Start"})
+        self.rig.focusings += 1
         return self.rig.focuses
 
     def capture_request(self, wait=None):
@@ -120,7 +136,7 @@ class _Picamera2:
         time.sleep(0.01)
         self.rig.frames += 1
         self.rig.lent += 1
-        return _Request(self.rig, self.camera_config["main"]["size"])
+        return _Request(self.rig, self.camera_config["main"]["size"], self.camera_config["colour_space"])
 
     def cancel_all_and_flush(self):
         self.rig.jobs_waiting = 0
@@ -134,10 +150,11 @@ class _Picamera2:
 
 
 class _Request:
-    def __init__(self, rig, size):
+    def __init__(self, rig, size, colour_space):
         width, height = size
+        grey = rig.scene if colour_space == ColorSpace.Sycc() else 16 + rig.scene * 219 // 255
         self.buffer = np.full((height * 3 // 2, (width // 128 + 1) * 128), PADDING, np.uint8)
-        self.buffer[:height, :width], self.buffer[height:] = SCENE, COLOUR
+        self.buffer[:height, :width], self.buffer[height:] = grey, COLOUR
         self._rig, self._stamp_ns = rig, time.monotonic_ns() - rig.late_ms * 1_000_000
 
     def get_metadata(self):

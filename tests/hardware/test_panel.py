@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.hardware.races import run_races
-from tests.hardware.standin import MS, US, StandInChip, listening, stand_in_chip, tap  # noqa: F401
+from benchmarks.gpio.races import run_races
+from benchmarks.gpio.standin import MS, US, StandInChip, listening, tap
 from tests.hardware.waiting import wait_for
 
 
 @pytest.fixture
-def chip(stand_in_chip):  # noqa: F811
+def chip(stand_in_chip):
     return stand_in_chip
 
 

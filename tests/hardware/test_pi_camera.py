@@ -6,6 +6,7 @@ import pytest
 from hardware.cameras import CameraOptions, open_camera
 from hardware.status import DeviceError
 from tests.hardware.fake_picamera2 import MODELS, SCENE, AeFlickerModeEnum, AfModeEnum, Rig
+from vision.flaws import BURNT_OUT
 
 
 @pytest.fixture
@@ -102,4 +103,36 @@ def test_the_lens_is_focused_once_and_held(plug_in, focuses, focus_cm, mode, dio
 def test_exposure_avoids_mains_flicker(plug_in, options, controls):
     rig = Rig("imx219")
     plug_in(rig, **options)
+    rig.controls.pop("AeExposureMode", None)
     assert rig.controls == {"FrameDurationLimits": (33_333, 33_333), **controls}
+
+
+@pytest.mark.parametrize(("options", "exposure_us"), [({}, 10_000), ({"exposure_ms": 100}, 100_000)])
+def test_exposure_is_short_unless_it_is_fixed_and_then_the_frame_makes_room(plug_in, options, exposure_us):
+    rig = Rig()
+    plug_in(rig, **options)
+    assert rig.exposure_us == exposure_us
+
+
+def test_glare_reaches_the_level_that_counts_as_burnt_out(plug_in):
+    assert plug_in(Rig(scene=255)).read().grey.min() >= BURNT_OUT
+
+
+@pytest.mark.parametrize(
+    ("model", "focus_cm", "can_focus"),
+    [("imx708_wide", None, True), ("imx708_wide", 80, False), ("imx219", None, False)],
+)
+def test_only_a_lens_with_a_motor_and_no_set_distance_focuses_again(plug_in, model, focus_cm, can_focus):
+    rig = Rig(model)
+    camera = plug_in(rig, focus_cm=focus_cm)
+    if camera.can_focus:
+        camera.focus()
+    assert (camera.can_focus, rig.focusings) == (can_focus, 2 * can_focus)
+
+
+def test_a_library_that_is_there_but_does_not_load_says_why(monkeypatch, tmp_path):
+    (tmp_path / "picamera2.py").write_text("import pykms_that_is_missing")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(DeviceError, match="camera-broken-library") as failure:
+        open_camera("pi", CameraOptions())
+    assert "pykms_that_is_missing" in failure.value.status.values["reason"]

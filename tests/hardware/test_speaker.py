@@ -3,6 +3,7 @@
 import io
 import os
 import subprocess
+import sys
 import wave
 from contextlib import closing
 
@@ -119,6 +120,29 @@ def test_a_pi_plays_on_its_usb_speaker_and_not_on_hdmi_or_a_webcam(speaker, tmp_
     speaker.play("tick")
     speaker.wait(PATIENCE_S)
     assert "--device=plughw:CARD=Device" in (tmp_path / "arguments").read_text()
+
+
+@pytest.mark.parametrize(("sound_formats", "code"), [(0, "speaker-missing"), (1, "speaker-ok")])
+def test_a_pi_5_without_a_speaker_says_so_unless_a_tv_takes_the_sound(speaker, tmp_path, sound_formats, code):
+    (tmp_path / "cards").write_text(" 0 [vc4hdmi0       ]: vc4-hdmi - vc4-hdmi-0\n")
+    (tmp_path / "card0" / "pcm0p").mkdir(parents=True)
+    (tmp_path / "card0" / "eld#0").write_text(f"sad_count\t\t{sound_formats}\n")
+    speaker.play("tick")
+    assert (len(played(speaker, tmp_path)), speaker.status.code) == (sound_formats, code)
+
+
+def test_a_mac_speaks_with_its_own_programs(tmp_path, monkeypatch):
+    (tmp_path / "sample").write_bytes(sound_wav("win", 100))
+    programs = {"say": 'cat >said; for last; do :; done; cp sample "$last"', "afplay": 'cp "$1" 1.wav'}
+    for name, script in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\nPATH=/usr/bin:/bin; cd {tmp_path}; {script}")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with closing(Speaker(100)) as speaker:
+        speaker.say("-o Jürgen", "de")
+        assert played(speaker, tmp_path) == [sound_wav("win", 100)]
+    assert (tmp_path / "said").read_text() == "-o Jürgen"
 
 
 @pytest.mark.parametrize("name", TUNES)

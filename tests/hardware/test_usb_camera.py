@@ -3,13 +3,16 @@ import sys
 import threading
 import time
 from contextlib import closing
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-from hardware.cameras import CameraOptions, open_camera, source, usb
+from companion.kit.catalogue import every_tag
+from hardware.cameras import CameraOptions, Frame, open_camera, source, usb
 from hardware.status import DeviceError
+from tests.capture.cameras import table_with
 from tests.hardware.waiting import wait_for
 
 UNPLUGGED, TORN = -1, -2
@@ -31,6 +34,7 @@ class Webcam:
 
     def set(self, name, value):
         self.settings[name] = value
+        return True
 
     def get(self, name):
         return {cv2.CAP_PROP_POS_MSEC: self.stamp_ms}[name]
@@ -120,3 +124,40 @@ def test_auto_finds_a_webcam_among_a_pis_codecs(webcam, monkeypatch, tmp_path):
     (tmp_path / "video24").symlink_to("/devices/platform/usb1/1-1/video24")
     with closing(open_camera("auto", CameraOptions())) as camera:
         assert camera.name == "USB 24"
+
+
+def test_a_laptops_own_camera_comes_last_and_a_metadata_device_not_at_all(monkeypatch, tmp_path):
+    monkeypatch.setattr(source, "VIDEO_DEVICES", tmp_path / "class")
+    (tmp_path / "class").mkdir()
+    for number, name, index, removable in [
+        (0, "HD Camera", 0, "fixed"),
+        (2, "C920", 0, "removable"),
+        (3, "C920", 1, "removable"),
+    ]:
+        port = tmp_path / "usb1" / name
+        (node := port / "1.0" / "video4linux" / f"video{number}").mkdir(parents=True)
+        (node / "device").symlink_to(port / "1.0")
+        for file, text in ((port / "removable", removable), (node / "name", name), (node / "index", index)):
+            file.write_text(f"{text}\n")
+        (tmp_path / "class" / node.name).symlink_to(node)
+    assert list(source.webcams().items()) == [(2, "C920"), (0, "HD Camera")]
+
+
+def test_a_mac_lists_its_cameras_by_name_and_points_to_the_permission(webcam, monkeypatch):
+    listed = [SimpleNamespace(index=0, name="FaceTime HD Camera"), SimpleNamespace(index=1, name="C920")]
+    monkeypatch.setitem(
+        sys.modules, "cv2_enumerate_cameras", SimpleNamespace(enumerate_cameras=lambda _: listed)
+    )
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert list(source.webcams()) == [1, 0]
+    with pytest.raises(DeviceError, match="camera-usb-forbidden"):
+        open_camera("usb:1", CameraOptions())
+
+
+@pytest.mark.parametrize(("lens_jumps", "autofocus"), [(False, 0), (True, 1)])
+def test_a_webcam_stops_hunting_unless_that_loses_its_focus(webcam, lens_jumps, autofocus):
+    lens, sharp = usb._Lens(webcam), table_with(every_tag()[0])
+    for second in range(6):
+        jumped = lens_jumps and webcam.settings.get(cv2.CAP_PROP_AUTOFOCUS) == 0
+        lens.follow(Frame(second * 10**9, cv2.GaussianBlur(sharp, (0, 0), 4) if jumped else sharp))
+    assert webcam.settings[cv2.CAP_PROP_AUTOFOCUS] == autofocus

@@ -13,7 +13,7 @@ import pytest
 from reportlab.pdfbase import pdfmetrics
 
 from companion.errors import CompanionError
-from companion.games.bubble_bomb.pieces import CHIPS, SYMBOLS
+from companion.games.bubble_bomb.rules.pieces import CHIPS, SYMBOLS
 from companion.games.drawing.art import art_of, shape_of
 from companion.games.drawing.marks import Group
 from companion.games.mats import TAG_MM, outline

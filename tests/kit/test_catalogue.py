@@ -37,6 +37,22 @@ def test_released_mats_and_pieces_keep_their_geometry(game):
         assert {key: now[name][key] for key in released} == released, name
 
 
+def second_edition():
+    """A checksum of the size and tags of each of its mats."""
+    sums = {}
+    for layout in (each for game in GAME_IDS for each in find_game(game).layouts if each.edition == 2):
+        for mat in layout.mats:
+            places = mat.size_mm, [(tag.id, tag.centre) for tag in mat.tags]
+            sums[mat.id] = sha256(json.dumps(places).encode()).hexdigest()[:12]
+    return sums
+
+
+def test_the_second_editions_tags_keep_their_meaning_and_their_places():
+    printed = json.loads((Path(__file__).parents[2] / "fixtures/kit/printed-2.json").read_text())
+    assert digest(entries()[: printed["tags"]]) == printed["tags_sha256"]
+    assert printed["mats"].items() <= second_edition().items()
+
+
 @pytest.mark.parametrize("game", [*GAME_IDS, CAMERA_TEST])
 def test_every_face_and_mat_tag_has_one_tag(game):
     names = list(tag_names(game).values())

@@ -1,16 +1,15 @@
 """The mats' geometry, with a piece in every slot."""
 
-from importlib import import_module
 from itertools import combinations
 
 import pytest
 
 from companion.games.mats import LANDSCAPE, PORTRAIT, TAG_MM, outline
-from companion.games.shelf import GAME_IDS, package_of
+from companion.games.shelf import GAME_IDS, find_game
 from companion.table.layout import TABLE_MM, Rect
 
-LAYOUTS = {game: import_module(f"{package_of(game)}.layout").LAYOUT for game in GAME_IDS}
-PLAYERS = {"bubble-bomb": range(2, 5), "bohnanza": range(3, 6), "quanto": range(2, 7)}
+LAYOUTS = {game: find_game(game).layout for game in GAME_IDS}
+PLAYERS = {game: find_game(game).players for game in GAME_IDS}
 MATS = [pytest.param(layout, mat, id=mat.id) for layout in LAYOUTS.values() for mat in layout.mats]
 SPARE_MM = 1.5
 

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
-from companion.games.bubble_bomb.moves import Boom, BubbleBomb
-from companion.games.bubble_bomb.rules import BubbleBombRules
+from companion.games.bubble_bomb.rules.engine import BubbleBombRules
+from companion.games.bubble_bomb.rules.moves import Boom, BubbleBomb
 from companion.games.game import IllegalMove
 from companion.games.shelf import set_up
 from companion.log.effects import effects_between, with_effects
@@ -73,7 +73,7 @@ def test_a_correction_plays_the_later_entries_again():
     assert ledger.entries[1].code == "bubble-bomb"
 
 
-def test_where_later_moves_cannot_be_played_again_the_scores_get_the_difference():
+def test_later_moves_that_cannot_be_played_again_are_taken_back_with_a_notice():
     class Stubborn(BubbleBombRules):
         def play(self, state, move, *, let_stand=False):
             return super().play(state, move)
@@ -82,8 +82,8 @@ def test_where_later_moves_cannot_be_played_again_the_scores_get_the_difference(
     ledger.record(boom(1))
     ledger.record(boom(2))
     ledger.correct(1, boom(1, 2))
-    assert ledger.scores == (2, 1)
-    assert [done.entry.kind for done in ledger.standing] == ["move", "move", "adjustment"]
+    assert ledger.scores == (2, 0)
+    assert (len(ledger.standing), ledger.entries[-1].code) == (1, "misfits")
 
 
 def test_loading_applies_effects_without_judging_again():

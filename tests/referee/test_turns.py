@@ -1,8 +1,11 @@
 """The turn referee's ways out, on a table of Bohnanza."""
 
-from companion.referee import turn_search
+import pytest
+
+from companion.games.game import IllegalMove
 from tests.games.bohnanza.looks import Viewing, changing
 from tests.games.bohnanza.test_watching import DEALT, FOULS, PLANTED, SECOND, TURN
+from tests.games.quanto.scenes import Scene
 
 # Two stink beans are turned up and harvested at once, and nothing shows by whom.
 UNSEEN = (PLANTED, {"offer": "stink.5 stink.6"}, {"offer": "", "discard": "stink.6"})
@@ -96,8 +99,36 @@ def test_a_card_entered_by_hand_is_recognised_when_the_camera_sees_it():
     assert (viewing.match.ledger.state.offer, viewing.logged("foul")) == (("mean.6", "broad.4"), [])
 
 
-def test_a_search_that_runs_out_asks_and_never_accuses(monkeypatch):
-    viewing = Viewing(changing(DEALT, FOULS["wrong-card"][1])).next()
-    monkeypatch.setattr(turn_search, "MOST_STATES", 1)
-    viewing.next(10)
-    assert (viewing.logged("foul"), viewing.logged("question")) == ([], ["table-differs"])
+@pytest.mark.parametrize("code", ["wrong-card", "side-trade", "reordered-row", "unearned-taler"])
+def test_a_table_that_just_keeps_score_hears_of_no_foul(code):
+    before, wrong, _ = FOULS[code]
+    viewing = Viewing(changing(DEALT, *before, wrong), options={"just-keep-score": True}).rest().wait(30)
+    assert (viewing.logged("foul"), viewing.logged("question"), viewing.scores) == ([], [], (0, 0, 0))
+    assert not viewing.match.outlook().mismatch
+
+
+def test_just_keeping_score_follows_a_wrong_card_at_once():
+    viewing = Viewing(changing(DEALT, FOULS["wrong-card"][1]), options={"just-keep-score": True}).rest()
+    assert field(viewing) == ("mean.1",)
+
+
+def test_just_keeping_score_takes_a_foul_that_is_entered_by_hand():
+    def capture_wrongly(**options):
+        scene = Scene("3.1 5.1 9.1 12.1", **options)
+        scene.watch(1)
+        scene.match.enter("capture", {"card": ["7"], "taken": ["3.1", "5.1"]})
+        return scene.scores
+
+    with pytest.raises(IllegalMove):
+        capture_wrongly()
+    assert capture_wrongly(**{"just-keep-score": True}) == (3, 0)
+
+
+def test_a_reminder_is_said_twice_a_game_at_most():
+    looks, talers = [DEALT], {"seat1.talers": ""}
+    for pair in ("stink.4 stink.5", "stink.6 stink.7", "stink.8 stink.2"):
+        looks += changing(looks[-1], {"seat1.field1": pair}, {"seat1.field1": "", "discard": pair[-7:]})[1:]
+        talers = {"seat1.talers": talers["seat1.talers"] + " back"}
+        looks.append(looks[-1] | talers)
+    viewing = Viewing(looks, options={"hidden-hands": True}).rest(15)
+    assert (viewing.scores, viewing.logged("notice").count("taler-owed")) == ((3, 0, 0), 2)

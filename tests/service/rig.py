@@ -7,15 +7,15 @@ from functools import cache, partial
 from PIL import Image
 
 from companion.capture import Picture
-from companion.service.devices import Devices
-from companion.service.inbox import Inbox
+from companion.service.devices.protocols import Devices
+from companion.service.play.inbox import Inbox
 from companion.service.running import RunningTable
-from companion.settings import ServerSettings, Settings
 from companion.simulation.bots import write_script
 from companion.simulation.stage import Stage
 from companion.simulation.trial import by_geometry
 from companion.store.store import Store
 from companion.table.evidence import SECOND, Sighting
+from companion.user_files.settings import ServerSettings, Settings
 from hardware.status import Status
 from web.commands import Start
 
@@ -98,7 +98,7 @@ class Rig:
             devices = Devices(self.camera, self.buzzers, self.speaker, lambda: self.now_ns, self._power_off)
             self.table = stack.enter_context(RunningTable(self.store, devices, self._inbox, self.settings))
             self._opened = stack.pop_all()
-        self.service, self.host, self.port = self.table.service, self.table.host, self.table.port
+        self.service, self.state, self.port = self.table.service, self.table.state, self.table.port
         self.url = f"http://127.0.0.1:{self.port}"
         return self
 
@@ -128,7 +128,7 @@ class Rig:
         return self.view.play.id
 
     def script(self, seed=1, **bot_args):
-        return write_script(self.host.sitting.header.setup, seed, **bot_args)
+        return write_script(self.state.current.header.setup, seed, **bot_args)
 
     def settle(self):
         """Let the match thread go round once, as after changing a stand-in's status."""
@@ -148,7 +148,7 @@ class Rig:
     def see(self, reading):
         def step():
             self.now_ns += SECOND // FPS
-            self.host.see(Sighting(self.now_ns, reading))
+            self.state.see(Sighting(self.now_ns, reading))
 
         self._inbox.call(step)
 
@@ -177,9 +177,9 @@ class Rig:
         while playing.booms and playing.booms[-1].at_s <= playing.seconds:
             boom = playing.booms.pop()
             at_ns = self.now_ns - round((playing.seconds - boom.at_s) * SECOND)
-            self.host.wired_press(self.settings.buzzers.pins[boom.seat - 1], at_ns)
+            self.state.wired_press(self.settings.buzzers.pins[boom.seat - 1], at_ns)
         if self.camera.status.ok:
-            self.host.see(
+            self.state.see(
                 Sighting(self.now_ns, playing.eye(playing.stage.at(playing.seconds), playing.seconds))
             )
 

@@ -20,7 +20,6 @@ from companion.simulation.film import Film
 from companion.simulation.optics import Optics
 from companion.simulation.stage import Stage
 from companion.store.store import Store
-from tests.hardware.standin import stand_in_chip  # noqa: F401
 from tests.hardware.waiting import wait_for
 from tests.service.rig import Rig
 from vision.zbar import available
@@ -83,7 +82,7 @@ def still_video(path, script, at_s):
     return path
 
 
-def test_serve_referees_a_video_live_with_presses_on_pins(tmp_path, stand_in_chip):  # noqa: F811
+def test_serve_referees_a_video_live_with_presses_on_pins(tmp_path, stand_in_chip):
     script, port = write_script(set_up("bubble-bomb", 2), 1, fouls=False), free_port()
     boom = next(boom for boom in script.booms if boom.verdict == "true")
     video, pins = still_video(tmp_path / "game.mp4", script, boom.at_s), {1: 17, 2: 27}

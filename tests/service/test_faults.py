@@ -3,13 +3,16 @@
 import errno
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 
 import pytest
 
+from companion.log.entries import Entry
 from companion.match.match import Match
-from companion.service import keeper, loop, orders
+from companion.service.play import command_handler as orders
+from companion.service.play import loop
+from companion.service.saving import store_writer
 from companion.store import database
 from companion.store.database import BACKUP_NAME, NAME
 from hardware.status import Status
@@ -49,7 +52,7 @@ def test_a_stuck_buzzer_is_shown_and_the_others_stay(rig):
 
 
 def test_on_a_full_disk_play_goes_on_and_is_stored_once_there_is_room(rig, monkeypatch):
-    monkeypatch.setattr(keeper, "RETRY_S", 0)
+    monkeypatch.setattr(store_writer, "RETRY_S", 0)
     first = rig.start("bubble-bomb", 2)
     fill_disk(rig.store)
     for _ in range(40):
@@ -88,7 +91,7 @@ def test_damage_that_a_backup_finds_is_mended_with_the_match_on_the_table_kept(t
         # Another process, since closing the file here would drop SQLite's locks on it.
         wear = ["dd", "if=/dev/zero", f"of={tmp_path / NAME}", "bs=4096", "seek=1", "count=3", "conv=notrunc"]
         subprocess.run(wear, check=True, capture_output=True)
-        rig.host.keeper.back_up_within(0)
+        rig.state.store_writer.back_up_within(0)
         wait_for(lambda: troubles(rig) == ["store-recovered"])
     with Rig(tmp_path) as rig:
         assert (rig.store.matches.ids(), rig.view.play.scores) == (["old", match], (4, 0))
@@ -101,7 +104,7 @@ def test_a_table_that_starts_on_a_full_disk_resumes_and_stores_later(tmp_path, m
     with Rig(tmp_path) as rig:
         match = rig.start("bubble-bomb", 2)
         rig.change(Adjust, seat=1, points=4)
-    monkeypatch.setattr(keeper, "RETRY_S", 0)
+    monkeypatch.setattr(store_writer, "RETRY_S", 0)
     monkeypatch.setattr(database, "migrate", no_room)
     with Rig(tmp_path) as rig:
         rig.change(Adjust, seat=2, points=1)
@@ -113,12 +116,14 @@ def test_a_table_that_starts_on_a_full_disk_resumes_and_stores_later(tmp_path, m
 
 def test_a_deleted_match_leaves_the_backup_too(rig):
     def backed_up():
-        with closing(sqlite3.connect(f"file:{rig.data_dir / BACKUP_NAME}?immutable=1", uri=True)) as backup:
+        """None while the backups move up a place, and the newest name is free."""
+        address = f"file:{rig.data_dir / BACKUP_NAME}?mode=ro&immutable=1"
+        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(address, uri=True)) as backup:
             return backup.execute("SELECT count(*) FROM matches").fetchone()[0]
 
     match = rig.start("bubble-bomb", 2)
     rig.change(Adjust, seat=1, points=9)
-    wait_for(lambda: (rig.data_dir / BACKUP_NAME).exists() and backed_up() == 1)
+    wait_for(lambda: backed_up() == 1)
     rig.do(DeleteMatch(match))
     assert rig.view.play is None
     wait_for(lambda: backed_up() == 0)
@@ -127,9 +132,7 @@ def test_a_deleted_match_leaves_the_backup_too(rig):
 def test_an_unreadable_match_is_reported_and_left_in_the_file(tmp_path):
     with Rig(tmp_path) as rig:
         match = rig.start("bubble-bomb", 2)
-        rig.change(Adjust, seat=1, points=1)
-        with rig.store.database.writing() as connection:
-            connection.execute("UPDATE entries SET entry = '{\"seq\": 1, '")
+        rig.store.save(rig.state.current.header, [Entry(1, "notice", 0, scores=(0, 0, 0))])
     with Rig(tmp_path) as rig:
         assert (troubles(rig), rig.view.play, rig.store.matches.ids()) == (
             ["match-unreadable"],
@@ -169,7 +172,7 @@ def test_with_a_referee_that_always_fails_the_game_is_played_by_hand(rig, monkey
 def test_a_loop_that_cannot_publish_is_unhealthy(rig, monkeypatch):
     monkeypatch.setattr(loop, "STUCK_S", 0.5)
     with monkeypatch.context() as broken:
-        broken.setattr(rig.host, "settle", lambda: 1 / 0)
+        broken.setattr(rig.state, "settle", lambda: 1 / 0)
         wait_for(lambda: not rig.service.health().ok)
     wait_for(lambda: rig.service.health().ok)
 

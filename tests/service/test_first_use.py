@@ -1,5 +1,6 @@
 """Aiming, pairing, the deck check, printing, the doctor and recordings."""
 
+import math
 from dataclasses import replace
 
 import pypdfium2
@@ -7,7 +8,7 @@ import pytest
 
 from companion.games.shelf import GAME_IDS
 from companion.kit.catalogue import CAMERA_TEST, tag_names
-from companion.service.seating import PAIRING_TIMEOUT_NS
+from companion.service.devices.buzzer_seats import PAIRING_TIMEOUT_NS
 from companion.store.report import open_report
 from tests.hardware.waiting import wait_for
 from tests.service.rig import Rig
@@ -43,7 +44,7 @@ def test_a_pairing_that_is_left_unfinished_ends_and_changes_nothing(rig):
     rig.press(4)
     rig.now_ns += PAIRING_TIMEOUT_NS + 1
     rig.settle()
-    assert (rig.view.pairing, rig.host.seating.pins) == (None, (17, 27, 22, 23))
+    assert (rig.view.pairing, rig.state.buzzer_seats.pins) == (None, (17, 27, 22, 23))
     with pytest.raises(Refused, match="only 4 buzzers"):
         rig.do(Pair(5))
 
@@ -73,12 +74,11 @@ def test_the_aiming_picture_outlines_mats_and_pieces_and_says_what_to_change(rig
 def test_the_camera_test_sheet_is_outlined(rig):
     rig.start("bubble-bomb", 2)
     reading = rig.reading(rig.script())
-    tags = tuple(
-        tag._replace(text=text) for tag, text in zip(reading.tags[:3], tag_names(CAMERA_TEST), strict=False)
-    )
+    nearest = sorted(reading.tags, key=lambda tag: -math.dist(tag.corners[0], tag.corners[2]))
+    tags = tuple(tag._replace(text=text) for tag, text in zip(nearest, tag_names(CAMERA_TEST), strict=False))
     rig.see(replace(reading, tags=tags))
     aim = rig.service.aim("en")
-    assert ([outline.kind for outline in aim.outlines], aim.advice) == (["piece"] * 3, ())
+    assert ([outline.kind for outline in aim.outlines], aim.advice) == (["piece"] * 5, ())
 
 
 def test_only_a_lasting_flaw_troubles_the_players(rig):

@@ -9,8 +9,8 @@ import pytest
 
 from companion.games.shelf import GAME_IDS
 from companion.match.match import Match
-from companion.service.host import DOZE_AFTER_NS
-from companion.service.inbox import MOST_SIGHTINGS, Inbox, WiredPress
+from companion.service.play.inbox import MOST_SIGHTINGS, Inbox, WiredPress
+from companion.service.play.table_state import DOZE_AFTER_NS
 from companion.table.evidence import Sighting
 from tests.hardware.waiting import wait_for
 from tests.service.rig import Rig
@@ -151,7 +151,7 @@ def test_a_double_tap_on_start_or_on_an_answer_acts_once(rig):
     ("start", "reason"),
     [
         (Start("chess", ("", "")), "no game called"),
-        (Start("bohnanza", ("", "")), "3 to 5 players"),
+        (Start("bohnanza", ("",)), "2 to 5 players"),
         (Start("quanto", ("", ""), options={"level": 2}), "no option"),
         (Start("quanto", ("", "nobody")), "not saved"),
         (Start("quanto", ("a", "a")), "two seats"),

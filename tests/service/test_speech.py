@@ -3,8 +3,8 @@ from dataclasses import replace
 from companion.games.display import Board, Prompt
 from companion.log.entries import Entry
 from companion.referee.referee import Outlook
-from companion.service.announcer import Announcer
-from companion.service.snapshot import MatchSnapshot
+from companion.service.devices.announcer import Announcer
+from companion.service.play.snapshot import MatchSnapshot
 from companion.table.evidence import SECOND
 from companion.wording import say
 from tests.service.rig import Rig, StandInSpeaker

@@ -8,7 +8,7 @@ import pytest
 from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS, find_game
 from companion.log.ledger import Ledger
-from companion.service.views import board, lines, words_for
+from companion.service.api.views import board, lines, words_for
 from companion.store import exchange
 from companion.store.store import Store
 from tests.store.logs import NAMES, played

@@ -9,8 +9,10 @@ import pytest
 from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS
 from companion.store import exchange, report, schema
+from companion.store._backups import WriteCounter
 from companion.store.database import NAME
 from tests.service.rig import Rig
+from web.commands import Resume, Undo
 
 SAMPLES = Path(__file__).parents[2] / "fixtures" / "store"
 SCORES = {"bubble-bomb": (2, 9, 5), "bohnanza": (3, 1, 0), "quanto": (5, 11, 5)}
@@ -37,13 +39,18 @@ def test_the_current_versions_have_their_samples():
     assert {*current} <= {path.name for path in SAMPLES.iterdir()}
 
 
-def test_a_data_folder_of_version_1_opens(tmp_path):
-    shutil.copy(SAMPLES / "table-1.sqlite3", tmp_path / NAME)
-    shutil.copy(SAMPLES / "keys-1.json", tmp_path / "keys.json")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_data_folder_of_each_version_opens(tmp_path, version):
+    shutil.copy(SAMPLES / f"table-{version}.sqlite3", tmp_path / NAME)
+    shutil.copy(SAMPLES / f"keys-{version}.json", tmp_path / "keys.json")
     with Rig(tmp_path) as rig:
         assert (rig.view.troubles, rig.code) == ((), "SAMPHE23")
         assert (rig.view.play.game, rig.view.play.resumed) == ("quanto", True)
-        assert (rig.view.volume, rig.view.spoken_language, rig.host.seating.pins[:2]) == (40, "de", (27, 17))
+        assert (rig.view.volume, rig.view.spoken_language, rig.state.buzzer_seats.pins[:2]) == (
+            40,
+            "de",
+            (27, 17),
+        )
         assert [(player.name, player.head_start_ms) for player in rig.service.players()][:2] == [
             ("Fox", 0),
             ("Frog", 150),
@@ -51,9 +58,12 @@ def test_a_data_folder_of_version_1_opens(tmp_path):
         assert stories(rig) == SCORES
 
 
-def test_an_export_of_format_1_imports(tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_export_of_each_format_imports(tmp_path, version):
     with Rig(tmp_path) as rig:
-        assert rig.service.import_matches((SAMPLES / "matches-1.json").read_bytes(), "en") == 3
+        with (SAMPLES / f"matches-{version}.json").open("rb") as file:
+            result = rig.service.import_file(file, "en")
+        assert (result.imported, result.summary) == (3, ("New players: Fox, Frog, and Owl.",))
         assert stories(rig) == SCORES
 
 
@@ -86,3 +96,25 @@ def test_a_damaged_report_is_refused_with_the_reason(tmp_path, member, content, 
                 bad.writestr(name, data)
     with pytest.raises(CompanionError, match=reason):
         list(report.open_report(tmp_path / "bad.zip").frames())
+
+
+@pytest.mark.parametrize(
+    ("version", "scores", "standing"),
+    [(1, (-1, 1), [1, 2, 6, 7, 8]), (2, (2, 1), [1, 11, 12, 13])],
+)
+def test_corrections_of_each_version_load_and_can_be_undone(tmp_path, version, scores, standing):
+    """A refill was corrected and a capture struck out: by an adjustment in 1, and undone again in 2."""
+    with Rig(tmp_path) as rig:
+        rig.service.import_matches((SAMPLES / f"corrections-{version}.json").read_bytes(), "en")
+        assert stories(rig) == {"quanto": scores}
+        assert (
+            sorted(line.seq for line in rig.service.story("corrected", "en").lines if line.stands) == standing
+        )
+        rig.do(Resume("corrected"))
+        rig.change(Undo)
+        assert rig.view.play.scores == (2, 1)
+
+
+def test_the_count_of_writes_reads(tmp_path):
+    shutil.copy(SAMPLES / "write-count-1", tmp_path / "write-count")
+    assert WriteCounter(tmp_path).read() == 1234

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from companion.games.shelf import set_up
+from companion.kit.catalogue import tag_names
 from companion.simulation import trial
 from companion.simulation.scene import Lying
 from companion.simulation.script import Put, Script
@@ -64,3 +66,39 @@ def test_a_zone_in_full_view_settles_though_something_moves_near_it():
         seconds for seconds, zone in watch(script, restless=True) if zone.clear and len(zone.pieces) == 5
     )
     assert seen_s - left_s < 0.5
+
+
+def lit_by(light, reading):
+    """`light` is the share of the light that falls on each column of the picture."""
+
+    def span(x, y, radius_px):
+        return tuple(light(x) * level for level in reading.shades.span(x, y, radius_px))
+
+    tags = tuple(tag._replace(white=light(tag.centre[0]) * tag.white) for tag in reading.tags)
+    return replace(reading, tags=tags, shades=SimpleNamespace(span=span))
+
+
+@pytest.mark.parametrize(
+    ("shadow_from_px", "exposure"),
+    [(-30, 1.0), (20, 0.78)],
+    ids=["in a shadow, with lit cloth as pale as itself", "beside a shadow, as the exposure drifts"],
+)
+def test_a_card_is_seen_to_be_laid_down(shadow_from_px, exposure, monkeypatch):
+    monkeypatch.setattr("companion.simulation.sighted.CLOTH", (0.5, 0.5))
+    script = new_script()
+    script.carry(1, {"7.1": Put("7.1", "display", 4)})
+    stage, table = Stage(script), trial.new_match(script).table
+    camera = trial.by_geometry(stage, flawless=True)
+    last = camera(stage.at(stage.seconds), stage.seconds)
+    card_px = next(tag.centre[0] for tag in last.tags if tag_names("quanto")[tag.text] == "7.1")
+    for frame in range(int(stage.seconds * FPS)):
+        seconds = frame / FPS
+        scene = stage.at(seconds)
+        gain = exposure if len(scene.pieces) > len(DISPLAY) else 1.0
+
+        def light(x, gain=gain):
+            return gain * (0.6 if x > card_px + shadow_from_px else 1.0)
+
+        reading = lit_by(light, camera(scene, seconds))
+        zone = table.see(Sighting(frame * SECOND // FPS, reading)).zones["display"]
+    assert [placed.held for placed in zone.pieces] == [False] * 5

@@ -1,3 +1,6 @@
+import pickle
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -32,6 +35,18 @@ def test_a_tag_is_dropped_in_the_frame_that_covers_it_and_is_back_unchanged_in_t
     assert set(reader.read(studio.frame()).tags) == set(before.tags)
 
 
+def test_a_reading_reaches_another_process_whole(reader):
+    studio, truths = strewn(paper=40)
+    reader.read(studio.frame())
+    sent = reader.read(covered(studio.frame(), truths[0]))
+    got = pickle.loads(pickle.dumps(sent))
+    assert sent.motion
+    assert sent.flaws
+    assert replace(got, shades=sent.shades) == sent
+    assert got.tags[0].centre == sent.tags[0].centre
+    assert np.array_equal(got.shades.cells, sent.shades.cells)
+
+
 def test_motion_is_boxed_tightly(reader):
     studio, truths = strewn()
     reader.read(studio.frame())
@@ -53,6 +68,24 @@ def test_another_tag_in_the_very_same_place_is_not_taken_for_the_old_one(reader)
     for face in chips()[:6]:
         studio, truths = strewn(stock=[face])
         assert tally(reader.read(studio.frame()), truths) == (12, 12, 0)
+
+
+@pytest.mark.parametrize("module_px", [0.62, 0.8])
+def test_nor_is_a_blurred_tag_though_any_two_of_those_look_alike(reader, module_px):
+    for face in chips()[:5]:
+        studio, truths = strewn(module_px, 40, stock=[face])
+        total = tally(reader.read(studio.frame()), truths)
+        assert total.wrong == 0
+        assert total.recall > 0.5
+
+
+def test_nor_is_a_noisy_tag_that_has_lain_still(reader):
+    for face in chips()[:12]:
+        studio, truths = strewn(0.8, 40, stock=[face], noise=7)
+        for _ in range(4):
+            total = tally(reader.read(studio.frame()), truths)
+            assert total.wrong == 0
+        assert total.recall > 0.5
 
 
 @pytest.mark.parametrize("shift_px", [2, 5, 14])
@@ -88,7 +121,7 @@ def test_tags_that_a_search_missed_are_found_though_nothing_moves(reader, monkey
 
 
 def test_several_frames_read_what_one_cannot(reader):
-    studio, truths = strewn(1.25, 24, paper=110, noise=12, shadow=0.3)
+    studio, truths = strewn(1.25, 24, paper=110, noise=15, shadow=0.3)
     for _ in range(30):
         reading = reader.read(studio.frame())
     singly = np.mean([tally(read(studio.frame()), truths).read for _ in range(4)])

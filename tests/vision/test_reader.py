@@ -12,7 +12,7 @@ from tests.vision.scenes import chips, codes, read, strewn, tally
 from vision import zbar
 from vision.photo import load_photo
 from vision.reader import TagReader
-from vision.tag import code_modules
+from vision.tag import FRAMED_MODULES, code_modules
 
 ROOT = Path(__file__).parents[2]
 PHOTOS = ROOT.parent / "shared" / "photos"
@@ -61,6 +61,22 @@ def test_reads_a_lone_tag_from_thumbnail_to_close_up(scale):
     assert abs(complex(*tag.centre) + 0.5 + 0.5j - face.code_px * scale) < 0.25 * MODULE_PX * scale
 
 
+@pytest.mark.parametrize(("width_px", "least"), [(28, 40), (23, 40), (18, 32)])
+def test_reads_tags_too_small_for_any_module_to_show(width_px, least):
+    studio, truths = strewn(width_px / FRAMED_MODULES, 40)
+    total = tally(read(studio.frame()), truths)
+    assert (total.shown, total.wrong) == (40, 0)
+    assert total.read >= least
+
+
+def test_a_shadows_edge_through_small_tags_loses_none():
+    studio, truths = strewn(0.8, 24, shadow=0)
+    grey = studio.frame().astype(np.float32)
+    for x, y in ((round(truth.at_px.real), round(truth.at_px.imag)) for truth in truths):
+        grey[y - 25 : y + 2, x - 25 : x + 25] *= 0.55
+    assert tally(read(grey.astype(np.uint8)), truths) == (24, 24, 0)
+
+
 def test_reads_small_and_large_tags_in_one_picture():
     small, large = strewn(1.25)[0], strewn(5, 2, seed=1)[0]
     assert len(read(np.vstack([small.frame(), large.frame()])).tags) == 14
@@ -100,7 +116,9 @@ def test_shades_tell_blank_paper_from_print_after_crossing_a_pipe():
     assert shades.span(-3, 50, 15) == shades.span(100, 204, 15) == (0, 0)
 
 
-@pytest.mark.parametrize(("module_px", "blur_px"), [(1.0, 0.7), (1.25, 1.3), (1.5, 0.7), (3, 0.5)])
+@pytest.mark.parametrize(
+    ("module_px", "blur_px"), [(0.62, 0.7), (0.8, 0.7), (1.0, 0.7), (1.25, 1.3), (1.5, 0.7), (3, 0.5)]
+)
 def test_foreign_codes_in_our_frame_are_never_pieces(module_px, blur_px):
     studio, _ = strewn(module_px, 40, spoils.foreign, blur_px=blur_px)
     assert read(studio.frame()).tags == ()
@@ -111,8 +129,9 @@ def test_a_foreign_code_is_named():
     assert read(spoils.with_code(chips()[0], code_modules("HELLO")).image).foreign == ("HELLO",)
 
 
-def test_a_short_codebook_does_not_claim_other_tags():
-    studio, truths = strewn(1.1, 24, blur_px=0.9)
+@pytest.mark.parametrize("module_px", [0.9, 1.1])
+def test_a_short_codebook_does_not_claim_other_tags(module_px):
+    studio, truths = strewn(module_px, 24, blur_px=0.9)
     assert [tag.text for tag in TagReader([truths[0].text]).read(studio.frame()).tags] == [truths[0].text]
 
 
@@ -163,8 +182,9 @@ def test_says_why_a_picture_is_poor(code, room):
     assert code in codes(read(strewn(**room)[0].frame()))
 
 
-def test_a_fair_picture_gets_no_advice():
-    assert codes(read(strewn()[0].frame())) == set()
+@pytest.mark.parametrize("module_px", [1.1, 1.5])
+def test_a_fair_picture_gets_no_advice(module_px):
+    assert codes(read(strewn(module_px)[0].frame())) == set()
 
 
 def test_says_how_much_closer_the_camera_must_come():

@@ -10,12 +10,11 @@ from babel.messages.pofile import read_po
 
 from companion.games.shelf import GAME_IDS, find_game
 from companion.wording import LANGUAGES
-from companion.wording.words import PLACEHOLDER
+from companion.wording.words import PLACEHOLDER, domains, po_file
 from web.views import ANIMALS, COLOURS
 
 ROOT = Path(__file__).parents[2]
-WORDING = ROOT / "companion" / "wording"
-DOMAINS = sorted({path.stem for path in WORDING.glob("*/*.po")})
+DOMAINS = sorted(domains())
 SCRIPTS = sorted((ROOT / "web" / "pages").rglob("*.js"))
 # Names and labels may be the same in both languages; from this many words on it is a forgotten translation.
 SENTENCE_WORDS = 4
@@ -26,7 +25,7 @@ def sentences(language, domain=None):
     """Each key's forms: one, or the singular and the plural."""
     if domain is None:
         return {key: forms for each in DOMAINS for key, forms in sentences(language, each).items()}
-    with (WORDING / language / f"{domain}.po").open("rb") as file:
+    with po_file(language, domain).open("rb") as file:
         messages = [message for message in read_po(file, locale=language) if message.id]
     assert not [message.id for message in messages if message.fuzzy]
     return {

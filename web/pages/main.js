@@ -1,11 +1,12 @@
 // Picks the screen that the address names. A screen is made once for each visit, and returns a function that
 // describes it as it is now: {title, back, content}.
 
-import { app, redraw } from "./core/app.js";
+import { app, goInstead, prefer, preferences, redraw } from "./core/app.js";
 import { patch } from "./core/dom.js";
 import { loadSentences } from "./core/language.js";
 import { closeSheet, drawSheet } from "./core/sheet.js";
 import { follow } from "./core/stream.js";
+import { guardNewControls } from "./core/taps.js";
 import { announce, forgetAnnouncements } from "./core/voice.js";
 import { frame } from "./parts/frame.js";
 import { isUrgent } from "./parts/prompts.js";
@@ -15,8 +16,9 @@ import { inviteScreen, joinScreen } from "./screens/join.js";
 import { deckScreen, kitScreen, reprintScreen } from "./screens/kit.js";
 import { moreScreen, offScreen, soundScreen } from "./screens/more.js";
 import { movesScreen } from "./screens/moves.js";
+import { learnScreen, rulesScreen } from "./screens/rules.js";
 import { playersScreen, startScreen } from "./screens/start.js";
-import { rulesScreen, seatScreen, tableScreen, tvScreen } from "./screens/table.js";
+import { seatScreen, tableScreen, tvScreen } from "./screens/table.js";
 
 const OPEN = {
   table: tableScreen,
@@ -29,6 +31,7 @@ const OPEN = {
 };
 const JOINED = {
   start: startScreen,
+  learn: learnScreen,
   players: playersScreen,
   moves: movesScreen,
   history: historyScreen,
@@ -50,6 +53,7 @@ const root = document.getElementById("app");
 let visit = null;
 
 function currentVisit() {
+  if (app.state.joined && location.hash.startsWith("#/join")) goInstead("");
   const [, asked, argument] = location.hash.split("/");
   const name = !SCREENS.has(asked) ? "table" : asked in JOINED && !app.state.joined ? "join" : asked;
   if (visit?.hash !== location.hash || visit.name !== name) {
@@ -99,16 +103,23 @@ app.draw = () => {
     scrollTo(0, 0);
     root.querySelector("h1").focus({ preventScroll: true });
   }
+  guardNewControls(visit.drawn && ["table", "seat", "moves"].includes(name));
+  visit.drawn = true;
 };
 
 let shownMatch = null;
 let shownAlarm = null;
+let shownSeat = null;
 
-function onState({ announcements, match, play }) {
+function onState({ announcements, match, play, joined }) {
   announce(announcements);
-  // Someone who has scrolled down to their own cards must not miss a foul or a question.
-  const alarm = play?.prompts.find(isUrgent)?.id;
-  if (alarm && alarm !== shownAlarm && ["table", "seat"].includes(visit?.name)) scrollTo(0, 0);
+  if (joined && !preferences.wasJoined) prefer({ wasJoined: true });
+  // Someone who has scrolled down to their own cards must not miss a foul, a question, a lesson or the end.
+  const alarm = play?.prompts.find(isUrgent)?.id ?? play?.lesson?.number ?? play?.winners[0];
+  // When playing by hand, the seat whose turn it is comes first.
+  const turnPassed = root.querySelector(".tappable") && play?.board.active_seat !== shownSeat;
+  shownSeat = play?.board.active_seat;
+  if (((alarm && alarm !== shownAlarm) || turnPassed) && ["table", "seat"].includes(visit?.name)) scrollTo(0, 0);
   if (visit && (match !== shownMatch || alarm !== shownAlarm)) visit.scale = 1;
   [shownMatch, shownAlarm] = [match, alarm];
 }

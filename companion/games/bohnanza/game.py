@@ -1,14 +1,16 @@
 """Mein erstes Bohnanza, as the shelf sees it."""
 
-from companion.games.bohnanza.decks import Decks
-from companion.games.bohnanza.layout import LAYOUT
-from companion.games.bohnanza.moves import Move
-from companion.games.bohnanza.pieces import EVERY_PIECE, pieces
-from companion.games.bohnanza.places import card_name
-from companion.games.bohnanza.rules import BohnanzaRules
-from companion.games.bohnanza.state import State
-from companion.games.bohnanza.variant import OPTIONS, variant_of
-from companion.games.game import Game, Setup
+from companion.games.bohnanza.kit import layout2
+from companion.games.bohnanza.kit.layout import LAYOUT
+from companion.games.bohnanza.phone.rulebook import rulebook
+from companion.games.bohnanza.rules.decks import MOST_PASSES, Decks
+from companion.games.bohnanza.rules.engine import BohnanzaRules
+from companion.games.bohnanza.rules.moves import End, Move
+from companion.games.bohnanza.rules.pieces import EVERY_PIECE, pieces
+from companion.games.bohnanza.rules.places import card_name
+from companion.games.bohnanza.rules.state import State
+from companion.games.bohnanza.rules.variant import OPTIONS, variant_of
+from companion.games.game import Game, Setup, Value
 from companion.table.pieces import Face
 from companion.wording import Phrase, say
 
@@ -35,22 +37,33 @@ def aid(setup: Setup) -> tuple[Phrase, ...]:
     return (*phrases, say("bohnanza.aid.end", count=variant.passes))
 
 
+def _longer(setup: Setup) -> dict[str, Value]:
+    passes = variant_of(setup).passes
+    return {"passes": passes + 1} if passes < MOST_PASSES else {}
+
+
 def name_of(face: Face) -> Phrase:
     return say("bohnanza.marker") if face.kind == "marker" else card_name(face.piece)
 
 
 GAME: Game[State, Move] = Game(
     id="bohnanza",
-    players=range(3, 6),
+    players=range(2, 6),
     options=OPTIONS,
     data_shape=Decks,
     every_piece=EVERY_PIECE,
     pieces=pieces,
     layout=LAYOUT,
+    second_layouts=layout2.LAYOUTS,
+    second_layout_for=layout2.layout_for,
     rules=BohnanzaRules,
     aid=aid,
     name_of=name_of,
     hides_hands=lambda setup: variant_of(setup).hidden_hands,
+    rulebook=rulebook,
+    early_end=End(),
+    longer=_longer,
+    sounds={"score": "taler"},
     steps_up=(
         {"level": 1},
         {"level": 2},

@@ -1,10 +1,12 @@
 """Bubble Bomb as the rest of the application sees it."""
 
-from companion.games.bubble_bomb.bombs import name_of
-from companion.games.bubble_bomb.layout import LAYOUT
-from companion.games.bubble_bomb.moves import Claim
-from companion.games.bubble_bomb.pieces import EVERY_PIECE, HouseNumbers, pieces
-from companion.games.bubble_bomb.rules import BubbleBombRules, Standings
+from companion.games.bubble_bomb.kit import layout2
+from companion.games.bubble_bomb.kit.layout import LAYOUT
+from companion.games.bubble_bomb.phone.rulebook import rulebook
+from companion.games.bubble_bomb.rules.bombs import name_of
+from companion.games.bubble_bomb.rules.engine import BubbleBombRules, Standings
+from companion.games.bubble_bomb.rules.moves import Move, Stop
+from companion.games.bubble_bomb.rules.pieces import EVERY_PIECE, HouseNumbers, pieces
 from companion.games.game import Game, Option, Setup
 from companion.wording import Phrase, say
 
@@ -21,21 +23,29 @@ def aid(setup: Setup) -> tuple[Phrase, ...]:
             "bubble-bomb.aid.false-point" if rules.false_boom_costs else "bubble-bomb.aid.false",
             seconds=seconds,
         ),
-        say("bubble-bomb.aid.race", points=rules.house.points_to_win)
-        if rules.is_race
-        else say("bubble-bomb.aid.bag"),
+        *([say("bubble-bomb.aid.banzai")] if rules.allows_banzai else []),
+        *([say("bubble-bomb.aid.stuck")] if rules.is_alone else []),
+        rules.goal,
     )
 
 
-GAME: Game[Standings, Claim] = Game(
+GAME: Game[Standings, Move] = Game(
     id="bubble-bomb",
-    players=range(2, 5),
-    options=(Option("false-boom", ("lock", "point")), Option("bomb-counts-to-nine", (True, False))),
+    players=range(1, 5),
+    options=(
+        Option("false-boom", ("lock", "point")),
+        Option("bomb-counts-to-nine", (True, False)),
+        Option("banzai"),
+    ),
     data_shape=HouseNumbers,
     every_piece=EVERY_PIECE,
     pieces=pieces,
     layout=LAYOUT,
+    second_layouts=(layout2.LAYOUT,),
     rules=BubbleBombRules,
     aid=aid,
     name_of=lambda face: name_of(face.id),
+    rulebook=rulebook,
+    early_end=Stop(),
+    sounds={"score": "taler", "press": "boom"},
 )

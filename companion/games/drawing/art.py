@@ -2,20 +2,36 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 
 from companion.games.drawing.digits import numeral
 from companion.games.drawing.marks import PAPER, Drawing, Group, Label, Path, stroke, tint
 from companion.games.drawing.outlines import box, oval, polygon
 from companion.games.game import Setup
 from companion.games.mats import outline
-from companion.games.shelf import find_game, package_of
+from companion.games.shelf import find_game, part_of
 from companion.table.layout import Mat, Spot
-from companion.table.pieces import BACK, Face, Shape
+from companion.table.pieces import Face, Shape
 from companion.wording import Phrase
+
+__all__ = [
+    "BLEED_MM",
+    "CARD_PANEL",
+    "SEAT_COLOURS",
+    "SHARED_COLOUR",
+    "Art",
+    "art_of",
+    "fence",
+    "mat_colour",
+    "notches",
+    "places",
+    "seat_badge",
+    "serial",
+    "shape_of",
+]
 
 SEAT_COLOURS = ("#d9443c", "#2b7bd0", "#2f9648", "#d67a00", "#8a4fc4", "#0f9494")
 SHARED_COLOUR = "#5d6b8a"
+BLEED_MM = 3.0
 # The table takes blank paper for proof that a piece has gone, so zones hold nothing darker than these.
 _WASH = 0.05
 _GUIDE = 0.6
@@ -31,10 +47,14 @@ CARD_PANEL = (
 
 @dataclass(frozen=True)
 class Art:
-    """No drawing holds a tag or reaches into its square: the kit adds them."""
+    """A game's drawings, for the kit and the phones.
+
+    No drawing holds a tag, or has more than a ground under its square: the kit adds them on top.
+    """
 
     face: Callable[[Setup, Face], Drawing]
-    """Around the piece's centre. It draws the cards' back too."""
+    """Around the piece's centre. It draws the cards' back too. From the second edition on, a ground of
+    colour goes on for `BLEED_MM` past the piece's edge."""
     mat: Callable[[Mat], Drawing]
     """From the mat's top left corner."""
     cover: Drawing
@@ -44,17 +64,23 @@ class Art:
     whole_box: Callable[[Setup], Setup] = lambda setup: setup
     """The set-up that has all the pieces of the boxed game."""
     spare_backs: Callable[[Setup], int] = lambda _setup: 0
-    """How many face-down cards the game needs besides its pieces."""
+    """How many face-down cards the game needs besides its pieces. If any, `GAME.kit.spare-cards` names them,
+    and `GAME.kit.print.backs` says how to print their `{pages}`."""
+    picture: Callable[[Setup, Face], Drawing] | None = None
+    """A face for screens and the rules: upright, of the piece's size, and with no room left for a tag."""
+    colour: str = SHARED_COLOUR
+    """Of the headings in its kit."""
+    unofficial: bool = True
+    """Whether the first sheet says that the game's authors have no part in this kit."""
 
 
-def art_of(game_id: str) -> Art:
-    art: Art = import_module(f"{package_of(game_id)}.art").ART
+def art_of(game_id: str, edition: int = 1) -> Art:
+    art: Art = part_of(game_id, "kit.art" if edition == 1 else f"kit.art{edition}").ART
     return art
 
 
-def shape_of(setup: Setup, face: Face) -> Shape:
-    layout = find_game(setup.game).layout
-    return layout.back if face.id == BACK and layout.back else layout.shapes[face.kind]
+def shape_of(setup: Setup, face: Face, edition: int = 1) -> Shape:
+    return find_game(setup.game).layout_for(setup, edition).shape_of(face)
 
 
 def mat_colour(mat: Mat) -> str:

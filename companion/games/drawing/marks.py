@@ -7,6 +7,8 @@ from typing import Literal
 
 from companion.wording import Phrase
 
+__all__ = ["GREY", "INK", "PAPER", "Drawing", "Group", "Label", "Mark", "Path", "shade", "stroke", "tint"]
+
 INK = "#2e2a3a"
 PAPER = "#ffffff"
 GREY = "#77737f"
@@ -14,7 +16,10 @@ GREY = "#77737f"
 
 @dataclass(frozen=True)
 class Path:
-    """`outline` is SVG path data with the absolute commands M, L, C and Z alone. Lines end round."""
+    """A filled or stroked shape.
+
+    `outline` is SVG path data with the absolute commands M, L, C and Z alone. Lines end round.
+    """
 
     outline: str
     fill: str | None = None
@@ -62,3 +67,8 @@ def stroke(outline: str, colour: str, width: float) -> Path:
 def tint(colour: str, strength: float) -> str:
     """The colour thinned with white: 1 is the colour itself, and 0 is blank paper."""
     return "#" + "".join(f"{round(255 - (255 - part) * strength):02x}" for part in bytes.fromhex(colour[1:]))
+
+
+def shade(colour: str, strength: float) -> str:
+    """The colour darkened: 1 is the colour itself, and 0 is black."""
+    return "#" + "".join(f"{round(part * strength):02x}" for part in bytes.fromhex(colour[1:]))

@@ -5,6 +5,25 @@ from math import ceil, cos, radians, sin, tan
 
 from companion.table.layout import Spot
 
+__all__ = [
+    "HEART",
+    "arc",
+    "around",
+    "arrow",
+    "blob",
+    "box",
+    "command",
+    "curve",
+    "dots",
+    "line",
+    "oval",
+    "polygon",
+    "rays",
+    "rounded",
+    "star",
+    "wedge",
+]
+
 # How far the handles of a Bezier curve reach to make a quarter circle.
 _QUARTER = 0.5523
 
@@ -103,6 +122,33 @@ def box(x: float, y: float, width: float, height: float, radius: float = 0.0) ->
         + command("L", x, y + radius)
         + command("C", x, y + k, x + k, y, x + radius, y)
         + "Z"
+    )
+
+
+def rounded(radius: float, *numbers: float) -> str:
+    """A polygon of right angles, with its corners rounded."""
+    corners = [complex(*spot) for spot in _spots(numbers)]
+    outline = ""
+    for index, here in enumerate(corners):
+        back, on = (
+            (other - here) / abs(other - here)
+            for other in (corners[index - 1], corners[(index + 1) % len(corners)])
+        )
+        near = radius * (1 - _QUARTER)
+        start, *rest = (
+            (at.real, at.imag)
+            for at in (here + back * radius, here + back * near, here + on * near, here + on * radius)
+        )
+        outline += command("L" if index else "M", *start) + command("C", *(n for spot in rest for n in spot))
+    return outline + "Z"
+
+
+def rays(x: float, y: float, radius: float, count: int) -> str:
+    """Every other wedge of a sunburst."""
+    half = 90 / count
+    return "".join(
+        polygon(x, y, *around(x, y, radius, angle - half), *around(x, y, radius, angle + half))
+        for angle in (360 * n / count for n in range(count))
     )
 
 

@@ -1,1 +1,4 @@
 """Quanto."""
+
+RANK = 3
+"""Its place in the list of games, which starts with the easiest."""

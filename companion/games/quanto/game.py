@@ -1,13 +1,15 @@
 """Quanto, as it stands on the shelf."""
 
 from companion.games.game import Game, Setup
-from companion.games.quanto.cards import face_name
-from companion.games.quanto.data import Data
-from companion.games.quanto.layout import LAYOUT
-from companion.games.quanto.pieces import EVERY_PIECE, pieces
-from companion.games.quanto.rules import QuantoRules
-from companion.games.quanto.state import Move, State
-from companion.games.quanto.variant import OPTIONS, variant_of
+from companion.games.quanto.kit import layout2
+from companion.games.quanto.kit.layout import LAYOUT
+from companion.games.quanto.phone.rulebook import rulebook
+from companion.games.quanto.rules.cards import face_name
+from companion.games.quanto.rules.data import Data
+from companion.games.quanto.rules.engine import QuantoRules
+from companion.games.quanto.rules.pieces import EVERY_PIECE, pieces
+from companion.games.quanto.rules.state import Finish, Move, State
+from companion.games.quanto.rules.variant import OPTIONS, variant_of
 from companion.wording import Phrase, say
 
 
@@ -33,8 +35,12 @@ GAME: Game[State, Move] = Game(
     every_piece=EVERY_PIECE,
     pieces=pieces,
     layout=LAYOUT,
+    second_layouts=(layout2.LAYOUT,),
     rules=QuantoRules,
     aid=_aid,
     name_of=face_name,
     hides_hands=lambda _setup: True,
+    rulebook=rulebook,
+    early_end=Finish(early=True),
+    sounds={"score": "taler"},
 )

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import CompanionError
-from companion.games.bohnanza.decks import Decks
-from companion.games.bohnanza.pieces import pieces
-from companion.games.bohnanza.variant import variant_of
+from companion.games.bohnanza.rules.decks import Decks
+from companion.games.bohnanza.rules.pieces import pieces
+from companion.games.bohnanza.rules.variant import variant_of
 from companion.games.shelf import set_up
-from companion.textfile import parse_toml
+from companion.user_files.textfile import parse_toml
 
 OURS = (files("companion.games.bohnanza") / "data.toml").read_text()
 

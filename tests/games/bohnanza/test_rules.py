@@ -9,10 +9,10 @@ import pytest
 from msgspec.structs import replace
 
 from companion.errors import CompanionError
-from companion.games.bohnanza import moves
-from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.rules import BohnanzaRules
-from companion.games.bohnanza.state import copies_unseen, deck_size
+from companion.games.bohnanza.rules import moves
+from companion.games.bohnanza.rules.engine import BohnanzaRules
+from companion.games.bohnanza.rules.pieces import bean_of
+from companion.games.bohnanza.rules.state import copies_unseen, deck_size
 from companion.games.game import IllegalMove
 from companion.games.shelf import set_up
 from companion.log.ledger import Ledger, Step

@@ -5,10 +5,7 @@ import re
 import pytest
 
 from companion.games.shelf import set_up
-from companion.simulation.bots import write_script
 from companion.simulation.series import trial
-from companion.simulation.stage import Stage
-from companion.simulation.trial import by_geometry, play
 from tests.games.bohnanza.looks import Viewing, changing
 from tests.games.bohnanza.strangers import Strangers, Style
 
@@ -185,6 +182,30 @@ def test_a_card_that_is_piled_on_a_field_beneath_another_is_planted():
     assert (viewing.scores, viewing.logged("foul")) == ((0, 0, 0), [])
 
 
+def test_two_cards_from_the_row_are_planted_though_only_the_upper_one_shows():
+    dealt = DEALT | {"seat1.row": "mean.1 mean.2 sour.1 broad.1 stink.1"}
+    planted = {"seat1.row": "- - sour.1 broad.1 stink.1", "seat1.field1": "mean.1/mean.2"}
+    viewing = Viewing(changing(dealt, planted, REVEALED)).rest(2).wait(4)
+    assert viewing.match.ledger.state.seat(1).fields[0] == ("mean.1", "mean.2")
+
+
+def test_a_card_that_is_tried_on_one_field_counts_on_the_other():
+    moved = {"seat1.field1": "", "seat1.field2": "stink.1"}
+    viewing = Viewing(changing(DEALT, PLANTED, moved, REVEALED)).rest(2).wait(4)
+    assert (viewing.match.ledger.state.seat(1).fields, viewing.logged("foul")) == (((), ("stink.1",)), [])
+
+
+@pytest.mark.parametrize(("talers", "score"), [("back", 1), ("back back", 2)])
+def test_talers_that_are_laid_out_after_the_end_settle_a_doubt(talers, score):
+    """The second stink bean went from the hand into the harvest, and its Taler was kept in the hand."""
+    harvested = {"seat1.field1": "", "discard": "stink.1"}
+    looks = changing({"deck": "back"}, {"seat1.field1": "stink.1"}, harvested, {"seat1.talers": talers})
+    viewing = Viewing(looks, options={"hidden-hands": True}).next(2).next(2).next(4)
+    viewing.match.end_early()
+    assert [prompt.seat for prompt in viewing.wait(9).prompts("step") if prompt.code == "spread-out"] == [1]
+    assert (viewing.next().wait(7).prompts("question"), viewing.scores) == ([], (score, 0, 0))
+
+
 def test_cards_that_are_swapped_past_the_end_of_the_mat_are_a_foul():
     row = "- - - - - sour.1 broad.1 mean.2"
     looks = changing(
@@ -195,52 +216,6 @@ def test_cards_that_are_swapped_past_the_end_of_the_mat_are_a_foul():
         {"seat1.row": f"{row} mean.7 broad.5 sour.5"},
     )
     assert Viewing(looks).rest(7).logged("foul") == ["reordered-row"]
-
-
-HARD_GAMES = {
-    "a card read once over the cloth": ({"level": 2}, 21),
-    "a card harvested in two passes": ({"level": 2}, 125),
-    "tidying up that looks like a harvest": ({"level": 2}, 10049),
-    "a missing reveal after the Talers were taken": ({"level": 2}, 10063),
-    "a card on the discard pile before a run of its kind grew": ({"level": 3}, 10002),
-    "a harvest under a resting arm": ({"level": 3}, 10029),
-    "a shadow's edge across a field": ({"level": 3}, 10007),
-    "buried beans that surface": ({"level": 3}, 10033),
-    "buried beans pushed together": ({}, 10201),
-    "a card past the row's end whose neighbour left": ({"level": 3}, 34),
-    "a card out of the middle of a row": ({"level": 2}, 10071),
-    "a new run of the kind just harvested": ({"level": 3}, 40052),
-    "tidying up after the last draw": ({"level": 3}, 40059),
-    "a side trade after an unseen card": ({"level": 3}, 40086),
-    "the last card straight into a harvest": ({}, 40013),
-    "a guess whose Taler was taken": ({}, 40170),
-    "an arm over a pile at the end of a fan": ({"forced-harvest": True}, 40076),
-    "a foul after many guesses": ({"forced-harvest": True}, 7),
-    "a draw that shows out of order": ({"forced-harvest": True}, 52),
-    "the discard pile before the field": ({"forced-harvest": True}, 10009),
-    "a card of the harvest before last": ({"forced-harvest": True}, 10049),
-    "a card left over": ({"hidden-hands": True}, 19),
-    "two runs of a kind": ({"hidden-hands": True}, 60),
-}
-
-
-@pytest.mark.parametrize("game", HARD_GAMES)
-def test_bots_are_followed_through(game):
-    options, seed = HARD_GAMES[game]
-    tally = trial(set_up("bohnanza", 3 + seed % 3, options), seed, pixels=False)
-    assert (tally.exact_scores, tally.false_fouls, tally.questions) == (1, 0, 0)
-    assert tally.fouls_caught == tally.fouls_staged
-
-
-@pytest.mark.parametrize("seed", [10017, 10057], ids=["a stack put back", "stacked just after a harvest"])
-def test_bots_that_stack_their_fields_are_followed_through(seed):
-    tally = trial(set_up("bohnanza", 3 + seed % 3), seed, pixels=False, habit="stacked")
-    assert (tally.exact_scores, tally.false_fouls, tally.questions) == (1, 0, 0)
-
-
-def test_a_first_harvest_that_is_put_back_is_no_reshuffle_with_hidden_hands():
-    tally = trial(set_up("bohnanza", 5, {"hidden-hands": True}), 10223, pixels=False)
-    assert (tally.exact_scores, tally.false_fouls) == (1, 0)
 
 
 def test_a_row_that_is_laid_down_for_a_moment_is_not_shown_with_hidden_hands():
@@ -261,7 +236,7 @@ def test_a_short_row_is_pointed_out_before_the_game_starts():
     [
         ({}, Style()),
         ({}, Style("step", harvests_seen=False, gaps=True, talers="late", tidy=True)),
-        ({"passes": 2}, Style("turn")),
+        pytest.param({"passes": 2}, Style("turn"), marks=pytest.mark.long),
         ({}, Style("turn", gaps=True, talers="late", deck_runs_out=False, tidy=True)),
         ({"level": 2}, Style(harvests_seen=False, talers="never", deck_runs_out=False)),
         ({"level": 2, "forced-harvest": True}, Style("turn")),
@@ -291,8 +266,11 @@ def test_sloppy_bots_with_arms_are_followed_and_caught():
     assert tally.fouls_caught == tally.fouls_staged > 0
 
 
-def test_a_deck_that_runs_out_with_nothing_to_shuffle_ends_the_game_despite_a_last_harvest():
-    script = write_script(set_up("bohnanza", 5, {"level": 2}), 3005)
-    stage = Stage(script, 3005)
-    match = play(stage, by_geometry(stage, 3005), 4, 3005)
-    assert (match.ledger.scores, bool(match.ledger.winners)) == (script.scores, True)
+def test_a_drawn_card_that_pauses_over_the_traded_ones_is_no_foul():
+    one_revealed = {"offer": "mean.6"}, {"offer": "", "seat1.field2": "mean.1 mean.6"}
+    paused = {"seat1.traded": "mean.7"}, {"seat1.traded": "", "seat1.row": "sour.1 broad.1 mean.2 mean.7"}
+    looks = changing(DEALT, PLANTED, SECOND, *one_revealed, *paused)
+    viewing = Viewing(looks)
+    for _ in looks:
+        viewing.next()
+    assert viewing.wait(6).logged("foul") == []

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from companion.errors import CompanionError
-from companion.games.bubble_bomb.moves import Boom
-from companion.games.bubble_bomb.pieces import CHIPS, COLOURS, SYMBOLS
-from companion.games.bubble_bomb.rules import BubbleBombRules
+from companion.games.bubble_bomb.rules.engine import BubbleBombRules
+from companion.games.bubble_bomb.rules.moves import Boom
+from companion.games.bubble_bomb.rules.pieces import CHIPS, COLOURS, SYMBOLS
 from companion.games.game import IllegalMove
 from companion.games.shelf import set_up
 
@@ -56,7 +56,7 @@ def test_an_owner_s_house_numbers_count_however_the_file_was_saved(tmp_path):
 @pytest.mark.parametrize(
     ("choice", "message"),
     [
-        ({"players": 5}, "for 2 to 4 players, not 5"),
+        ({"players": 5}, "for 1 to 4 players, not 5"),
         ({"options": {"level": 2}}, 'no option "level"'),
         ({"options": {"false-boom": "x"}}, "Choose from lock and point"),
         ({"players": 2, "first_seat": 3}, "seat 3 cannot start"),

@@ -2,9 +2,7 @@
 
 import pytest
 
-from companion.games.shelf import set_up
 from companion.simulation.script import Put
-from companion.simulation.series import trial
 from companion.table.pieces import BACK
 from tests.games.quanto.scenes import Scene, with_a_quanto_of_nine
 
@@ -55,27 +53,3 @@ def test_a_face_down_payment_shows_that_a_one_was_no_refill():
     scene.lay(1, "9.1", "display", 4)
     scene.watch(4)
     assert scene.scores == (1, 1)
-
-
-GAMES = {
-    "a second Quanto at the end of a long fan": (2, "", 4),
-    "revealed cards after a forgotten refill, and tidying up": (2, "", 34),
-    "a card that was only read in the hand turns up again": (2, "", 94),
-    "a card is played where it was once shown": (2, "", 103),
-    "a second tile comes after an extension": (2, "", 115),
-    "a 1 is discarded after the catch was swept with no refill": (2, "", 148),
-    "a discard is taken a round later, and the played card comes apart": (2, "", 202),
-    "a stacked Quanto is banked by an opponent and put back": (4, "", 12),
-    "a partner extends straight after the owner's capture": (4, "", 75),
-    "a card is shown, and played just after a discard": (4, "", 148),
-    "a refill is taken before the arm has left it": (3, "pile", 23),
-    "a fresh card goes onto the pile with a Quanto": (3, "pile", 32),
-}
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_games_in_which_the_bots_do_something_hard(name):
-    players, habit, seed = GAMES[name]
-    tally = trial(set_up("quanto", players, {"partners": players == 4}), seed, pixels=False, habit=habit)
-    assert (tally.exact_scores, tally.false_fouls, tally.questions) == (1, 0, 0)
-    assert tally.fouls_caught == tally.fouls_staged

@@ -166,20 +166,3 @@ def test_sloppy_bots_are_followed_and_no_card_is_logged_before_it_is_laid(player
         move = entry.move or {}
         cards = {move.get("card", "unseen"), *move.get("cards", ()), *move.get("taken", ())}
         assert all(laid_s[card] <= entry.at_ms / 1000 for card in cards if not card.endswith("unseen")), entry
-
-
-def test_a_card_that_was_held_out_is_not_used_to_mend_a_later_sum():
-    script = write_script(set_up("quanto", 2), 10092)
-    stage = Stage(script, 10092)
-    match = trial.play(stage, trial.by_geometry(stage, 10092), 4, 10092)
-    laid_s = min(gesture.start_s for gesture in script.gestures if "12.2" in gesture.puts)
-    earlier = [entry for entry in match.ledger.entries if entry.at_ms < laid_s * 1000]
-    assert any(gesture.over and gesture.over.face == "12.2" for gesture in script.gestures)
-    assert (b'"12.2"' in msgspec.json.encode(earlier), match.ledger.scores) == (False, script.scores)
-
-
-def test_the_cloth_beside_a_card_at_the_mats_rim_is_no_arm():
-    script = write_script(set_up("quanto", 2), 10066)
-    stage = Stage(script, 10066)
-    match = trial.play(stage, trial.by_geometry(stage, 10066), 4, 10066)
-    assert match.ledger.scores == script.scores

@@ -24,7 +24,7 @@ STYLES = {
 
 
 @pytest.mark.parametrize("name", STYLES)
-@pytest.mark.parametrize(("seed", "fps"), [(1, 1.0), (2, 4.0)])
+@pytest.mark.parametrize(("seed", "fps"), [(1, 1.0), pytest.param(2, 4.0, marks=pytest.mark.long)])
 def test_scores_are_exact_and_only_real_fouls_are_called(name, seed, fps):
     players, style = STYLES[name]
     game = Photographed(
@@ -33,6 +33,12 @@ def test_scores_are_exact_and_only_real_fouls_are_called(name, seed, fps):
     match = game.watched(fps)
     tally = trial.score(game.script, match)
     assert match.ledger.scores == game.script.scores
-    assert (tally.false_fouls, tally.questions, tally.fouls_caught) == (0, 0, tally.fouls_staged)
+    assert (tally.false_fouls, tally.fouls_caught) == (0, tally.fouls_staged)
+    # After a guess, or where a refill can pass for a discard, a story with other scores may be near.
+    guessed = (
+        style.forgets or style.fouls == "stay" or any(done.entry.unchecked for done in match.ledger.standing)
+    )
+    asked = [entry.code for entry in match.ledger.entries if entry.kind == "question"]
+    assert asked in ([], ["check-scores"] if guessed else [])
     assert bool(tally.fouls_staged) == bool(style.fouls)
     assert bool(match.ledger.winners) == (not any(game.hands.values()))

@@ -5,13 +5,13 @@ const STORED = "table-companion";
 export const app = { state: null, connected: false, page: null, draw() {} };
 
 export const preferences = {
-  language:
-    navigator.languages.map((tag) => tag.slice(0, 2)).find((tag) => ["en", "de"].includes(tag)) ?? "en",
+  language: null,
   speak: false,
   buzzer: null,
   paper: /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4",
   players: [],
   troublesRead: [],
+  wasJoined: false,
   ...stored(),
 };
 
@@ -56,10 +56,30 @@ export function go(path) {
   location.hash = `#/${path}`;
 }
 
+/** Leaves a screen that Back should not return to. */
+export function goInstead(path) {
+  location.replace(`#/${path}`);
+}
+
+/** For Fetched: it changes whenever the players or the history may have. */
+export function storedVersion() {
+  const { stored: revision, match, finished, scores } = app.state;
+  return [revision, match, finished, scores].join(" ");
+}
+
+// The order in which .po files list their plural forms.
+const PLURALS = ["zero", "one", "two", "few", "many", "other"];
+
+function pluralForm(count) {
+  const rules = new Intl.PluralRules(app.page.language);
+  const { pluralCategories: used } = rules.resolvedOptions();
+  return PLURALS.filter((each) => used.includes(each)).indexOf(rules.select(count));
+}
+
 /** A sentence of the `page` domain. `count` picks the plural form. */
 export function t(key, values = {}) {
   const forms = app.page.sentences[key];
-  const template = forms[forms.length > 1 && values.count !== 1 ? 1 : 0];
+  const template = forms[forms.length > 1 ? Math.min(pluralForm(values.count), forms.length - 1) : 0];
   return template.replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 }
 

@@ -1,17 +1,17 @@
-// This phone's language.
+// This phone's language. Until somebody chooses one, the table picks it from the browser's.
 
 import { request, url } from "./api.js";
 import { app, prefer, preferences } from "./app.js";
 import { reconnect } from "./stream.js";
 
-export const LANGUAGES = [
-  { value: "en", label: "English" },
-  { value: "de", label: "Deutsch" },
-];
+/** As choices for `oneOf`. */
+export function languages() {
+  return Object.entries(app.page.languages).map(([value, label]) => ({ value, label }));
+}
 
 export async function loadSentences() {
   app.page = await request(url("page"));
-  document.documentElement.lang = preferences.language;
+  document.documentElement.lang = preferences.language = app.page.language;
 }
 
 export async function switchLanguage(language) {

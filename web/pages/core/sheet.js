@@ -8,10 +8,14 @@ import { holdTaps } from "./taps.js";
 const dialog = document.getElementById("sheet");
 let current = null;
 let opened = 0;
+// A sheet adds a step to the browser's history, so that Back closes it. This is that step's address.
+let ownStep = history.state?.sheet ? location.hash : null;
 
 /** `applies` closes it once it is false, as when another phone has answered first. */
 export function openSheet(title, render, applies = () => true) {
   current = { title, render, applies, key: ++opened };
+  if (!history.state?.sheet) history.pushState({ sheet: true }, "");
+  ownStep = location.hash;
   holdTaps();
   redraw();
 }
@@ -22,15 +26,16 @@ export function closeSheet() {
 }
 
 /** Ask before something that cannot be undone. `action` resolves to whether it was done. */
-export function confirmFirst(title, text, action) {
-  openSheet(title, () => [
+export function confirmFirst(title, text, action, applies) {
+  const render = () => [
     h("p", text),
     h(
       ".buttons",
       h("button", { onclick: closeSheet }, t("cancel")),
       h("button.primary", { onclick: () => action().then(closeSheet) }, title),
     ),
-  ]);
+  ];
+  openSheet(title, render, applies);
 }
 
 export function drawSheet() {
@@ -52,3 +57,11 @@ export function drawSheet() {
 
 dialog.addEventListener("cancel", closeSheet);
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
+
+// A sheet that was closed by a tap leaves its step behind, and Back passes over it.
+addEventListener("popstate", () => {
+  const leftOwnStep = ownStep === location.hash && !history.state?.sheet;
+  ownStep = history.state?.sheet ? location.hash : null;
+  if (leftOwnStep && current) closeSheet();
+  else if (leftOwnStep) history.back();
+});

@@ -14,14 +14,20 @@ let onState = () => {};
 
 export function follow(listener) {
   onState = listener;
-  document.addEventListener("visibilitychange", () => document.hidden || reconnect());
+  document.addEventListener("visibilitychange", reconnect);
   addEventListener("pageshow", (event) => event.persisted && reconnect());
   addEventListener("online", reconnect);
   reconnect();
 }
 
+/** A browser has six connections to the table for all its tabs, so a hidden tab gives up its stream. */
 export function reconnect() {
   source?.close();
+  if (document.hidden) {
+    [retry, grace].forEach(clearTimeout);
+    grace = null;
+    return;
+  }
   source = new EventSource(url("events"));
   source.onmessage = (event) => {
     app.state = JSON.parse(event.data);

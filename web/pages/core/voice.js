@@ -51,6 +51,8 @@ export function forgetAnnouncements() {
 
 /** Phones allow sound only once the page has made one in answer to a tap. */
 export function wake(text = "") {
+  // Or an iPhone's silent switch mutes the sounds, though not the speech.
+  if (navigator.audioSession) navigator.audioSession.type = "playback";
   audio ??= new (window.AudioContext ?? window.webkitAudioContext)();
   audio.resume();
   utter(text, () => {});
@@ -100,4 +102,6 @@ function play(notes) {
   }
 }
 
-addEventListener("click", () => preferences.speak && !audio && wake());
+// iOS leaves the sound interrupted after the screen was locked. If it will not resume by itself, a tap does it.
+document.addEventListener("visibilitychange", () => document.hidden || audio?.resume().catch(() => {}));
+addEventListener("click", () => preferences.speak && audio?.state !== "running" && wake());

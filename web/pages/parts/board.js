@@ -3,7 +3,10 @@
 import { listed, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { emoji, icon } from "./icons.js";
-import { avatar } from "./players.js";
+import { avatar, fittedName } from "./players.js";
+
+// Of scores: large ones, and compact ones.
+const [MOST_COLUMNS, MOST_IN_A_ROW] = [3, 4];
 
 export function piece(owner, { face, label, buried }) {
   const src = `/api/faces/${encodeURIComponent(owner)}/${encodeURIComponent(face)}.svg`;
@@ -22,6 +25,12 @@ export function pieces(owner, shown, style = "row") {
   );
 }
 
+/** Two wide cards fit side by side, or three narrow ones. Rows are as full as they can be. */
+function layoutFor(count) {
+  const columns = Math.ceil(count / Math.ceil(count / MOST_COLUMNS));
+  return { style: `--columns: ${columns}`, class: { narrow: columns === MOST_COLUMNS, many: count > MOST_IN_A_ROW } };
+}
+
 /** `badge` may add a word to a player's card, and `link` make it lead somewhere. */
 export function scores(players, points, { active, winners = [], teams = [], badge, link } = {}) {
   const card = (player) => {
@@ -32,7 +41,7 @@ export function scores(players, points, { active, winners = [], teams = [], badg
       link ? "a.score" : ".score",
       { href: link?.(player), "data-colour": player.colour, class: { turn, won } },
       avatar(player),
-      h("span.name", player.name),
+      fittedName(player),
       h("b.points", { key: score, class: { long: String(score).length > 2 } }, score),
       won && h("span.flag", { role: "img", "aria-label": t("table.winner") }, "👑"),
       turn && h("span.flag", { role: "img", "aria-label": t("table.turn") }, "👇"),
@@ -54,7 +63,7 @@ export function scores(players, points, { active, winners = [], teams = [], badg
   return h(
     "section.scoreboard",
     { "aria-label": t("table.scores") },
-    h(".scores", { "data-players": players.length }, players.map(card)),
+    h(".scores", layoutFor(players.length), players.map(card)),
     teams.length > 0 && h(".teams", teams.map(team)),
   );
 }
@@ -68,16 +77,24 @@ function lookalike(owner, shown) {
   return { ...shown, face: firstOfName.get(name) };
 }
 
-function zone(owner, view) {
+/** `spots` holds the attributes of a button for each piece or zone that can be tapped. */
+function zone(owner, view, spots = new Map()) {
   const visible = view.style === "pile" ? view.pieces.slice(-1) : view.pieces;
   const shown = visible.map((each) => lookalike(owner, each));
   const count = view.count ?? (view.style === "pile" ? view.pieces.length : null);
+  const whole = spots.get(`${view.name} null`);
+  const tappable = (each, index) => {
+    const spot = !whole && spots.get(`${view.name} ${index + view.pieces.length - shown.length}`);
+    return spot ? h("button.spot", spot, piece(owner, each)) : piece(owner, each);
+  };
+  const lying = h(".pieces", { "data-style": view.style }, shown.map(tappable));
   return h(
-    ".zone",
-    { "data-zone": view.name, "data-style": view.style },
+    whole ? "button.zone.spot" : ".zone",
+    { "data-zone": view.name, "data-style": view.style, class: { meant: view.meant }, ...whole },
+    view.meant && h("span.flag", { role: "img", "aria-label": t("table.here") }, "👇"),
     h(".zone-title", view.title),
     shown.length > 0
-      ? h(".beside", pieces(owner, shown, view.style), count !== null && h("b.count", count))
+      ? h(".beside", lying, count !== null && h("b.count", count))
       : h(
           ".slot",
           { class: { heap: count > 0 } },
@@ -87,7 +104,13 @@ function zone(owner, view) {
   );
 }
 
-export function sharedZones(owner, board) {
+/** A zone by itself, for beside a prompt that is about it. */
+export function zoneNamed(owner, board, name) {
+  const view = board.zones.find((each) => each.name === name);
+  return view && zone(owner, view);
+}
+
+export function sharedZones(owner, board, spots) {
   const shared = board.zones.filter((each) => each.seat === null);
   return (
     (shared.length > 0 || board.facts.length > 0) &&
@@ -96,7 +119,7 @@ export function sharedZones(owner, board) {
       shared.length > 0 &&
         h(
           ".zones",
-          shared.map((each) => zone(owner, each)),
+          shared.map((each) => zone(owner, each, spots)),
         ),
       board.facts.length > 0 &&
         h(
@@ -107,7 +130,7 @@ export function sharedZones(owner, board) {
   );
 }
 
-export function seatZones(owner, board, player) {
+export function seatZones(owner, board, player, spots) {
   const own = board.zones.filter((each) => each.seat === player.seat);
   return (
     own.length > 0 &&
@@ -117,7 +140,7 @@ export function seatZones(owner, board, player) {
       h("h2.beside", avatar(player), h("span.name", player.name)),
       h(
         ".zones",
-        own.map((each) => zone(owner, each)),
+        own.map((each) => zone(owner, each, spots)),
       ),
     )
   );

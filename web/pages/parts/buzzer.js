@@ -5,7 +5,7 @@ import { app, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { avatar } from "./players.js";
 
-// By seat. Far apart, and in the same places on English and German keyboards.
+// By seat. Far apart, and in the same places on English and German keyboards. Any seat's number works too.
 export const KEYS = ["A", "L", "X", "M"];
 
 /** Unless this phone has chosen, it buzzes where the table has no wired buzzers. */
@@ -15,7 +15,12 @@ export function isBuzzer() {
 
 export function buzzes() {
   const { play, joined, finished } = app.state;
-  return joined && play?.takes_presses && !finished && isBuzzer();
+  return joined && play?.takes_presses && !finished && (isBuzzer() || lacksBuzzers(play));
+}
+
+/** Every Pi has the pins, so a seat counts as wired only once its buzzer has been pressed. */
+function lacksBuzzers(play) {
+  return preferences.buzzer === null && play.players.some((_, index) => !app.state.wired_seats.includes(index + 1));
 }
 
 // Not through `command`: every millisecond counts, and two players may share one keyboard.
@@ -24,32 +29,30 @@ function buzz(seat) {
   navigator.vibrate?.(40);
 }
 
-/** They are docked, so that they stay under the thumb whatever comes and goes above them. */
+/** They are docked for the whole match, so that they stay under the thumb whatever comes and goes above them. */
 export function buzzerButtons(play, players) {
-  // They would only cover the answers.
-  if (!play.live_seats.length && play.prompts.some((prompt) => prompt.kind === "question")) return null;
   const button = (player) =>
     h(
       "button.buzzer",
       {
         "data-colour": player.colour,
-        "aria-label": t("boom.for", player),
+        "aria-label": t("boom.for", { label: play.press_label, name: player.name }),
         class: { resting: !play.live_seats.includes(player.seat) },
         onpointerdown: () => buzz(player.seat),
         // A click with no pointer behind it comes from a keyboard or a screen reader.
         onclick: (event) => event.detail === 0 && buzz(player.seat),
       },
       avatar(player),
-      t("boom.button"),
-      h("kbd", KEYS[player.seat - 1]),
+      play.press_label,
+      h("kbd", KEYS[player.seat - 1] ?? player.seat),
     );
-  return h("section.dock.buzzers", { "data-players": players.length }, players.map(button));
+  return h("section.dock.buzzers", { class: { single: players.length === 1 } }, players.map(button));
 }
 
 addEventListener("keydown", (event) => {
   const typing = event.target.closest?.("input, dialog");
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || typing || !app.state || !buzzes())
-    return;
+  const playing = document.querySelector("main:is([data-screen=table], [data-screen=seat], [data-screen=tv])");
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || typing || !playing || !buzzes()) return;
   const seat = KEYS.indexOf(event.key.toUpperCase()) + 1 || Number(event.key);
   if (seat >= 1 && seat <= app.state.play.players.length) buzz(seat);
 });

@@ -6,6 +6,10 @@ import { h } from "../core/dom.js";
 import { closeSheet, openSheet } from "../core/sheet.js";
 import { piece } from "./board.js";
 import { icon } from "./icons.js";
+import { sendCorrection } from "./misfits.js";
+
+// With more choices than this, their pictures are drawn smaller.
+const MANY = 5;
 
 export function answer(play, prompt, form) {
   const applies = () => app.state.play?.prompts.some((each) => each.id === prompt.id);
@@ -15,22 +19,22 @@ export function answer(play, prompt, form) {
 }
 
 /** A new move must follow what this phone saw. A correction is about one entry, wherever the game is by now. */
-export function enter(play, form, insteadOf = null) {
+export function enter(play, form, insteadOf = null, given = null) {
   const applies = () =>
     app.state.play?.id === play.id && (insteadOf !== null || app.state.play.head === play.head);
-  fillIn(play, form, applies, (picks, letStand, refused) =>
-    command(
-      "enter",
-      {
-        ...asSeen(insteadOf === null ? play : app.state.play),
-        form: form.id,
-        picks,
-        instead_of: insteadOf,
-        let_stand: letStand,
-      },
-      refused,
-    ),
-  );
+  const send = (picks, letStand, refused) => {
+    const move = { form: form.id, picks, instead_of: insteadOf, let_stand: letStand };
+    if (insteadOf !== null) return sendCorrection("enter", move, refused);
+    return command("enter", { ...asSeen(play), ...move }, refused);
+  };
+  fillIn(play, form, applies, send, given);
+}
+
+/** Some choices of one field are made already. It asks only for what they leave open, and needs no "Done". */
+export function enterQuickly(play, form, field, choices) {
+  const implied = choices.flatMap((choice) => Object.entries(choice.implies));
+  const given = Object.fromEntries(implied.map(([name, value]) => [name, [value]]));
+  enter(play, form, null, { ...given, [field.name]: choices.map((choice) => choice.value) });
 }
 
 export function formButtons(forms, choose, disabled = false) {
@@ -40,59 +44,66 @@ export function formButtons(forms, choose, disabled = false) {
   );
 }
 
-function fillIn(play, form, applies, send) {
+function fillIn(play, form, applies, send, given = null) {
   const forced = (field) => (field.choices.length === 1 && field.least === 1 ? [field.choices[0].value] : []);
-  const picks = Object.fromEntries(form.fields.map((field) => [field.name, forced(field)]));
+  const picks = { ...Object.fromEntries(form.fields.map((field) => [field.name, forced(field)])), ...given };
+  const isFull = (field) => picks[field.name].length === field.most;
+  const asked = form.fields.filter((field) => !(given && isFull(field)));
+  const lacking = () => asked.find((field) => picks[field.name].length < field.least);
   let refusal = null;
 
   const submit = async (letStand) => {
     const refused = (error) => {
       refusal = error;
       if (error.code === "stale") toast(error.message);
-      else if (!form.fields.length) open();
+      else if (!asked.length) open();
     };
     if (await send(picks, letStand, refused)) closeSheet();
   };
   const pick = (field, picked) => {
     picks[field.name] = picked;
     refusal = null;
+    if (given && asked.every(isFull)) submit(false);
   };
-  const complete = () => form.fields.every((field) => picks[field.name].length >= field.least);
+  const settled = (field) =>
+    h(
+      ".beside",
+      h("b", field.label),
+      field.choices
+        .filter((choice) => picks[field.name].includes(choice.value))
+        .map((choice) => (choice.face ? piece(play.id, choice) : choice.label)),
+    );
+  const mainButton = () => {
+    if (refusal?.may_stand) return h("button", { onclick: () => submit(true) }, t("forms.let-stand"));
+    const next = lacking();
+    if (!next) return h("button.primary", { onclick: () => submit(false) }, icon("check"), t("done"));
+    // On a small screen that field may be out of sight.
+    const show = () => document.querySelectorAll("dialog fieldset")[asked.indexOf(next)].scrollIntoView();
+    return h("button.lacking", { onclick: show }, t("forms.still", { field: next.label }), icon("down"));
+  };
   const open = () =>
     openSheet(
       form.title,
       () => [
-        form.fields.map((field) =>
-          picker(play.id, field, picks[field.name], (picked) => pick(field, picked)),
-        ),
-        h(
-          ".dock",
-          refusal && h("p.refusal", { role: "alert" }, refusal.message),
-          refusal?.may_stand
-            ? h("button", { onclick: () => submit(true) }, t("forms.let-stand"))
-            : h(
-                "button.primary",
-                { disabled: !complete(), onclick: () => submit(false) },
-                icon("check"),
-                t("done"),
-              ),
-        ),
+        form.fields.filter((field) => !asked.includes(field)).map(settled),
+        asked.map((field) => picker(play, field, picks[field.name], (picked) => pick(field, picked))),
+        h(".dock", refusal && h("p.refusal", { role: "alert" }, refusal.message), mainButton()),
       ],
       applies,
     );
 
-  if (form.fields.length) open();
+  if (asked.length) open();
   else submit(false);
 }
 
-function picker(owner, field, picked, set) {
+function picker(play, field, picked, set) {
   const repeats = field.repeats && field.most > 1;
   const tap = (value) => {
     if (!repeats && picked.includes(value)) set(picked.filter((each) => each !== value));
     else if (field.most === 1) set([value]);
     else if (picked.length < field.most) set([...picked, value]);
   };
-  const look = (choice) => (choice.face ? piece(owner, choice) : choice.label);
+  const look = (choice) => (choice.face ? piece(play.id, choice) : choice.label);
   const option = (choice) => {
     const times = picked.filter((value) => value === choice.value).length;
     const order = repeats ? `${times}×` : picked.indexOf(choice.value) + 1;
@@ -120,12 +131,29 @@ function picker(owner, field, picked, set) {
       h("span.tick", icon("close")),
     );
   };
+  const place = ([title, choices], _, all) =>
+    h(
+      "div",
+      all.length > 1 && h(".zone-title", title),
+      h(".choices", { class: { many: field.choices.length > MANY } }, choices.map(option)),
+    );
   return h(
     "fieldset",
     h("legend", field.label, " ", h("small", howMany(field))),
-    h(".choices", field.choices.map(option)),
+    h(".places", [...byPlace(play, field.choices)].map(place)),
     repeats && picked.length > 0 && h(".choices.tray", picked.map(taken)),
   );
+}
+
+/** Pieces that look alike are told apart by where they lie. A choice in words needs no such title. */
+function byPlace({ board, players }, choices) {
+  const places = new Map();
+  for (const choice of choices) {
+    const zone = choice.face && board.zones.find((each) => each.name === choice.spot?.[0]);
+    const title = zone ? [players[zone.seat - 1]?.name, zone.title].filter(Boolean).join(": ") : "";
+    places.set(title, [...(places.get(title) ?? []), choice]);
+  }
+  return places;
 }
 
 function howMany({ least, most }) {

@@ -25,6 +25,7 @@ export function frame(name, { title, back, content, tv, wide }) {
     h(
       "main",
       { key: location.hash, "data-screen": name, class: { tv, wide } },
+      !tv && signedOut(),
       name !== "doctor" && !tv && trouble(),
       content,
     ),
@@ -46,33 +47,35 @@ function state() {
   );
 }
 
+function signedOut() {
+  const dismiss = () => prefer({ wasJoined: false });
+  return preferences.wasJoined && !app.state.joined && banner("signed-out", t("signed-out"), dismiss);
+}
+
+function banner(code, text, dismiss) {
+  return h(
+    ".trouble",
+    { role: "status", "data-code": code },
+    icon("warning"),
+    h("p.grow", text),
+    h("button.round", { "aria-label": t("close"), onclick: dismiss }, icon("close")),
+  );
+}
+
 /** Once read, a trouble stays away until it has ended and come back. The check-up still lists it. */
 function trouble() {
   const troubles = app.state.troubles ?? [];
   const read = preferences.troublesRead.filter((code) => troubles.some((each) => each.code === code));
   if (read.length < preferences.troublesRead.length) prefer({ troublesRead: read });
   const shown = troubles.find((each) => !read.includes(each.code));
-  return (
-    shown &&
-    h(
-      ".trouble",
-      { role: "status", "data-code": shown.code },
-      icon("warning"),
-      h("p.grow", shown.text),
-      h(
-        "button.round",
-        { "aria-label": t("close"), onclick: () => prefer({ troublesRead: [...read, shown.code] }) },
-        icon("close"),
-      ),
-    )
-  );
+  return shown && banner(shown.code, shown.text, () => prefer({ troublesRead: [...read, shown.code] }));
 }
 
 function tabs(screen) {
   const { joined, play } = app.state;
-  const names = ["table", joined && play && "moves", play && "rules", joined ? "history" : "join", "more"];
+  const names = ["table", joined && play && "moves", (joined || play) && "rules", joined ? "history" : "join", "more"];
   const home =
-    { seat: "table", start: "table", match: "history" }[screen] ?? (names.includes(screen) ? screen : "more");
+    { seat: "table", start: "table", learn: "rules", match: "history" }[screen] ?? (names.includes(screen) ? screen : "more");
   const tab = (name) =>
     h(
       "a",

@@ -1,8 +1,9 @@
 // Choosing a game and its options.
 
 import { Fetched, url } from "../core/api.js";
-import { t } from "../core/app.js";
+import { app, listed, t } from "../core/app.js";
 import { h } from "../core/dom.js";
+import { confirmFirst } from "../core/sheet.js";
 import { piece } from "./board.js";
 import { oneOf, pending, toggle } from "./controls.js";
 
@@ -54,4 +55,12 @@ export function stepOf(game, options) {
   return game.steps_up.findIndex((step) =>
     Object.entries(stepOptions(game, step)).every(([name, value]) => options[name] === value),
   );
+}
+
+/** For what takes the match off the table for everyone: while one is running, it asks first. */
+export function interrupt(title, action, outcome = t("table.stays")) {
+  const { play, finished } = app.state;
+  if (!play || finished) return action();
+  const running = t("table.running", { title: play.title, names: listed(play.players.map(({ name }) => name)) });
+  return confirmFirst(title, `${running} ${outcome}`, action, () => app.state.match === play.id);
 }

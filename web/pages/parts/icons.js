@@ -3,6 +3,7 @@ import { h } from "../core/dom.js";
 const PATHS = {
   back: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
+  down: "M5 9l7 7 7-7",
   close: "M6 6l12 12M18 6L6 18",
   check: "M5 13l5 5 9-11",
   plus: "M12 5v14M5 12h14",

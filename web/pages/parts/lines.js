@@ -1,4 +1,4 @@
-// Entries of the log, and the photo finish of a Boom.
+// Entries of the log, and the photo finish of a press.
 
 import { app, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";

@@ -1,6 +1,6 @@
 // How players look, and the sheet that edits one.
 
-import { command } from "../core/api.js";
+import { command, url } from "../core/api.js";
 import { app, changing, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { closeSheet, confirmFirst, openSheet } from "../core/sheet.js";
@@ -23,6 +23,8 @@ const FACES = new Map(
   }),
 );
 const HEAD_STARTS_MS = [0, 100, 250, 500, 1000];
+// The table counts code points, of which one emoji may have ten.
+const [LONGEST_NAME, MOST_CODE_POINTS] = [20, 40];
 
 /** A match's players with their seats. Guests get an animal and a colour that nobody else has. */
 export function seated(players) {
@@ -45,44 +47,65 @@ export function avatar(player) {
   return player && h("span.avatar", { "data-colour": player.colour, "aria-hidden": true }, animalOf(player));
 }
 
-/** Without a player, a new one is made. `done` gets the id once it is saved or deleted. */
-export function editPlayer(player, others, done) {
-  const unused = (all, key) => all.find((each) => !others.some((other) => other[key] === each)) ?? all[0];
-  const draft = {
-    id: crypto.getRandomValues(new Uint32Array(2)).join("-"),
+/** For narrow places, whose style sheet sets a long word smaller rather than break it. */
+export function fittedName({ name }) {
+  const letters = Math.max(...name.split(/[ -]/).map((word) => [...word].length));
+  return h("span.name", { style: `--letters: ${letters}` }, name);
+}
+
+export function savedPlayers(fetched) {
+  return fetched.get(url("players"), app.state.stored);
+}
+
+/** Cut between whole characters, never inside an emoji. */
+function shortened(name) {
+  const parts = Intl.Segmenter ? [...new Intl.Segmenter().segment(name)].map(({ segment }) => segment) : [...name];
+  const kept = parts.slice(0, LONGEST_NAME);
+  while ([...kept.join("")].length > MOST_CODE_POINTS) kept.pop();
+  return kept.join("");
+}
+
+/**
+ * Without a player, a new one is made. `saved` is the Fetched list, which other phones may change meanwhile:
+ * the sheet follows it, apart from what is changed here. `done` gets the id once it is saved.
+ */
+export function editPlayer(player, saved, done = () => {}) {
+  const id = player?.id ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const changes = {};
+  const others = () => (savedPlayers(saved) ?? []).filter((each) => each.id !== id);
+  const unused = (all, key) => {
+    const uses = (value) => others().filter((other) => other[key] === value).length;
+    return all.reduce((rarest, each) => (uses(each) < uses(rarest) ? each : rarest));
+  };
+  const was = () => player && savedPlayers(saved)?.find((each) => each.id === id);
+  const current = () => ({
+    id,
     name: "",
     animal: unused(app.page.animals, "animal"),
     colour: unused(app.page.colours, "colour"),
     head_start_ms: 0,
-    ...player,
-  };
+    ...was(),
+    ...changes,
+  });
   let refusal = "";
   const save = async (event) => {
     event.preventDefault();
-    if (
-      !(await command(
-        "save-player",
-        { ...draft, name: draft.name.trim() },
-        (error) => (refusal = error.message),
-      ))
-    )
-      return;
+    const fields = { ...current(), name: current().name.trim(), was: was() };
+    if (!(await command("save-player", fields, (error) => (refusal = error.message)))) return;
     closeSheet();
-    done(draft.id);
+    done(id);
   };
   const remove = () =>
-    confirmFirst(t("players.delete"), t("players.delete-sure", player), () =>
-      command("delete-player", { id: player.id }).then(() => done(player.id)),
-    );
+    confirmFirst(t("players.delete"), t("players.delete-sure", was()), () => command("delete-player", { id }), was);
   const swatch = (key, value, content, label) =>
     h(
       "button.swatch",
       {
         type: "button",
         "aria-label": label,
-        "aria-pressed": draft[key] === value,
+        "aria-pressed": current()[key] === value,
         "data-colour": key === "colour" ? value : null,
-        onclick: changing(() => (draft[key] = value)),
+        onclick: changing(() => (changes[key] = value)),
       },
       content,
     );
@@ -91,8 +114,9 @@ export function editPlayer(player, others, done) {
     label: ms ? t("ms", { ms }) : t("players.no-head-start"),
   }));
 
-  openSheet(player ? t("players.edit") : t("players.new"), () =>
-    h(
+  const form = (draft) => {
+    const twin = others().find((other) => other.animal === draft.animal && other.colour === draft.colour);
+    return h(
       "form.stack",
       { onsubmit: save },
       h(
@@ -101,11 +125,10 @@ export function editPlayer(player, others, done) {
         h("input.grow", {
           "aria-label": t("players.name"),
           placeholder: t("players.name"),
-          maxlength: 20,
           autocomplete: "off",
           autofocus: !player,
           value: draft.name,
-          oninput: changing((event) => (draft.name = event.target.value)),
+          oninput: changing((event) => (changes.name = shortened(event.target.value))),
         }),
       ),
       h(
@@ -134,18 +157,20 @@ export function editPlayer(player, others, done) {
           t("players.head-start-help"),
           headStarts,
           draft.head_start_ms,
-          (ms) => (draft.head_start_ms = ms),
+          (ms) => (changes.head_start_ms = ms),
         ),
       ),
       h(
         ".dock",
-        refusal && h("p.refusal", { role: "alert" }, refusal),
+        (refusal || twin) && h("p.refusal", { role: "alert" }, refusal || t("players.twin", twin)),
         h(
           ".buttons",
           player && h("button", { type: "button", onclick: remove }, t("players.delete")),
           h("button.primary", { disabled: !draft.name.trim() }, t("save")),
         ),
       ),
-    ),
-  );
+    );
+  };
+  const title = player ? t("players.edit") : t("players.new");
+  openSheet(title, () => form(current()), player ? was : undefined);
 }

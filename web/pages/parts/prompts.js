@@ -2,7 +2,7 @@
 
 import { app, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { fixes, piece } from "./board.js";
+import { fixes, piece, zoneNamed } from "./board.js";
 import { answer } from "./forms.js";
 import { emoji } from "./icons.js";
 import { photoFinish } from "./lines.js";
@@ -14,8 +14,8 @@ export function isUrgent(prompt) {
   return prompt.kind === "foul" || prompt.kind === "question";
 }
 
-/** The Boom that a prompt is the verdict on, if any. */
-export function boomOf(play, prompt) {
+/** The press that a prompt is the verdict on, if any. */
+export function verdictOf(play, prompt) {
   const last = play.latest[play.latest.length - 1];
   return last?.photo_finish.length && last.text === prompt.text ? last : null;
 }
@@ -35,19 +35,23 @@ export function prompts(play, players, { answerable = true } = {}) {
     if (app.state.joined) return h(".buttons", prompt.actions.map(action));
     return prompt.kind === "question" && h("a.button", { href: "#/join" }, t("table.join-to-answer"));
   };
+  // On a phone the board may be out of sight.
+  const place = (prompt) =>
+    answerable && !prompt.fixes.length && h(".meant-place", zoneNamed(play.id, play.board, prompt.zone));
   const card = (prompt) => {
-    const boom = boomOf(play, prompt);
-    const picture = boom && prompt.kind === "notice" ? "💥" : PICTURES[prompt.kind];
+    const press = verdictOf(play, prompt);
+    const picture = press && prompt.kind === "notice" ? "💥" : PICTURES[prompt.kind];
     return h(
       "section.prompt",
-      { key: prompt.id, "data-kind": prompt.kind, "data-code": prompt.code, class: { verdict: boom } },
+      { key: prompt.id, "data-kind": prompt.kind, "data-code": prompt.code, class: { verdict: press } },
       h(
         ".beside",
         h("span.speaker", avatar(players[prompt.seat - 1]), emoji(picture)),
         h("p.grow", prompt.text),
       ),
-      photoFinish(play.id, boom, players),
+      photoFinish(play.id, press, players),
       fixes(play.id, prompt.fixes),
+      place(prompt),
       actions(prompt),
     );
   };
@@ -64,10 +68,11 @@ export function prompts(play, players, { answerable = true } = {}) {
           prompt.fixes.map((each) => piece(play.id, each.piece)),
         ),
       ),
+      place(prompt),
       actions(prompt),
     );
 
-  const first = play.prompts.filter((prompt) => isUrgent(prompt) || boomOf(play, prompt));
+  const first = play.prompts.filter((prompt) => isUrgent(prompt) || verdictOf(play, prompt));
   const [steps, notices] = ["step", "notice"].map((kind) =>
     play.prompts.filter((prompt) => prompt.kind === kind && !first.includes(prompt)),
   );

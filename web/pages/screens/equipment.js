@@ -1,14 +1,16 @@
 // The camera and the buzzers: setting them up, and finding out what is wrong.
 
 import { command, download, Fetched, url } from "../core/api.js";
-import { app, prefer, range, t } from "../core/app.js";
+import { app, prefer, preferences, range, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { isBuzzer, KEYS } from "../parts/buzzer.js";
-import { Errand, menuRow, message, pending, toggle } from "../parts/controls.js";
+import { CameraChoice } from "../parts/cameras.js";
+import { Errand, fold, oneOf, menuRow, message, pending, toggle } from "../parts/controls.js";
 import { emoji, icon } from "../parts/icons.js";
 
 const AIM_EVERY_MS = 500;
 const AIM_RETRY_MS = 3000;
+const MEGABYTE = 1e6;
 const STATES = { ok: "check", warning: "warning", failed: "close" };
 
 export function readyScreen() {
@@ -34,11 +36,14 @@ export function readyScreen() {
 }
 
 export function aimScreen() {
-  const live = new Fetched();
+  const [live, games, cameras] = [new Fetched(), new Fetched(), new CameraChoice()];
+  const chosen = { game: null, players: null };
   let look = 0;
   let timer = null;
-  return () => {
-    const aim = live.get(url("aim"), look);
+  const picture = () => {
+    if (app.state.camera === "none") return message("📷", t("aim.needs-camera"));
+    if (app.state.camera === "lost") return null;
+    const aim = live.get(url("aim", chosen), look);
     // Only a drawn screen asks for the next picture, so leaving it, or a slow table, stops the asking.
     if ((live.fresh || live.error) && timer === null) {
       const again = () => {
@@ -47,11 +52,29 @@ export function aimScreen() {
       };
       timer = setTimeout(again, live.error ? AIM_RETRY_MS : AIM_EVERY_MS);
     }
-    return { title: t("aim.title"), back: "ready", content: aim?.jpeg ? aiming(aim) : pending(live) };
+    if (!aim?.jpeg) return pending(live);
+    const playing = app.state.play && !app.state.finished;
+    return [aiming(aim), cameras.focusButton(), !playing && gameChoice(games.get(url("games")), chosen)];
   };
+  return () => ({ title: t("aim.title"), back: "ready", content: [h(".stack", picture()), cameras.section()] });
 }
 
-function aiming({ jpeg, outlines, advice }) {
+/** So that the table can name the mats that are missing. */
+function gameChoice(games, chosen) {
+  if (!games) return null;
+  const game = games.find(({ id }) => id === chosen.game);
+  const choose = (id) => Object.assign(chosen, { game: id, players: Math.max(2, games.find((each) => each.id === id).least) });
+  const titles = games.map(({ id, title }) => ({ value: id, label: title }));
+  const counts = game && range(game.least, game.most).map((value) => ({ value, label: value }));
+  return fold(
+    t("aim.check-mats"),
+    oneOf(t("aim.game"), titles, chosen.game, choose, { stacked: true }),
+    game && oneOf(t("aim.players"), counts, chosen.players, (players) => (chosen.players = players)),
+  );
+}
+
+function aiming({ jpeg, outlines, advice, edition }) {
+  if (edition && edition !== preferences.testedEdition) prefer({ testedEdition: edition });
   const count = (kind) => outlines.filter((outline) => outline.kind === kind).length;
   const finding = (state, text) =>
     h("li.row", { "data-state": state }, icon(STATES[state]), h("span.grow", text));
@@ -73,12 +96,24 @@ function aiming({ jpeg, outlines, advice }) {
     h(
       "ul.menu",
       { "aria-live": "polite" },
+      edition && finding(edition === 2 ? "ok" : "warning", t(`aim.edition.${edition}`)),
       advice.map((text) => finding("warning", text)),
-      !advice.length &&
-        (outlines.length ? finding("ok", t("aim.good")) : finding("warning", t("aim.nothing"))),
+      !advice.length && finding("ok", t("aim.good")),
     ),
     h("p.soft", t("aim.help")),
   ];
+}
+
+/** Pairing ends when its screen is left, or the next presses would reassign the seats unseen. */
+function pair(seats) {
+  const cancel = () => {
+    for (const event of ["hashchange", "pagehide"]) removeEventListener(event, cancel);
+    if (!app.state.pairing) return;
+    const [headers, body] = [{ "Content-Type": "application/json" }, JSON.stringify({ do: "pair", seats: 0 })];
+    fetch(url("commands"), { method: "POST", headers, body, keepalive: true }).catch(() => {});
+  };
+  for (const event of ["hashchange", "pagehide"]) addEventListener(event, cancel);
+  return command("pair", { seats });
 }
 
 export function buzzersScreen() {
@@ -108,11 +143,12 @@ export function buzzersScreen() {
     h(
       "section.card.stack",
       h(".beside", emoji("🔴"), h("p.grow", count ? t("pair.help") : t("pair.none"))),
+      count > 0 && !app.state.wired_seats.length && h("p.soft", t("pair.unheard")),
       count > 0 &&
         h(
           ".buttons",
           range(Math.min(2, count), Math.min(count, KEYS.length)).map((seats) =>
-            h("button", { onclick: () => command("pair", { seats }) }, t("pair.seats", { count: seats })),
+            h("button", { onclick: () => pair(seats) }, t("pair.seats", { count: seats })),
           ),
         ),
     );
@@ -144,7 +180,7 @@ export function doctorScreen() {
     );
   return () => {
     const found = checks.get(url("doctor"));
-    const { recording, troubles } = app.state;
+    const { troubles } = app.state;
     const unlisted = troubles.filter((trouble) => !found?.some((check) => check.text === trouble.text));
     return {
       title: t("doctor.title"),
@@ -158,13 +194,25 @@ export function doctorScreen() {
           "section.card.stack",
           h("h2", t("record.title")),
           h("p.soft", t("record.help")),
-          recording === "running"
-            ? h("p.pending", { role: "status" }, icon("waiting"), t("record.running"))
-            : h("button", { onclick: () => command("start-recording") }, icon("camera"), t("record.begin")),
-          recording === "ready" &&
-            errand.button("button.primary", t("record.download"), () => download(url("recording"))),
+          recorder(app.state, errand),
         ),
       ],
     };
   };
+}
+
+function recorder({ camera, recording, recording_left_s: left, recording_bytes: bytes }, errand) {
+  if (recording === "running") {
+    const text = left ? [t("record.running"), " ", t("record.left", { count: left })] : t("record.packing");
+    return h("p.pending", { role: "timer" }, icon("waiting"), text);
+  }
+  return [
+    camera === "none"
+      ? h("p", t("record.needs-camera"))
+      : h("button", { onclick: () => command("start-recording") }, icon("camera"), t("record.begin")),
+    recording === "ready" && [
+      errand.button("button.primary", t("record.download"), () => download(url("recording"))),
+      h("p.soft", t("record.size", { size: Math.ceil(bytes / MEGABYTE) })),
+    ],
+  ];
 }

@@ -1,26 +1,27 @@
 // Past matches: the list, who has won what, and one match step by step.
 
-import { command, download, Fetched, request, url } from "../core/api.js";
-import { app, changing, go, preferences, redraw, t } from "../core/app.js";
+import { command, Fetched, url } from "../core/api.js";
+import { app, changing, go, goInstead, preferences, storedVersion, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { confirmFirst } from "../core/sheet.js";
+import { bgStatsLink } from "../parts/bg-stats.js";
 import { scores, seatZones, sharedZones } from "../parts/board.js";
 import { chart } from "../parts/chart.js";
 import { Errand, fold, message, pending } from "../parts/controls.js";
+import { interrupt } from "../parts/games.js";
 import { emoji, icon } from "../parts/icons.js";
-import { lineContent, photoFinish } from "../parts/lines.js";
-import { avatar, seated } from "../parts/players.js";
+import { clock, lineContent, photoFinish } from "../parts/lines.js";
+import { avatar, savedPlayers, seated } from "../parts/players.js";
+import { exportButtons, importControls } from "../parts/transfer.js";
 
 export function historyScreen(part) {
   const [page, records, players] = [new Fetched(), new Fetched(), new Fetched()];
   const errand = new Errand();
   const offsets = [0];
-  let imports = 0;
-  let outcome = null;
 
   const matches = () => {
     const offset = offsets[offsets.length - 1];
-    const found = page.get(url("matches", { offset }), `${imports} ${app.state.match} ${app.state.finished}`);
+    const found = page.get(url("matches", { offset }), storedVersion());
     if (!found) return pending(page);
     const turn = (change) => changing(() => (change(), scrollTo(0, 0)));
     return [
@@ -39,7 +40,7 @@ export function historyScreen(part) {
   };
 
   const champions = () => {
-    const [all, saved] = [records.get(url("records"), imports), players.get(url("players"), imports)];
+    const [all, saved] = [records.get(url("records"), storedVersion()), savedPlayers(players)];
     if (!all || !saved) return pending(records, players);
     const ranked = saved
       .map((player) => ({ player, own: all.filter((record) => record.player === player.id) }))
@@ -47,22 +48,6 @@ export function historyScreen(part) {
       .filter((each) => each.own.length)
       .sort((a, b) => b.wins - a.wins);
     return ranked.length ? ranked.map(recordCard) : message("🏆", t("history.no-records"));
-  };
-
-  const importFile = async ({ target }) => {
-    const [file] = target.files;
-    if (!file) return;
-    try {
-      const limit = app.page.import_bytes;
-      if (file.size > limit) throw new Error(t("error.too-large", { limit_kb: limit / 1024 }));
-      const { imported } = await request(url("import"), file);
-      outcome = h("p", { role: "status" }, t("history.imported", { count: imported }));
-      imports += 1;
-    } catch (error) {
-      outcome = h("p.refusal", { role: "alert" }, error.message);
-    }
-    target.value = "";
-    redraw();
   };
 
   const tab = (path, label, current) =>
@@ -76,16 +61,7 @@ export function historyScreen(part) {
         tab("history/records", t("history.records"), part),
       ),
       part ? champions() : matches(),
-      fold(
-        t("history.files"),
-        exportButtons(errand, null),
-        h(
-          "label.button",
-          t("history.import"),
-          h("input.unseen", { type: "file", accept: ".json,application/json", onchange: importFile }),
-        ),
-        outcome,
-      ),
+      fold(t("history.files"), exportButtons(errand, null), importControls()),
     ],
   });
 }
@@ -94,22 +70,29 @@ export function matchScreen(id) {
   const [story, board] = [new Fetched(), new Fetched()];
   const errand = new Errand();
   let chosen = null;
-  const leave = (path) => (done) => done && go(path);
+  let deleting = false;
+  const isRunning = () => app.state.match === id && !app.state.finished;
+  const erase = async () => {
+    deleting = true;
+    deleting = await command("delete-match", { match: id });
+    if (deleting) goInstead("history");
+  };
   const remove = () =>
-    confirmFirst(t("history.delete"), t("history.delete-sure"), () =>
-      command("delete-match", { match: id }).then(leave("history")),
-    );
+    isRunning()
+      ? interrupt(t("history.delete"), erase, t("history.delete-sure"))
+      : confirmFirst(t("history.delete"), t("history.delete-sure"), erase);
+  const putOnTable = () => command("resume", { match: id }).then((done) => done && go(""));
+  const resume = () => (isRunning() ? putOnTable() : interrupt(t("table.resume"), putOnTable));
 
   return () => {
-    const found = story.get(url(["matches", id]));
+    const version = [app.state.stored, app.state.match === id && app.state.seq];
+    const found = deleting ? null : story.get(url(["matches", id]), version);
     if (!found) return { title: t("tab.history"), back: "history", content: pending(story) };
     const { summary } = found;
     const players = seated(summary.players);
-    // Nobody acts after the last move, so it was never made final.
-    const final = summary.winners.length > 0 && { provisional: false };
-    const moves = found.lines.filter((line) => line.stands).map((line) => ({ ...line, ...final }));
+    const moves = found.lines.filter((line) => line.stands || line.kind === "foul");
     const steps = [players.map(() => 0), ...moves.map((line) => line.scores)];
-    const at = chosen ?? moves.length;
+    const at = Math.min(chosen ?? Infinity, moves.length);
     const move = moves[at - 1];
     const shown = board.get(url(["matches", id, "board"], { after: move?.seq ?? 0 }));
     const step = (to, name, label) =>
@@ -158,25 +141,14 @@ export function matchScreen(id) {
           photoFinish(id, move, players),
         ),
         shown && [sharedZones(id, shown), players.map((player) => seatZones(id, shown, player))],
-        !summary.winners.length &&
-          h(
-            "button.primary",
-            { onclick: () => command("resume", { match: id }).then(leave("")) },
-            t("table.resume"),
-          ),
+        summary.winners.length
+          ? bgStatsLink(summary)
+          : h("button.primary", { onclick: resume }, t("table.resume")),
         exportButtons(errand, id),
         h("button", { onclick: remove }, t("history.delete")),
       ],
     };
   };
-}
-
-function exportButtons(errand, match) {
-  return h(
-    ".buttons",
-    errand.button("button", t("history.export-json"), () => download(url("export.json", { match }))),
-    errand.button("button", t("history.export-csv"), () => download(url("export.csv", { match }))),
-  );
 }
 
 function when({ started, duration_ms: ms, winners }) {
@@ -249,5 +221,8 @@ function recordCard({ player, own, wins }) {
         ),
       ),
     ),
+    own
+      .filter((record) => record.best_s !== null)
+      .map(({ title, best_s: seconds }) => h("p.best", t("history.best-time", { title, time: clock(seconds * 1000) }))),
   );
 }

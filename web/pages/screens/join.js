@@ -50,6 +50,7 @@ export function joinScreen(problem) {
       content: [
         refusal && h("p.refusal", { role: "alert" }, refusal),
         h("section.card.beside", emoji("📱"), h("p.grow", t("join.scan"))),
+        h("section.card.beside", emoji("💻"), h("p.grow", t("join.first"))),
         buzzers > 0 &&
           h(
             "section.card.stack",
@@ -83,6 +84,7 @@ export function joinScreen(problem) {
             h("button", { disabled: !code.trim() }, t("tab.join")),
           ),
         ),
+        /iPhone|iPad/.test(navigator.userAgent) && h("p.soft", t("join.iphone")),
       ],
     };
   };

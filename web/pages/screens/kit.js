@@ -3,22 +3,44 @@
 import { command, download, Fetched, url } from "../core/api.js";
 import { app, changing, prefer, preferences, range, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { piece, pieces } from "../parts/board.js";
+import { piece } from "../parts/board.js";
 import { Errand, fold, message, oneOf, pending } from "../parts/controls.js";
-import { cover, defaults, gameCards, games, optionControl, shelf, stepOptions } from "../parts/games.js";
+import { cover, gameCards, games, shelf, stepOptions } from "../parts/games.js";
 import { icon } from "../parts/icons.js";
 
 const PAPERS = [
   { value: "a4", label: "A4" },
   { value: "letter", label: "Letter" },
 ];
+const SPARE_COUNTS = [0, 1, 2, 6, 18];
 
 function paperChoice() {
   return oneOf(t("kit.paper"), PAPERS, preferences.paper, (paper) => prefer({ paper }));
 }
 
+/** The one chosen on this phone, or else the one that the camera test recommended, or else the second. */
+function edition(gameId) {
+  return hasOneEdition(gameId) ? 1 : (preferences.edition ?? preferences.testedEdition ?? 2);
+}
+
+function hasOneEdition(gameId) {
+  const game = games()?.find((each) => each.id === gameId);
+  return game?.mats.every((mat) => mat.edition === 1);
+}
+
+function editionChoice(gameId) {
+  if (hasOneEdition(gameId)) return false;
+  const choices = [
+    { value: 2, label: t("kit.edition.2") },
+    { value: 1, label: t("kit.edition.1") },
+  ];
+  const tested = choices.find(({ value }) => value === preferences.testedEdition);
+  const help = tested ? t("kit.edition.tested", { edition: tested.label }) : t("kit.edition.help");
+  return oneOf(t("kit.edition"), choices, edition(gameId), (value) => prefer({ edition: value }), { help });
+}
+
 function pdf(order) {
-  return download(url("kit"), { paper: preferences.paper, ...order });
+  return download(url("kit"), { paper: preferences.paper, edition: edition(order.game), ...order });
 }
 
 /** A screen that first asks for the game. */
@@ -33,67 +55,100 @@ function forGame(path, title, gameId, content) {
   };
 }
 
+/** One of a game's steps up. With null, it is all of them. */
+class Level {
+  constructor(step = null) {
+    this.step = step;
+    this.offersAll = step === null;
+  }
+
+  options(game) {
+    return game.steps_up[this.step] ? stepOptions(game, game.steps_up[this.step]) : {};
+  }
+
+  choice(game, legend) {
+    const steps = game.steps_up.map(({ label }, value) => ({ value, label }));
+    const all = this.offersAll ? [{ value: null, label: t("kit.everything") }] : [];
+    const choose = (step) => (this.step = step);
+    return steps.length > 0 && oneOf(legend, [...all, ...steps], this.step, choose, { stacked: true });
+  }
+}
+
 export function kitScreen(gameId) {
-  const errand = new Errand();
-  let step = null;
+  const [errand, level] = [new Errand(), new Level()];
   let players = null;
   return () =>
     forGame("kit", t("kit.title"), gameId, (game) => {
       const counts = range(game.least, game.most).map((count) => ({ value: count, label: count }));
-      const steps = [
-        { value: null, label: t("kit.everything") },
-        ...game.steps_up.map(({ label }, value) => ({ value, label })),
-      ];
-      const options = step === null ? {} : stepOptions(game, game.steps_up[step]);
+      const order = { game: game.id, players, options: level.options(game) };
       return [
+        editionChoice(game.id),
         paperChoice(),
         oneOf(t("kit.players"), counts, players ?? game.most, (count) => (players = count)),
-        game.steps_up.length > 0 &&
-          fold(
-            t("kit.only-some"),
-            oneOf(t("kit.what-for"), steps, step, (chosen) => (step = chosen), { stacked: true }),
-          ),
+        game.steps_up.length > 0 && fold(t("kit.only-some"), level.choice(game, t("kit.what-for"))),
         h("p.soft", t("kit.test-first")),
-        errand.button("button", t("kit.camera-test"), () => pdf({ game: game.id, camera_test: true })),
-        errand.button("button.primary", t("kit.whole"), () => pdf({ game: game.id, players, options })),
+        errand.button("button", t("kit.camera-test"), () =>
+          pdf({ game: game.id, camera_test: true, edition: 2 }),
+        ),
+        errand.button("button.primary", t("kit.whole"), () => pdf(order)),
+        errand.button("button", t("kit.images"), () => pdf({ ...order, images: true })),
       ];
     });
 }
 
+/** A piece above the id that is printed on it, since its copies look alike. */
+function withId(gameId, shown) {
+  const picture = piece(gameId, shown);
+  picture.attributes = { loading: "lazy", ...picture.attributes };
+  return h("span.with-id", picture, h("small", shown.face));
+}
+
 export function reprintScreen(gameId) {
-  const [all, errand, chosen] = [new Fetched(), new Errand(), new Set()];
+  const [all, errand, level, chosen] = [new Fetched(), new Errand(), new Level(), new Set()];
+  let spares = 0;
+  const option = (selector, id, content) =>
+    h(
+      selector,
+      { "aria-pressed": chosen.has(id), onclick: changing(() => chosen.delete(id) || chosen.add(id)) },
+      content,
+      chosen.has(id) && h("span.tick", icon("check")),
+    );
+  const content = (game, found) => {
+    const mats = game.mats.filter((mat) => mat.edition === edition(game.id));
+    const faces = [...mats.map((mat) => mat.id), ...found.map((shown) => shown.face)]
+      .filter((id) => chosen.has(id))
+      .concat(Array(spares).fill("back"));
+    const counts = SPARE_COUNTS.map((count) => ({ value: count, label: count }));
+    return [
+      h("p", t("reprint.help")),
+      h("a.button", { href: `#/deck/${game.id}` }, t("deck.title")),
+      editionChoice(game.id),
+      paperChoice(),
+      fold(
+        t("reprint.mats"),
+        h(
+          ".choices",
+          mats.map((mat) => option("button.choice", mat.id, mat.label)),
+        ),
+        edition(game.id) === 2 && level.choice(game, t("reprint.mats-for")),
+      ),
+      game.spare_cards && oneOf(game.spare_cards, counts, spares, (count) => (spares = count)),
+      h(
+        ".choices",
+        found.map((shown) => option("button.choice.pictured", shown.face, withId(game.id, shown))),
+      ),
+      faces.length > 0 && h(".dock", reprintButton(errand, game.id, faces, level.options(game))),
+    ];
+  };
   return () =>
     forGame("reprint", t("reprint.title"), gameId, (game) => {
       const found = all.get(url(["games", game.id, "pieces"]));
-      const option = (shown) => {
-        const picked = chosen.has(shown.face);
-        const picture = piece(game.id, shown);
-        picture.attributes = { loading: "lazy", ...picture.attributes };
-        return h(
-          "button.choice.pictured",
-          {
-            "aria-pressed": picked,
-            onclick: changing(() => chosen.delete(shown.face) || chosen.add(shown.face)),
-          },
-          picture,
-          picked && h("span.tick", icon("check")),
-        );
-      };
-      return !found
-        ? pending(all)
-        : [
-            h("p", t("reprint.help")),
-            h("a.button", { href: `#/deck/${game.id}` }, t("deck.title")),
-            paperChoice(),
-            h(".choices", found.map(option)),
-            chosen.size > 0 && h(".dock", reprintButton(errand, game.id, [...chosen])),
-          ];
+      return found ? content(game, found) : pending(all);
     });
 }
 
 export function deckScreen(gameId) {
-  const errand = new Errand();
-  let options = null;
+  const [errand, level] = [new Errand(), new Level(0)];
   const running = ({ game, total, missing }) => [
     message(
       missing.length ? "🔍" : "🎉",
@@ -101,7 +156,16 @@ export function deckScreen(gameId) {
       h("progress", { max: total, value: total - missing.length, "aria-label": t("deck.title") }),
       missing.length > 0 && h("p", t("deck.help")),
     ),
-    missing.length > 0 && h("section.card.stack", h("h2", t("deck.missing")), pieces(game, missing)),
+    missing.length > 0 &&
+      h(
+        "section.card.stack",
+        h("h2", t("deck.missing")),
+        h(
+          ".pieces",
+          missing.map((shown) => withId(game, shown)),
+        ),
+      ),
+    missing.length > 0 && missing.length < total && editionChoice(game),
     h(
       ".dock",
       h(
@@ -119,24 +183,21 @@ export function deckScreen(gameId) {
   ];
   return () => {
     const check = app.state.deck_check;
-    if (check) return { title: t("deck.title"), back: "ready", content: running(check) };
+    if (check && check.game === gameId) return { title: t("deck.title"), back: "deck", content: running(check) };
     return forGame("deck", t("deck.title"), gameId, (game) => {
-      options ??= defaults(game);
+      if (app.state.camera === "none") return message("📷", t("deck.needs-camera"));
+      const begin = () => command("check-deck", { game: game.id, options: level.options(game) });
       return [
         h("p", t("deck.help")),
-        game.options.filter((option) => option.prominent).map((option) => optionControl(option, options)),
-        h(
-          "button.primary",
-          { onclick: () => command("check-deck", { game: game.id, options }) },
-          t("deck.begin"),
-        ),
+        level.choice(game, t("deck.what-for")),
+        h("button.primary", { onclick: begin }, t("deck.begin")),
       ];
     });
   };
 }
 
-function reprintButton(errand, game, faces) {
+function reprintButton(errand, game, faces, options = {}) {
   return errand.button("button.primary", t("reprint.download", { count: faces.length }), () =>
-    pdf({ game, faces }),
+    pdf({ game, faces, options }),
   );
 }

@@ -1,29 +1,41 @@
 // The menu, and this phone's and the table's own settings.
 
-import { command, toast } from "../core/api.js";
-import { app, go, prefer, preferences, t } from "../core/app.js";
+import { asSeen, command, toast } from "../core/api.js";
+import { app, go, goInstead, prefer, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { LANGUAGES, switchLanguage } from "../core/language.js";
+import { languages, switchLanguage } from "../core/language.js";
 import { confirmFirst } from "../core/sheet.js";
 import { forgetAnnouncements, wake } from "../core/voice.js";
 import { menuRow, message, oneOf, toggle } from "../parts/controls.js";
+import { interrupt } from "../parts/games.js";
 
 const VOLUMES = { off: 0, quiet: 35, medium: 70, loud: 100 };
 
+// Only the phone that has just switched the table off may say that it is off.
+let switchedOff = false;
+
 export function moreScreen() {
-  const putAway = () => command("put-away", { match: app.state.match }).then((done) => done && go(""));
+  const toTable = (done) => done && go("");
+  const putAway = () =>
+    interrupt(t("more.put-away"), () => command("put-away", { match: app.state.match }).then(toTable));
+  const endEarly = () =>
+    interrupt(t("more.end"), () => command("end-early", asSeen(app.state.play)).then(toTable), t("more.end-sure"));
   const shutDown = () =>
-    confirmFirst(t("off.title"), t("off.sure"), () => command("shut-down").then((done) => done && go("off")));
+    confirmFirst(t("off.title"), t("off.sure"), async () => {
+      switchedOff = await command("shut-down");
+      if (switchedOff) go("off");
+    });
   const language = (chosen) => switchLanguage(chosen).catch((error) => toast(error.message));
   return () => {
     const { joined, play, troubles, can_shut_down: canShutDown } = app.state;
     return {
       title: t("tab.more"),
       content: [
-        oneOf("Language · Sprache", LANGUAGES, preferences.language, language),
+        oneOf(`🌐 ${t("more.language")}`, languages(), preferences.language, language),
         h(
           ".menu",
           joined && menuRow("🎲", t("table.new-game"), null, "start"),
+          joined && play?.can_end_early && menuRow("🏁", t("more.end"), t("more.end-note"), endEarly),
           joined && play && menuRow("📦", t("more.put-away"), t("more.put-away-note"), putAway),
           menuRow("📺", t("more.tv"), null, "tv"),
           menuRow("🔊", t("sound.title"), null, "sound"),
@@ -66,7 +78,7 @@ export function soundScreen() {
       h("h2", t("sound.table")),
       !canSpeak && h("p.soft", t("sound.no-speaker")),
       oneOf(t("sound.volume"), levels, nearest, (value) => set({ volume: value })),
-      oneOf(t("sound.language"), LANGUAGES, language, (value) => set({ language: value })),
+      oneOf(t("sound.language"), languages(), language, (value) => set({ language: value })),
     );
   };
   return () => ({
@@ -80,10 +92,13 @@ export function soundScreen() {
 }
 
 export function offScreen() {
-  let wasOff = false;
+  let [isOff, wasOff] = [switchedOff, false];
+  switchedOff = false;
   return () => {
-    if (wasOff && app.connected) go("");
+    if (wasOff && app.connected) isOff = false;
+    if (!isOff) goInstead("");
     wasOff ||= !app.connected;
-    return { title: t("off.title"), content: message("🌙", t("off.good-night"), h("p", t("off.unplug"))) };
+    const content = isOff && message("🌙", t("off.good-night"), h("p", t("off.unplug")));
+    return { title: t("off.title"), content };
   };
 }

@@ -1,16 +1,17 @@
 // The list of moves, where any of them can be put right.
 
-import { asSeen, command, Fetched, url } from "../core/api.js";
+import { asSeen, command, Fetched, toast, url } from "../core/api.js";
 import { app, changing, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { closeSheet, openSheet } from "../core/sheet.js";
 import { scores } from "../parts/board.js";
+import { movesOnOffer } from "../parts/by-hand.js";
 import { message, pending } from "../parts/controls.js";
 import { enter, formButtons } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { clock, lineContent, photoFinish } from "../parts/lines.js";
+import { sendCorrection } from "../parts/misfits.js";
 import { avatar, seated } from "../parts/players.js";
-import { movesOnOffer } from "./table.js";
 
 const AT_ONCE = 60;
 
@@ -63,8 +64,12 @@ export function movesScreen() {
 
 function correct(play, line, players) {
   const instead = new Fetched();
+  const refused = (error) => {
+    toast(error.message);
+    closeSheet();
+  };
   const strikeOut = () =>
-    command("strike-out", { ...asSeen(app.state.play), seq: line.seq }).then(closeSheet);
+    sendCorrection("strike-out", { seq: line.seq }, refused).then((done) => done && closeSheet());
   openSheet(
     t("moves.correct"),
     () => {

@@ -1,12 +1,15 @@
 // Starting a match: the game, who plays, and how.
 
-import { command, Fetched, url } from "../core/api.js";
+import { command, Fetched } from "../core/api.js";
 import { app, changing, go, prefer, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";
+import { openSheet } from "../core/sheet.js";
+import { wake } from "../core/voice.js";
 import { fold, menuRow, message, oneOf, pending } from "../parts/controls.js";
-import { defaults, gameCards, games, optionControl, shelf, stepOf, stepOptions } from "../parts/games.js";
+import { defaults, gameCards, games, interrupt, optionControl, shelf, stepOf, stepOptions } from "../parts/games.js";
 import { icon } from "../parts/icons.js";
-import { avatar, editPlayer, seated } from "../parts/players.js";
+import { avatar, editPlayer, fittedName, savedPlayers, seated } from "../parts/players.js";
+import { rulebook } from "../parts/rulebook.js";
 
 const GUEST = "";
 
@@ -18,14 +21,20 @@ export function startScreen(gameId) {
       content: [h("h2.ask", t("start.which-game")), gameCards("start")],
     });
 
-  const saved = new Fetched();
+  const [saved, book] = [new Fetched(), new Fetched()];
   // Were it read at the tap, a second phone on this screen would replace the match that the first just began.
   let replaces = app.state.match;
   let chosen = null;
   let options = null;
   let firstSeat = 1;
+  let known = new Set();
 
-  const start = async (game) => {
+  const start = async (game, guided) => {
+    // Lessons are read aloud: by the table, or else by this phone for as long as the page is open.
+    if (guided && !(app.state.speaker && app.state.volume)) {
+      preferences.speak = true;
+      wake();
+    }
     const first = Math.min(firstSeat, chosen.length);
     const started = await command("start", {
       game: game.id,
@@ -33,12 +42,23 @@ export function startScreen(gameId) {
       replaces,
       options,
       first_seat: first,
+      guided,
     });
     replaces = app.state.match;
     if (!started) return;
     prefer({ players: chosen });
     go("");
   };
+  const startButton = (selector, label, game, guided) => {
+    const { play } = app.state;
+    const begin = () => start(game, guided);
+    // After a restart, "resume or new?" was the question.
+    const asks = play?.latest.length && !play.resumed;
+    const onclick = () => (asks ? interrupt(t("table.new-game"), begin) : begin());
+    return h(selector, { disabled: chosen.length < game.least, onclick }, label);
+  };
+  const readRules = (game) =>
+    openSheet(t("rules.pictures"), () => rulebook(book, game.id, Math.max(game.least, chosen.length), options));
 
   const seats = (game, players) => {
     const seat = (player, index) =>
@@ -51,7 +71,7 @@ export function startScreen(gameId) {
         },
         h("span.seat-number", player.seat),
         avatar(player),
-        h("span.name", player.name),
+        fittedName(player),
         icon("close"),
       );
     const free = Array.from({ length: Math.max(0, game.least - players.length) }, (_, index) =>
@@ -62,7 +82,7 @@ export function startScreen(gameId) {
 
   const bench = (everyone) => {
     const sit = (id) => changing(() => chosen.push(id));
-    const create = () => editPlayer(null, everyone, (id) => (chosen.push(id), saved.again()));
+    const create = () => editPlayer(null, saved, (id) => chosen.push(id));
     return h(
       ".choices",
       everyone
@@ -97,7 +117,7 @@ export function startScreen(gameId) {
   };
 
   return () => {
-    const everyone = saved.get(url("players"));
+    const everyone = savedPlayers(saved);
     const game = games()?.find((each) => each.id === gameId);
     const frame = { title: game?.title ?? t("table.new-game"), back: "start" };
     if (!everyone || !games()) return { ...frame, content: pending(saved, shelf) };
@@ -109,6 +129,10 @@ export function startScreen(gameId) {
       .filter((id) => id === GUEST || find(id))
       .slice(0, game.most);
     options ??= play?.game === game.id ? { ...play.options } : defaults(game);
+    // Somebody may have been deleted on another phone. One who was just made is not in the list yet.
+    const listedBefore = known;
+    known = new Set(everyone.map((player) => player.id));
+    chosen = chosen.filter((id) => find(id) || !listedBefore.has(id));
     const players = seated(chosen.map((id) => find(id) ?? { name: t("start.guest") }));
     const lacking = game.least - chosen.length;
     return {
@@ -117,14 +141,17 @@ export function startScreen(gameId) {
         h("h2.ask", t("start.who")),
         seats(game, players),
         chosen.length < game.most && bench(everyone),
+        h("button.slim", { onclick: () => readRules(game) }, icon("rules"), t("rules.pictures")),
         rules(game, players),
         play && !finished && h("p.soft", t("start.unfinished", play)),
         h(
-          ".dock",
-          h(
+          ".dock.pair",
+          startButton("button", t("start.guided"), game, true),
+          startButton(
             "button.primary",
-            { disabled: lacking > 0, onclick: () => start(game) },
             lacking > 0 ? t("start.lacking", { count: lacking }) : t("start.go"),
+            game,
+            false,
           ),
         ),
       ],
@@ -135,8 +162,8 @@ export function startScreen(gameId) {
 export function playersScreen() {
   const saved = new Fetched();
   return () => {
-    const players = saved.get(url("players"));
-    const edit = (player) => () => editPlayer(player, players, () => saved.again());
+    const players = savedPlayers(saved);
+    const edit = (player) => () => editPlayer(player, saved);
     const row = (player) =>
       h(
         "button.row",

@@ -1,50 +1,57 @@
 // The match on the table: for everyone, for one seat, and for a TV.
 
-import { asSeen, command, Fetched, url } from "../core/api.js";
-import { app, go, listed, t } from "../core/app.js";
+import { asSeen, command } from "../core/api.js";
+import { app, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { openSheet } from "../core/sheet.js";
 import { headline, pieces, scores, seatZones, sharedZones } from "../parts/board.js";
 import { buzzerButtons, buzzes } from "../parts/buzzer.js";
-import { fold, menuRow, message, pending } from "../parts/controls.js";
-import { enter, formButtons } from "../parts/forms.js";
-import { gameCards, games, stepOf, stepOptions } from "../parts/games.js";
+import { byHand } from "../parts/by-hand.js";
+import { fold, menuRow, message } from "../parts/controls.js";
+import { celebration } from "../parts/ending.js";
+import { gameCards } from "../parts/games.js";
 import { emoji, icon } from "../parts/icons.js";
-import { lineContent, photoFinish } from "../parts/lines.js";
+import { clock, lineContent, photoFinish } from "../parts/lines.js";
 import { avatar, seated } from "../parts/players.js";
-import { boomOf, countdown, isUrgent, prompts } from "../parts/prompts.js";
+import { countdown, isUrgent, prompts, verdictOf } from "../parts/prompts.js";
+import { lesson } from "../parts/rulebook.js";
 
-// How far text may shrink to fit one screen.
-const SMALLEST_RULES = 0.8;
-const SMALLEST_TV = 0.5;
-
-const forms = new Fetched();
+// How far pieces may shrink to fit a TV. Words keep their size.
+const SMALLEST_TV = 0.3;
+// For so many entries of the log, a table with no camera is told what to tap.
+const NEW_AT_IT = 8;
 
 export function tableScreen() {
   return () => {
     const { play } = app.state;
     if (!play) return { title: "Table Companion", content: welcome() };
     const players = seated(play.players);
-    // Two rows of scores would push a foul's picture and its buttons off a small screen.
-    const crowded = players.length > 3 && play.prompts.some(isUrgent);
+    const { buttons, dock, spots, onBoard, marks } = byHand(play);
+    // Large scores would push a foul's picture, a lesson or the pieces to tap off a small screen.
+    const compact = onBoard || !!play.lesson || (players.length > 3 && play.prompts.some(isUrgent));
+    const first = onBoard ? (play.board.active_seat ?? 1) - 1 : 0;
+    const seats = [...players.slice(first), ...players.slice(0, first)];
     return {
       title: play.title,
       wide: true,
       content: [
         h(
           ".top",
-          { class: { compact: crowded } },
+          { class: { compact } },
           scoreboard(play, players, (player) => `#/seat/${player.seat}`),
         ),
-        h(".stack", now(play, players), byHand(play), latest(play, players)),
+        h(".stack", now(play, players), !onBoard && buttons, latest(play, players)),
         h(
           ".stack",
-          sharedZones(play.id, play.board),
+          { class: { tappable: onBoard } },
+          marks && play.head < NEW_AT_IT && h("p.soft", t("table.tap-marked")),
+          sharedZones(play.id, play.board, spots),
           hints(play),
-          players.map((player) => seatZones(play.id, play.board, player)),
+          seats.map((player) => seatZones(play.id, play.board, player, spots)),
+          onBoard && buttons,
         ),
         countdown(play),
-        buzzes() && buzzerButtons(play, players),
+        buzzes() ? buzzerButtons(play, players) : dock,
       ],
     };
   };
@@ -58,6 +65,7 @@ export function seatScreen(seat) {
     const me = players[seat - 1];
     if (!me) return everyone();
     const others = players.filter((player) => player !== me);
+    const { buttons, dock, spots } = byHand(play);
     return {
       title: me.name,
       back: "",
@@ -75,13 +83,13 @@ export function seatScreen(seat) {
           ),
         ),
         now(play, players),
-        h(".close-up", seatZones(play.id, play.board, me)),
-        sharedZones(play.id, play.board),
+        h(".close-up", seatZones(play.id, play.board, me, spots)),
+        sharedZones(play.id, play.board, spots),
         hints(play),
-        byHand(play),
+        buttons,
         latest(play, players),
         countdown(play),
-        buzzes() && buzzerButtons(play, [me]),
+        buzzes() ? buzzerButtons(play, [me]) : dock,
       ],
     };
   };
@@ -93,6 +101,10 @@ export function tvScreen() {
     if (!play)
       return { title: "Table Companion", back: "", tv: true, content: message("🎲", t("table.no-game")) };
     const players = seated(play.players);
+    // A pile that only repeats its owner's score is not worth the room.
+    const isScore = (zone) => !zone.pieces.length && !zone.note && zone.count === play.scores[zone.seat - 1];
+    const board = { ...play.board, zones: play.board.zones.filter((zone) => !isScore(zone)) };
+    const still = { answerable: false };
     return {
       title: play.title,
       back: "",
@@ -102,32 +114,17 @@ export function tvScreen() {
         scoreboard(play, players),
         h(
           ".seats",
-          players.map((player) => seatZones(play.id, play.board, player) || h("div")),
+          players.map((player) => seatZones(play.id, board, player) || h("div")),
         ),
         h(
           ".stack",
-          play.winners.length ? celebration(play, players) : headline(play.board, players),
-          prompts(play, players, { answerable: false }),
+          play.winners.length ? celebration(play, players, still) : headline(board, players),
           latest(play, players, { undoable: false }),
+          prompts(play, players, still),
         ),
-        sharedZones(play.id, play.board),
+        lesson(play, players, still) ?? sharedZones(play.id, board),
         countdown(play),
       ],
-    };
-  };
-}
-
-export function rulesScreen() {
-  return () => {
-    const { play } = app.state;
-    if (!play) return { title: t("tab.rules"), content: message("🎲", t("table.no-game")) };
-    return {
-      title: play.title,
-      smallest: SMALLEST_RULES,
-      content: h(
-        "ol.card.aid",
-        play.aid.map((rule) => h("li", rule)),
-      ),
     };
   };
 }
@@ -150,24 +147,29 @@ function welcome() {
 
 function scoreboard(play, players, link) {
   const { active_seat: active, teams } = play.board;
-  // While others may buzz, a buzzer that does not count is locked by a false Boom.
+  // While others may buzz, a buzzer that does not count is locked.
   const locked = (player) => play.live_seats.length > 0 && !play.live_seats.includes(player.seat);
   const badge = (player) =>
     locked(player) && h("span.flag", { role: "img", "aria-label": t("boom.locked") }, "🔒");
-  return scores(players, play.scores, { active, teams, winners: play.winners, link, badge });
+  return [
+    scores(players, play.scores, { active, teams, winners: play.winners, link, badge }),
+    play.clock_s !== null && !play.winners.length && h("p.clock", { role: "timer" }, clock(play.clock_s * 1000)),
+  ];
 }
 
 /** The one thing to look at: the end, a foul or a question, or else what comes next. */
 function now(play, players) {
   const { joined, finished } = app.state;
   const urgent = play.prompts.some(isUrgent);
+  // A lesson must not push a press's verdict, and the steps that follow it, off the screen.
+  const judged = play.prompts.some((prompt) => verdictOf(play, prompt));
   const said = play.prompts.some((prompt) => prompt.text === play.board.headline);
   return [
     joined && play.resumed && !finished && resumeOrNew(play),
-    finished
-      ? celebration(play, players, joined && whatNext(play))
-      : !urgent && !said && headline(play.board, players),
+    finished ? celebration(play, players) : !urgent && !said && !play.lesson?.steps && headline(play.board, players),
+    !urgent && !judged && lesson(play, players),
     prompts(play, players),
+    !urgent && judged && lesson(play, players),
   ];
 }
 
@@ -184,65 +186,24 @@ function resumeOrNew(play) {
   );
 }
 
-function celebration(play, players, actions) {
-  const winners = play.winners.map((seat) => players[seat - 1]);
-  const names = listed(winners.map((winner) => winner.name));
-  return h(
-    "section.card.celebration",
-    { role: "status" },
-    h(
-      ".confetti",
-      { "aria-hidden": true },
-      Array.from({ length: 16 }, (_, index) => h("i", { style: `--n: ${index}` })),
-    ),
-    h(".podium", winners.map(avatar)),
-    h("h2", t("table.wins", { names, count: winners.length })),
-    actions,
-  );
-}
-
-function whatNext(play) {
-  const again = (options) =>
-    command("start", {
-      game: play.game,
-      players: play.players.map((player) => player.id),
-      replaces: play.id,
-      options,
-      first_seat: play.first_seat,
-    });
-  const game = games()?.find((each) => each.id === play.game);
-  const step = game ? stepOf(game, play.options) : -1;
-  const harder = step >= 0 && game.steps_up[step + 1];
-  return h(
-    ".stack",
-    h("button.primary", { onclick: () => again(play.options) }, icon("waiting"), t("table.rematch")),
-    harder &&
-      h(
-        "button",
-        { onclick: () => again({ ...play.options, ...stepOptions(game, harder) }) },
-        t("table.step-up", harder),
-      ),
-    h(
-      ".buttons",
-      h("a.button", { href: "#/start" }, t("table.new-game")),
-      h("button", { onclick: () => go(`match/${encodeURIComponent(play.id)}`) }, t("table.look-back")),
-    ),
-  );
-}
-
 function latest(play, players, { undoable = app.state.joined } = {}) {
-  const last = play.latest[play.latest.length - 1];
+  // The line beside "Undo" is what it takes back.
+  const correction = undoable && play.correction;
+  const last = correction
+    ? { kind: "retraction", text: correction, photo_finish: [] }
+    : play.latest[play.latest.length - 1];
   if (!last) return null;
-  const shownAbove = play.prompts.some((prompt) => boomOf(play, prompt));
+  const shownAbove = play.prompts.some((prompt) => verdictOf(play, prompt));
   if (shownAbove && !undoable) return null;
   return h(
     "section.card.latest",
     { "aria-label": t("table.latest") },
+    !correction && play.last_action && h(".beside", lineContent(play.last_action, players)),
     h(
       ".beside",
       lineContent(last, players),
       undoable &&
-        h("button.undo", { onclick: () => command("undo", asSeen(play)) }, icon("undo"), t("table.undo")),
+        h("button.undo", { key: play.head, onclick: () => command("undo", asSeen(play)) }, icon("undo"), t("table.undo")),
     ),
     !shownAbove && photoFinish(play.id, last, players),
   );
@@ -266,20 +227,4 @@ function hints(play) {
       ),
     )
   );
-}
-
-/** With no camera to watch, entering moves is how the game is played, so they are offered at once. */
-function byHand(play) {
-  const { joined, finished, camera } = app.state;
-  return (
-    joined &&
-    !finished &&
-    (camera === "none" || camera === "lost") &&
-    h("section.card.by-hand", h("h2.beside", icon("pen"), t("moves.what-happened")), movesOnOffer(play))
-  );
-}
-
-export function movesOnOffer(play) {
-  const offered = forms.get(url("forms"), `${play.id} ${play.head}`);
-  return offered ? formButtons(offered, (form) => enter(play, form), !forms.fresh) : pending(forms);
 }

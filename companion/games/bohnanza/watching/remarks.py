@@ -3,120 +3,139 @@
 import math
 from collections.abc import Iterator
 
-from companion.games.bohnanza.forms import count_hands_form, needs_hand_sizes
-from companion.games.bohnanza.pieces import bean_of
-from companion.games.bohnanza.places import BANK, DISCARD, Place, card_name, place_of
-from companion.games.bohnanza.state import ROW_CARDS, is_last_pass, top_run
-from companion.games.bohnanza.watching.comparison import Comparison
-from companion.games.bohnanza.watching.ending import Deck, last_deck
-from companion.games.bohnanza.watching.view import View
-from companion.games.display import Fix, Form, Prompt, Shown
-from companion.games.stories import FOUL_AFTER_S, Remark
-from companion.table.pieces import BACK
+from companion.games.bohnanza.phone.forms import count_hands_form, needs_hand_sizes
+from companion.games.bohnanza.rules.pieces import bean_of
+from companion.games.bohnanza.rules.places import DECK, DISCARD, Place, card_name, place_of, shown
+from companion.games.bohnanza.rules.state import ROW_CARDS, State, is_last_pass
+from companion.games.bohnanza.rules.variant import Variant
+from companion.games.bohnanza.watching.case import whereabouts
+from companion.games.bohnanza.watching.harvests import surplus
+from companion.games.bohnanza.watching.rows import Rows
+from companion.games.display import Fix, Form, Prompt
+from companion.referee.turns.watcher import FOUL_AFTER_S, Remark
+from companion.table.evidence import SECOND
+from companion.table.history import History
 from companion.wording import Phrase, say
 
 # A reminder waits until it is plain that somebody has forgotten, and is not just slow.
 REMIND_AFTER_S = 12.0
-# Some take their Talers first and scoop the beans up afterwards.
-TALER_FIRST_S = 4.5
 ASK_IF_OVER_S = 10.0
+# A row that stays in its new order for this long keeps it. Hidden cards of it may show for longer.
+REORDERED_NS, ACCEPTED_NS = 20 * SECOND, 60 * SECOND
 
 
-def remarks_on(comparison: Comparison, view: View) -> Iterator[Remark]:
-    variant, state = comparison.variant, comparison.state
-    for card in view.strangers[:1]:
-        yield _notice(
-            "other-deck", None, say("bohnanza.setup.other-deck", bean=card_name(card)), FOUL_AFTER_S
-        )
-    if not state.dealt:
-        yield from _set_up(view)
-    elif needs_hand_sizes(variant, state):
-        actions = (count_hands_form(state), Form("share", say("bohnanza.ask.share")))
-        yield Remark(Prompt("question", "hand-sizes", say("bohnanza.ask.hands"), None, (), actions, "share"))
-    elif state.over and not view.tidying:
-        yield from _last_count(comparison)
-    elif not view.tidying:
-        for seat in range(1, variant.players + 1):
-            yield from _talers(comparison, view, seat)
-            yield from _reminders(comparison, seat)
-        if card := state.needless_cover:
-            seat = place_of(state, card).seat
-            text = say("bohnanza.notice.needless-cover", seat=seat, bean=card_name(card))
-            yield from [_notice("needless-cover", seat, text, 1.0)] if seat else []
-        planted = not state.offer and not any(seat.received for seat in state.seats)
-        if (
-            view.still_s >= ASK_IF_OVER_S
-            and planted
-            and last_deck(variant, state, view.piles) is Deck.MAY_BE_OUT
-        ):
-            actions = (Form("end", say("common.yes")), Form("play-on", say("common.no")))
-            taken_away = view.piles.deck == "empty" and is_last_pass(variant, state)
-            guess = "play-on" if taken_away else "end"
+class Remarks:
+    def __init__(self, variant: Variant, history: History, rows: Rows) -> None:
+        self._variant, self._history, self._rows = variant, history, rows
+        self._seats = range(1, variant.players + 1)
+        self._swapped_ns: dict[int, int] = {}
+
+    def on(self, state: State, still_s: float, *, may_be_over: bool) -> Iterator[Remark]:
+        if not state.dealt:
+            yield from self._set_up()
+        elif needs_hand_sizes(self._variant, state):
+            actions = (count_hands_form(state), Form("share", say("bohnanza.ask.share")))
             yield Remark(
-                Prompt("question", "deck-out", say("bohnanza.ask.deck-out"), None, (), actions, guess)
+                Prompt("question", "hand-sizes", say("bohnanza.ask.hands"), None, (), actions, "share")
             )
+        if state.over:
+            return
+        yield from self._other_deck()
+        for seat in (
+            self._seats if state.dealt and not (may_be_over and is_last_pass(self._variant, state)) else ()
+        ):
+            yield from self._row(state, seat)
+            yield from self._reminders(state, seat)
+        if (card := state.needless_cover) and (seat := place_of(state, card).seat):
+            yield _notice(
+                "needless-cover",
+                seat,
+                say("bohnanza.notice.needless-cover", seat=seat, bean=card_name(card)),
+                1.0,
+            )
+        if may_be_over and still_s >= ASK_IF_OVER_S and not state.offer:
+            actions = (Form("end", say("common.yes")), Form("play-on", say("common.no")))
+            # With nothing to shuffle but the last harvests, most tables stop.
+            few = len(state.pile.beans) <= ROW_CARDS and not is_last_pass(self._variant, state)
+            text = say("bohnanza.ask.deck-out")
+            yield Remark(Prompt("question", "deck-out", text, None, (), actions, "end" if few else "play-on"))
+
+    def _set_up(self) -> Iterator[Remark]:
+        zones = self._history.evidence.zones
+        if not zones[DECK.zone].located:
+            yield Remark(Prompt("step", "mat-unseen", say("bohnanza.setup.market")))
+        for seat in self._seats:
+            row = Place("row", seat).zone
+            if not (zones[row].located and zones[Place("talers", seat).zone].located):
+                yield Remark(Prompt("step", "mat-unseen", say("bohnanza.setup.mat", seat=seat), seat))
+            elif (count := len(self._history.lying(row))) != ROW_CARDS:
+                text = say("bohnanza.setup.row", seat=seat, count=count)
+                yield Remark(Prompt("step", "row-size", text, seat, zone=row))
+
+    def _other_deck(self) -> Iterator[Remark]:
+        for clue in self._history.clues:
+            bean = bean_of(clue.piece)
+            if (
+                clue.kind == "came"
+                and bean not in self._variant.beans
+                and "." in clue.piece
+                and self._history.zone_of(clue.piece)
+            ):
+                yield _notice(
+                    "other-deck",
+                    None,
+                    say("bohnanza.setup.other-deck", bean=card_name(clue.piece)),
+                    FOUL_AFTER_S,
+                )
+
+    def _row(self, state: State, seat: int) -> Iterator[Remark]:
+        row, player, now_ns = Place("row", seat), state.seat(seat), self._history.evidence.at_ns
+        pair = self._rows.swapped.get(row.zone)
+        if now_ns - self._swapped_ns.get(seat, now_ns) > ACCEPTED_NS:
+            del self._swapped_ns[seat]
+        if not pair or not all(card in player.row for card in pair):
+            if seat in self._swapped_ns and now_ns - self._swapped_ns[seat] < FOUL_AFTER_S * SECOND:
+                del self._swapped_ns[seat]
+        elif now_ns - self._swapped_ns.setdefault(seat, now_ns) > REORDERED_NS:
+            self._rows.accept(row.zone)
+        else:
+            fixes = tuple(Fix(shown(card), row.title, row.title) for card in pair)
+            text = say("bohnanza.foul.reordered-row", seat=seat)
+            seen = all(self._history.shows(card, row.zone) for card in pair)
+            seen &= self._history.evidence.zones[row.zone].settled
+            yield Remark(
+                Prompt("foul", "reordered-row", text, seat, fixes, zone=row.zone),
+                FOUL_AFTER_S if seen else math.inf,
+            )
+        if player.owed > 0 and seat != state.turn.seat:
+            # A card that hides under its neighbour looks just like one that was never drawn.
+            text = say("bohnanza.notice.hidden-in-row", seat=seat, count=player.owed)
+            yield Remark(Prompt("notice", "hidden-in-row", text, seat, zone=row.zone), FOUL_AFTER_S)
+        elif player.owed > 0 and not state.plantings:
+            text = say("bohnanza.notice.hidden-in-row", seat=seat, count=player.owed)
+            yield Remark(Prompt("notice", "hidden-in-row", text, seat, zone=row.zone), 1.0)
+
+    def _reminders(self, state: State, seat: int) -> Iterator[Remark]:
+        player, history = state.seat(seat), self._history
+        count = history.backs.get(Place("talers", seat).zone, 0)
+        more = surplus(history, state, seat, count)
+        track = history.evidence.zones[Place("talers", seat).zone].printed_slots
+        if count >= track > 1 and more < 0:
+            yield _notice("track-full", seat, say("bohnanza.notice.track-full", seat=seat), FOUL_AFTER_S)
+        elif more < 0 and (player.talers < track or 0 < count < track):
+            yield _notice("taler-owed", seat, say("bohnanza.notice.taler-owed", seat=seat, count=-more))
+        elif more > 0 and len(player.fields) > 2:
+            yield _notice("pay-field", seat, say("bohnanza.notice.pay-field", seat=seat))
+        if (
+            player.crop
+            and player.crop.field
+            and whereabouts(state).get(player.crop.cards[-1]) == DISCARD
+            and history.shows(player.crop.cards[-1], Place("field", seat, player.crop.field).zone)
+        ):
+            yield _notice("clear-field", seat, say("bohnanza.notice.clear-field", seat=seat), FOUL_AFTER_S)
+        if player.received and state.turn.revealed == 0:
+            yield _notice("still-to-plant", seat, say("bohnanza.notice.still-to-plant", seat=seat))
 
 
 def _notice(code: str, seat: int | None, text: Phrase, after_s: float = REMIND_AFTER_S) -> Remark:
     return Remark(Prompt("notice", code, text, seat), after_s)
-
-
-def _last_count(comparison: Comparison) -> Iterator[Remark]:
-    for seat, held in enumerate(comparison.state.seats, 1):
-        if comparison.surplus(seat) > 0:
-            shown = comparison.view.talers[seat - 1]
-            text = say("bohnanza.ask.talers", seat=seat, shown=shown, counted=held.talers)
-            actions = (
-                Form(f"keep-{seat}", say("bohnanza.score", count=held.talers)),
-                Form(f"credit-{seat}", say("bohnanza.score", count=shown)),
-            )
-            yield Remark(
-                Prompt("question", "last-count", text, seat, (), actions, actions[0].id), FOUL_AFTER_S
-            )
-
-
-def _set_up(view: View) -> Iterator[Remark]:
-    for seat in view.unlocated:
-        text = say("bohnanza.setup.mat", seat=seat) if seat else say("bohnanza.setup.market")
-        yield Remark(Prompt("step", "mat-unseen", text, seat or None))
-    for place, cards in view.zones.items():
-        if place.kind == "row" and len(cards) != ROW_CARDS and place.seat not in view.unlocated:
-            text = say("bohnanza.setup.row", seat=place.seat, count=len(cards))
-            yield Remark(Prompt("step", "row-size", text, place.seat))
-
-
-def _talers(comparison: Comparison, view: View, seat: int) -> Iterator[Remark]:
-    """More Talers showing than were earned is a foul; fewer is a notice."""
-    variant, held = comparison.variant, comparison.state.seat(seat)
-    surplus, track = comparison.surplus(seat), Place("talers", seat)
-    if surplus > 0:
-        runs = [top_run(field) for field in held.fields if field]
-        standing = sum(variant.beans[bean_of(run[0])].talers_for(len(run)) for run in runs)
-        hidden = any(place.seat == seat and place.kind in ("field", "talers") for place in view.unsure)
-        in_the_air = any(view.gone.issuperset(run) for run in runs)
-        after_s = math.inf if hidden or in_the_air else TALER_FIRST_S if surplus <= standing else FOUL_AFTER_S
-        home = DISCARD if variant.cards_become_talers else BANK
-        fixes = (Fix(Shown(BACK, say("bohnanza.score", count=1)), track.title, home.title),)
-        text = say("bohnanza.foul.unearned-taler", seat=seat, count=surplus)
-        yield Remark(Prompt("foul", "unearned-taler", text, seat, fixes), after_s)
-    elif surplus < 0:
-        yield _notice("taler-owed", seat, say("bohnanza.notice.taler-owed", seat=seat, count=-surplus))
-    elif view.talers[seat - 1] < held.talers and seat in view.full_tracks:
-        yield _notice("track-full", seat, say("bohnanza.notice.track-full", seat=seat), FOUL_AFTER_S)
-    elif view.talers[seat - 1] > max(held.talers, 0):
-        yield _notice("pay-field", seat, say("bohnanza.notice.pay-field", seat=seat))
-
-
-def _reminders(comparison: Comparison, seat: int) -> Iterator[Remark]:
-    state, view, held = comparison.state, comparison.view, comparison.state.seat(seat)
-    if held.owed > 0 and view.piles.deck != "empty":
-        text = say("bohnanza.notice.forgot-to-draw", seat=seat, count=held.owed)
-        yield _notice("forgot-to-draw", seat, text, FOUL_AFTER_S)
-    if any(view.places[card].seat == seat for card in comparison.lingering):
-        yield _notice("clear-field", seat, say("bohnanza.notice.clear-field", seat=seat), 1.0)
-    if held.received and state.turn.revealed == 0:
-        yield _notice("still-to-plant", seat, say("bohnanza.notice.still-to-plant", seat=seat))
-    # One reminder does for a table where everybody stacks.
-    asked = min(view.stackers, key=lambda stacker: (stacker != state.turn.seat, stacker), default=None)
-    if seat == asked and (comparison.strays or comparison.missing_reveals):
-        yield _notice("fan", seat, say("bohnanza.notice.fan", seat=seat), FOUL_AFTER_S)

@@ -1,62 +1,59 @@
-"""When a row's order can be trusted."""
+"""The order of each row, as far as the camera has seen it for itself."""
 
-import math
-from collections.abc import Sequence
-from itertools import count
+from itertools import combinations
 
-from companion.games.bohnanza.places import Place
-from companion.games.bohnanza.watching.gist import SAME_SLOT, SLOTS, Stay
-from companion.table.evidence import SECOND, Placed, ZoneEvidence
+from companion.games.bohnanza.rules.pieces import bean_of
+from companion.table.evidence import SECOND, Presence
+from companion.table.history import History
 
-# Cards that reach a row this close together are one draw.
-ONE_DRAW_NS = 6 * SECOND
-
-
-class RowOrder:
-    def __init__(self) -> None:
-        self.arrivals: dict[str, tuple[int, int]] = {}
-        self._overflowed: dict[Stay, float] = {}
-        self._count = count()
-
-    def note(self, row: ZoneEvidence, placed: Placed, *, drawn: bool) -> None:
-        """A card has come to a row, or come back."""
-        if drawn:
-            self.arrivals[placed.face.piece] = placed.since_ns, next(self._count)
-        if _is_full(row, placed) and not _goes_on(row, placed):
-            self._overflowed[placed.face.piece, placed.since_ns] = placed.slot
-
-    def doubts(
-        self, lying: dict[Place, Sequence[Placed]], held: dict[str, Place]
-    ) -> tuple[frozenset[str], frozenset[str]]:
-        unordered, excused = set(), set()
-        for row in (place for place in lying if place.kind == "row"):
-            drawn = [placed.since_ns for placed in lying[row] if held.get(placed.face.piece) != row]
-            for placed in lying[row]:
-                card = placed.face.piece
-                first_slot = self._overflowed.get((card, placed.since_ns))
-                if first_slot is not None and abs(first_slot - placed.slot) < SAME_SLOT:
-                    unordered.add(card)
-                elif first_slot is not None:
-                    self._overflowed[card, placed.since_ns] = math.inf
-                if first_slot is not None or (
-                    drawn and min(drawn) - self.arrivals.get(card, (0,))[0] < ONE_DRAW_NS
-                ):
-                    excused.add(card)
-        return frozenset(unordered), frozenset(excused)
+# Crooked cards whose slots differ by less than this may be either way round.
+CLEAR_SLOTS = 0.55
+# Longer than a wrong card lies before it is put back, and shorter than its way through a reshuffle.
+AWAY_NS = 15 * SECOND
 
 
-def _is_full(row: ZoneEvidence, newcomer: Placed) -> bool:
-    """Whether the row had no room at its end when this card came."""
-    slots = SLOTS[row.name]
-    others = [placed for placed in row.pieces if placed is not newcomer]
-    return len(others) >= slots or any(placed.slot > slots - 1.5 for placed in others)
+class Rows:
+    """Remembers the pairs of cards that lay clearly one before the other. The first sight counts."""
 
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._pairs: dict[str, set[tuple[str, str]]] = {}
+        self._away_ns: dict[tuple[str, str], int] = {}
+        self._seen: dict[str, object] = {}
+        self.swapped: dict[str, tuple[str, str] | None] = {}
+        """For each row, two cards that now lie the other way round."""
 
-def _goes_on(row: ZoneEvidence, newcomer: Placed) -> bool:
-    """Whether it lies by itself, to the right of every card from an earlier draw."""
-    return all(
-        newcomer.slot - other.slot >= SAME_SLOT
-        or (newcomer.since_ns - other.since_ns < ONE_DRAW_NS and other.slot - newcomer.slot >= SAME_SLOT)
-        for other in row.pieces
-        if other is not newcomer
-    )
+    def follow(self, zone: str) -> None:
+        row = self._history.evidence.zones[zone]
+        if row is self._seen.get(zone) or not row.settled:
+            return
+        self._seen[zone] = row
+        lying = [placed for placed in self._history.lying(zone) if placed.presence is Presence.THERE]
+        pairs = [
+            (a.face.piece, b.face.piece) for a, b in combinations(lying, 2) if b.slot - a.slot > CLEAR_SLOTS
+        ]
+        self._forget_the_departed(zone, {placed.face.piece for placed in row.pieces})
+        known = self._pairs.setdefault(zone, set())
+        swapped = [(a, b) for a, b in pairs if (b, a) in known and bean_of(a) != bean_of(b)]
+        self.swapped[zone] = swapped[0] if swapped else None
+        for a, b in () if swapped else pairs:
+            known.discard((b, a))
+            known.add((a, b))
+
+    def precedes(self, zone: str, card: str, other: str) -> bool:
+        return (card, other) in self._pairs.get(zone, ())
+
+    def accept(self, zone: str) -> None:
+        """The order in which the row now lies stands."""
+        self._pairs[zone], self._seen[zone] = set(), None
+        self.swapped.pop(zone, None)
+
+    def _forget_the_departed(self, zone: str, lying: set[str]) -> None:
+        """A card that has been away for long may come round again, to another place in the row."""
+        now_ns, pairs = self._history.evidence.at_ns, self._pairs.get(zone, set())
+        for card in {card for pair in pairs for card in pair}:
+            if now_ns - self._away_ns.setdefault((zone, card), now_ns) > AWAY_NS:
+                pairs -= {pair for pair in pairs if card in pair}
+                del self._away_ns[zone, card]
+            elif card in lying:
+                del self._away_ns[zone, card]

@@ -1,0 +1,1 @@
+"""Buzzers without a Pi: the real gpiozero and lgpio on a stand-in chip."""

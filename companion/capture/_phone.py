@@ -1,0 +1,94 @@
+"""Frames that a phone sends: put in order in the service, and decoded in the capture process."""
+
+import queue
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+import cv2
+import numpy as np
+
+from hardware.cameras.camera import SECOND_NS, Frame, Grey
+from hardware.status import DeviceError
+
+WAITING = "camera-phone-waiting"
+# While no game is on, a phone sends a frame every two seconds at least.
+SILENCE_S = 4.0
+# How long a frame waits for an earlier one that it has overtaken.
+OVERTAKEN_S = 0.25
+# An older frame is no use to a referee, or has a stamp from a clock that has since been reset.
+OLDEST_NS = 3 * SECOND_NS
+AHEAD_NS = SECOND_NS // 4
+READ_TIMEOUT_S = 3.0
+
+
+class PhoneFrame(NamedTuple):
+    at_ns: int
+    jpeg: bytes
+
+
+class PhoneCamera:
+    """A phone's frames as a camera, in the capture process.
+
+    `read` raises WAITING while no frames come, and may be called again.
+    """
+
+    name = "phone"
+
+    def __init__(self) -> None:
+        self.arrived: queue.SimpleQueue[PhoneFrame] = queue.SimpleQueue()
+        self._patience_s = 0.0
+
+    def read(self) -> Frame:
+        while True:
+            try:
+                at_ns, jpeg = self.arrived.get(timeout=self._patience_s)
+            except queue.Empty:
+                raise DeviceError(WAITING) from None
+            finally:
+                self._patience_s = SILENCE_S
+            grey = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
+            if grey is not None and self.arrived.empty():
+                return Frame(at_ns, cast(Grey, grey))
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+class FrameGate:
+    """Lets a phone's frames through to the capture process one at a time, in the order they were taken."""
+
+    def __init__(self, send: Callable[[PhoneFrame], bool]) -> None:
+        self._send = send
+        self._changed = threading.Condition()
+        self._number = 0
+        self._sent_ns = self._read_ns = 0
+
+    def pass_on(self, number: int, at_ns: int, jpeg: bytes) -> bool:
+        """Returns once it is read or dropped, which holds the phone to the reader's pace.
+
+        False if its stamp cannot be right.
+        """
+        now_ns = time.monotonic_ns()
+        if not now_ns - OLDEST_NS <= at_ns <= now_ns + AHEAD_NS:
+            return False
+        at_ns = min(at_ns, now_ns)
+        with self._changed:
+            self._changed.wait_for(lambda: self._number >= number - 1, OVERTAKEN_S)
+            self._changed.wait_for(lambda: self._read_ns >= self._sent_ns, READ_TIMEOUT_S)
+            if at_ns <= self._sent_ns:
+                return True
+            self._number, self._sent_ns = number, at_ns
+            self._changed.notify_all()
+        # Not under the lock, since a frozen process holds a sender until it is killed.
+        if self._send(PhoneFrame(at_ns, jpeg)):
+            with self._changed:
+                self._changed.wait_for(lambda: self._read_ns >= at_ns, READ_TIMEOUT_S)
+        self.was_read(at_ns)
+        return True
+
+    def was_read(self, at_ns: int) -> None:
+        with self._changed:
+            self._read_ns = max(self._read_ns, at_ns)
+            self._changed.notify_all()

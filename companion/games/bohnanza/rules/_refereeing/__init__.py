@@ -1,0 +1,1 @@
+"""What no rulebook has: guesses at what nobody announced or saw, and corrections."""

@@ -1,0 +1,1 @@
+"""Bubble Bomb on the phone."""

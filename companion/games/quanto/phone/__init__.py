@@ -1,0 +1,1 @@
+"""Quanto on the phone."""

@@ -1,0 +1,1 @@
+"""The rules of Quanto. `engine` offers them to the log and the pages."""

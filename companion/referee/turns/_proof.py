@@ -1,0 +1,54 @@
+"""Whether a story's foul is certain enough to tell anybody of it."""
+
+from collections.abc import Mapping
+
+from companion.games.game import Move, State
+from companion.referee.turns.costs import PRICES, Cost
+from companion.referee.turns.search import Search
+from companion.referee.turns.story import Story
+from companion.referee.turns.watcher import Told
+from companion.table.evidence import SECOND
+
+# By how much every story without a foul must be dearer, before anybody is accused of it.
+ACCUSE_MARGIN = 2.8
+# Nobody is accused this soon after the referee had to guess: the mistake may be its own.
+STEADY_NS = 10 * SECOND
+
+
+def is_proven(
+    told: Told[State, Move],
+    best: Story[State, Move],
+    costs: Mapping[Story[State, Move], float],
+    search: Search[State, Move],
+) -> bool:
+    """Every likely story has the foul, all around it is plain, and it is not the half of a legal move."""
+    assert told.foul is not None
+    clues, charge = told.explanation.clues, (told.foul.code, told.foul.seat)
+    steady = all(clue.earliest_ns - best.guessed_ns >= STEADY_NS for clue in clues)
+    if not (steady or search.watcher.speaks_for_itself(told)):
+        return False
+    if {Cost.OUT_OF_ORDER, Cost.COINCIDENCE} & {*told.explanation.costs}:
+        return False
+    moves = search.moves_of(best)
+    # Two people seldom foul one after the other, but one misread move makes it look so.
+    if any(one.foul and one.foul.seat != told.foul.seat for one in moves[moves.index(told) :]):
+        return False
+    for other, debt in best.open:
+        in_one_reach = any(
+            other.seats & clue.seats and not (other.precedes(clue) or clue.precedes(other)) for clue in clues
+        )
+        if (other.kind == "came" and debt.at_last > PRICES[Cost.PUT_BACK]) or (
+            other.kind == "left" and in_one_reach
+        ):
+            return False
+    pieces = {clue.piece for clue in clues}
+    for story, cost in costs.items():
+        charges = ((one.foul.code, one.foul.seat) for one in search.moves_of(story) if one.foul)
+        if cost < costs[best] + ACCUSE_MARGIN and charge not in charges:
+            return False
+        apart_from_it = story.cost + sum(
+            debt.at_last for clue, debt in story.open if clue.piece not in pieces
+        )
+        if apart_from_it < best.cost_at_last - PRICES[Cost.FOUL] - PRICES[Cost.PUT_BACK]:
+            return False
+    return True

@@ -1,0 +1,55 @@
+"""The questions about scores: which of two stories is right, and the count at the end."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from companion.games.display import Choice, Field, Form, Prompt
+from companion.games.game import Rules
+from companion.referee.turns.watcher import Remark, Told
+from companion.wording import Phrase, say
+
+WHICH_STORY, CHECK_SCORES = "which-story", "check-scores"
+SET_SCORE = "set-score"
+# The Taler or the refill that settles a doubt usually follows within this time.
+ASK_AFTER_S = 6.0
+MORE_POINTS_OFFERED = 20
+
+
+def differing_seats(scores: Iterable[Sequence[int]]) -> list[int]:
+    return [seat for seat, points in enumerate(zip(*scores, strict=True), 1) if len(set(points)) > 1]
+
+
+def which_story(rules: Rules[Any, Any], stories: Sequence[tuple[Sequence[Told[Any, Any]], Any]]) -> Remark:
+    """Each story is its moves and the state that they end in. The first is the best guess."""
+    scores = [rules.scores(state) for _, state in stories]
+    seats = differing_seats(scores)
+    actions = []
+    for index, (moves, _) in enumerate(stories):
+        others = {told.move for other, _ in stories if other is not moves for told in other}
+        own = [told for told in moves if told.move not in others]
+        scoring = [told for told in own if rules.scores(told.before) != rules.scores(told.after)]
+        title = say("referee.outcome", scores=_scores_of(seats, scores[index]))
+        for told in (scoring or own)[:1]:
+            title = say("referee.story", move=rules.describe(told.before, told.move), outcome=title)
+        actions.append(Form(f"story-{index}", title))
+    text = say("referee.which-story")
+    return Remark(Prompt("question", WHICH_STORY, text, None, (), tuple(actions), actions[0].id), ASK_AFTER_S)
+
+
+def check_scores(scores: Sequence[int], seats: Sequence[int], *, over: bool) -> Iterator[Remark]:
+    """After the last move, people may also let the camera count."""
+    everyone = range(1, len(scores) + 1)
+    whose = tuple(Choice(str(seat), say("referee.player", seat=seat)) for seat in everyone)
+    offered = range(max(scores) + MORE_POINTS_OFFERED + 1)
+    numbers = tuple(Choice(str(number), say("referee.number", number=number)) for number in offered)
+    fields = (Field("seat", say("referee.whose"), whose), Field("score", say("referee.score"), numbers))
+    actions = (Form("scores-right", say("common.yes")), Form(SET_SCORE, say("referee.set-score"), fields))
+    parts = _scores_of(seats, scores)
+    text = say("referee.last-count", scores=parts) if over else say("referee.check-scores", scores=parts)
+    yield Remark(Prompt("question", CHECK_SCORES, text, None, (), actions, "scores-right"))
+    for seat in seats if over else ():
+        yield Remark(Prompt("step", "spread-out", say("referee.spread-out", seat=seat), seat))
+
+
+def _scores_of(seats: Iterable[int], scores: Sequence[int]) -> list[Phrase]:
+    return [say("referee.seat-has", seat=seat, points=scores[seat - 1]) for seat in seats]

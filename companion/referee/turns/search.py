@@ -1,0 +1,89 @@
+"""Keeps the likeliest stories behind the clues, and goes back over them when hindsight changes a clue."""
+
+from typing import Generic
+
+from companion.games.game import Move, Rules, State
+from companion.referee.turns.step import Step
+from companion.referee.turns.story import Story, Teller
+from companion.referee.turns.watcher import Told, Watcher
+from companion.table.evidence import MS, SECOND
+from companion.table.history import Clue
+
+# Hindsight reaches back at least this far: longer than an arm rests, and than a Taler is late.
+HINDSIGHT_NS, HINDSIGHT_CLUES = 40 * SECOND, 40
+# Clues that follow each other this closely are taken in one step, for at most so long.
+CLOSE_NS, AT_ONCE_NS = 550 * MS, 1500 * MS
+
+
+class Search(Generic[State, Move]):
+    def __init__(self, rules: Rules[State, Move], watcher: Watcher[State, Move]) -> None:
+        self.watcher, self._history = watcher, watcher.history
+        self._teller = Teller(rules, watcher)
+        self.habits = self._teller.habits
+        self._beams: list[tuple[int, list[Story[State, Move]]]] = []
+        """The stories after so many clues. The first is the one that is settled."""
+
+    def start(self, state: State) -> None:
+        self._beams = [(0, [Story(state, None, (), 0.0, 0, None)])]
+        self._history.start_again(self.watcher.places(state))
+
+    @property
+    def stories(self) -> list[Story[State, Move]]:
+        return self._beams[-1][1]
+
+    @property
+    def settled(self) -> Story[State, Move]:
+        return self._beams[0][1][0]
+
+    def moves_of(self, story: Story[State, Move]) -> list[Told[State, Move]]:
+        """Those that are not settled."""
+        moves, told = [], story.last
+        while told is not None and told is not self.settled.last:
+            moves.append(told)
+            told = told.earlier
+        return moves[::-1]
+
+    def catch_up(self) -> bool:
+        """Take in the clues that are new or changed, and say whether there were any."""
+        clues, unchanged = self._history.clues, self._history.unchanged
+        if unchanged == len(clues) == self._beams[-1][0]:
+            return False
+        # What was seen in one frame may be reported over several, and is still one step.
+        if 0 < unchanged < len(clues) and clues[unchanged].earliest_ns <= clues[unchanged - 1].earliest_ns:
+            unchanged -= clues[unchanged].kind == "came"
+        while self._beams[-1][0] > unchanged:
+            self._beams.pop()
+        while (start := self._beams[-1][0]) < len(clues):
+            end = start + 1
+            while end < len(clues) and _is_with(clues[end], clues[end - 1], clues[start]):
+                end += 1
+            self._beams.append((end, Step(self._teller, clues[start:end], clues[:end]).run(self.stories)))
+        self._history.unchanged = len(clues)
+        return True
+
+    def ripe(self, now_ns: int) -> int:
+        """How many steps lie beyond hindsight."""
+        clues = self._history.clues
+        old = sum(now_ns - clue.latest_ns > HINDSIGHT_NS for clue in clues[:-HINDSIGHT_CLUES])
+        return sum(0 < count <= old for count, _ in self._beams)
+
+    def settle(self, best: Story[State, Move], steps: int | None = None) -> list[Story[State, Move]]:
+        """Make a story's first steps final, by default all, and return the stories that are dropped."""
+        root, steps = best, len(self._beams) - 1 if steps is None else steps
+        for _ in range(len(self._beams) - 1 - steps):
+            assert root.origin is not None
+            root = root.origin
+        for explanation in {id(t.explanation): t.explanation for t in self.moves_of(root)}.values():
+            self.habits.learn(explanation.costs)
+        before, count = self.stories, self._beams[steps][0]
+        beams = [(0, [root])]
+        for later, stories in self._beams[steps + 1 :]:
+            beams.append((later - count, [story for story in stories if story.origin in beams[-1][1]]))
+        self._beams = beams
+        self._history.forget(count)
+        self._teller.forget()
+        return [story for story in before if story not in self.stories]
+
+
+def _is_with(clue: Clue, before: Clue, first: Clue) -> bool:
+    return clue.earliest_ns <= min(before.earliest_ns + CLOSE_NS, first.earliest_ns + AT_ONCE_NS)

@@ -1,0 +1,1 @@
+"""Answers the pages' requests, on the web server's threads."""

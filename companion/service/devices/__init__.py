@@ -1,0 +1,1 @@
+"""The camera, the buzzers and the speaker as the match thread uses them."""

@@ -1,0 +1,88 @@
+"""What the camera's readings mean apart from any match: its state, lasting flaws, and the deck check."""
+
+from companion.errors.devices import advise, explain
+from companion.games.game import Setup
+from companion.games.shelf import find_game
+from companion.kit.catalogue import tag_names
+from companion.service.devices.protocols import Camera
+from companion.service.play.game_menu import shown_piece
+from companion.service.play.snapshot import CameraState, Missing, Trouble
+from companion.table.evidence import SECOND, Sighting
+from companion.table.layout import EDITIONS
+from companion.wording import Phrase
+from vision.reading import Reading
+
+# A hand that pauses is still a hand; without this the state would flicker with every frame.
+HAND_LINGERS_NS = SECOND // 2
+# A sleeve's passing glare is not worth a warning, and a warning should not blink.
+FLAW_LASTS_NS = 4 * SECOND
+FLAW_LINGERS_NS = 2 * SECOND
+DECK_CHECK_TIMEOUT_NS = 20 * 60 * SECOND
+_STATES: dict[str, CameraState] = {
+    "camera-ok": "watching",
+    "camera-starting": "starting",
+    "camera-off": "none",
+}
+
+
+class DeckCheck:
+    """Ticks off every piece that the camera reads, anywhere, so a deck can be shown a handful at a time."""
+
+    def __init__(self, setup: Setup, now_ns: int) -> None:
+        game = find_game(setup.game)
+        pieces = game.pieces(setup)
+        piece_of = {face.id: piece.id for piece in pieces for face in piece.faces}
+        self.until_ns = now_ns + DECK_CHECK_TIMEOUT_NS
+        names = (item for edition in EDITIONS for item in tag_names(game.id, edition).items())
+        self._by_tag = {tag: piece_of[name] for tag, name in names if name in piece_of}
+        self._unseen = {piece.id: shown_piece(game.id, piece) for piece in pieces}
+        self.missing = Missing(game.id, len(pieces), tuple(self._unseen.values()))
+
+    def see(self, reading: Reading) -> None:
+        for tag in reading.tags:
+            self._unseen.pop(self._by_tag.get(tag.text, ""), None)
+        if len(self._unseen) != len(self.missing.pieces):
+            self.missing = self.missing._replace(pieces=tuple(self._unseen.values()))
+
+
+class CameraMonitor:
+    def __init__(self, camera: Camera) -> None:
+        self.latest: Sighting | None = None
+        """Other threads may read this."""
+        self.deck_check: DeckCheck | None = None
+        self._camera = camera
+        self._hand_until_ns = 0
+        self._flaws: dict[str, tuple[int, int, Phrase]] = {}
+        """By code: when it was first and last seen, and the advice."""
+
+    def see(self, sighting: Sighting, *, busy: bool) -> None:
+        self.latest = sighting
+        now_ns = sighting.at_ns
+        if busy:
+            self._hand_until_ns = now_ns + HAND_LINGERS_NS
+        flaws = {code: flaw for code, flaw in self._flaws.items() if now_ns - flaw[1] < FLAW_LINGERS_NS}
+        for flaw in sighting.reading.flaws:
+            # The first words stay, or phones would be told of every decimal that changes.
+            first_ns, _, advice = flaws.get(flaw.code) or (now_ns, now_ns, advise(flaw, sighting.reading))
+            flaws[flaw.code] = first_ns, now_ns, advice
+        self._flaws = flaws
+        if self.deck_check is not None:
+            self.deck_check.see(sighting.reading)
+
+    def tick(self, now_ns: int) -> None:
+        if self.deck_check is not None and now_ns > self.deck_check.until_ns:
+            self.deck_check = None
+
+    def state(self, now_ns: int) -> CameraState:
+        state = _STATES.get(self._camera.status.code, "lost")
+        return "hand" if state == "watching" and now_ns < self._hand_until_ns else state
+
+    def troubles(self, *, playing: bool) -> list[Trouble]:
+        status = self._camera.status
+        if status.code not in _STATES:
+            return [Trouble(status.code, explain(status))]
+        return [
+            Trouble(f"picture-{code}", advice)
+            for code, (first_ns, last_ns, advice) in self._flaws.items()
+            if playing and last_ns - first_ns >= FLAW_LASTS_NS
+        ]

@@ -1,0 +1,173 @@
+"""The match on the table, shielded from faults in its referee, with ids for the prompts that are up."""
+
+import logging
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from companion.errors import CompanionError
+from companion.games.display import Board, Picks, Prompt
+from companion.log.entries import Entry, Header
+from companion.match.match import Match
+from companion.referee.referee import Outlook, Press
+from companion.service.play._guide import Guide, Lesson
+from companion.service.play.snapshot import MatchSnapshot, Trouble
+from companion.table.evidence import SECOND, Sighting
+from companion.wording import say
+
+# A referee that fails on every frame must leave the thread time for moves entered by hand.
+FRESH_START_EVERY_NS = 3 * SECOND
+FAULT_SHOWN_NS = 20 * SECOND
+_CHANGES = ("move", "adjustment", "retraction")
+
+_log = logging.getLogger(__name__)
+
+
+class Stale(CompanionError):
+    """A command came from a phone whose page was out of date."""
+
+    def __init__(self) -> None:
+        super().__init__(say("common.moved-on"))
+
+
+class CurrentMatch:
+    def __init__(self, header: Header, entries: Iterable[Entry], now_ns: int) -> None:
+        self.header = header
+        self.match = Match(header, entries)
+        self.resumed = False
+        """It was loaded at start-up, and nobody has played on."""
+        self.guide: Guide | None = None
+        self._now_ns = now_ns
+        self._failed_ns: int | None = None
+        self._fresh_start_ns = now_ns
+        self._needs_fresh_start = False
+        self._entries = tuple(self.match.ledger.entries)
+        self._prompts: dict[str, Prompt] = {}
+        self.tick(now_ns)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.match.ledger.winners)
+
+    @property
+    def hides_hands(self) -> bool:
+        return not self.finished and self.match.game.hides_hands(self.header.setup)
+
+    @property
+    def head(self) -> int:
+        return next((entry.seq for entry in reversed(self.match.ledger.entries) if entry.kind in _CHANGES), 0)
+
+    def troubles(self) -> list[Trouble]:
+        recent = self._failed_ns is not None and self._now_ns - self._failed_ns < FAULT_SHOWN_NS
+        return [Trouble("referee-failed", say("service.referee-failed"))] if recent else []
+
+    def see(self, sighting: Sighting) -> None:
+        with self._shielded():
+            self.match.see(sighting)
+
+    def press(self, press: Press) -> None:
+        with self._shielded():
+            self.match.press(press)
+
+    def tick(self, now_ns: int) -> None:
+        self._now_ns = now_ns
+        with self._shielded():
+            if self._needs_fresh_start and now_ns >= self._fresh_start_ns:
+                self._needs_fresh_start = False
+                self._fresh_start_ns = now_ns + FRESH_START_EVERY_NS
+                self.match = Match(self.header, self.match.ledger.entries)
+            self.match.tick(now_ns)
+
+    def answer(self, prompt_id: str, action_id: str, picks: Picks) -> None:
+        prompt = self._prompts.get(prompt_id)
+        if prompt is None or not any(_same(prompt, other) for other in self.outlook().prompts):
+            raise Stale
+        if action_id not in (action.id for action in prompt.actions):
+            raise Stale
+        with self.by_hand() as match:
+            match.act(action_id, picks)
+        del self._prompts[prompt_id]
+
+    @contextmanager
+    def by_hand(self) -> Iterator[Match]:
+        """The match, for a phone to change. A fault in it is a refusal, unless the change was logged."""
+        logged = len(self.match.ledger.entries)
+        try:
+            yield self.match
+        except CompanionError:
+            raise
+        except Exception as error:
+            self._fail()
+            if len(self.match.ledger.entries) == logged:
+                raise CompanionError(say("service.referee-failed")) from error
+
+    def outlook(self) -> Outlook:
+        with self._shielded():
+            return self.match.outlook()
+        with self._shielded():
+            return Outlook(self.match.ledger.rules.board(self.match.ledger.state))
+        return Outlook(Board(say("service.referee-failed")))
+
+    def take_new_entries(self) -> tuple[Entry, ...]:
+        known, entries = len(self._entries), self.match.ledger.entries
+        if len(entries) > known:
+            self._entries = tuple(entries)
+            self.resumed = False
+        return self._entries[known:]
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        """The log, as of the last `take_new_entries`."""
+        return self._entries
+
+    def snapshot(self, outlook: Outlook, pictured: frozenset[int]) -> MatchSnapshot:
+        before, self._prompts = self._prompts, {}
+        for prompt in outlook.prompts:
+            known = (key for key, old in before.items() if key not in self._prompts and _same(prompt, old))
+            self._prompts[next(known, None) or secrets.token_hex(6)] = prompt
+        ledger, undone = self.match.ledger, self.match.ledger.next_undo
+        return MatchSnapshot(
+            header=self.header,
+            seq=len(self._entries),
+            head=self.head,
+            scores=ledger.scores,
+            winners=ledger.winners,
+            outlook=outlook,
+            prompt_ids=tuple(self._prompts),
+            pictured=pictured,
+            resumed=self.resumed and not self.finished,
+            entries=self._entries,
+            lesson=self._lesson(),
+            correction=undone.text if undone and undone.kind == "retraction" else None,
+        )
+
+    def _lesson(self) -> Lesson | None:
+        with self._shielded():
+            return self.guide.follow(self.match, self._now_ns) if self.guide else None
+        return None
+
+    @contextmanager
+    def _shielded(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            self._fail()
+
+    def _fail(self) -> None:
+        """The log is sound whatever a referee did, so a new referee can take over from it."""
+        if not self.troubles():
+            _log.exception("The referee failed in match %s, and starts again from the log", self.header.id)
+        self._failed_ns = self._now_ns
+        self._needs_fresh_start = True
+
+
+def _same(one: Prompt, other: Prompt) -> bool:
+    """A prompt with nothing to answer stays the same one while its words count down."""
+    if one.actions or other.actions:
+        return (one.code, one.seat, one.text, one.actions) == (
+            other.code,
+            other.seat,
+            other.text,
+            other.actions,
+        )
+    return (one.kind, one.code, one.seat) == (other.kind, other.code, other.seat)

@@ -1,0 +1,80 @@
+"""Reads the small text files that people write, however their editor saved them."""
+
+import codecs
+import logging
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from bs4 import UnicodeDammit
+
+from companion.errors import CompanionError
+from companion.errors._reasons import place_of, reason_for
+from companion.wording import say
+
+T = TypeVar("T")
+
+# Settings and decks are a few KB, and a whole evening's presses under 100.
+LIMIT_KB = 1024
+
+# It warns of every empty or undecodable file, where `decode_text` has its own answer.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(LIMIT_KB * 1024 + 1)
+    except OSError as error:
+        reason = reason_for(error)
+        raise CompanionError(say("common.file-unreadable", path=str(path), reason=reason)) from error
+    if len(raw) > LIMIT_KB * 1024:
+        raise CompanionError(say("common.file-too-large", path=str(path), limit_kb=LIMIT_KB))
+    return decode_text(raw, str(path))
+
+
+def decode_text(raw: bytes, source: str) -> str:
+    """UTF-8, UTF-16 with its mark, or Windows' Western code page; every line then ends in a line feed."""
+    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
+    # Notepad saves an empty file as a lone UTF-16 mark, which is too short for the library to know.
+    text = "" if raw in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else decoded.unicode_markup or ""
+    if "\0" in text or (text and decoded.contains_replacement_characters):
+        raise CompanionError(say("common.file-not-text", path=source))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_toml(text: str, shape: type[T], source: str) -> T:
+    """Check TOML against a Struct with `rename="kebab"`. Keys may be in any case, with `_` for `-`."""
+    try:
+        document = _plain_keys(tomllib.loads(text), source)
+    except (ValueError, RecursionError) as error:
+        raise CompanionError(say("common.file-bad-toml", path=source, reason=reason_for(error))) from error
+    return checked(document, shape, source)
+
+
+def checked(document: object, shape: type[T], source: str) -> T:
+    """Convert plain values to `shape`; an error names the entry, counting list items from 1."""
+    try:
+        return msgspec.convert(document, shape, strict=False)
+    except msgspec.ValidationError as error:
+        # The checks of the settings word their own errors, which only a terminal shows.
+        own = error.__cause__ if type(error.__cause__) is ValueError else None
+        reason = str(own).rstrip(".") if own else reason_for(error)
+        raise CompanionError(
+            say("common.file-bad-entry", path=source, entry=place_of(error) or "/", reason=reason)
+        ) from error
+
+
+def _plain_keys(value: Any, source: str) -> Any:
+    if isinstance(value, list):
+        return [_plain_keys(item, source) for item in value]
+    if not isinstance(value, dict):
+        return value
+    plain = {}
+    for key, item in value.items():
+        name = key.lower().replace("_", "-")
+        if name in plain:
+            raise CompanionError(say("common.file-doubled-entry", path=source, entry=key))
+        plain[name] = _plain_keys(item, source)
+    return plain

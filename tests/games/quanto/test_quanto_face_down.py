@@ -1,0 +1,90 @@
+"""Captures that go face down onto the pile, and the count at the end of such a game."""
+
+import msgspec
+import pytest
+
+from companion.simulation.script import Put
+from companion.table.pieces import BACK
+from companion.wording import Words
+from tests.games.quanto.scenes import Scene, with_a_quanto_of_nine
+
+
+def scoop(scene, seat, cards, shown, over="display"):
+    if shown:
+        scene.script.hover(seat, over, 1, 0.6, showing=shown)
+    scene.script.carry(seat, {card: Put(BACK, f"seat{seat}.score") for card in cards.split()})
+
+
+def everything_told(scene):
+    entries = msgspec.json.encode(scene.match.ledger.entries).decode()
+    return entries + " ".join(Words()(prompt.text) for prompt in scene.prompts)
+
+
+def test_a_shown_card_that_fits_is_counted_and_not_named():
+    scene = Scene("3.1 5.1 9.1 12.1")
+    scoop(scene, 1, "3.1 5.1", "8.4")
+    scene.watch(6)
+    assert (scene.scores, scene.logged("foul")) == ((3, 0), [])
+    assert "8.4" not in everything_told(scene)
+
+
+def test_a_shown_card_that_does_not_fit_is_a_foul_and_its_number_stays_secret():
+    scene = Scene("3.1 5.1 9.1 12.1")
+    scoop(scene, 1, "3.1 5.1", "7.4")
+    foul = scene.watch(6)["wrong-sum"]
+    assert (Words()(foul.text), foul.seat) == ("The card that was played cannot take 3 + 5.", 1)
+    scene.match.act(foul.actions[0].id, {})
+    assert scene.scores == (3, 0)
+    assert "7.4" not in everything_told(scene)
+    assert "7.unseen" not in everything_told(scene)
+
+
+def test_a_card_that_was_shown_a_while_before_is_not_held_against_anybody():
+    scene = Scene("3.1 5.1 9.1 12.1")
+    scene.script.hover(1, "display", 1, 0.6, showing="7.4")
+    scene.script.wait(4)
+    scoop(scene, 1, "3.1 5.1", "")
+    scene.watch(6)
+    assert (scene.scores, scene.logged("foul")) == ((3, 0), [])
+
+
+def test_an_opponents_quanto_may_not_be_scooped_up_with_any_card():
+    scene = with_a_quanto_of_nine()
+    scene.script.wait(8)
+    scoop(scene, 2, "5.1 4.1", "9.4", over="seat1.quanto")
+    scene.script.carry(2, {"tile.9": Put("tile.9", "tiles", 4)})
+    assert (scene.watch(6)["bank-opponent"].seat, scene.scores) == (2, (0, 0))
+
+
+@pytest.fixture
+def ended(tmp_path):
+    """Seat 1 has taken two 7s with a card that nobody saw, and seat 2 has discarded the last card."""
+    (tmp_path / "deck.toml").write_text(
+        "hand = 1\ndisplay = 2\njokers = 0\ncards = [{ number = 7, plain = 4 }]"
+    )
+    scene = Scene("7.1 7.2", deck_file=tmp_path / "deck.toml")
+    scoop(scene, 1, "7.1 7.2", "")
+    scene.script.wait(2)
+    scene.lay(2, "7.4", "display")
+    return scene
+
+
+def test_the_last_count_waits_in_case_there_is_one_more_move(ended):
+    assert (ended.watch(2), ended.match.ledger.winners) == ({}, (1,))
+    assert ended.watch(7).keys() == {"check-scores", "spread-out"}
+
+
+@pytest.mark.parametrize(("cards", "scores"), [("7.1 7.2 7.3", (3, 0)), ("7.1 7.2", (2, 0))])
+def test_a_pile_that_is_spread_out_is_counted(ended, cards, scores):
+    ended.watch(9)
+    ended.script.carry(1, {"7.1": None, "7.2": None})
+    ended.script.wait(4)
+    ended.lay(1, cards, "seat1.catch")
+    assert (ended.watch(6), ended.scores) == ({}, scores)
+
+
+def test_tidying_up_is_no_count(ended):
+    ended.watch(9)
+    ended.lay(1, "7.4", "seat1.score")
+    assert "spread-out" in ended.watch(30)
+    assert ended.scores == (3, 0)

@@ -1,0 +1,40 @@
+"""Games in which something hard happens, as their files' names say. They are stored, so bots may change."""
+
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from companion.simulation._stored import load_script
+from companion.simulation.series import SeenGame
+
+SCENES = sorted((Path(__file__).parents[2] / "fixtures" / "scenes").glob("*/*.json.gz"))
+# A scene takes about a second for each 1,500 bytes.
+LONG_BYTES = 8000
+ABOUT_THE_SCORES_ALONE = ("a-first-harvest-that-is-put-back", "nothing-to-shuffle")
+
+
+def scene(path):
+    marks = [pytest.mark.long] * (path.stat().st_size > LONG_BYTES)
+    return pytest.param(path, id=f"{path.parent.name}/{path.name.split('.')[0]}", marks=marks)
+
+
+@pytest.mark.parametrize("path", [scene(path) for path in SCENES])
+def test_a_stored_scene_is_refereed_rightly(path):
+    script, seed = load_script(path)
+    tally, match, _ = SeenGame(script, seed).referee()
+    assert (match.ledger.scores, tally.false_fouls, tally.unfinished) == (script.scores, 0, 0)
+    if not path.name.startswith(ABOUT_THE_SCORES_ALONE):
+        assert tally.visible_caught == tally.fouls_visible
+        assert tally.questions <= 2
+    if script.setup.game == "quanto":
+        assert named_before_they_were_laid(script, match) == []
+
+
+def named_before_they_were_laid(script, match):
+    laid_ms = {card: gesture.start_s * 1000 for gesture in reversed(script.gestures) for card in gesture.puts}
+    logged = [(entry.at_ms, msgspec.json.encode(entry).decode()) for entry in match.ledger.entries]
+    cards = laid_ms.keys() - script.laid_out.keys()
+    return [
+        card for card in cards if any(at_ms < laid_ms[card] and f'"{card}"' in text for at_ms, text in logged)
+    ]

@@ -1,0 +1,73 @@
+"""The clues that the turn referee works from, in short scenes with arms."""
+
+from companion.simulation import trial
+from companion.simulation.script import Put
+from companion.simulation.stage import Stage
+from companion.table.history import History
+from companion.table.pieces import BACK
+from tests.games.quanto.scenes import Scene
+
+
+def history_of(scene, *kinds):
+    scene.script.wait(2)
+    stage, history = Stage(scene.script), History(lambda kind, _zone: kind in kinds)
+    for sighting in trial.events(stage, trial.by_geometry(stage, flawless=True), 8.0):
+        history.follow(scene.match.table.see(sighting))
+    return history
+
+
+def clues_of(scene, *kinds):
+    """Those after the set-up."""
+    return [clue for clue in history_of(scene, *kinds).clues if clue.latest_ns > 1e9]
+
+
+def test_a_card_that_is_carried_leaves_one_zone_and_comes_to_another():
+    scene = Scene("3.1 4.1")
+    scene.lay(2, "4.1", "seat2.catch")
+    clues = clues_of(scene, "came", "left")
+    assert [(c.kind, c.piece, c.zone) for c in clues] == [
+        ("left", "4.1", "display"),
+        ("came", "4.1", "seat2.catch"),
+    ]
+
+
+def test_a_card_that_is_put_back_leaves_no_clue():
+    scene = Scene("3.1 4.1")
+    scene.lay(2, "4.1", "seat2.catch", then_s=3)
+    scene.lay(2, "4.1", "display", 1)
+    assert clues_of(scene, "came", "left") == []
+
+
+def test_an_arm_tells_whose_card_it_lays():
+    scene = Scene("3.1 4.1")
+    scene.lay(1, "5.1", "display", 2)
+    scene.lay(2, "6.1", "display", 3)
+    assert [(clue.piece, clue.seats) for clue in clues_of(scene, "came")] == [("5.1", {1}), ("6.1", {2})]
+
+
+def test_a_face_down_pile_is_nudged_when_a_card_is_added():
+    scene = Scene("3.1 4.1")
+    for card in ("3.1", "4.1"):
+        scene.script.carry(1, {card: Put(BACK, "seat1.score", off_mm=(0, 3.0 * (card == "4.1")))})
+        scene.script.wait(2)
+    assert [clue.zone for clue in clues_of(scene, "nudged")] == ["seat1.score"] * 2
+
+
+def test_an_arm_is_its_owners_on_the_way_home_too():
+    scene = Scene("3.1 4.1", players=4)
+    for seat, card in ((1, "3.1"), (3, "4.1")):
+        scene.lay(seat, card, f"seat{seat}.catch", then_s=2)
+    assert [(clue.piece, clue.seats) for clue in clues_of(scene, "came")] == [("3.1", {1}), ("4.1", {3})]
+
+
+def test_it_tells_whether_a_hand_came_from_the_deck():
+    scene = Scene("3.1")
+    for turn, card in enumerate(("4.1", "5.1", "6.1")):
+        deck = Put(BACK, "deck", off_mm=(3.0 * (turn % 2), 0))
+        scene.script.carry(1, {"deck": deck})
+        scene.lay(1, card, "display", turn + 1, then_s=4)
+    scene.lay(2, "7.1", "display", 4)
+    history = history_of(scene, "came", "nudged")
+    laid = [clue for clue in history.clues if clue.kind == "came"][-2:]
+    assert [(clue.piece, history.came_by("deck", clue)) for clue in laid] == [("6.1", True), ("7.1", False)]
+    assert history.came_by("seat1.score", laid[0]) is None

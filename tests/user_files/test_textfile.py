@@ -1,0 +1,50 @@
+import codecs
+import errno
+
+import pytest
+
+from companion.errors import CompanionError
+from companion.errors._reasons import reason_for
+from companion.games.shelf import set_up
+from companion.user_files.textfile import decode_text
+from companion.wording import Words
+
+
+@pytest.mark.parametrize("text", ["", "ü", "Zoë „x“ 5 €\nb\n", "# coding: koi8-r\nß"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_reads_the_same_however_it_was_saved(text, encoding, caplog):
+    assert decode_text(text.replace("\n", "\r\n").encode(encoding), "f") == text
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    "raw", [b"\x89PNG\r\n\x1a\n\0\0", "a = 1".encode("utf-16-le"), codecs.BOM_UTF16_LE + bytes(4)]
+)
+def test_what_is_not_text_is_refused(raw):
+    with pytest.raises(CompanionError, match="not a text file"):
+        decode_text(raw, "f")
+
+
+@pytest.mark.parametrize(
+    ("text", "german"),
+    [
+        ("points-to-win = 9,5", "Zeile 1, Spalte 18 ist nicht lesbar"),
+        ("points-to-win = [", "der Inhalt bricht ab"),
+        ("points-to-win = 1\npoints-to-win = 2\n", "Zeile 2 legt etwas zum zweiten Mal fest"),
+        ("points-to-win = 'nine'", "points-to-win: hier gehört eine ganze Zahl hin"),
+        ("points-to-win = -1", "der Wert muss >= 1 sein"),
+        ("pointz = 1", "die Angabe „pointz“ ist unbekannt"),
+    ],
+)
+def test_a_mistake_in_a_deck_file_is_explained_in_german(tmp_path, text, german):
+    (tmp_path / "deck.toml").write_text(text)
+    with pytest.raises(CompanionError) as refused:
+        set_up("bubble-bomb", deck_file=tmp_path / "deck.toml")
+    assert german in Words("de")(refused.value.phrase)
+
+
+@pytest.mark.parametrize(
+    ("code", "german"), [(errno.EACCES, "keine Berechtigung"), (errno.ELOOP, "Systemfehler ELOOP")]
+)
+def test_the_system_s_errors_are_worded_in_german(code, german):
+    assert Words("de")(reason_for(OSError(code, "English"))) == german

@@ -1,0 +1,63 @@
+// The rules: on one screen for the game that is on, and with pictures for any game.
+
+import { Fetched } from "../core/api.js";
+import { app, range, t } from "../core/app.js";
+import { h } from "../core/dom.js";
+import { fold, message, oneOf, pending } from "../parts/controls.js";
+import { defaults, gameCards, games, shelf, stepOf, stepOptions } from "../parts/games.js";
+import { icon } from "../parts/icons.js";
+import { rulebook } from "../parts/rulebook.js";
+
+// How far text may shrink to fit one screen.
+const SMALLEST = 0.8;
+
+export function rulesScreen() {
+  return () => {
+    const { play, joined } = app.state;
+    if (!play) {
+      const choice = joined && [h("h2.ask", t("rules.which-game")), gameCards("learn")];
+      return { title: t("tab.rules"), content: choice || message("🎲", t("table.no-game")) };
+    }
+    return {
+      title: play.title,
+      smallest: SMALLEST,
+      content: [
+        joined && h("a.button.slim", { href: `#/learn/${play.game}` }, icon("rules"), t("rules.pictures")),
+        h(
+          "ol.card.aid",
+          play.aid.map((rule) => h("li", rule)),
+        ),
+      ],
+    };
+  };
+}
+
+export function learnScreen(gameId) {
+  const fetched = new Fetched();
+  const play = app.state.play?.game === gameId ? app.state.play : null;
+  let players = play?.players.length;
+  let options = play && { ...play.options };
+  return () => {
+    const game = games()?.find((each) => each.id === gameId);
+    const frame = { title: game?.title ?? t("tab.rules"), back: "rules" };
+    if (!game) return { ...frame, content: games() ? message("🙈", t("error.missing")) : pending(shelf) };
+    players ??= Math.ceil((game.least + game.most) / 2);
+    options ??= defaults(game);
+    const counts = range(game.least, game.most).map((value) => ({ value, label: value }));
+    const steps = game.steps_up.map((step, value) => ({ value, label: step.label }));
+    const step = stepOf(game, options);
+    const choose = (index) => Object.assign(options, stepOptions(game, game.steps_up[index]));
+    return {
+      ...frame,
+      content: [
+        fold(
+          [t("rules.for", { count: players }), step >= 0 && h("small", steps[step].label)],
+          oneOf(t("rules.how-many"), counts, players, (count) => (players = count)),
+          steps.length > 0 && oneOf(t("start.how"), steps, step, choose, { stacked: true }),
+        ),
+        rulebook(fetched, game.id, players, options),
+        !play && h("a.button.primary", { href: `#/start/${game.id}` }, t("start.go")),
+      ],
+    };
+  };
+}
