@@ -60,6 +60,8 @@ def _table_differs(prompt: Prompt, match: Match, script: Script, seconds: float)
 def _check_scores(prompt: Prompt, match: Match, script: Script, seconds: float) -> Answer:
     if _is_in_mid_move(script, seconds):
         return None
+    if seconds < script.ended_s and any(action.id == "still-playing" for action in prompt.actions):
+        return "still-playing", {}
     for seat, (shown, true) in enumerate(zip(match.ledger.scores, script.scores_at(seconds), strict=True), 1):
         picks = {"seat": [str(seat)], "score": [str(true)]}
         if shown != true:

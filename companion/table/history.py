@@ -92,6 +92,8 @@ class History:
         """Whether a piece that comes back to its place undoes its move. Not so when people tidy up."""
         self.longest_absence_ns = math.inf
         """A piece that comes back after longer than this is laid anew, as a card from a hand may be."""
+        self.one_way: tuple[str, ...] = ()
+        """Zones that nothing is put back into: a card that comes again has come round, and is laid anew."""
         self.forgotten_ns = 0
         """The clues go back to this time."""
         self._wanted = wanted
@@ -309,7 +311,7 @@ class History:
         if start is None or (start == len(own) - 1 and _lies_as_before(own[start], came)):
             return start
         longest_ns = self.longest_absence_ns if self.takes_back else FIDGET_NS
-        if came.earliest_ns - own[start].latest_ns > longest_ns:
+        if came.zone in self.one_way or came.earliest_ns - own[start].latest_ns > longest_ns:
             return None
         hops = [b.earliest_ns - a.latest_ns for a, b in pairwise((*own[start:], came)) if a.kind == "left"]
         return start if len(hops) == 1 or (len(hops) == 2 and max(hops) < CARRIED_NS) else None

@@ -27,11 +27,15 @@ def is_proven(
     steady = all(clue.earliest_ns - best.guessed_ns >= STEADY_NS for clue in clues)
     if not (steady or search.watcher.speaks_for_itself(told)):
         return False
-    if {Cost.OUT_OF_ORDER, Cost.COINCIDENCE} & {*told.explanation.costs}:
-        return False
     moves = search.moves_of(best)
+    since = moves[moves.index(told) :]
+    # A move that is told late may be the one that made this legal.
+    if Cost.COINCIDENCE in told.explanation.costs or any(
+        Cost.OUT_OF_ORDER in one.explanation.costs for one in since
+    ):
+        return False
     # Two people seldom foul one after the other, but one misread move makes it look so.
-    if any(one.foul and one.foul.seat != told.foul.seat for one in moves[moves.index(told) :]):
+    if any(one.foul and one.foul.seat != told.foul.seat for one in since):
         return False
     for other, debt in best.open:
         in_one_reach = any(

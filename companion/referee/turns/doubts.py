@@ -9,7 +9,7 @@ from companion.referee.turns.watcher import Remark, Told
 from companion.wording import Phrase, say
 
 WHICH_STORY, CHECK_SCORES = "which-story", "check-scores"
-SET_SCORE = "set-score"
+SET_SCORE, STILL_PLAYING = "set-score", "still-playing"
 # The Taler or the refill that settles a doubt usually follows within this time.
 ASK_AFTER_S = 6.0
 MORE_POINTS_OFFERED = 20
@@ -36,14 +36,20 @@ def which_story(rules: Rules[Any, Any], stories: Sequence[tuple[Sequence[Told[An
     return Remark(Prompt("question", WHICH_STORY, text, None, (), tuple(actions), actions[0].id), ASK_AFTER_S)
 
 
-def check_scores(scores: Sequence[int], seats: Sequence[int], *, over: bool) -> Iterator[Remark]:
-    """After the last move, people may also let the camera count."""
+def check_scores(
+    scores: Sequence[int], seats: Sequence[int], *, over: bool, may_go_on: bool = False
+) -> Iterator[Remark]:
+    """After the last move, people may also let the camera count, or say that it was not the last."""
     everyone = range(1, len(scores) + 1)
     whose = tuple(Choice(str(seat), say("referee.player", seat=seat)) for seat in everyone)
     offered = range(max(scores) + MORE_POINTS_OFFERED + 1)
     numbers = tuple(Choice(str(number), say("referee.number", number=number)) for number in offered)
     fields = (Field("seat", say("referee.whose"), whose), Field("score", say("referee.score"), numbers))
-    actions = (Form("scores-right", say("common.yes")), Form(SET_SCORE, say("referee.set-score"), fields))
+    actions = (
+        Form("scores-right", say("common.yes")),
+        Form(SET_SCORE, say("referee.set-score"), fields),
+        *[Form(STILL_PLAYING, say("referee.still-playing"))] * may_go_on,
+    )
     parts = _scores_of(seats, scores)
     text = say("referee.last-count", scores=parts) if over else say("referee.check-scores", scores=parts)
     yield Remark(Prompt("question", CHECK_SCORES, text, None, (), actions, "scores-right"))

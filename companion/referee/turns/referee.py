@@ -16,7 +16,7 @@ from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.prompts import AS_IT_LIES, NEVER_NS, Prompter, with_ways_out
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
-from companion.referee.turns.watcher import Remark, Told, Watcher
+from companion.referee.turns.watcher import Remark, Told, Watcher, seat_and_name
 from companion.table.evidence import MS, SECOND, Evidence
 from companion.wording import say
 
@@ -39,7 +39,8 @@ MOST_CALLED = 16
 SETTLED_AT_ONCE = 6
 # The end stays provisional for this long, so that one more move still counts.
 END_IS_FINAL_S = 20.0
-# One more move mostly comes within this time, so the last count waits for it.
+# One more move mostly comes within this time, so the last count waits for it, and so does an end that
+# no card shows.
 LAST_MOVE_NS = 7 * SECOND
 # Costs change with time alone, quickly at first. Nothing does after the last of these.
 THINK_EVERY_NS = ((6 * SECOND, 400 * MS), (60 * SECOND, SECOND))
@@ -48,7 +49,7 @@ _LOST, _UNDONE = "table-differs", "undone"
 
 
 class CardReferee(Generic[State, Move]):
-    """The log holds the best story, up to its first foul that does not stand."""
+    """The log holds the best story, up to its first move that must wait."""
 
     def __init__(
         self, ledger: Ledger[State, Move], watcher: Watcher[State, Move], *, calls_fouls: bool = True
@@ -152,13 +153,12 @@ class CardReferee(Generic[State, Move]):
         now_ns = NEVER_NS if self._ended else self._now_ns
         costs = {s: s.cost_now(now_ns) + self._watcher.strain(s.state, still_s) for s in self.search.stories}
         best = self._best = self._choose(costs)
-        moves = self.search.moves_of(best)
-        self._publish(moves)
-        over = bool(self._rules.winners(best.state))
+        moves, over = self.search.moves_of(best), best.over
         ending = best.state if over else None
         if ending != self._ending and (moves or not over or self._ending is None):
             self._over_ns = self._now_ns
         self._ending = ending
+        self._publish(moves)
         self._rivals = self._near(best, costs, ASK_MARGIN)[:MOST_RIVALS]
         if over and moves and (self._ended or self._now_ns - self._over_ns >= END_IS_FINAL_S * SECOND):
             self._settle(best)
@@ -167,13 +167,17 @@ class CardReferee(Generic[State, Move]):
         self._history.takes_back = not over
         if not over:
             self._count.play_goes_on(best.state)
-        elif self._count.waiting is None and (self._ended or self._now_ns - self._over_ns >= LAST_MOVE_NS):
+        elif self._count.waiting is None and not self._awaits_a_last_move:
             self._begin_the_last_count(best, costs)
         elif self._count_under_the_camera():
             return
         self._prompter.hold(self._remarks(best, costs, still_s), self._now_ns)
         steps_ns = (step for until, step in THINK_EVERY_NS if still_ns < until)
         self._wake_ns = min(self._prompter.next_ns, self._now_ns + next(steps_ns, NEVER_NS))
+
+    @property
+    def _awaits_a_last_move(self) -> bool:
+        return not self._ended and self._now_ns - self._over_ns < LAST_MOVE_NS
 
     def _choose(self, costs: dict[Story[State, Move], float]) -> Story[State, Move]:
         least = min(costs.values())
@@ -197,10 +201,18 @@ class CardReferee(Generic[State, Move]):
         later.discard(id(moves[index].explanation))
         return not self._calls_fouls or len(later) >= (1 if self._ended else MOVES_PAST_A_FOUL)
 
+    def _must_wait(self, moves: Sequence[Told[State, Move]], index: int) -> bool:
+        """A foul may be put right, and what looks like the end may be a pause."""
+        told = moves[index]
+        if told.foul:
+            return not self._stands(moves, index)
+        ends = bool(self._rules.winners(told.after)) and not self._rules.winners(told.before)
+        return ends and not told.explanation.clues and self._awaits_a_last_move
+
     def _publish(self, moves: Sequence[Told[State, Move]], final: int = 0) -> None:
         """Log the moves, and commit the first few. A foul among those stands, whatever follows it."""
-        fouls = (i for i, told in enumerate(moves) if told.foul and i >= final and not self._stands(moves, i))
-        shown = moves[: next(fouls, len(moves))]
+        waiting = (index for index in range(final, len(moves)) if self._must_wait(moves, index))
+        shown = moves[: next(waiting, len(moves))]
         steps = [Step(told.move, told.foul is not None, self._is_unchecked(told)) for told in shown]
         if steps != self._logged:
             self._ledger.propose(steps)
@@ -241,11 +253,13 @@ class CardReferee(Generic[State, Move]):
                 doubted.update(filter(None, [self._rules.mover(told.move)]))
 
     def _begin_the_last_count(self, best: Story[State, Move], costs: dict[Story[State, Move], float]) -> None:
-        ended = {story: cost for story, cost in costs.items() if self._rules.winners(story.state)}
+        ended = {story: cost for story, cost in costs.items() if story.over}
         moves, blind = self.search.moves_of(best), self._watcher.BLIND
         self._note_doubts(best, ended, moves, best.doubts.items() - self.search.settled.doubts.items())
         if any(debt.at_last >= PRICES[Cost.FOUL] for _, debt in best.open):
             self._count.doubted.update(self._seats)
+        gone = (c for c, debt in best.open if c.kind == "left" and debt.at_last >= PRICES[Cost.UNUSUAL])
+        self._count.doubted.update(seat_and_name(clue.zone)[0] for clue in gone)
         recent = {id(told.explanation): told.explanation.costs for told in moves}
         guesses = self.search.habits.count(blind) + sum(c in blind for each in recent.values() for c in each)
         self._count.begin(best.state, guesses, self._over_ns)
@@ -267,18 +281,18 @@ class CardReferee(Generic[State, Move]):
         if self._scores_asked:
             yield from doubts.check_scores(scores, self._seats, over=False)
         elif over and self._count.waiting:
-            yield from doubts.check_scores(scores, self._count.waiting, over=True)
-        remarks = [
-            *self._fouls(best, moves, costs),
-            *self._watcher.remarks(best.state, [c for c, _ in best.open], still_s),
-        ]
+            may_go_on = not all(story.over for story in costs)
+            yield from doubts.check_scores(scores, self._count.waiting, over=True, may_go_on=may_go_on)
+        remarks = [*self._fouls(best, moves, costs)]
+        if over or not best.over:
+            remarks += self._watcher.remarks(best.state, [clue for clue, _ in best.open], still_s)
         for remark in remarks:
             if self._calls_fouls or remark.prompt.kind != "foul":
                 yield with_ways_out(remark)
-        if self._rivals and not over:
+        if self._rivals and not best.over:
             stories = (best, *self._rivals)
             yield doubts.which_story(self._rules, [(self.search.moves_of(s), s.state) for s in stories])
-        if moves and Cost.UNEXPLAINED in moves[-1].explanation.costs and not over and self._calls_fouls:
+        if moves and Cost.UNEXPLAINED in moves[-1].explanation.costs and not best.over and self._calls_fouls:
             actions = (AS_IT_LIES, Form("put-back", say("referee.put-back")))
             lost = Prompt("question", _LOST, say("referee.table-differs"), None, (), actions, AS_IT_LIES.id)
             yield Remark(lost, doubts.ASK_AFTER_S)
@@ -321,6 +335,10 @@ class CardReferee(Generic[State, Move]):
         elif action_id == "carry-on":
             self._undone = False
             self._start_again()
+        elif action_id == doubts.STILL_PLAYING:
+            in_play = (story for story in self.search.stories if not story.over)
+            self._commit(min(in_play, key=lambda story: story.cost_now(self._now_ns), default=None))
+            self._prompter.forget(prompt.code, prompt.seat)
         elif prompt.code == doubts.CHECK_SCORES:
             self._commit()
             self._scores_asked = False

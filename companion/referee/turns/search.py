@@ -17,14 +17,14 @@ CLOSE_NS, AT_ONCE_NS = 550 * MS, 1500 * MS
 
 class Search(Generic[State, Move]):
     def __init__(self, rules: Rules[State, Move], watcher: Watcher[State, Move]) -> None:
-        self.watcher, self._history = watcher, watcher.history
+        self._rules, self.watcher, self._history = rules, watcher, watcher.history
         self._teller = Teller(rules, watcher)
         self.habits = self._teller.habits
         self._beams: list[tuple[int, list[Story[State, Move]]]] = []
         """The stories after so many clues. The first is the one that is settled."""
 
     def start(self, state: State) -> None:
-        self._beams = [(0, [Story(state, None, (), 0.0, 0, None)])]
+        self._beams = [(0, [Story(state, None, (), 0.0, 0, None, over=bool(self._rules.winners(state)))])]
         self._history.start_again(self.watcher.places(state))
 
     @property

@@ -60,7 +60,7 @@ class Step(Generic[State, Move]):
                 self._beats.append(clue)
         self._ages: dict[Clue, int] = {}
         self._found: dict[Hashable, tuple[Story[State, Move], _Price]] = {}
-        self._least = _Price(math.inf, math.inf)
+        self._least = self._least_in_play = _Price(math.inf, math.inf)
         self._queue: list[tuple[float, int, Hashable]] = []
         self._grown: set[tuple[Hashable, float]] = set()
         self._order = count()
@@ -85,11 +85,11 @@ class Step(Generic[State, Move]):
         self._work, most_work = 0, self._effort * (MOST_WORK + WORK_PER_CLUE * len(self._facts) ** 1.3)
         while self._queue and self._work < most_work:
             story, price = self._found[heapq.heappop(self._queue)[2]]
-            if self._behind(price.soon, self._hoped(story)) <= MARGIN:
+            if self._behind(story, price.soon, self._hoped(story)) <= MARGIN:
                 self._grow(story)
-        ranked = sorted(self._found.values(), key=lambda entry: self._behind(*entry[1]))
-        near = [story for story, price in ranked if self._behind(*price) <= MARGIN]
-        return near[: MOST_STORIES * self._effort]
+        behind = {story: self._behind(story, *price) for story, price in self._found.values()}
+        near = [story for story in behind if behind[story] <= MARGIN]
+        return sorted(near, key=behind.__getitem__)[: MOST_STORIES * self._effort]
 
     def _grow(self, story: Story[State, Move]) -> Story[State, Move] | None:
         """Keeps the story's continuations, and gives the most promising one."""
@@ -121,7 +121,7 @@ class Step(Generic[State, Move]):
         pieces = {clue.piece for clue in explanation.clues}
         rest = {clue: debts[clue] for clue in debts if clue.piece not in pieces} if pieces else {}
         hoped = cost + sum(debt for clue, debt in rest.items() if clue not in self._in_the_photo)
-        return self._behind(cost + _together(rest.values()), hoped) <= MARGIN
+        return self._behind(story, cost + _together(rest.values()), hoped) <= MARGIN
 
     def _hoped(self, story: Story[State, Move]) -> float:
         return story.cost + sum(debt.at_last for clue, debt in story.open if clue not in self._in_the_photo)
@@ -137,7 +137,7 @@ class Step(Generic[State, Move]):
     def _keep(self, story: Story[State, Move], *, later: bool) -> None:
         """With `later`, it is also queued to be continued."""
         soon = story.cost + _together([self._debt(story, clue, debt) for clue, debt in story.open])
-        if self._behind(soon, self._hoped(story)) > MARGIN:
+        if self._behind(story, soon, self._hoped(story)) > MARGIN:
             return
         key, price = self._key(story), _Price(soon, story.cost_at_last)
         old = self._found.get(key)
@@ -146,12 +146,18 @@ class Step(Generic[State, Move]):
             return
         self._found[key] = self._teller.merged(story, old[0]) if old else story, price
         self._least = _Price(*map(min, self._least, price))
+        if not story.over:
+            self._least_in_play = _Price(*map(min, self._least_in_play, price))
         if later:
             heapq.heappush(self._queue, (_promise(story), next(self._order), key))
 
-    def _behind(self, soon: float, at_last: float) -> float:
-        """A story counts as near the best if it is so with its open clues soon explained, or never."""
-        return min(soon - self._least.soon, at_last - self._least.at_last)
+    def _behind(self, story: Story[State, Move], soon: float, at_last: float) -> float:
+        """A story counts as near the best if it is so with its open clues soon explained, or never.
+
+        One that has ended can explain nothing more, so it never crowds out those in which play goes on.
+        """
+        least = self._least if story.over else self._least_in_play
+        return min(soon - least.soon, at_last - least.at_last)
 
     def _debt(self, story: Story[State, Move], clue: Clue, debt: Debt) -> float:
         overtaken = PRICES[Cost.OUT_OF_ORDER] if clue.latest_ns < story.reached_ns else 0.0

@@ -35,6 +35,7 @@ class Story(Generic[State, Move]):
     """When it last had to assume something odd, apart from a foul."""
     doubts: Mapping[int, float] = field(default_factory=dict)
     """By seat: how much dearer the nearest story was that came to the same table with another score."""
+    over: bool = False
 
     @property
     def cost_at_last(self) -> float:
@@ -87,6 +88,7 @@ class Teller(Generic[State, Move]):
             story,
             story.guessed_ns,
             story.doubts,
+            story.over,
         )
 
     def explained(self, story: Story[State, Move], explanation: Explanation) -> Story[State, Move] | None:
@@ -121,9 +123,8 @@ class Teller(Generic[State, Move]):
         guessed_ns = story.guessed_ns
         if Cost.FOUL not in costs and not ODD.isdisjoint(costs):
             guessed_ns = max(guessed_ns, reached_ns, *(clue.latest_ns for clue in clues))
-        return Story(
-            state, last, rest, story.cost + self.price(costs), reached_ns, story.origin, guessed_ns, doubts
-        )
+        cost, over = story.cost + self.price(costs), bool(self._rules.winners(state))
+        return Story(state, last, rest, cost, reached_ns, story.origin, guessed_ns, doubts, over)
 
     def written_off(self, story: Story[State, Move], clue: Clue, debt: Debt) -> Story[State, Move]:
         if all(clue is not other for other, _ in story.open):

@@ -16,6 +16,8 @@ from companion.table.history import History
 
 # Some take their Talers first, and scoop the beans up afterwards.
 TALER_FIRST_S = 4.5
+# Most take it straight afterwards, and it tells that a harvest was larger than it looked.
+TALER_NEXT_S = 4.0
 # A row that lacks more cards than this is still being dealt.
 MOST_HIDDEN_IN_A_DEAL = 2
 # These fouls are one card too many, or too few, in a step of the turn. The others are none in another's turn.
@@ -40,8 +42,10 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
             return math.inf  # It may be an offer that was withdrawn.
         case Draw() if _came_from_the_deck(told, move.cards[0]):
             return math.inf
-        case Harvest() if _may_have_had_more(state, move, history):
+        case Harvest() if _may_have_had_more(state, move, history) or _was_paid(told, move, history):
             return math.inf
+        case Harvest():
+            return TALER_NEXT_S
         case Pocket():
             return _of_a_taler(variant, state, move.seat, history)
     return FOUL_AFTER_S
@@ -58,9 +62,15 @@ def _is_counted_for_sure(told: Told[State, Move]) -> bool:
         old, new = one.before.turn, one.after.turn
         counted = (old.planted, old.revealed, old.drawn) != (new.planted, new.revealed, new.drawn)
         after_a_draw = new.drawn and isinstance(one.move, Plant) and one.move.seat == told.before.turn.seat
-        past_the_offer = new.revealed > old.revealed and not isinstance(one.move, Reveal)
-        guessed = isinstance(one.move, Uncover) or (counted and _GUESSED & {*one.explanation.costs})
-        if guessed or after_a_draw or (past_the_offer and (hidden or one is told)):
+        revealed = old.revealed if old.number == new.number else 0
+        past_the_offer = new.revealed > revealed and not isinstance(one.move, Reveal)
+        shown = {clue.piece for clue in one.explanation.clues if clue.kind == "came"}
+        buried = isinstance(one.move, Plant) and one.move.card not in shown
+        guessed = isinstance(one.move, Uncover) or (
+            counted and (buried or _GUESSED & {*one.explanation.costs})
+        )
+        doubtful = hidden or one is told or isinstance(one.move, Harvest)
+        if guessed or after_a_draw or (past_the_offer and doubtful):
             return False
     return True
 
@@ -84,6 +94,12 @@ def _may_have_had_more(state: State, move: Harvest, history: History) -> bool:
         bean_of(card) in beans and not history.shows(card, Place("field", move.seat, field).zone)
         for card, field in tops
     )
+
+
+def _was_paid(told: Told[State, Move], move: Harvest, history: History) -> bool:
+    since_ns = min(clue.earliest_ns for clue in told.explanation.clues)
+    talers = Place("talers", move.seat).zone
+    return any(clue.zone == talers and clue.earliest_ns > since_ns for clue in history.clues)
 
 
 def _of_a_taler(variant: Variant, state: State, seat: int, history: History) -> float:

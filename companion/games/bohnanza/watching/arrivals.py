@@ -132,10 +132,9 @@ def _planted(case: Case, clue: Clue, field: Place, trail: tuple[Clue, ...]) -> I
     gone = (
         case.trails[other][0] for other in run if other in case.trails and bean_of(other) == bean_of(card)
     )
-    too_late = any(
-        one.kind == "left" and one.sure and one.latest_ns < clue.earliest_ns - SECOND for one in gone
-    )
-    yield from case.explain(card, field, (plant,), trail, (Cost.COINCIDENCE,) * too_late, thin=not clue.sure)
+    earlier = [one for one in gone if one.kind == "left" and one.latest_ns < clue.earliest_ns - SECOND]
+    late = (Cost.COINCIDENCE,) if any(one.sure for one in earlier) else (Cost.STACKED,) * bool(earlier)
+    yield from case.explain(card, field, (plant,), trail, late, thin=not clue.sure)
     for other in case.in_the_air(bean_of(card), clue.latest_ns)[:2]:
         # Of two cards that are laid together, the upper one may hide the other's tag.
         if other not in case.arrivals and case.place(other) != DECK:

@@ -36,7 +36,7 @@ from companion.games.display import Picks
 from companion.games.game import Setup
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.watcher import Debt, Explanation, Remark, Told, Watcher
-from companion.table.evidence import Evidence
+from companion.table.evidence import SECOND, Evidence
 from companion.table.history import Clue, Kind
 
 FREE = Debt(0.0, 0.0)
@@ -48,6 +48,8 @@ IN_THE_AIR, UNDER_ANOTHER = Debt(0.5, 4.0), Debt(0.1, 0.3)
 # But nothing leaves a field for long except in a harvest.
 OFF_A_FIELD = Debt(0.5, 6.0)
 TIDYING = Debt(0.7, 0.7)
+# Few begin to tidy up this soon after the last card is planted, and many harvest.
+HASTY_NS, HASTY = 4 * SECOND, Debt(0.5, PRICES[Cost.UNUSUAL])
 # Talers are often late or piled, so one too few says little.
 TALER_SHORT = 1.5
 # After the last reveal there may be one more trade, for this long.
@@ -65,6 +67,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
         super().__init__()
         self._variant = variant_of(setup)
         self._seats = setup.seats
+        self.history.one_way = (DISCARD.zone,)
         self._rows = Rows(self.history)
         self._remarks = Remarks(self._variant, self.history, self._rows)
 
@@ -126,8 +129,10 @@ class BohnanzaWatcher(Watcher[State, Move]):
             return FREE if clue.kind == "came" else None
         tidying = state.over and clue.latest_ns >= self._planted_ns(state)
         if clue.kind != "came":
-            if place != zone or tidying or zone == DISCARD:
+            if place != zone or zone == DISCARD:
                 return None
+            if tidying:
+                return HASTY if self._is_hasty(state, clue) else None
             under = clue.kind == "covered" or (zone.field and self._lay_under_another(state, zone, clue))
             under = under and not (zone.field and clue.sure)
             return UNDER_ANOTHER if under else OFF_A_FIELD if zone.field else IN_THE_AIR
@@ -144,6 +149,12 @@ class BohnanzaWatcher(Watcher[State, Move]):
         if is_a_stop(place, zone):
             return FREE
         return DISCARDED if zone == DISCARD else LAID if clue.sure else IN_THE_AIR
+
+    def _is_hasty(self, state: State, clue: Clue) -> bool:
+        """Whether a card that the last harvest counts on its field left there straight after the end."""
+        field = place_named(clue.zone)
+        taken = clue.kind == "left" and field.field and whereabouts(state).get(clue.piece) == field
+        return bool(taken) and clue.earliest_ns - HASTY_NS < self._planted_ns(state) <= clue.latest_ns
 
     def _lay_under_another(self, state: State, field: Place, clue: Clue) -> bool:
         cards = planted_on(state, field)
@@ -310,8 +321,10 @@ class BohnanzaWatcher(Watcher[State, Move]):
     def confirms(self, state: State, seat: int) -> bool:
         count = self.history.backs.get(Place("talers", seat).zone, 0)
         unlaid = last_harvest(self._variant, state.seat(seat)) if state.over else 0
+        own = (clue for clue in self.history.clues if place_named(clue.zone).seat == seat)
         return (
-            (count > 0 or not state.seat(seat).crop)
+            not (state.over and any(self._is_hasty(state, clue) for clue in own))
+            and (count > 0 or not state.seat(seat).crop)
             and not state.seat(seat).unearned
             and surplus(self.history, state, seat, count + unlaid) == 0
         )

@@ -44,11 +44,13 @@ def patience_s(told: Told[State, Move], history: History) -> float:
 
 
 def speaks_for_itself(told: Told[State, Move]) -> bool:
-    """Another's Quanto, or every card of the move, was seen to come to the seat."""
+    """Another's Quanto, or every card of the move, was seen to come to the seat or to go with its arm."""
     move, clues = told.move, told.explanation.clues
     arrived = {clue.piece for clue in clues if clue.kind == "came" and clue.zone not in MIDDLE}
     if isinstance(move, Bank) and move.owner != move.seat:
-        return any(clue.kind == "came" and clue.zone.endswith(("catch", "score")) for clue in clues)
+        arms = {seat for clue in clues if clue.kind == "left" for seat in clue.seats}
+        came = any(clue.kind == "came" and clue.zone.endswith(("catch", "score")) for clue in clues)
+        return came or arms == {move.seat}
     return isinstance(move, Take) and move.seat == told.before.turn and {move.card, *move.taken} <= arrived
 
 

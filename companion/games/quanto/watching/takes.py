@@ -255,6 +255,9 @@ class Takes:
         costs = by_hand_of(take.seat, laid) or by_hand_of(take.seat, middle or clues)
         costs += (Cost.UNUSUAL,) * sum(self._about[card][-1].kind == "hidden" for card in take.taken)
         costs += (Cost.OUT_OF_ORDER,) * self._is_interrupted(clues)
+        own = (0, take.seat, take.owner if isinstance(take, Extend) else 0)
+        stops = (c for c in clues if c.kind == "came" and c.sure and c.piece in take.taken)
+        costs += (Cost.COINCIDENCE,) * any(seat_and_name(clue.zone)[0] not in own for clue in stops)
         # What is taken together has lain together, and goes before the played card is laid on it.
         came_ns = max((self._laid_ns.get(card, 0) for card in take.taken), default=0)
         costs += (Cost.UNUSUAL,) * any(c.earliest_ns < came_ns for c in middle if c.kind == "left")
@@ -350,7 +353,8 @@ class Takes:
 
     def _was_nudged(self, seat: int, clues: Sequence[Clue]) -> bool:
         piles = (f"seat{seat}.score", f"seat{seat}.catch")
-        start_ns = min(clue.earliest_ns for clue in clues)
+        # The tile often goes back afterwards.
+        start_ns = min((clue.earliest_ns for clue in clues if not clue.piece.startswith("tile")), default=0)
         return any(
             hint.kind == "nudged"
             and hint.zone in piles

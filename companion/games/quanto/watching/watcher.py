@@ -80,6 +80,7 @@ class QuantoWatcher(Watcher[State, Move]):
         self._variant = variant_of(setup)
         self._cards = frozenset(self._variant.cards)
         self.history.longest_absence_ns = TAKEN_BACK_NS
+        self.history.one_way = tuple(f"seat{seat}.catch" for seat in setup.seats)
 
     def wants(self, kind: Kind, zone: str) -> bool:
         name = seat_and_name(zone)[1]
@@ -118,7 +119,8 @@ class QuantoWatcher(Watcher[State, Move]):
         if not place.endswith("score"):
             return None if place == clue.zone else LEFT
         # Cards move between the piles when a 1 is paid.
-        paid = name != "quanto" and (seat == seat_and_name(place)[0] or seat == state.last_paid)
+        owed = seat == state.last_paid and state.last_one in self.history.came_ns("display")
+        paid = name != "quanto" and (seat == seat_and_name(place)[0] or owed)
         return None if paid else MISLAID if name == "score" else LEFT
 
     def _of_a_card_that_went(self, state: State, clue: Clue) -> Debt | None:
