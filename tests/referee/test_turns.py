@@ -4,6 +4,7 @@ import pytest
 
 from companion.games.game import IllegalMove
 from tests.games.bohnanza.looks import Viewing, changing
+from tests.games.bohnanza.strangers import Strangers, Style
 from tests.games.bohnanza.test_watching import DEALT, FOULS, PLANTED, SECOND, TURN
 from tests.games.quanto.scenes import Scene
 
@@ -132,3 +133,25 @@ def test_a_reminder_is_said_twice_a_game_at_most():
         looks.append(looks[-1] | talers)
     viewing = Viewing(looks, options={"hidden-hands": True}).rest(15)
     assert (viewing.scores, viewing.logged("notice").count("taler-owed")) == ((3, 0, 0), 2)
+
+
+def after_the_last_card():
+    """The deck is out and the last card is planted. Nobody takes Talers, so every score is in doubt."""
+    game = Strangers(0, 3, {}, Style(talers="never"))
+    last = next(index for index, look in enumerate(game.looks) if not (look["deck"] or look["offer"]))
+    return Viewing(game.looks[: last + 1]).rest()
+
+
+def test_an_end_that_no_card_shows_waits_for_a_last_move():
+    viewing = after_the_last_card()
+    assert not viewing.wait(6).match.ledger.winners
+    assert viewing.wait(6).match.ledger.winners
+
+
+def test_at_the_last_count_people_can_say_that_they_are_still_playing():
+    viewing = after_the_last_card().wait(12)
+    viewing.match.act("still-playing", {})
+    assert (viewing.wait(3).match.ledger.winners, viewing.prompts("question")) == ((), [])
+    assert [question.code for question in viewing.wait(30).prompts("question")] == ["deck-out"]
+    tap(viewing, "question")
+    assert viewing.match.ledger.winners

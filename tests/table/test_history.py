@@ -8,9 +8,10 @@ from companion.table.pieces import BACK
 from tests.games.quanto.scenes import Scene
 
 
-def history_of(scene, *kinds):
+def history_of(scene, *kinds, one_way=()):
     scene.script.wait(2)
     stage, history = Stage(scene.script), History(lambda kind, _zone: kind in kinds)
+    history.one_way = one_way
     for sighting in trial.events(stage, trial.by_geometry(stage, flawless=True), 8.0):
         history.follow(scene.match.table.see(sighting))
     return history
@@ -36,6 +37,14 @@ def test_a_card_that_is_put_back_leaves_no_clue():
     scene.lay(2, "4.1", "seat2.catch", then_s=3)
     scene.lay(2, "4.1", "display", 1)
     assert clues_of(scene, "came", "left") == []
+
+
+def test_a_card_that_comes_round_to_a_one_way_zone_is_laid_anew():
+    scene = Scene("3.1 4.1")
+    scene.lay(2, "4.1", "seat2.catch", then_s=3)
+    scene.lay(2, "4.1", "display", 1)
+    last = history_of(scene, "came", "left", one_way=("display",)).clues[-1]
+    assert (last.kind, last.piece, last.zone, last.earliest_ns > 3e9) == ("came", "4.1", "display", True)
 
 
 def test_an_arm_tells_whose_card_it_lays():

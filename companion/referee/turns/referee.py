@@ -61,6 +61,8 @@ class CardReferee(Generic[State, Move]):
         self._seats = range(1, len(ledger.scores) + 1)
         self._watching = self._undone = self._ended = self._scores_asked = False
         self._now_ns, self._wake_ns, self._over_ns = 0, NEVER_NS, NEVER_NS
+        self._playing_ns = 0
+        """When people last said that they are still playing. The table counts as still only from then."""
         self._best: Story[State, Move] | None = None
         self._ending: State | None = None
         self._rivals: list[Story[State, Move]] = []
@@ -148,7 +150,7 @@ class CardReferee(Generic[State, Move]):
 
     def _think(self) -> None:
         self.search.catch_up()
-        still_ns = self._now_ns - self._history.changed_ns
+        still_ns = self._now_ns - max(self._history.changed_ns, self._playing_ns)
         still_s = math.inf if self._ended else still_ns / SECOND
         now_ns = NEVER_NS if self._ended else self._now_ns
         costs = {s: s.cost_now(now_ns) + self._watcher.strain(s.state, still_s) for s in self.search.stories}
@@ -336,6 +338,7 @@ class CardReferee(Generic[State, Move]):
             self._undone = False
             self._start_again()
         elif action_id == doubts.STILL_PLAYING:
+            self._playing_ns = self._now_ns
             in_play = (story for story in self.search.stories if not story.over)
             self._commit(min(in_play, key=lambda story: story.cost_now(self._now_ns), default=None))
             self._prompter.forget(prompt.code, prompt.seat)
