@@ -11,7 +11,7 @@ from companion.simulation.series import SeenGame
 SCENES = sorted((Path(__file__).parents[2] / "fixtures" / "scenes").glob("*/*.json.gz"))
 # A scene takes about a second for each 1,500 bytes.
 LONG_BYTES = 8000
-ABOUT_THE_SCORES_ALONE = ("a-first-harvest-that-is-put-back", "nothing-to-shuffle")
+ABOUT_THE_SCORES_ALONE = ("a-first-harvest-that-is-put-back", "a-stray-card-goes", "nothing-to-shuffle")
 
 
 def scene(path):

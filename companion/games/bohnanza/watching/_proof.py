@@ -42,7 +42,7 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
             return math.inf  # It may be an offer that was withdrawn.
         case Draw() if _came_from_the_deck(told, move.cards[0]):
             return math.inf
-        case Harvest() if _may_have_had_more(state, move, history) or _was_paid(told, move, history):
+        case Harvest() if _may_have_had_more(told, move, history) or _was_paid(told, move, history):
             return math.inf
         case Harvest():
             return TALER_NEXT_S
@@ -83,10 +83,19 @@ def _came_from_the_deck(told: Told[State, Move], card: str) -> bool:
     )
 
 
-def _may_have_had_more(state: State, move: Harvest, history: History) -> bool:
-    """A card that is not accounted for may have been planted under another, or moved to this field."""
-    player = state.seat(move.seat)
+def _may_have_had_more(told: Told[State, Move], move: Harvest, history: History) -> bool:
+    """A card of its kind went out of sight in the same reach, or one is not accounted for."""
+    player = told.before.seat(move.seat)
+    counted = (*player.fields[move.field - 1], *move.unseen)
     beans = {bean_of(card) for card in (*player.fields[move.field - 1][-1:], *move.unseen)}
+    if any(
+        clue.kind in ("left", "hidden", "covered")
+        and bean_of(clue.piece) in beans
+        and clue.piece not in counted
+        and any(not (clue.precedes(one) or one.precedes(clue)) for one in told.explanation.clues)
+        for clue in history.clues
+    ):
+        return True
     tops = [
         (cards[-1], field) for field, cards in enumerate(player.fields, 1) if cards and field != move.field
     ]
