@@ -12,7 +12,7 @@ from companion.referee.referee import Outlook, Press
 from companion.referee.turns import doubts
 from companion.referee.turns._last_count import NEAR, LastCount
 from companion.referee.turns._proof import is_proven
-from companion.referee.turns.costs import PRICES, Cost
+from companion.referee.turns.costs import GUESSES, PRICES, Cost
 from companion.referee.turns.prompts import AS_IT_LIES, NEVER_NS, Prompter, with_ways_out
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
@@ -215,7 +215,11 @@ class CardReferee(Generic[State, Move]):
         """Log the moves, and commit the first few. A foul among those stands, whatever follows it."""
         waiting = (index for index in range(final, len(moves)) if self._must_wait(moves, index))
         shown = moves[: next(waiting, len(moves))]
-        steps = [Step(told.move, told.foul is not None, self._is_unchecked(told)) for told in shown]
+        bridging = _guesses_before_a_missed_move(shown)
+        steps = [
+            Step(told.move, told.foul is not None, self._is_unchecked(told) or told in bridging)
+            for told in shown
+        ]
         if steps != self._logged:
             self._ledger.propose(steps)
             self._outlook = None
@@ -376,3 +380,13 @@ class CardReferee(Generic[State, Move]):
             self._ledger.record(Step(move, by_hand=by_hand))
         if moves:
             self._start_again()
+
+
+def _guesses_before_a_missed_move(moves: Sequence[Told[State, Move]]) -> set[Told[State, Move]]:
+    """Where the camera missed a whole move, a guess that leads up to it may only serve to make it fit."""
+    missed = (index for index, told in enumerate(moves) if told.unchecked and not told.explanation.clues)
+    return {
+        told
+        for told in moves[: max(missed, default=0)]
+        if not told.explanation.clues or any(cost in GUESSES for cost in told.explanation.costs)
+    }

@@ -2,7 +2,10 @@
 
 import pytest
 
-from companion.simulation.script import Put
+from companion.simulation import trial
+from companion.simulation.script import Gesture, Put
+from companion.simulation.stage import Stage
+from companion.table.evidence import SECOND, Sighting
 from companion.table.pieces import BACK
 from tests.games.quanto.scenes import Scene, with_a_quanto_of_nine
 
@@ -53,3 +56,30 @@ def test_a_face_down_payment_shows_that_a_one_was_no_refill():
     scene.lay(1, "9.1", "display", 4)
     scene.watch(4)
     assert scene.scores == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("dealt", "refill", "quanto", "display"),
+    [
+        ("8.1 8.2", "7.1", "tile.8 8.1 8.2 7.1 1.1", ""),
+        ("7.1 7.2", "6.1", "tile.7 1.r1 6.1 7.1 7.2", "7.r1"),
+    ],
+)
+def test_a_discard_that_is_guessed_to_bridge_missed_turns_is_marked(dealt, refill, quanto, display):
+    scene = Scene(f"9.1 {dealt} 10.1")
+    later = {"seat1.quanto": "tile.12 1.2 10.1 2.1 11.1", "seat2.quanto": quanto, "display": display}
+    later["seat1.score"] = "9.1 9.2"
+    script = scene.script
+    for photo in ({"seat1.catch": "9.1 9.2"}, {"display": refill}, later):
+        script.wait(10)
+        puts = {card: Put(card, zone, i) for zone in photo for i, card in enumerate(photo[zone].split())}
+        script.gestures.append(Gesture(1, script.now_s - 0.02, script.now_s - 0.01, puts))
+    script.wait(20)
+    stage = Stage(script, arms=False)
+    camera = trial.by_geometry(stage, flawless=True)
+    for at_s in (0, 1, 10, 20, 30, 40, 50):
+        scene.match.see(Sighting(at_s * SECOND, camera(stage.at(at_s), at_s)))
+    scene.match.finish()
+    moves = [done.entry for done in scene.match.ledger.standing]
+    assert {entry.unchecked for entry in moves if entry.code == "discard"} == {True}
+    assert [entry.unchecked for entry in moves if entry.code == "capture"] == [False]
