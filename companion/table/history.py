@@ -60,6 +60,9 @@ class Clue:
     def precedes(self, other: "Clue") -> bool:
         return self.latest_ns < other.earliest_ns
 
+    def overlaps(self, other: "Clue") -> bool:
+        return not (self.precedes(other) or other.precedes(self))
+
 
 @dataclass(slots=True)
 class _Stay:

@@ -38,9 +38,7 @@ def is_proven(
     if any(one.foul and one.foul.seat != told.foul.seat for one in since):
         return False
     for other, debt in best.open:
-        in_one_reach = any(
-            other.seats & clue.seats and not (other.precedes(clue) or clue.precedes(other)) for clue in clues
-        )
+        in_one_reach = any(other.seats & clue.seats and other.overlaps(clue) for clue in clues)
         if (other.kind == "came" and debt.at_last > PRICES[Cost.PUT_BACK]) or (
             other.kind == "left" and in_one_reach
         ):

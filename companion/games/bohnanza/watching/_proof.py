@@ -92,7 +92,7 @@ def _may_have_had_more(told: Told[State, Move], move: Harvest, history: History)
         clue.kind in ("left", "hidden", "covered")
         and bean_of(clue.piece) in beans
         and clue.piece not in counted
-        and any(not (clue.precedes(one) or one.precedes(clue)) for one in told.explanation.clues)
+        and any(map(clue.overlaps, told.explanation.clues))
         for clue in history.clues
     ):
         return True

@@ -267,9 +267,7 @@ class Takes:
         # What vanishes under the same hand goes with it.
         others = (self._about[card][-1] for card in self._gone if card not in take.taken)
         costs += (Cost.COINCIDENCE,) * any(
-            other.kind == "left"
-            and not self._goals[other.piece]
-            and not (other.precedes(c) or c.precedes(other))
+            other.kind == "left" and not self._goals[other.piece] and other.overlaps(c)
             for other in others
             for c in going
         )
