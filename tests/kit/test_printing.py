@@ -55,10 +55,10 @@ def test_every_face_has_its_own_code_where_the_manifest_says(name):
     assert len({face["tag"] for face in faces}) == len(faces)
     for face in faces:
         (code,) = codes(crop(pixels_of(name, face["page"]), face["qr_box_mm"], 1.6))
-        assert code.text == face["tag"]
-        # The reader guesses the corner without a finder pattern, which may put its angle a degree off.
-        assert abs(math.remainder(code.rotation - face["turned"], 360)) <= 1
-        corners = (code.position.top_right, code.position.bottom_left)
+        # The reader guesses the corner without a finder pattern, and its own angle depends on that one.
+        left, right = corners = code.position.bottom_left, code.position.top_right
+        turned = round(math.degrees(math.atan2(right.y - left.y, right.x - left.x)) + 45) % 360
+        assert (code.text, turned) == (face["tag"], face["turned"])
         edges_mm = sorted(at / PX_PER_MM - 1.6 for corner in corners for at in (corner.x, corner.y))
         assert edges_mm == pytest.approx([0, 0, 18.9, 18.9], abs=0.45)
 
