@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 
 from companion.games.shelf import GAME_IDS
 from tests.browser.tour import family, foul_with_a_picture, script_with_fouls, show
-from tests.service.rig import Rig
+from tests.games.bohnanza.looks import Viewing
+from tests.referee.test_turns import up_to_the_last_card
+from tests.service.rig import FPS, Rig
 
 
 def texts(numbers):
@@ -145,3 +147,16 @@ def test_the_rules_fit_one_screen_in_the_longer_language(rig, new_phone, game, o
         phone.page.evaluate("document.documentElement.scrollHeight") <= phone.page.viewport_size["height"] + 1
     )
     phone.page.close()
+
+
+def test_the_last_count_comes_before_the_winner(rig, phone):
+    rig.start("bohnanza", family(rig, 3))
+    looks = up_to_the_last_card()
+    viewing = Viewing(looks)
+    for frame in range(len(looks) * FPS):
+        rig.see(viewing.reading(frame // FPS, frame / FPS))
+    rig.wait(12)
+    expect(phone.find("[data-action=still-playing]")).to_be_in_viewport(ratio=1)
+    phone.find("[data-action=scores-right]").click()
+    expect(phone.find("[data-kind=question]")).to_have_count(0)
+    expect(phone.find(".confetti")).to_be_in_viewport()

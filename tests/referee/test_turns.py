@@ -135,21 +135,21 @@ def test_a_reminder_is_said_twice_a_game_at_most():
     assert (viewing.scores, viewing.logged("notice").count("taler-owed")) == ((3, 0, 0), 2)
 
 
-def after_the_last_card():
+def up_to_the_last_card():
     """The deck is out and the last card is planted. Nobody takes Talers, so every score is in doubt."""
     game = Strangers(0, 3, {}, Style(talers="never"))
     last = next(index for index, look in enumerate(game.looks) if not (look["deck"] or look["offer"]))
-    return Viewing(game.looks[: last + 1]).rest()
+    return game.looks[: last + 1]
 
 
 def test_an_end_that_no_card_shows_waits_for_a_last_move():
-    viewing = after_the_last_card()
+    viewing = Viewing(up_to_the_last_card()).rest()
     assert not viewing.wait(6).match.ledger.winners
     assert viewing.wait(6).match.ledger.winners
 
 
 def test_at_the_last_count_people_can_say_that_they_are_still_playing():
-    viewing = after_the_last_card().wait(12)
+    viewing = Viewing(up_to_the_last_card()).rest().wait(12)
     viewing.match.act("still-playing", {})
     assert (viewing.wait(3).match.ledger.winners, viewing.prompts("question")) == ((), [])
     assert [question.code for question in viewing.wait(30).prompts("question")] == ["deck-out"]

@@ -48,11 +48,13 @@ class Viewing:
         self._left, self._shown, self.now_s = len(looks), 0, 0.0
         self.match = Match(Header("looks", self.setup, (Player(),) * players))
 
+    def reading(self, look, at_s):
+        return self._camera(self._stage.at(look * _APART_S + 2), at_s)
+
     def next(self, seconds=1.0):
-        self.skip()
-        scene = self._stage.at((self._shown - 1) * _APART_S + 2)
         for at_s in (self.now_s + offset for offset in FRAMES_S):
-            self.match.see(Sighting(round(at_s * SECOND), self._camera(scene, at_s)))
+            self.match.see(Sighting(round(at_s * SECOND), self.reading(self._shown, at_s)))
+        self.skip()
         self.now_s += FRAMES_S[-1]
         return self.wait(seconds - FRAMES_S[-1])
 

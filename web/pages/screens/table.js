@@ -157,7 +157,7 @@ function scoreboard(play, players, link) {
   ];
 }
 
-/** The one thing to look at: the end, a foul or a question, or else what comes next. */
+/** The one thing to look at: a foul or a question, the end, or else what comes next. */
 function now(play, players) {
   const { joined, finished } = app.state;
   const urgent = play.prompts.some(isUrgent);
@@ -166,9 +166,10 @@ function now(play, players) {
   const said = play.prompts.some((prompt) => prompt.text === play.board.headline);
   return [
     joined && play.resumed && !finished && resumeOrNew(play),
-    finished ? celebration(play, players) : !urgent && !said && !play.lesson?.steps && headline(play.board, players),
+    !urgent && (finished ? celebration(play, players) : !said && !play.lesson?.steps && headline(play.board, players)),
     !urgent && !judged && lesson(play, players),
     prompts(play, players),
+    urgent && finished && celebration(play, players),
     !urgent && judged && lesson(play, players),
   ];
 }
