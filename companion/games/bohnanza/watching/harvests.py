@@ -218,9 +218,8 @@ def _with_a_hidden_card(
 def _was_discarded_on(case: Case, clues: Sequence[Clue]) -> bool:
     """Whether another card came onto the discard pile at that time, which hides any that came with it."""
     return any(
-        other.kind == "came" and other.zone == DISCARD.zone and not other.precedes(clues[-1])
+        other.kind == "came" and other.zone == DISCARD.zone and other.overlaps(clues[-1])
         for other in case.history.clues
-        if not clues[-1].precedes(other)
     )
 
 
