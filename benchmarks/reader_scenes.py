@@ -13,7 +13,8 @@ from companion.kit.catalogue import tags_by_name
 from companion.kit.cutouts import cut_out
 from companion.simulation.optics import Optics, Sensor
 from companion.simulation.tabletop import Sheet, Tabletop, printed
-from companion.table.layout import MODULE_MM, Placement
+from companion.table.layout import Placement
+from companion.table.pieces import MODULE_MM
 from vision.reading import Tag
 
 MODULE_PX = 8

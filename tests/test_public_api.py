@@ -1,6 +1,5 @@
 """The public API is declared twice, in the manual and in `__all__`, and the two agree."""
 
-import json
 import re
 from importlib import import_module
 from pathlib import Path
@@ -13,15 +12,12 @@ DOCUMENTED = {
     module: re.findall(r"`(\w+)`", names)
     for module, names in re.findall(r"^\| `([\w.]+)` \|(.*?)\|", PAGE, re.MULTILINE)
 }
-RELEASED = json.loads((ROOT / "fixtures" / "released" / "names-1.json").read_text())
 
 
 @pytest.mark.parametrize("path", DOCUMENTED)
 def test_a_documented_module_declares_its_names(path):
     module = import_module(path)
     assert set(DOCUMENTED[path]) <= set(module.__all__) <= set(vars(module))
-    released = {name.partition(":")[2] for name in RELEASED if name.startswith(f"{path}:")}
-    assert released & set(vars(module)) <= set(module.__all__)
     assert "._" not in path
 
 

@@ -126,7 +126,3 @@ def _cells(image: Grey) -> Grey:
 
 def _with_neighbours(cells: Grey) -> Floats:
     return np.asarray(cv2.boxFilter(cells, cv2.CV_32F, NEIGHBOURS.shape), np.float32)
-
-
-# As released in 0.1.0.
-Field = SearchArea

@@ -148,9 +148,6 @@ class Codebook:
         weights = np.linalg.solve(basis @ basis.swapaxes(2, 3) + np.eye(9, dtype=np.float32) / 100, along)
         return np.asarray(1 - (weights * along).sum(axis=2), np.float32)
 
-    # As released in 0.1.0.
-    glance, study = match_quickly, match_thoroughly
-
 
 def _highest(scores: Floats, count: int) -> Indices:
     """The columns of each row's highest scores, best first. Overwrites those scores."""

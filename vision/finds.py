@@ -91,9 +91,6 @@ class Finds:
     def _free(self, quads: Points) -> Points:
         return quads[self._taken[self._cells(quads)] == 0] if len(quads) else quads
 
-    # As released in 0.1.0.
-    glance = match_quickly
-
 
 def _batches(quads: Points, level: int) -> list[Points]:
     return [rescaled(quads[start : start + BATCH], 0.5**level) for start in range(0, len(quads), BATCH)]

@@ -143,7 +143,3 @@ def tags(book: Codebook, matches: Matches, white: Floats) -> list[Tag]:
         Tag(book.texts[code], ((xs[0], ys[0]), (xs[1], ys[1]), (xs[2], ys[2]), (xs[3], ys[3])), level)
         for code, xs, ys, level in zip(matches.code.tolist(), x, y, white.round().tolist(), strict=True)
     ]
-
-
-# As released in 0.1.0.
-glance, study, looks, Looks = match_quickly, match_thoroughly, quality_of, TagQuality

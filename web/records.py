@@ -147,7 +147,3 @@ class Health(Struct, frozen=True):
     camera: dict[str, Any]
     buzzers: dict[str, Any]
     store: dict[str, Any]
-
-
-# As released in 0.1.0.
-Story = MatchLog

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from math import cos, radians, sin
 
-from companion.table.layout import MODULE_MM, Mat, MatTag, Placement, Rect, Spot, Zone
-from companion.table.pieces import SMALL_MODULE_MM, Shape
+from companion.table.layout import Mat, MatTag, Placement, Rect, Spot, Zone
+from companion.table.pieces import MODULE_MM, SMALL_MODULE_MM, Shape
 
 __all__ = [
     "CARD",

@@ -13,8 +13,8 @@ from companion.games.drawing.outlines import box
 from companion.games.game import Setup
 from companion.games.mats import outline
 from companion.kit.catalogue import tag_texts, tags_by_name
-from companion.table.layout import MODULE_MM, Mat, Rect, Spot
-from companion.table.pieces import Face
+from companion.table.layout import Mat, Rect, Spot
+from companion.table.pieces import MODULE_MM, Face
 from companion.wording import Phrase, say
 from vision.tag import tag_modules
 

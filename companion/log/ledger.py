@@ -72,10 +72,6 @@ class Ledger(Generic[State, Move]):
         return self._state_after(len(self.standing))
 
     @property
-    def committed_state(self) -> State:
-        return self._state_after(self._committed)
-
-    @property
     def provisional(self) -> list[Step[Move]]:
         return [self.step_of(standing.entry) for standing in self.standing[self._committed :]]
 

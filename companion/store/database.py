@@ -16,8 +16,7 @@ import msgspec
 from companion.errors import CompanionError
 from companion.errors._reasons import reason_for
 from companion.store import _copies, _rows
-from companion.store._backups import BACKUP_NAME as BACKUP_NAME
-from companion.store._backups import Backups, WriteCounter, connect, read_only
+from companion.store._backups import BACKUP_NAME, Backups, WriteCounter, connect, read_only
 from companion.store.files import put_in_place
 from companion.store.schema import MIGRATIONS, migrate, version_of
 from companion.wording import Phrase, say

@@ -16,8 +16,7 @@ from companion.games.game import Setup
 from companion.games.shelf import GAME_IDS, check_setup, find_game
 from companion.log import entries as log_format
 from companion.log.entries import Entry, Header, Player
-from companion.log.ledger import MOST_ENTRIES as MOST_ENTRIES
-from companion.log.ledger import Ledger
+from companion.log.ledger import MOST_ENTRIES, Ledger
 from companion.store._json_stream import JsonStream, ValueTooLarge
 from companion.wording import Phrase, Words, say
 

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 from companion.errors import CompanionError
 from companion.log.entries import Entry, Header
 from companion.store import _rows
-from companion.store._rows import MatchRow
-from companion.store._rows import without_player as without_player
+from companion.store._rows import MatchRow, without_player
 from companion.store.database import Database
 from companion.wording import say
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from companion.table.pieces import BACK, Face, Shape
-from companion.table.pieces import MODULE_MM as MODULE_MM
+from companion.table.pieces import BACK, MODULE_MM, Face, Shape
 
 __all__ = ["Layout", "Mat", "MatTag", "Placement", "Rect", "Spot", "Zone"]
 

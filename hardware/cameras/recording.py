@@ -5,11 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from hardware.cameras._folder import IMAGE_SUFFIXES as IMAGE_SUFFIXES
 from hardware.cameras._folder import folder_shots, is_picture
-from hardware.cameras._shots import FOLDER_FPS as FOLDER_FPS
-from hardware.cameras._shots import FPS_RANGE as FPS_RANGE
-from hardware.cameras._shots import OnDoubt, Shot
+from hardware.cameras._shots import FPS_RANGE, OnDoubt, Shot
 from hardware.cameras.camera import SECOND_NS, Frame, Grey
 from hardware.status import DeviceError, Status
 

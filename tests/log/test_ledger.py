@@ -51,7 +51,7 @@ def test_a_better_story_replaces_only_what_differs():
     ledger.commit(2)
     for each in (ledger, new_ledger(stored(ledger))):
         assert [done.entry.seq for done in each.standing] == [1, 4, 5]
-        assert (each.scores, each.committed_state.points, each.provisional) == ((2, 2), (1, 2), [boom(1)])
+        assert (each.scores, each.provisional) == ((2, 2), [boom(1)])
 
 
 def test_an_illegal_story_changes_nothing():

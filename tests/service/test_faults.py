@@ -14,7 +14,8 @@ from companion.service.play import command_handler as orders
 from companion.service.play import loop
 from companion.service.saving import store_writer
 from companion.store import database
-from companion.store.database import BACKUP_NAME, NAME
+from companion.store._backups import BACKUP_NAME
+from companion.store.database import NAME
 from hardware.status import Status
 from tests.hardware.waiting import wait_for
 from tests.service.rig import Rig

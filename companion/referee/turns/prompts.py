@@ -78,10 +78,6 @@ class Prompter:
         )
         return tuple(sorted(open_ones, key=lambda prompt: _URGENCY[prompt.kind]))
 
-    def age_s(self, code: str, seat: int | None, now_ns: int) -> float:
-        tracked = self._tracked.get((code, seat))
-        return (now_ns - tracked.since_ns) / SECOND if tracked else 0.0
-
     def was_shown(self, code: str, seat: int | None) -> bool:
         return (code, seat) in self._tracked and self._tracked[code, seat].shown
 

@@ -15,7 +15,7 @@ from companion.service.play.current_match import CurrentMatch, Stale
 from companion.service.play.game_menu import GameMenu
 from companion.service.play.inbox import Unavailable
 from companion.service.play.table_state import SPOKEN_LANGUAGE, VOLUME, TableState
-from companion.store.matches import without_player
+from companion.store._rows import without_player
 from companion.wording import LANGUAGES, Words, say
 from web import commands
 

@@ -158,10 +158,6 @@ def must_plant(state: State, seat: int) -> bool:
     return bool(player.row) and not planted and not player.loose
 
 
-def is_overdrawn(state: State) -> bool:
-    return state.turn.drawn > DRAWN_CARDS or any(seat.owed < 0 for seat in state.seats)
-
-
 def top_run(field: Cards) -> Cards:
     """Only the unbroken run on top counts."""
     start = len(field)

@@ -14,7 +14,6 @@ from companion.games.bohnanza.rules.state import (
     State,
     must_plant,
 )
-from companion.games.bohnanza.rules.state import without as without  # Released here.
 from companion.games.bohnanza.rules.variant import Variant
 from companion.games.display import Fix
 from companion.games.game import Foul, IllegalMove

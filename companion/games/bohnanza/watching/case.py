@@ -7,8 +7,7 @@ from functools import cache, lru_cache
 from companion.games.bohnanza.rules.moves import GoOn, Lift, Move, Recognise, Reorder, Reshuffle, Uncover
 from companion.games.bohnanza.rules.pieces import bean_of
 from companion.games.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, holdings
-from companion.games.bohnanza.rules.state import Cards, State, deck_size
-from companion.games.bohnanza.rules.turn import without
+from companion.games.bohnanza.rules.state import Cards, State, deck_size, without
 from companion.games.bohnanza.rules.variant import Variant
 from companion.games.bohnanza.watching.rows import CLEAR_SLOTS, Rows
 from companion.referee.turns.costs import Cost
