@@ -19,10 +19,10 @@ from playwright.sync_api import sync_playwright
 from companion.capture import Picture
 from companion.games.shelf import set_up
 from companion.kit.catalogue import every_tag
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.demo import Programme, open_demo
 from companion.simulation.demo_camera import LONGEST_STEP_S
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
 from companion.table.evidence import SECOND, Sighting
 from companion.user_files.settings import ServerSettings, Settings
 from hardware.status import Status

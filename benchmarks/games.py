@@ -27,13 +27,13 @@ from companion.table.layout import EDITIONS
 
 # What a cached game depends on, and those of these files that only come in when it is refereed.
 SOURCES = (
-    "companion/simulation/*.py",
-    "companion/games/*/bots/*.py",
-    "companion/games/*/kit/*.py",
+    "companion/simulation/**/*.py",
+    "companion/builtin/*/bots/*.py",
+    "companion/builtin/*/kit/*.py",
     "vision/motion.py",
 )
 FILMED_SOURCES = ("vision/*.py", "companion/kit/*.py")
-REFEREEING = ("_answers.py", "_answered.py", "_judging.py", "demo.py", "demo_camera.py")
+REFEREEING = ("answers.py", "answered.py", "judging.py", "demo.py", "demo_camera.py")
 
 
 def frame_size(text):

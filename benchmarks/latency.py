@@ -25,8 +25,8 @@ from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.catalogue import tag_names
 from companion.match.match import Match
 from companion.simulation.bots import PEOPLE, write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 from companion.simulation.trial import by_geometry, play
 from companion.store.store import Store

@@ -19,8 +19,8 @@ import psutil
 from benchmarks.live_table import Phone, PipedCamera, free_port, in_process, serve, settings_for
 from companion.games.shelf import GAME_IDS, set_up
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND
 

@@ -17,8 +17,8 @@ from benchmarks.live_table import Phone, free_port, percentile, settings_for
 from companion.games.shelf import GAME_IDS, set_up
 from companion.service.real_table import open_table
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 from companion.simulation.trial import verdict_on
 

@@ -5,11 +5,11 @@ from random import Random
 
 from msgspec.structs import replace
 
-from companion.games.quanto.rules import sums
-from companion.games.quanto.rules.cards import ANY, is_rainbow, number_of
-from companion.games.quanto.rules.engine import QuantoRules
-from companion.games.quanto.rules.fouls import foul_in
-from companion.games.quanto.rules.state import Capture
+from companion.builtin.quanto.rules import sums
+from companion.builtin.quanto.rules.cards import ANY, is_rainbow, number_of
+from companion.builtin.quanto.rules.engine import QuantoRules
+from companion.builtin.quanto.rules.fouls import foul_in
+from companion.builtin.quanto.rules.state import Capture
 from companion.games.shelf import set_up
 
 CAPTURES = 3000

@@ -25,8 +25,8 @@ from benchmarks.reader_scenes import ROOM, Score, at_size, located, score, shots
 from companion.games.shelf import find_game, set_up
 from companion.kit.catalogue import every_tag, tag_names
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import FRAME_SIZES
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import FRAME_SIZES
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND, Sighting
 from companion.table.table import Table

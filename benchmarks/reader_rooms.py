@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks import reader_spoils as spoils
 from benchmarks.reader_scenes import ROOM, Score, Spoil, Studio, at_size, located, score
 from companion.kit.catalogue import every_tag
-from companion.simulation.optics import Lens, Optics
+from companion.simulation.camera.optics import Lens, Optics
 from vision.live import LiveReader
 from vision.reader import TagReader
 

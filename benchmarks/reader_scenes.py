@@ -11,8 +11,8 @@ import numpy as np
 from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.catalogue import tags_by_name
 from companion.kit.cutouts import cut_out
-from companion.simulation.optics import Optics, Sensor
-from companion.simulation.tabletop import Sheet, Tabletop, printed
+from companion.simulation.camera.optics import Optics, Sensor
+from companion.simulation.camera.tabletop import Sheet, Tabletop, printed
 from companion.table.layout import Placement
 from companion.table.pieces import MODULE_MM
 from vision.reading import Tag

@@ -13,16 +13,14 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
-from hardware import _voices
-from hardware._voices import Piper, at_volume, plain_voice, scratch_folder
 from hardware.sounds import TUNES, sound_wav
 from hardware.status import Status
+from hardware.voices import Piper, at_volume, plain_voice, scratch_folder
 
 SOUND_CARDS = Path("/proc/asound/cards")
 # When talk falls further behind the game than this, the oldest is dropped.
 QUEUE_LIMIT = 6
 TEXT_LIMIT = 400
-WORDS_PER_MINUTE = _voices.WORDS_PER_MINUTE
 # With the time that the plain voice then takes, speech starts within half a second.
 PIPER_PATIENCE_S = 0.4
 PROGRAM_TIMEOUT_S = 60.0

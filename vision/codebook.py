@@ -8,8 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from vision._odds import SURE_LOG_ODDS, Odds
 from vision.geometry import GRID_MODULES, Floats, Indices, blur_matrix, standardised
+from vision.odds import SURE_LOG_ODDS, Odds
 from vision.tag import FRAME_MODULES, FRAMED_MODULES, GAP_MODULES, code_modules, data_modules, views
 
 TYPICAL_BLUR_MODULES = 0.5

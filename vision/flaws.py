@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from vision._unreadable import blur_px, lit_level, print_in
 from vision.geometry import NEXT, Grey, Points, module_px
 from vision.matches import TagQuality
 from vision.reading import Box, Flaw
 from vision.shades import CellShades
+from vision.unreadable import blur_px, lit_level, print_in
 
 LEAST_MODULE_PX = 1.03
 """Below this, a dim or soft picture loses tags. The second edition has 1.09 or more at 2304 pixels."""
@@ -39,7 +39,7 @@ MOST_PIXELS = 4_000_000
 
 
 def flaws(
-    shades: CellShades, quads: Points, looks: TagQuality, unread: Points, grey: Grey | None = None
+    shades: CellShades, quads: Points, quality: TagQuality, unread: Points, grey: Grey | None = None
 ) -> tuple[Flaw, ...]:
     """Codes: `no-tags`, `too-small`, `dark`, `blurred`, `faint`, `tilted`, `glare`, `unreadable`.
 
@@ -47,7 +47,7 @@ def flaws(
     """
     if not len(quads) and (causes := _without_tags(shades, grey, unread)):
         return causes
-    if len(quads) and _overexposed(looks, unread) and (burnt := shades.cells >= BURNT_OUT).any():
+    if len(quads) and _overexposed(quality, unread) and (burnt := shades.cells >= BURNT_OUT).any():
         return (_largest_glare(shades, burnt),)
     size = _middle(module_px(np.concatenate([quads, unread])))
     found = []
@@ -55,11 +55,11 @@ def flaws(
         found.append(_too_small(size))
     if len(quads):
         # Small tags look soft in any picture, so then the picture's own edges decide.
-        soft = found and _middle(looks.sharpness) < LEAST_SHARPNESS / 2
+        soft = found and _middle(quality.sharpness) < LEAST_SHARPNESS / 2
         if soft and grey is not None and (blur := blur_px(grey)) >= OUT_OF_FOCUS_PX:
             return (Flaw("blurred", {"blur_px": blur}),)
-        found += _of_tags(quads, looks, too_small=bool(found))
-        found += _glare(shades, quads, looks, unread, size)
+        found += _of_tags(quads, quality, too_small=bool(found))
+        found += _glare(shades, quads, quality, unread, size)
     if not found and len(unread):
         found.append(Flaw("unreadable", {"count": len(unread)}, _box(unread[0])))
     return tuple(found)

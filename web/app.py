@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
-from web import _camera_routes, joined_routes, open_routes
+from web import camera_routes, joined_routes, open_routes
 from web.access import OwnNames
 from web.exchange import Denied, Site, address, cookie, is_joined, json, language, site
 from web.limits import IMPORT_BYTES
@@ -40,7 +40,7 @@ def create_app(
     app.after_request(_with_headers)
     app.register_blueprint(open_routes.routes)
     app.register_blueprint(joined_routes.routes)
-    app.register_blueprint(_camera_routes.routes)
+    app.register_blueprint(camera_routes.routes)
     app.register_error_handler(Exception, _explain)
     return app
 

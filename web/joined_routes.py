@@ -104,8 +104,8 @@ def records() -> Response:
 
 
 @routes.get("/api/matches/<match>")
-def story(match: str) -> Response:
-    return json(site().service.story(match, language()))
+def match_log(match: str) -> Response:
+    return json(site().service.match_log(match, language()))
 
 
 @routes.get("/api/matches/<match>/board")

@@ -11,11 +11,11 @@ from typing import Any, Self
 from waitress import wasyncore
 from waitress.server import create_server
 
-from web._uploads import parser_for
 from web.access import is_pass
 from web.app import create_app
 from web.limits import CONNECTIONS, CONNECTIONS_PER_ADDRESS, THREADS
 from web.service import Service
+from web.uploads import parser_for
 
 _HEADER_BYTES = 32 * 1024
 _IDLE_S = 30
@@ -110,7 +110,7 @@ class Server:
         self.close()
 
     def _open_tls(self) -> int:
-        from web._tls import serve_tls  # Most tables never need it.
+        from web.tls import serve_tls  # Most tables never need it.
 
         with self._opening_tls:
             if self._tls is None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import IO, Literal, Protocol
 
-from web._cameras import CameraService
+from web.cameras import CameraService
 from web.commands import Command
 from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, MatchLog, Record, Summary
 from web.transfers import Download, Imported, ImportStatus
@@ -87,7 +87,7 @@ class Service(Protocol):
 
     def records(self, language: str) -> Sequence[Record]: ...
 
-    def story(self, match: str, language: str) -> MatchLog:
+    def match_log(self, match: str, language: str) -> MatchLog:
         """Of any match, also the one on the table."""
 
     def board_after(self, match: str, seq: int, language: str) -> Board:

@@ -16,7 +16,6 @@ from typing import Any, Self
 
 import msgspec
 
-from companion.capture._phone import WAITING, FrameGate, PhoneCamera, PhoneFrame
 from companion.capture.messages import (
     CameraFactory,
     Pace,
@@ -27,13 +26,14 @@ from companion.capture.messages import (
     _CanFocus,
     _FocusWanted,
 )
+from companion.capture.phone import WAITING, FrameGate, PhoneCamera, PhoneFrame
 from companion.capture.recording import open_recording
 from companion.capture.worker import work
 from companion.table.evidence import SECOND, Sighting
 from companion.user_files.photos import open_photo
 from companion.user_files.settings import CameraSettings
-from hardware._priority import lower_priority
 from hardware.cameras import CameraOptions, Playback, is_recording, open_camera
+from hardware.priority import lower_priority
 from hardware.status import Status
 
 # The kernel keeps only 16 edges a pin, so the threads that fetch them must win against image work.

@@ -9,8 +9,7 @@ from multiprocessing.connection import Connection
 
 import cv2
 
-from companion.capture._focus import FocusTimer
-from companion.capture._phone import WAITING, PhoneCamera, PhoneFrame
+from companion.capture.focus import FocusTimer
 from companion.capture.messages import (
     CameraFactory,
     Pace,
@@ -21,6 +20,7 @@ from companion.capture.messages import (
     _CanFocus,
     _FocusWanted,
 )
+from companion.capture.phone import WAITING, PhoneCamera, PhoneFrame
 from companion.capture.ring import Ring, picture_of
 from companion.errors import CompanionError
 from companion.table.evidence import Sighting

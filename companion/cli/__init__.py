@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 from companion.errors import CompanionError
-from companion.errors._reasons import reason_for
+from companion.errors.reasons import reason_for
 from companion.wording import Words, say
 from companion.wording.installed import GAME_PACKAGES
 

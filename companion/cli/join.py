@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 import click
 
-from companion.cli._output import write_files
 from companion.cli.options import settings_option
+from companion.cli.output import write_files
 from companion.cli.serving import data_dir_option, host_option, port_option, show_qr, with_flags
 from companion.doctor.network import is_loopback
 from companion.service.joining.address import Hotspot, installed_hotspot, listening, table_address

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from companion.cli._output import write_files
 from companion.cli.options import deck_option, game_argument, set_option
+from companion.cli.output import write_files
 from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS, set_up
-from companion.kit._images import piece_images
 from companion.kit.catalogue import CAMERA_TEST
+from companion.kit.images import piece_images
 from companion.kit.printing import camera_test, make_kit, reprint
 from companion.kit.sheets import PAPERS
 from companion.table.layout import EDITIONS

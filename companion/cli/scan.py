@@ -11,9 +11,9 @@ import click
 from PIL import Image
 
 from companion.cli import USER_MISTAKE
-from companion.cli._output import write_files
 from companion.cli.options import json_option
-from companion.doctor._aiming import Judgement, judge_picture
+from companion.cli.output import write_files
+from companion.doctor.aiming import Judgement, judge_picture
 from companion.errors import CompanionError
 from companion.kit.catalogue import CAMERA_TEST, every_tag, tag_names
 from companion.kit.editions import Seen

@@ -14,7 +14,7 @@ from companion.errors.devices import explain
 from companion.games.game import Setup
 from companion.games.shelf import find_game, set_up
 from companion.log.entries import Header, Player
-from companion.match._doubts import Seen, doubts_about
+from companion.match.doubts import Seen, doubts_about
 from companion.match.match import Match
 from companion.match.presses import read_presses
 from companion.match.replay import referee_recording, summary

@@ -1,6 +1,6 @@
 """The judgement of a picture as the doctor's checks: tag size, focus, light, angle and mats."""
 
-from companion.doctor._aiming import Advice, judge_picture
+from companion.doctor.aiming import Advice, judge_picture
 from companion.doctor.check import Check
 from companion.games.game import Setup
 from companion.wording import say

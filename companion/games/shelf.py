@@ -25,7 +25,7 @@ _SWITCH_WORDS = {"yes": "true", "on": "true", "1": "true", "no": "false", "off":
 
 
 def package_of(game_id: str) -> str:
-    return GAME_PACKAGES.get(game_id, f"companion.games.{game_id.replace('-', '_')}")
+    return GAME_PACKAGES.get(game_id, f"companion.builtin.{game_id.replace('-', '_')}")
 
 
 def part_of(game_id: str, part: str) -> ModuleType:

@@ -7,9 +7,9 @@ from typing import Any, Generic, Literal
 import msgspec
 
 from companion.errors import CompanionError
-from companion.errors._reasons import BadValue, reason_for
+from companion.errors.reasons import BadValue, reason_for
 from companion.games.game import IllegalMove, Move, Rules, State
-from companion.log._corrections import Correction, LaterMoves, LaterMovesMisfit, PieceAwareRules
+from companion.log.corrections import Correction, LaterMoves, LaterMovesMisfit, PieceAwareRules
 from companion.log.effects import effects_between, with_effects
 from companion.log.entries import Entry, Kind, Runner
 from companion.wording import Phrase, say

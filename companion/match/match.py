@@ -7,7 +7,7 @@ from companion.errors import CompanionError
 from companion.games.display import Form, Picks
 from companion.games.shelf import find_game
 from companion.kit.editions import tagged_layouts
-from companion.log._corrections import LaterMoves
+from companion.log.corrections import LaterMoves
 from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger, Step
 from companion.referee.choice import referee_for

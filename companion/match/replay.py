@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.kit.catalogue import every_tag
 from companion.log.entries import Entry
-from companion.match._doubts import Seen
+from companion.match.doubts import Seen
 from companion.match.match import Match
 from companion.referee.referee import Press
 from companion.table.evidence import MS, Sighting

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.capture import CameraFactory, Capture
 from companion.kit.catalogue import every_tag
-from companion.service.api._cameras import CHOSEN_CAMERA, first_source
+from companion.service.api.cameras import CHOSEN_CAMERA, first_source
 from companion.service.devices.protocols import Devices
 from companion.service.play.inbox import Inbox
 from companion.service.running import RunningTable

@@ -8,9 +8,9 @@ from types import ModuleType
 from companion.errors import CompanionError
 from companion.games.game import Setup
 from companion.games.shelf import find_game, has_part, part_of
-from companion.simulation._habits import Habits
-from companion.simulation._handling import FamilyScript
-from companion.simulation._room import disturb, take_seats
+from companion.simulation.people.habits import Habits
+from companion.simulation.people.handling import FamilyScript
+from companion.simulation.people.room import disturb, take_seats
 from companion.simulation.script import Script
 from companion.wording import say
 

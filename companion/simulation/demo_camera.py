@@ -43,8 +43,8 @@ class DemoCamera:
 
     def __init__(self, shoot: Shoot) -> None:
         # Only here: the table's own process need not load the PDF renderer.
-        from companion.simulation.film import Film
-        from companion.simulation.optics import FRAME_SIZES, Optics
+        from companion.simulation.camera.film import Film
+        from companion.simulation.camera.optics import FRAME_SIZES, Optics
 
         self._shoot = shoot
         self._stage = shoot.stage()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from companion.games.game import Setup
 from companion.games.shelf import find_game
-from companion.simulation._habits import Habits
+from companion.simulation.people.habits import Habits
 from companion.simulation.scene import Arm, Capsule
 from companion.table.layout import Layout, Spot
 

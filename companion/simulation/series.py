@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from companion.games.game import Setup
 from companion.match.match import Match
-from companion.simulation._answered import play_answered, was_asked
-from companion.simulation._tape import Tape
-from companion.simulation._visible import mark_visible
 from companion.simulation.bots import write_script
+from companion.simulation.scoring.answered import play_answered, was_asked
+from companion.simulation.scoring.tape import Tape
+from companion.simulation.scoring.visible import mark_visible
 from companion.simulation.script import Script
 from companion.simulation.stage import Stage
 from companion.simulation.trial import Camera, Tally, by_geometry, events, play_events, score, through_pixels

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from companion.simulation._plan import TablePlan, behind, from_mat, onto_mat, reaching, spot
+from companion.simulation.plan import TablePlan, behind, from_mat, onto_mat, reaching, spot
 from companion.simulation.scene import Arm, Lying, Scene
 from companion.simulation.script import Gesture, Put, Script, Stop
 from companion.table.layout import Placement, Spot

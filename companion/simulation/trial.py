@@ -8,11 +8,11 @@ from companion.kit.catalogue import every_tag
 from companion.log.entries import Entry, Header, Player
 from companion.match.match import Match
 from companion.referee.referee import Press
-from companion.simulation import _judging
-from companion.simulation.optics import FRAME_SIZES, Optics
+from companion.simulation.camera.optics import FRAME_SIZES, Optics
+from companion.simulation.camera.sighted import Eye
 from companion.simulation.scene import Scene
+from companion.simulation.scoring import judging
 from companion.simulation.script import Script
-from companion.simulation.sighted import Eye
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND, Sighting
 from vision.live import LiveReader
@@ -72,7 +72,7 @@ def by_geometry(stage: Stage, seed: int = 0, *, flawless: bool = False) -> Camer
 
 def through_pixels(stage: Stage, seed: int = 0, size: tuple[int, int] | None = None) -> Camera:
     """Some family's room, filmed and read."""
-    from companion.simulation.film import Film  # Brings in the whole PDF stack.
+    from companion.simulation.camera.film import Film  # Brings in the whole PDF stack.
 
     edition = stage.script.edition
     optics = Optics.random(Random(seed), size or FRAME_SIZES[edition])
@@ -113,13 +113,13 @@ def score(script: Script, match: Match, answered: Match | None = None) -> Tally:
     """In `match` nobody answered. `answered` is the same game with truthful answers."""
     answered = answered or match
     entries, fouls = match.ledger.entries, script.fouls
-    called, false = _judging.accusations(match), _judging.false_accusations(script, match)
-    caught = [foul for foul in fouls if any(_judging.catches(entry, foul) for entry in called)]
+    called, false = judging.accusations(match), judging.false_accusations(script, match)
+    caught = [foul for foul in fouls if any(judging.catches(entry, foul) for entry in called)]
     notices = (entry for entry in entries if entry.kind == "notice")
     return Tally(
         games=1,
         exact_scores=int(match.ledger.scores == script.scores),
-        silently_wrong=int(_judging.is_silently_wrong(script, match, answered)),
+        silently_wrong=int(judging.is_silently_wrong(script, match, answered)),
         moves=script.moves,
         false_fouls=len(false),
         fouls_staged=len(fouls),
@@ -129,16 +129,16 @@ def score(script: Script, match: Match, answered: Match | None = None) -> Tally:
         wrong_verdicts=sum(
             verdict_on(boom.seat, boom.at_s, entries) != boom.verdict for boom in script.booms
         ),
-        falsely_accused=int(bool(false or _judging.false_accusations(script, answered))),
-        misnamed_fouls=sum(any(_judging.blames_its_seat(entry, foul) for foul in fouls) for entry in false),
+        falsely_accused=int(bool(false or judging.false_accusations(script, answered))),
+        misnamed_fouls=sum(any(judging.blames_its_seat(entry, foul) for foul in fouls) for entry in false),
         fouls_visible=sum(foul.visible for foul in fouls),
         visible_caught=sum(foul.visible for foul in caught),
-        wrong_winners=int(_judging.has_wrong_winners(script, match)),
+        wrong_winners=int(judging.has_wrong_winners(script, match)),
         unfinished=int(not match.ledger.winners),
-        wrong_score_seconds=_judging.wrong_score_seconds(script, match),
-        notices=sum(not any(_judging.during(entry, foul) for foul in fouls) for entry in notices),
+        wrong_score_seconds=judging.wrong_score_seconds(script, match),
+        notices=sum(not any(judging.during(entry, foul) for foul in fouls) for entry in notices),
         exact_answered=int(answered.ledger.scores == script.scores),
-        wrong_winners_answered=int(_judging.has_wrong_winners(script, answered)),
+        wrong_winners_answered=int(judging.has_wrong_winners(script, answered)),
         questions_answered=sum(entry.kind == "question" for entry in answered.ledger.entries),
     )
 

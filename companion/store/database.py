@@ -14,9 +14,9 @@ from typing import TypeVar
 import msgspec
 
 from companion.errors import CompanionError
-from companion.errors._reasons import reason_for
-from companion.store import _copies, _rows
-from companion.store._backups import BACKUP_NAME, Backups, WriteCounter, connect, read_only
+from companion.errors.reasons import reason_for
+from companion.store import copies, rows
+from companion.store.backups import BACKUP_NAME, Backups, WriteCounter, connect, read_only
 from companion.store.files import put_in_place
 from companion.store.schema import MIGRATIONS, migrate, version_of
 from companion.wording import Phrase, say
@@ -80,8 +80,8 @@ class Database:
                 raise Damaged(say("service.store-damaged"))
             with _transaction(writer, "BEGIN IMMEDIATE"):
                 yield writer
-                writes = _rows.writes_in(writer) + 1
-                _rows.put_value(writer, "preferences", _rows.WRITES, b"%d" % writes)
+                writes = rows.writes_in(writer) + 1
+                rows.put_value(writer, "preferences", rows.WRITES, b"%d" % writes)
             self._counter.write(writes)
 
     @contextmanager
@@ -130,7 +130,7 @@ class Database:
             if self.displaced:
                 # The open connection still sees everything.
                 self.path.parent.mkdir(mode=0o700, exist_ok=True)
-                with suppress(_rows.BadRow):
+                with suppress(rows.BadRow):
                     self._backups.add(self._reader, None)
             self.close()
             self._open()
@@ -166,11 +166,11 @@ class Database:
             writer.execute("PRAGMA journal_mode = WAL")
             migrate(writer)
             with _transaction(writer, "BEGIN IMMEDIATE"), self._backups.opened() as backups:
-                if not _rows.writes_in(writer):
+                if not rows.writes_in(writer):
                     for backup in backups:
-                        _copies.mark_deletions(writer, backup)
-                _rows.add_checksums(writer)
-            notice = _rows.get_value(writer, "preferences", RECOVERY_NOTICE) or b"null"
+                        copies.mark_deletions(writer, backup)
+                rows.add_checksums(writer)
+            notice = rows.get_value(writer, "preferences", RECOVERY_NOTICE) or b"null"
             self.recovered = msgspec.json.decode(notice, type=Phrase | None)
             stack.pop_all()
         return writer
@@ -180,11 +180,11 @@ class Database:
         log, writes = Path(f"{self.path}-wal"), self._counter.read()
         paths = [path for path in (self.path, *self._backups.paths) if path.exists() and path.stat().st_size]
         for path in paths:
-            with suppress(*_copies.READ_ERRORS), ExitStack() as stack:
+            with suppress(*copies.READ_ERRORS), ExitStack() as stack:
                 logged = path == self.path and log.exists() and log.stat().st_size
                 reader = stack.enter_context(closing(read_only(path, with_log=bool(logged))))
-                _copies.check(reader)
-                if version_of(reader) and _rows.writes_in(reader) >= writes:
+                copies.check(reader)
+                if version_of(reader) and rows.writes_in(reader) >= writes:
                     stack.pop_all()
                     return reader
         if writes or any(path.stat().st_size > _EMPTY_BYTES for path in paths):
@@ -204,11 +204,11 @@ class Database:
                 if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
                     # A first start that was cut short leaves a file with no tables.
                     return self._counter.read() > 0 or any(path.exists() for path in self._backups.paths)
-                _copies.check(connection)
+                copies.check(connection)
                 connection.executescript("BEGIN IMMEDIATE; ROLLBACK")
-                behind = _rows.writes_in(connection) < self._counter.read()
-                return behind or any(_copies.lacks_something_of(connection, backup) for backup in backups)
-        except _copies.READ_ERRORS as error:
+                behind = rows.writes_in(connection) < self._counter.read()
+                return behind or any(copies.lacks_something_of(connection, backup) for backup in backups)
+        except copies.READ_ERRORS as error:
             # One byte of the header makes a file read-only.
             if _is_damage(error) or (_code(error) == sqlite3.SQLITE_READONLY and _is_writable(self.path)):
                 return True
@@ -219,12 +219,12 @@ class Database:
         aside = next(path for path in names if not path.exists())
         draft.unlink(missing_ok=True)
         try:
-            with closing(connect(draft)) as target, self._backups.opened(self.path) as copies:
-                if any(self._backups.is_too_new(copy) for copy in copies):
+            with closing(connect(draft)) as target, self._backups.opened(self.path) as sources:
+                if any(self._backups.is_too_new(copy) for copy in sources):
                     raise CompanionError(say("service.store-too-new", path=str(self.backup_path)))
                 migrate(target)
                 with _transaction(target, "BEGIN IMMEDIATE"):
-                    found = self._merge(target, copies, aside.name)
+                    found = self._merge(target, sources, aside.name)
         except BaseException:
             draft.unlink(missing_ok=True)
             raise
@@ -236,16 +236,16 @@ class Database:
             self._backups.put_aside(aside)
         put_in_place(draft, self.path)
 
-    def _merge(self, target: sqlite3.Connection, copies: list[sqlite3.Connection], aside: str) -> bool:
+    def _merge(self, target: sqlite3.Connection, sources: list[sqlite3.Connection], aside: str) -> bool:
         """Fill the new file, with the notice of what happened. Returns whether anything was saved."""
-        writes = {copy: _copies.writes_in(copy) for copy in copies}
+        writes = {copy: copies.writes_in(copy) for copy in sources}
         latest = max([self._counter.read(), *(number or 0 for number in writes.values())])
         # A count that cannot be read leaves its copy as the newest.
-        rebuilt = _copies.rebuild(target, sorted(copies, key=lambda copy: -(writes[copy] or latest)))
-        up_to_date = (copy for copy in copies if writes[copy] == latest and self._counter.read())
+        rebuilt = copies.rebuild(target, sorted(sources, key=lambda copy: -(writes[copy] or latest)))
+        up_to_date = (copy for copy in sources if writes[copy] == latest and self._counter.read())
         if rebuilt.incomplete:
             outcome = say("service.store-some-lost", count=rebuilt.incomplete)
-        elif any(map(_copies.is_sound, up_to_date)):
+        elif any(map(copies.is_sound, up_to_date)):
             outcome = say("service.store-nothing-lost")
         else:
             outcome = say("service.store-maybe-lost")
@@ -255,8 +255,8 @@ class Database:
             notice = say("service.store-restored", outcome=outcome, name=aside)
         else:
             notice = say("service.store-begun-anew", name=aside)
-        _rows.put_value(target, "preferences", RECOVERY_NOTICE, msgspec.json.encode(notice))
-        _rows.put_value(target, "preferences", _rows.WRITES, b"%d" % (latest + 1))
+        rows.put_value(target, "preferences", RECOVERY_NOTICE, msgspec.json.encode(notice))
+        rows.put_value(target, "preferences", rows.WRITES, b"%d" % (latest + 1))
         return bool(rebuilt.rows)
 
     def _file_numbers(self) -> list[int | None]:

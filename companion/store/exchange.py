@@ -11,13 +11,13 @@ from zlib import crc32
 import msgspec
 
 from companion.errors import CompanionError
-from companion.errors._reasons import BadValue, place_of, reason_for
+from companion.errors.reasons import BadValue, place_of, reason_for
 from companion.games.game import Setup
 from companion.games.shelf import GAME_IDS, check_setup, find_game
 from companion.log import entries as log_format
 from companion.log.entries import Entry, Header, Player
 from companion.log.ledger import MOST_ENTRIES, Ledger
-from companion.store._json_stream import JsonStream, ValueTooLarge
+from companion.store.json_stream import JsonStream, ValueTooLarge
 from companion.wording import Phrase, Words, say
 
 FORMAT = 2

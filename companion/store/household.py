@@ -7,7 +7,7 @@ import msgspec
 
 from companion.errors import CompanionError
 from companion.log.entries import Player
-from companion.store import _rows
+from companion.store import rows
 from companion.store.database import Database
 from companion.store.matches import strike_player
 from companion.wording import say
@@ -25,10 +25,9 @@ class Players:
     def all(self) -> list[Player]:
         def read(connection: sqlite3.Connection) -> list[Player]:
             texts = (
-                _rows.get_value(connection, "players", id_)
-                for id_ in _rows.value_names(connection, "players")
+                rows.get_value(connection, "players", id_) for id_ in rows.value_names(connection, "players")
             )
-            return [_rows.decoded(text or b"", Player) for text in texts]
+            return [rows.decoded(text or b"", Player) for text in texts]
 
         return self._database.read(read)
 
@@ -37,17 +36,17 @@ class Players:
 
     def delete(self, player_id: str) -> None:
         def write(connection: sqlite3.Connection) -> None:
-            if not _rows.remove_value(connection, "players", player_id):
+            if not rows.remove_value(connection, "players", player_id):
                 raise CompanionError(say("service.no-such-player"))
-            _rows.mark_deleted(connection, "player", player_id)
+            rows.mark_deleted(connection, "player", player_id)
             strike_player(connection, player_id)
 
         self._database.write(write)
 
 
 def put_player(connection: sqlite3.Connection, player: Player) -> None:
-    _rows.put_value(connection, "players", player.id, msgspec.json.encode(player))
-    _rows.remove_value(connection, "preferences", _rows.deletion_mark("player", player.id))
+    rows.put_value(connection, "players", player.id, msgspec.json.encode(player))
+    rows.remove_value(connection, "preferences", rows.deletion_mark("player", player.id))
     if connection.execute("SELECT count(*) FROM players").fetchone()[0] > MOST_PLAYERS:
         raise CompanionError(say("service.too-many-players", most=MOST_PLAYERS))
 
@@ -59,7 +58,7 @@ class Preferences:
         self._database = database
 
     def get(self, name: str, default: T) -> T:
-        text = self._database.read(lambda connection: _rows.get_value(connection, "preferences", name))
+        text = self._database.read(lambda connection: rows.get_value(connection, "preferences", name))
         try:
             return default if text is None else msgspec.json.decode(text, type=type(default))
         except msgspec.DecodeError:
@@ -67,4 +66,4 @@ class Preferences:
 
     def set(self, name: str, value: object) -> None:
         text = msgspec.json.encode(value)
-        self._database.write(lambda connection: _rows.put_value(connection, "preferences", name, text))
+        self._database.write(lambda connection: rows.put_value(connection, "preferences", name, text))

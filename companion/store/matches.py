@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from companion.errors import CompanionError
 from companion.log.entries import Entry, Header
-from companion.store import _rows
-from companion.store._rows import MatchRow, without_player
+from companion.store import rows
 from companion.store.database import Database
+from companion.store.rows import MatchRow, without_player
 from companion.wording import say
 
 _WITH_CHECKS = "matches LEFT JOIN match_checks ON match = number"
@@ -49,7 +49,7 @@ class Matches:
 
     def save(self, header: Header, entries: Sequence[Entry]) -> None:
         """Give it the whole log: it stores what is still missing and a changed header, in one transaction."""
-        self._database.write(lambda connection: _rows.put_match(connection, header, entries))
+        self._database.write(lambda connection: rows.put_match(connection, header, entries))
 
     def ids(self) -> list[str]:
         """The oldest first."""
@@ -60,18 +60,18 @@ class Matches:
 
     def header(self, match_id: str) -> Header | None:
         def read(connection: sqlite3.Connection) -> Header | None:
-            row = _rows.find_match(connection, match_id)
-            return _rows.header_of(row) if row else None
+            row = rows.find_match(connection, match_id)
+            return rows.header_of(row) if row else None
 
         return self._database.read(read)
 
     def load(self, match_id: str) -> tuple[Header, list[Entry]]:
         def read(connection: sqlite3.Connection) -> tuple[Header, list[Entry]]:
-            row = _rows.find_match(connection, match_id)
+            row = rows.find_match(connection, match_id)
             if row is None:
                 raise NoSuchMatch
-            return _rows.header_of(row), [
-                _rows.decoded(text, Entry) for text in _rows.entry_texts(connection, row)
+            return rows.header_of(row), [
+                rows.decoded(text, Entry) for text in rows.entry_texts(connection, row)
             ]
 
         return self._database.read(read)
@@ -81,7 +81,7 @@ class Matches:
         page = f"SELECT number FROM {_WITH_CHECKS} {_NEWEST_FIRST} LIMIT ? OFFSET ?"
 
         def read(connection: sqlite3.Connection) -> list[Summary]:
-            query = f"{_rows.SELECT_MATCHES} WHERE number IN ({page}) {_NEWEST_FIRST}"
+            query = f"{rows.SELECT_MATCHES} WHERE number IN ({page}) {_NEWEST_FIRST}"
             return [
                 _summary(connection, MatchRow(*row)) for row in connection.execute(query, (limit, offset))
             ]
@@ -90,11 +90,11 @@ class Matches:
 
     def tallies(self) -> list[Tally]:
         """A match that somebody played alone counts as played, but not as won."""
-        rows = self._select(
+        found = self._select(
             f"SELECT player, game, count(*), sum(won AND NOT {_ALONE}), max(score)"
             " FROM seats JOIN matches ON number = match WHERE finished AND player != '' GROUP BY player, game"
         )
-        return [Tally(*row) for row in rows]
+        return [Tally(*row) for row in found]
 
     def played_alone(self, player_id: str, game: str) -> list[str]:
         """The ids of a player's finished matches with one seat."""
@@ -108,7 +108,7 @@ class Matches:
         def write(connection: sqlite3.Connection) -> None:
             if not connection.execute("DELETE FROM matches WHERE id = ?", (match_id,)).rowcount:
                 raise NoSuchMatch
-            _rows.mark_deleted(connection, "match", match_id)
+            rows.mark_deleted(connection, "match", match_id)
 
         self._database.write(write)
 
@@ -120,19 +120,19 @@ def add_matches(connection: sqlite3.Connection, logs: Iterable[tuple[Header, Seq
     """They keep their order, and go among the others by their dates. Those that are here already stay."""
     position = 0.0
     for header, entries in logs:
-        position = max(position, _rows.start_s(header))
-        if _rows.find_match(connection, header.id) is None:
-            _rows.put_match(connection, header, entries, position)
+        position = max(position, rows.start_s(header))
+        if rows.find_match(connection, header.id) is None:
+            rows.put_match(connection, header, entries, position)
 
 
 def strike_player(connection: sqlite3.Connection, player_id: str) -> None:
     """The matches stay, for the others who played them, with a nameless seat."""
-    query = f"{_rows.SELECT_MATCHES} WHERE number IN (SELECT match FROM seats WHERE player = ?)"
+    query = f"{rows.SELECT_MATCHES} WHERE number IN (SELECT match FROM seats WHERE player = ?)"
     for row in connection.execute(query, (player_id,)).fetchall():
-        _rows.put_match(connection, without_player(_rows.header_of(MatchRow(*row)), player_id), ())
+        rows.put_match(connection, without_player(rows.header_of(MatchRow(*row)), player_id), ())
 
 
 def _summary(connection: sqlite3.Connection, row: MatchRow) -> Summary:
-    seats = _rows.seats_of(connection, row)
+    seats = rows.seats_of(connection, row)
     scores, winners = tuple(seat.score for seat in seats), tuple(seat.seat for seat in seats if seat.won)
-    return Summary(row.number, _rows.header_of(row), row.seq, row.played_ms, scores, winners)
+    return Summary(row.number, rows.header_of(row), row.seq, row.played_ms, scores, winners)

@@ -14,10 +14,10 @@ import numpy as np
 from PIL import Image
 
 from companion.errors import CompanionError
-from companion.errors._reasons import BadValue, reason_for
+from companion.errors.reasons import BadValue, reason_for
 from companion.log.entries import Entry, Header, Player
 from companion.referee.referee import Press
-from companion.store import _report_video
+from companion.store import report_video
 from companion.store.exchange import check_match
 from companion.wording import say
 from hardware.cameras import Frame
@@ -65,7 +65,7 @@ class Report:
     def frames(self) -> Iterator[Frame]:
         with _opened(self.path) as archive:
             if _VIDEO in archive.namelist():
-                greys = _report_video.decode(_read(archive, _VIDEO), len(self.frames_ns))
+                greys = report_video.decode(_read(archive, _VIDEO), len(self.frames_ns))
                 yield from (Frame(at_ns, grey) for grey, at_ns in zip(greys, self.frames_ns, strict=True))
                 return
             for number, at_ns in enumerate(self.frames_ns):
@@ -102,7 +102,7 @@ def pack_report(
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(_INDEX, msgspec.json.encode(index), zipfile.ZIP_DEFLATED)
         if as_video:
-            archive.writestr(_VIDEO, _report_video.encode([jpeg for _, jpeg in jpegs], _MAILABLE_BYTES))
+            archive.writestr(_VIDEO, report_video.encode([jpeg for _, jpeg in jpegs], _MAILABLE_BYTES))
         else:
             for number, (_, jpeg) in enumerate(jpegs):
                 archive.writestr(_frame_name(number), jpeg)

@@ -12,7 +12,7 @@ from zlib import crc32
 from filelock import BaseFileLock, FileLock, Timeout
 
 from companion.errors import CompanionError
-from companion.errors._reasons import reason_for
+from companion.errors.reasons import reason_for
 from companion.log.entries import Entry, Header, Player
 from companion.store.database import Database
 from companion.store.files import BudgetedFolder

@@ -35,7 +35,7 @@ _RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
 
 
 def is_held(
-    track: Track, tracks: Iterable[Track], mat_tags: Iterable[Tag], look: MatPicture, now_ns: int
+    track: Track, tracks: Iterable[Track], mat_tags: Iterable[Tag], picture: MatPicture, now_ns: int
 ) -> bool:
     """`tracks` and `mat_tags` are those of the whole table. Time alone never lays a card down."""
     if track.presence is Presence.COVERED:
@@ -48,14 +48,16 @@ def is_held(
         return not played_on
     if track.beneath and not played_on:
         near = [other.place.outline for other in others if other.place.mat == track.place.mat]
-        if _has_an_arm_beside(track, track.tag, near, look) or _has_a_sleeve_on_its_mat(track, near, look):
+        if _has_an_arm_beside(track, track.tag, near, picture) or _has_a_sleeve_on_its_mat(
+            track, near, picture
+        ):
             return True
     return _is_lifted(track.tag, [other.tag for other in lying if other.tag], list(mat_tags))
 
 
-def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: MatPicture) -> bool:
+def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], picture: MatPicture) -> bool:
     """Whether something lies right beside it that is no paper, no other piece, and was not there before."""
-    corners = [look.pose.to_mm(*corner) for corner in tag.corners]
+    corners = [picture.pose.to_mm(*corner) for corner in tag.corners]
     diagonals_mm = math.dist(corners[0], corners[2]) + math.dist(corners[1], corners[3])
     raised = diagonals_mm > RAISED * 2 * math.sqrt(2) * track.place.outline.shape.code_mm
     mat = track.place.stretch.mat
@@ -65,10 +67,10 @@ def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: 
         plain = not on_a_piece and _is_plain_mat(mat, point)
         if not (plain or raised):
             continue
-        span = look.span(point)
+        span = picture.span(point)
         if not 0 < span[1] < BARE_LEAST * track.white or span[1] - span[0] > EVEN * track.white:
             continue
-        gains = gains or [_gain_since(before, look, mat) for before in track.beneath]
+        gains = gains or [_gain_since(before, picture, mat) for before in track.beneath]
         spans = (before.span(point) for before in track.beneath)
         earlier = [(gain * dark, gain * light) for gain, (dark, light) in zip(gains, spans, strict=True)]
         unlike = [old for old in earlier if not are_alike(span, old, track.white)]
@@ -80,26 +82,26 @@ def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], look: 
     return False
 
 
-def _gain_since(before: MatPicture, look: MatPicture, mat: Mat) -> float:
+def _gain_since(before: MatPicture, picture: MatPicture, mat: Mat) -> float:
     """How far the exposure has drifted, which most of the sheet's rim shows."""
     rim = (inside for inside, _ in islice(_edge(mat), 0, None, 3))
-    return median(look.span(spot)[1] / max(before.span(spot)[1], 1) for spot in rim)
+    return median(picture.span(spot)[1] / max(before.span(spot)[1], 1) for spot in rim)
 
 
-def _has_a_sleeve_on_its_mat(track: Track, others: Sequence[Outline], look: MatPicture) -> bool:
+def _has_a_sleeve_on_its_mat(track: Track, others: Sequence[Outline], picture: MatPicture) -> bool:
     """A sleeve as pale as paper shows only where it hides the sheet's edge. At a seat, one always does."""
     mat = track.place.stretch.mat
     for inside, outside in _edge(mat) if mat.seat is None else ():
         on_the_card = track.place.outline.distance_to(inside) < 2 * PATCH_RADIUS_MM
-        if any(look.span(point)[0] < PALE * track.white for point in (outside, inside)[: 2 - on_the_card]):
+        if any(picture.span(point)[0] < PALE * track.white for point in (outside, inside)[: 2 - on_the_card]):
             continue
         if any(piece.distance_to(outside) < PATCH_RADIUS_MM for piece in (track.place.outline, *others)):
             continue
         # Far from a mat's tags its pose is rough, so after a bump the same point may fall on the sheet.
-        earlier = [before for before in track.beneath if _is_seen_alike(outside, before, look)]
+        earlier = [before for before in track.beneath if _is_seen_alike(outside, before, picture)]
         # Cloth in full light is as pale as a card in shadow, so it must also have been darker than now.
         if earlier and all(
-            0 < old.span(outside)[0] < PALE * min(PALE * old.span(inside)[1], look.span(outside)[0])
+            0 < old.span(outside)[0] < PALE * min(PALE * old.span(inside)[1], picture.span(outside)[0])
             for old in earlier
         ):
             return True

@@ -200,7 +200,7 @@ class Table:
                 track.place = replace(track.place, outline=place.outline)
             return
         zone = self._zones[place.zone]
-        track.place, track.own_look, track.at_px = place, None, tag.centre
+        track.place, track.own_picture, track.at_px = place, None, tag.centre
         if moved_mm > RELAID_MM or not track.at_rest:
             track.laid_ns, track.beneath = now_ns, zone.before(place.mat)[1:]
             track.lies_on = set()
@@ -253,41 +253,45 @@ class Table:
     def _update(self, stale: Sequence[ZoneWatch], reading: Reading, now_ns: int, *, hurried: bool) -> bool:
         poses = self.places.poses.of
         mats = {stretch.mat.id for zone in stale for stretch in zone.stretches}
-        looks = {mat: MatPicture(reading.shades, poses[mat]) for mat in mats if mat in poses}
+        pictures = {mat: MatPicture(reading.shades, poses[mat]) for mat in mats if mat in poses}
         for zone in stale:
             for track in [track for track in zone.tracks if not track.at_rest]:
-                self._let_rest(track, looks[track.place.mat], now_ns, hurried=hurried)
+                self._let_rest(track, pictures[track.place.mat], now_ns, hurried=hurried)
         for zone in stale:
             for track in zone.tracks:
-                track.own_look = track.own_look or looks[track.place.mat]
-                if (track.held or track.carried) and not self._is_held(track, looks[track.place.mat], now_ns):
+                track.own_picture = track.own_picture or pictures[track.place.mat]
+                if (track.held or track.carried) and not self._is_held(
+                    track, pictures[track.place.mat], now_ns
+                ):
                     track.held = track.carried = False
             # The top of a stack first: what it covered may have gone with it.
             lost = [track for track in zone.tracks if track.tag is None]
             for track in sorted(lost, key=lambda track: -track.laid_ns):
                 if track in zone.tracks:
-                    self._judge(track, looks[track.place.mat], reading, now_ns, hurried=hurried)
-        return sum(zone.update(now_ns, looks, self._tags_on, hurried=hurried) for zone in stale) > 0
+                    self._judge(track, pictures[track.place.mat], reading, now_ns, hurried=hurried)
+        return sum(zone.update(now_ns, pictures, self._tags_on, hurried=hurried) for zone in stale) > 0
 
-    def _let_rest(self, track: Track, look: MatPicture, now_ns: int, *, hurried: bool) -> None:
+    def _let_rest(self, track: Track, picture: MatPicture, now_ns: int, *, hurried: bool) -> None:
         if track.tag is None:
             self._remove(track, now_ns)
         elif hurried or now_ns - track.laid_ns >= REST_NS:
-            track.at_rest, track.own_look = True, look
+            track.at_rest, track.own_picture = True, picture
             track.held = track.face.kind == "card" or track.face.id == BACK
             self._gone.pop(track.face.piece, None)
             self._faded.discard(track.face.piece)
             self._zones[track.place.zone].change(track.laid_ns)
             self._glimpse(track.face, track.place.zone, at_rest=True)
 
-    def _is_held(self, track: Track, look: MatPicture, now_ns: int) -> bool:
+    def _is_held(self, track: Track, picture: MatPicture, now_ns: int) -> bool:
         tracks = (other for zone in self._zones.values() for other in zone.tracks)
         mat_tags = (tag for tags in self.places.mat_tags_in_view.values() for tag in tags.values())
-        return is_held(track, tracks, mat_tags, look, now_ns)
+        return is_held(track, tracks, mat_tags, picture, now_ns)
 
-    def _judge(self, track: Track, look: MatPicture, reading: Reading, now_ns: int, *, hurried: bool) -> None:
+    def _judge(
+        self, track: Track, picture: MatPicture, reading: Reading, now_ns: int, *, hurried: bool
+    ) -> None:
         mat = self.places.mats[track.place.mat]
-        x, y = look.pose.to_px(*track.place.outline.code)
+        x, y = picture.pose.to_px(*track.place.outline.code)
         moving = not hurried and any(
             box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in reading.motion
         )
@@ -295,7 +299,7 @@ class Table:
         neighbours = [other for other in self._tracks_on(mat.id) if other is not track and other.at_rest]
         own_tags = self.places.mat_tags_in_view[mat.id]
         centres = [tag.centre for tag in mat.tags if tag.id in own_tags]
-        fate = fate_of(track, neighbours, centres, look, self._tags_on(mat.id))
+        fate = fate_of(track, neighbours, centres, picture, self._tags_on(mat.id))
         if fate is not Fate.BARE or moving:
             track.bare_since_ns = None
         elif track.bare_since_ns is None:

@@ -39,7 +39,7 @@ class Track:
     """The mat before the piece came."""
     light: Mapping[str, float] = field(default_factory=dict)
     """Blank paper at the other tags on its mat when `white` was taken, by their texts."""
-    own_look: MatPicture | None = None
+    own_picture: MatPicture | None = None
     """The mat as the piece came to lie where it does."""
     bare_since_ns: int | None = None
     touched: bool = False
@@ -82,7 +82,7 @@ def fate_of(
     lost: Track,
     neighbours: Sequence[Track],
     mat_tags: Sequence[Spot],
-    look: MatPicture,
+    picture: MatPicture,
     in_view: Sequence[Tag],
 ) -> Fate:
     """`neighbours` are the other pieces at rest on its mat, and `mat_tags` the mat's own tags in view."""
@@ -103,14 +103,14 @@ def fate_of(
         # One back is like another, so a pile of them is one piece.
         same_back = lost.face.id == BACK and any(other.face.id == BACK for other in over)
         return Fate.COVERED if stacked and not same_back else Fate.GONE
-    if lost.touched and any(_looks_bare(lost, code, look, in_view) for code in open_codes):
+    if lost.touched and any(_looks_bare(lost, code, picture, in_view) for code in open_codes):
         return Fate.BARE
     near = [
         other
         for other in neighbours
         if all(other.place.outline.distance_to(code) < outline.shape.reach_mm for code in open_codes)
     ]
-    if lost.touched and _went_with_the_hand(lost, near, look):
+    if lost.touched and _went_with_the_hand(lost, near, picture):
         return Fate.BARE
     grazed = outline.shape.stacks and any(
         other.laid_ns >= lost.lost_ns or other.place.slot > lost.place.slot for other in near
@@ -118,12 +118,12 @@ def fate_of(
     return Fate.COVERED if grazed else Fate.HIDDEN
 
 
-def _went_with_the_hand(lost: Track, near: Sequence[Track], look: MatPicture) -> bool:
+def _went_with_the_hand(lost: Track, near: Sequence[Track], picture: MatPicture) -> bool:
     """A card held over others, or over the cloth, leaves no bare mat. It has gone once no arm is there."""
     if not (lost.held or lost.carried) or any(other.laid_ns >= lost.laid_ns for other in near):
         return False
     code = lost.place.outline.code
-    span = look.span(code)
+    span = picture.span(code)
     as_before = any(are_alike(span, before.span(code), lost.white) for before in lost.beneath)
     return span[1] > 0 and (as_before or span[1] - span[0] > EVEN * lost.white)
 
@@ -139,20 +139,20 @@ def _was_under(other: Track, lost: Track) -> bool:
     )
 
 
-def _looks_bare(lost: Track, code: Spot, look: MatPicture, in_view: Sequence[Tag]) -> bool:
+def _looks_bare(lost: Track, code: Spot, picture: MatPicture, in_view: Sequence[Tag]) -> bool:
     """In a fan its code lay on another card, but its own picture lay on the mat. Out of the middle of a
     row, it leaves only a strip of mat, down its centre line."""
     centre, _, cos, sin, shape = lost.place.outline
-    picture = 2 * centre[0] - code[0], 2 * centre[1] - code[1]
+    in_picture = 2 * centre[0] - code[0], 2 * centre[1] - code[1]
     aside_mm = 0.0 if shape.two_tags else shape.code_x_mm
     strip = [(code[0] - aside_mm * cos, code[1] - aside_mm * sin)] if aside_mm else []
     # The light may have changed since. A darker neighbour is no guide, as it may lie in the arm's shadow.
-    brighter = [white for white in whites_near(look.pose, code, in_view) if white > lost.white]
+    brighter = [white for white in whites_near(picture.pose, code, in_view) if white > lost.white]
     gains = sorted(tag.white / lost.light[tag.text] for tag in in_view if lost.light.get(tag.text))
     whites = [lost.white * (gains[len(gains) // 2] if gains else 1.0), *brighter]
     sheet = Rect(0, 0, *lost.place.stretch.mat.size_mm)
-    for point in (code, picture, *strip):
-        span = look.span(point)
+    for point in (code, in_picture, *strip):
+        span = picture.span(point)
         if span[1] <= 0:
             continue
         blank = any(is_blank(span, white) for white in whites)
@@ -164,8 +164,8 @@ def _looks_bare(lost: Track, code: Spot, look: MatPicture, in_view: Sequence[Tag
             if all(math.dist(code, other) > shape.reach_mm for other in before.codes)
         )
         # A place that looked much the same with the piece on it says nothing.
-        if (blank or as_before) and lost.own_look:
-            own = lost.own_look.span(point)
+        if (blank or as_before) and lost.own_picture:
+            own = lost.own_picture.span(point)
             if not are_alike(span, own, UNLIKE * lost.white):
                 return True
     return False

@@ -84,7 +84,7 @@ class ZoneWatch:
     def update(
         self,
         now_ns: int,
-        looks: Mapping[str, MatPicture],
+        pictures: Mapping[str, MatPicture],
         in_view: Callable[[str], Sequence[Tag]],
         *,
         hurried: bool,
@@ -93,13 +93,13 @@ class ZoneWatch:
         hidden = any(track.presence is Presence.HIDDEN for track in self.tracks)
         settled = bool(self.bounds) and (hurried or self._has_settled(now_ns, hidden=hidden))
         resting = settled or (bool(self.bounds) and self._has_rested(now_ns, IN_VIEW_NS))
-        clear = resting and not hidden and self._shows_every_slot(now_ns, looks, in_view)
+        clear = resting and not hidden and self._shows_every_slot(now_ns, pictures, in_view)
         settled |= clear
         self.stale = bool(self.bounds) and (not clear or any(track.held for track in self.tracks))
         # A pale sleeve on its way in looks like the bare mat, and must not be remembered as that.
         self.stale |= bool(self._last_clear) and not hurried and now_ns - self._moved_ns < SETTLE_NS
         if not self.stale:
-            self._remember(looks, in_view)
+            self._remember(pictures, in_view)
         evidence = ZoneEvidence(
             self.name, self._pieces(), bool(self.bounds), settled, clear, self.changed_ns, self._printed
         )
@@ -119,20 +119,20 @@ class ZoneWatch:
         )
 
     def _shows_every_slot(
-        self, now_ns: int, looks: Mapping[str, MatPicture], in_view: Callable[[str], Sequence[Tag]]
+        self, now_ns: int, pictures: Mapping[str, MatPicture], in_view: Callable[[str], Sequence[Tag]]
     ) -> bool:
         still_ns = now_ns - max(self._stirred_ns, self._moved_ns)
         for stretch in self.stretches:
-            look = looks.get(stretch.mat.id)
-            if look is None:
+            picture = pictures.get(stretch.mat.id)
+            if picture is None:
                 continue
             tags = in_view(stretch.mat.id)
             brightest = max([tag.white for tag in tags], default=0.0)
-            for code in self._free_codes(stretch, look, tags):
-                span, key = look.span(code), (stretch.mat.id, code)
+            for code in self._free_codes(stretch, picture, tags):
+                span, key = picture.span(code), (stretch.mat.id, code)
                 if brightest and span[0] >= brightest * BARE_LEAST:
                     continue
-                white = min(whites_near(look.pose, code, tags), default=0.0)
+                white = min(whites_near(picture.pose, code, tags), default=0.0)
                 if (white and span[0] >= BARE_LEAST * white) or (
                     key in self._scenery and are_alike(span, self._scenery[key], white)
                 ):
@@ -144,7 +144,7 @@ class ZoneWatch:
                 self._scenery[key] = span
         return True
 
-    def _free_codes(self, stretch: Stretch, look: MatPicture, tags: Sequence[Tag]) -> list[Spot]:
+    def _free_codes(self, stretch: Stretch, picture: MatPicture, tags: Sequence[Tag]) -> list[Spot]:
         """Where a code would lie, for each slot that neither a piece nor an "empty" tag accounts for."""
         outlines = [track.place.outline for track in self.tracks if track.place.stretch is stretch]
         reach_mm = stretch.mat.reach_mm
@@ -159,22 +159,24 @@ class ZoneWatch:
         return [
             slot.code
             for slot in known[1]
-            if not (slot.empty_tags and any(_is_read(spot, reach_mm, look, tags) for spot in slot.empty_tags))
+            if not (
+                slot.empty_tags and any(_is_read(spot, reach_mm, picture, tags) for spot in slot.empty_tags)
+            )
         ]
 
-    def _remember(self, looks: Mapping[str, MatPicture], in_view: Callable[[str], Sequence[Tag]]) -> None:
+    def _remember(self, pictures: Mapping[str, MatPicture], in_view: Callable[[str], Sequence[Tag]]) -> None:
         for stretch in self.stretches:
             mat = stretch.mat.id
-            if mat in looks:
+            if mat in pictures:
                 here = [track for track in self.tracks if track.place.mat == mat]
                 light = {tag.text: tag.white for tag in in_view(mat)} if here else {}
                 for track in here:
                     if track.tag is not None:
                         track.white, track.light = track.tag.white, light
                 codes = tuple(code for track in here for code in track.place.outline.codes)
-                look = self._last_clear[mat] = looks[mat]._replace(codes=codes)
+                picture = self._last_clear[mat] = pictures[mat]._replace(codes=codes)
                 if mat not in self._emptiest or len(self.tracks) <= self._emptiest[mat][0]:
-                    self._emptiest[mat] = len(self.tracks), look
+                    self._emptiest[mat] = len(self.tracks), picture
 
     def _pieces(self) -> tuple[Placed, ...]:
         stacks: list[list[Track]] = []
@@ -218,9 +220,9 @@ def _slots_of(stretch: Stretch, shape: Shape) -> list[_Slot]:
     return slots
 
 
-def _is_read(spot: Spot, reach_mm: float, look: MatPicture, tags: Sequence[Tag]) -> bool:
+def _is_read(spot: Spot, reach_mm: float, picture: MatPicture, tags: Sequence[Tag]) -> bool:
     for tag in tags:
-        x, y = look.pose.to_mm(*tag.centre)
+        x, y = picture.pose.to_mm(*tag.centre)
         if abs(x - spot[0]) + abs(y - spot[1]) < reach_mm:
             return True
     return False

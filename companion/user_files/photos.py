@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from companion.errors import CompanionError
-from companion.errors._reasons import reason_for
+from companion.errors.reasons import reason_for
 from companion.wording import Phrase, say
 from vision.geometry import Grey
 from vision.photo import PhotoError, load_photo

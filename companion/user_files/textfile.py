@@ -10,7 +10,7 @@ import msgspec
 from bs4 import UnicodeDammit
 
 from companion.errors import CompanionError
-from companion.errors._reasons import place_of, reason_for
+from companion.errors.reasons import place_of, reason_for
 from companion.wording import say
 
 T = TypeVar("T")

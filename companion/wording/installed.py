@@ -6,9 +6,9 @@ from importlib.resources import files
 
 
 def _own_games() -> dict[str, str]:
-    """Each folder in `companion/games` that has a `game.py`, in the order of the packages' `RANK`."""
-    names = sorted(path.name for path in files("companion.games").iterdir() if (path / "game.py").is_file())
-    packages = {name.replace("_", "-"): f"companion.games.{name}" for name in names}
+    """Each folder in `companion/builtin` that has a `game.py`, in the order of the packages' `RANK`."""
+    names = sorted(path.name for path in files("companion.builtin").iterdir() if (path / "game.py").is_file())
+    packages = {name.replace("_", "-"): f"companion.builtin.{name}" for name in names}
     return dict(
         sorted(packages.items(), key=lambda game: getattr(import_module(game[1]), "RANK", len(names)))
     )

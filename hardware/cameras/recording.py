@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
-from hardware.cameras._folder import folder_shots, is_picture
-from hardware.cameras._shots import FPS_RANGE, OnDoubt, Shot
 from hardware.cameras.camera import SECOND_NS, Frame, Grey
+from hardware.cameras.folder import folder_shots, is_picture
+from hardware.cameras.shots import FPS_RANGE, OnDoubt, Shot
 from hardware.status import DeviceError, Status
 
 ImageLoader = Callable[[Path], Grey]
@@ -88,7 +88,7 @@ def _shots(path: Path, load_image: ImageLoader, fps: float | None, on_doubt: OnD
         if is_picture(path) and path.suffix.lower() not in _FILM_SUFFIXES:
             return iter([Shot(0, None, partial(load_image, path))])
         # FFmpeg's libraries take 30 MB, which a table with a real camera never needs.
-        from hardware.cameras._video import video_shots
+        from hardware.cameras.video import video_shots
 
         return video_shots(path, fps, on_doubt)
     except OSError as error:

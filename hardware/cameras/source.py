@@ -32,7 +32,7 @@ def open_camera(source: str, options: CameraOptions) -> Camera:
     if usb := _USB.fullmatch(source):
         return UsbCamera(int(usb[1]), options)
     if is_stream(source):
-        from hardware.cameras._stream import StreamCamera  # FFmpeg takes a Pi a second to load.
+        from hardware.cameras.stream import StreamCamera  # FFmpeg takes a Pi a second to load.
 
         return StreamCamera(source, options)
     try:

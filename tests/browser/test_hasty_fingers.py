@@ -116,7 +116,9 @@ def test_a_control_that_appears_under_a_finger_does_not_act(rig, phone):
     phone.page.clock.resume()
     undo.click()
     expect(phone.points).to_have_text(["2", "0"])
-    assert [line.kind for line in rig.service.story(rig.view.play.id, "en").lines].count("retraction") == 1
+    assert [line.kind for line in rig.service.match_log(rig.view.play.id, "en").lines].count(
+        "retraction"
+    ) == 1
 
 
 def test_keys_buzz_only_where_the_game_is_shown(rig, phone):

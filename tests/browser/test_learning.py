@@ -103,7 +103,7 @@ def test_a_turn_of_bohnanza_with_two_plantings_and_a_swap_takes_ten_taps(rig, ph
     lying = {zone.name: [piece.label[:-5] for piece in zone.pieces] for zone in rig.view.play.board.zones}
     fields = [lying[f"seat{seat}.field{field}"] for seat in (1, 2) for field in (1, 2)]
     assert fields == [["Mean"] * 3, ["Sour"], ["Stink"], []]
-    assert [line.code for line in rig.service.story(rig.view.play.id, "en").lines].count("swap") == 1
+    assert [line.code for line in rig.service.match_log(rig.view.play.id, "en").lines].count("swap") == 1
 
 
 def test_an_evening_of_early_ends_passes_the_start_on_and_goes_to_bg_stats(rig, phone):
@@ -130,7 +130,7 @@ def test_an_evening_of_early_ends_passes_the_start_on_and_goes_to_bg_stats(rig, 
     link = urlsplit(phone.control("Send to BG Stats").get_attribute("href"))
     assert link[:3] == ("https", "app.bgstatsapp.com", "/createPlay.html")
     play = json.loads(parse_qs(link.query)["data"][0])
-    summary = rig.service.story(rig.view.play.id, "en").summary
+    summary = rig.service.match_log(rig.view.play.id, "en").summary
     ended = datetime.fromisoformat(summary.started) + timedelta(seconds=20)
     assert play.pop("playDate") == f"{ended.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
     results = ("Mia", "mia", False, 2, 1, True), ("Papa", "papa", True, 0, 2, False)

@@ -35,7 +35,7 @@ def test_a_correction_asks_about_the_moves_that_no_longer_fit_and_can_be_undone(
     phone.tap("table.undo")
     expect(phone.points).to_have_text(["3", "0"])
     assert [
-        line.stands for line in rig.service.story(rig.view.play.id, "en").lines if line.kind == "move"
+        line.stands for line in rig.service.match_log(rig.view.play.id, "en").lines if line.kind == "move"
     ] == [True] * 4
 
 

@@ -7,8 +7,8 @@ from benchmarks.phone_camera import camera_phone, chromium_filming, write_film
 from companion.games.shelf import set_up
 from companion.service.real_table import open_table
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 from tests.browser.tour import show
 from tests.hardware.waiting import wait_for

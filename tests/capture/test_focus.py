@@ -4,7 +4,7 @@ from pathlib import Path
 
 import cv2
 
-from companion.capture._focus import FocusTimer
+from companion.capture.focus import FocusTimer
 from companion.table.evidence import SECOND, Sighting
 from hardware.cameras import Frame
 from tests.capture.cameras import table_with

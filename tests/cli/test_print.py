@@ -40,7 +40,7 @@ def test_bohnanza_prints_the_decks_and_mats_asked_for(run, tmp_path, arguments, 
 
 
 def test_an_owners_deck_list_is_printed(run, tmp_path):
-    own = (files("companion.games.quanto") / "data.toml").read_text().replace("jokers = 2", "jokers = 5")
+    own = (files("companion.builtin.quanto") / "data.toml").read_text().replace("jokers = 2", "jokers = 5")
     (tmp_path / "deck.toml").write_text(own)
     status, said, _ = run("quanto --out kit.pdf --manifest kit.json --deck deck.toml --language de")
     pieces = json.loads((tmp_path / "kit.json").read_text())["pieces"]

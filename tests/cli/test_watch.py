@@ -5,8 +5,8 @@ import sys
 import cv2
 import pytest
 
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 from tests.referee.claims.scenes import JUMBLE, PINK, Scene
 

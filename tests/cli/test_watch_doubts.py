@@ -11,8 +11,8 @@ from companion.cli.watch import command
 from companion.errors import CompanionError
 from companion.games.shelf import set_up
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 from tests.referee.claims.scenes import JUMBLE, PINK, Scene
 from tests.store.test_samples import SAMPLES

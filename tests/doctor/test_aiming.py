@@ -11,14 +11,14 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import scan
-from companion.doctor._aiming import judge_picture
+from companion.doctor.aiming import judge_picture
 from companion.doctor.picture import picture_checks
 from companion.games.shelf import set_up
 from companion.kit.printing import camera_test, make_kit
 from companion.service.api.aiming import aim_of
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.scene import Scene
 from companion.simulation.stage import Stage
 from companion.wording import Words

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 from reportlab.pdfbase import pdfmetrics
 
+from companion.builtin.bubble_bomb.rules.pieces import CHIPS, SYMBOLS
 from companion.errors import CompanionError
-from companion.games.bubble_bomb.rules.pieces import CHIPS, SYMBOLS
 from companion.games.drawing.art import art_of, shape_of
 from companion.games.drawing.marks import Group
 from companion.games.mats import TAG_MM, outline

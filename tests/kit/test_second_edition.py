@@ -15,10 +15,10 @@ from PIL import Image
 from companion.cli import companion
 from companion.games.mats import SMALL_TAG_MM
 from companion.games.shelf import GAME_IDS, find_game, set_up
-from companion.kit._rules_sheet import rules_sheets
 from companion.kit.catalogue import CAMERA_TEST, tag_names, tags_by_name
 from companion.kit.cutouts import Cutouts, rasterise
 from companion.kit.printing import camera_test, make_kit, reprint
+from companion.kit.rules_sheet import rules_sheets
 from companion.kit.sheets import PAPERS
 from companion.service.api.printing import print_order
 from companion.table.layout import TABLE_MM, Rect

@@ -6,14 +6,14 @@ from random import Random
 import msgspec
 import pytest
 
+from companion.builtin.bohnanza.rules.moves import CountHands
+from companion.builtin.bohnanza.rules.pieces import bean_of
+from companion.builtin.bohnanza.rules.state import copies_unseen, deck_size
+from companion.builtin.quanto.rules.cards import look_of
 from companion.errors import CompanionError
-from companion.games.bohnanza.rules.moves import CountHands
-from companion.games.bohnanza.rules.pieces import bean_of
-from companion.games.bohnanza.rules.state import copies_unseen, deck_size
-from companion.games.quanto.rules.cards import look_of
 from companion.games.shelf import set_up
 from companion.log import ledger as ledger_module
-from companion.log._corrections import LaterMovesMisfit
+from companion.log.corrections import LaterMovesMisfit
 from companion.log.entries import Entry, Header, Player
 from companion.log.ledger import Ledger
 from companion.match.match import Match

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules
+from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb
 from companion.errors import CompanionError
-from companion.games.bubble_bomb.rules.engine import BubbleBombRules
-from companion.games.bubble_bomb.rules.moves import Boom, BubbleBomb
 from companion.games.game import IllegalMove
 from companion.games.shelf import set_up
 from companion.log.effects import effects_between, with_effects

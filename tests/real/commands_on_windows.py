@@ -11,8 +11,8 @@ import cv2
 from benchmarks.live_table import Phone, companion, free_port
 from companion.games.shelf import set_up
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 
 

@@ -27,8 +27,8 @@ def tags_in(file):
 
 
 def film(stage, folder):
-    from companion.simulation.film import Film
-    from companion.simulation.optics import Optics
+    from companion.simulation.camera.film import Film
+    from companion.simulation.camera.optics import Optics
 
     folder.mkdir(exist_ok=True)
     camera = Film(stage.script.setup, Optics(), SEED)

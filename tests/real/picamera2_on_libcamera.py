@@ -19,8 +19,8 @@ from companion.capture import Capture
 from companion.games.shelf import set_up
 from companion.kit.catalogue import every_tag
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 from hardware.cameras import CameraOptions, open_camera
 from vision.reader import TagReader

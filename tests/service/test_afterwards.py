@@ -17,7 +17,7 @@ def test_all_matches_move_to_another_table_with_their_players_and_records(rig, t
         assert other.service.import_matches(file.data, "en") == 0
         assert [player.name for player in other.service.players()] == list(NAMES)
         assert other.service.records("en") == rig.service.records("en")
-        assert other.service.story("m1", "en") == rig.service.story("m1", "en")
+        assert other.service.match_log("m1", "en") == rig.service.match_log("m1", "en")
         assert [summary.id for summary in other.service.history(1, 5, "en")] == ["m1"]
 
 
@@ -47,7 +47,7 @@ def test_the_replay_shows_the_board_after_each_step(rig):
     rig.start("quanto", 2)
     assert {seq: rig.service.board_after(match, seq, "en") for seq in boards} == boards
     assert rig.service.board_after(match, 3, "en") == boards[2]
-    assert [line.scores[0] for line in rig.service.story(match, "en").lines if line.stands] == [2, 5]
+    assert [line.scores[0] for line in rig.service.match_log(match, "en").lines if line.stands] == [2, 5]
 
 
 def test_a_deleted_player_s_name_leaves_the_table_and_the_history(rig):

@@ -16,8 +16,8 @@ from benchmarks import kills
 from benchmarks.live_table import PATIENCE_S, Phone, companion, free_port, in_process, settings_for
 from companion.games.shelf import set_up
 from companion.simulation.bots import write_script
-from companion.simulation.film import Film
-from companion.simulation.optics import Optics
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import Optics
 from companion.simulation.stage import Stage
 from companion.store.store import Store
 from tests.hardware.waiting import wait_for

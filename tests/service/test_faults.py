@@ -14,7 +14,7 @@ from companion.service.play import command_handler as orders
 from companion.service.play import loop
 from companion.service.saving import store_writer
 from companion.store import database
-from companion.store._backups import BACKUP_NAME
+from companion.store.backups import BACKUP_NAME
 from companion.store.database import NAME
 from hardware.status import Status
 from tests.hardware.waiting import wait_for
@@ -60,7 +60,7 @@ def test_on_a_full_disk_play_goes_on_and_is_stored_once_there_is_room(rig, monke
         rig.change(Adjust, seat=1, points=1 if rig.view.play.scores[0] < 5 else -1)
     scores = rig.view.play.scores
     assert (troubles(rig), rig.service.health().ok) == (["store-full"], False)
-    assert len(rig.service.story(first, "en").lines) == 40
+    assert len(rig.service.match_log(first, "en").lines) == 40
     second = rig.start("bubble-bomb", 3)
     empty_disk(rig.store)
     wait_for(lambda: "store-full" not in troubles(rig))

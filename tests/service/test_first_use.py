@@ -36,7 +36,7 @@ def test_buzzers_are_paired_by_pressing_them_and_stay_so(tmp_path):
         rig.press(3)
         for _ in range(5):
             rig.see(still)
-        assert rig.service.story(match, "en").lines[0].seat == 1
+        assert rig.service.match_log(match, "en").lines[0].seat == 1
 
 
 def test_a_pairing_that_is_left_unfinished_ends_and_changes_nothing(rig):

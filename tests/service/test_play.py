@@ -42,7 +42,7 @@ def test_moves_are_refereed_stored_and_worded(rig, game):
     assert (scored(rig.view), rig.view.troubles) == (True, ())
     entries = rig.store.matches.load(match)[1]
     assert (len(entries), entries[-1].scores) == (rig.view.play.seq, rig.view.play.scores)
-    texts = [line.text for line in rig.service.story(match, "de").lines]
+    texts = [line.text for line in rig.service.match_log(match, "de").lines]
     assert not [text for text in texts if f"{game}." in text or "{" in text]
 
 
@@ -59,7 +59,11 @@ def test_phones_see_an_entry_only_once_it_is_stored(rig, monkeypatch):
     with ThreadPoolExecutor() as phone:
         tap = phone.submit(rig.change, Adjust, seat=1, points=2)
         assert writing.wait(30)
-        shown = rig.view.play.scores, rig.service.story(rig.view.play.id, "en").lines, list(rig.speaker.said)
+        shown = (
+            rig.view.play.scores,
+            rig.service.match_log(rig.view.play.id, "en").lines,
+            list(rig.speaker.said),
+        )
         written.set()
         tap.result()
     assert shown == ((0, 0), (), [])
@@ -123,7 +127,7 @@ def test_a_head_start_reaches_the_referee(rig):
     rig.press(2)
     for _ in range(20):
         rig.see(still)
-    first = rig.service.story(rig.view.play.id, "en").lines[0]
+    first = rig.service.match_log(rig.view.play.id, "en").lines[0]
     assert [(runner.seat, runner.behind_ms) for runner in first.photo_finish] == [(2, 0), (1, 200)]
 
 
@@ -168,7 +172,7 @@ def test_an_owner_s_deck_file_is_used_and_its_mistakes_are_named(rig):
     deck.parent.mkdir()
     deck.write_text("lock-seconds = = 7")
     assert "bubble-bomb.toml is not valid TOML" in refusal(rig, Start("bubble-bomb", ("", ""))).text
-    own = (files("companion.games.bubble_bomb") / "data.toml").read_text()
+    own = (files("companion.builtin.bubble_bomb") / "data.toml").read_text()
     deck.write_text(own.replace("points-to-win = 9", "points-to-win = 2"))
     rig.start("bubble-bomb", 2)
     rig.change(Adjust, seat=2, points=2)
@@ -192,7 +196,7 @@ def test_with_no_camera_moves_are_entered_and_corrected_with_the_original_kept(t
         assert (rig.view.camera, rig.view.play.scores) == ("none", (1, 3))
         rig.change(StrikeOut, seq=first.seq)
         assert rig.view.play.scores == (0, 3)
-        original = rig.service.story(match, "en").lines[0]
+        original = rig.service.match_log(match, "en").lines[0]
         assert (original.text, original.stands, original.by_hand) == (first.text, False, True)
 
 

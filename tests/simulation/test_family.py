@@ -9,9 +9,9 @@ from click.testing import CliRunner
 from companion.cli.simulate import command
 from companion.games.shelf import GAME_IDS, set_up
 from companion.kit.catalogue import tag_names
-from companion.simulation._plan import TablePlan
 from companion.simulation.bots import write_script
 from companion.simulation.demo_camera import Shoot
+from companion.simulation.plan import TablePlan
 from companion.simulation.stage import Stage
 from companion.simulation.trial import by_geometry
 from companion.table.pieces import BACK

@@ -5,8 +5,8 @@ import pytest
 
 from companion.games.shelf import find_game, set_up
 from companion.kit.catalogue import every_tag, tag_names
-from companion.simulation.film import Film, colour_picture
-from companion.simulation.optics import Lens, Optics, Sensor, outline
+from companion.simulation.camera.film import Film, colour_picture
+from companion.simulation.camera.optics import Lens, Optics, Sensor, outline
 from companion.simulation.scene import Arm, Lying, Scene
 from companion.table.layout import Placement
 from vision.reader import TagReader

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from companion.games.bubble_bomb.rules.moves import Boom
+from companion.builtin.bubble_bomb.rules.moves import Boom
 from companion.games.shelf import set_up
 from companion.log.ledger import Step
-from companion.simulation._visible import mark_visible
+from companion.simulation.scoring.visible import mark_visible
 from companion.simulation.script import Played, Put, Script, StagedFoul
 from companion.simulation.stage import Stage
 from companion.simulation.trial import new_match, score

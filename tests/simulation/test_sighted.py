@@ -8,11 +8,11 @@ import pytest
 
 from companion.games.shelf import set_up
 from companion.kit.catalogue import every_tag, tag_texts
-from companion.simulation._cover import Papers, covered_share
-from companion.simulation.film import Film
-from companion.simulation.optics import FRAME_SIZES, Optics
+from companion.simulation.camera.cover import Papers, covered_share
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.optics import FRAME_SIZES, Optics
+from companion.simulation.camera.sighted import Eye
 from companion.simulation.scene import Lying, Scene
-from companion.simulation.sighted import Eye
 from companion.table.layout import Placement
 from vision.live import LiveReader
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from companion.simulation._stored import load_script
 from companion.simulation.series import SeenGame
+from companion.simulation.stored import load_script
 
 SCENES = sorted((Path(__file__).parents[2] / "fixtures" / "scenes").glob("*/*.json.gz"))
 # A scene takes about a second for each 1,500 bytes.

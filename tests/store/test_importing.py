@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.log.entries import Player
-from companion.store import _json_stream, exchange
+from companion.store import exchange, json_stream
 from companion.store.household import MOST_PLAYERS
 from companion.wording import Words
 from tests.service.rig import Rig
@@ -134,7 +134,7 @@ def test_an_edit_that_holds_together_is_pointed_out_but_another_layout_is_not():
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize("chunk", [50, 51, 333])
 def test_a_file_reads_the_same_wherever_its_pieces_end(monkeypatch, encoding, chunk):
-    monkeypatch.setattr(_json_stream, "_CHUNK_CHARS", chunk)
+    monkeypatch.setattr(json_stream, "_CHUNK_CHARS", chunk)
     logs = [match(name, Player('Zoë "€]}', id="a"), length=3) for name in ("m1", "m2")]
     assert list(exchange.Import(exchange.to_json(logs).decode().encode(encoding))) == logs
 

@@ -11,7 +11,7 @@ import pytest
 from benchmarks import damage
 from companion.log.entries import Player
 from companion.service.saving import store_writer
-from companion.store._backups import BACKUP_NAME
+from companion.store.backups import BACKUP_NAME
 from companion.store.database import NAME, Damaged
 from companion.store.store import Store
 from companion.wording import Words

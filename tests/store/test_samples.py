@@ -9,7 +9,7 @@ import pytest
 from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS
 from companion.store import exchange, report, schema
-from companion.store._backups import WriteCounter
+from companion.store.backups import WriteCounter
 from companion.store.database import NAME
 from tests.service.rig import Rig
 from web.commands import Resume, Undo
@@ -22,7 +22,7 @@ def stories(rig):
     """Every step is put into words and replayed. Returns each match's last scores, by game."""
     scores = {}
     for summary in rig.service.history(0, 10, "de"):
-        story = rig.service.story(summary.id, "de")
+        story = rig.service.match_log(summary.id, "de")
         for line in story.lines:
             assert not line.text.startswith((*GAME_IDS, "common.", "referee.")), "a stored key lost its words"
             assert rig.service.board_after(summary.id, line.seq, "de").headline
@@ -108,7 +108,8 @@ def test_corrections_of_each_version_load_and_can_be_undone(tmp_path, version, s
         rig.service.import_matches((SAMPLES / f"corrections-{version}.json").read_bytes(), "en")
         assert stories(rig) == {"quanto": scores}
         assert (
-            sorted(line.seq for line in rig.service.story("corrected", "en").lines if line.stands) == standing
+            sorted(line.seq for line in rig.service.match_log("corrected", "en").lines if line.stands)
+            == standing
         )
         rig.do(Resume("corrected"))
         rig.change(Undo)

@@ -8,7 +8,7 @@ import pytest
 from companion.errors import CompanionError
 from companion.log.entries import Player
 from companion.store import schema
-from companion.store._backups import BACKUP_NAME
+from companion.store.backups import BACKUP_NAME
 from companion.store.database import NAME, Damaged, DiskFull
 from companion.store.files import BudgetedFolder
 from companion.store.household import MOST_PLAYERS

@@ -84,7 +84,7 @@ def lit_by(light, reading):
     ids=["in a shadow, with lit cloth as pale as itself", "beside a shadow, as the exposure drifts"],
 )
 def test_a_card_is_seen_to_be_laid_down(shadow_from_px, exposure, monkeypatch):
-    monkeypatch.setattr("companion.simulation.sighted.CLOTH", (0.5, 0.5))
+    monkeypatch.setattr("companion.simulation.camera.sighted.CLOTH", (0.5, 0.5))
     script = new_script()
     script.carry(1, {"7.1": Put("7.1", "display", 4)})
     stage, table = Stage(script), trial.new_match(script).table

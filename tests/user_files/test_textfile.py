@@ -4,7 +4,7 @@ import errno
 import pytest
 
 from companion.errors import CompanionError
-from companion.errors._reasons import reason_for
+from companion.errors.reasons import reason_for
 from companion.games.shelf import set_up
 from companion.user_files.textfile import decode_text
 from companion.wording import Words

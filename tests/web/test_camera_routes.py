@@ -14,9 +14,9 @@ import numpy as np
 import pytest
 
 from benchmarks.live_table import free_port, settings_for
-from companion.capture._phone import FrameGate
+from companion.capture.phone import FrameGate
 from companion.kit.catalogue import every_tag
-from companion.service.api import _cameras
+from companion.service.api import cameras
 from companion.service.real_table import open_table
 from tests.capture.cameras import table_with
 from tests.hardware.waiting import PATIENCE_S, wait_for
@@ -94,15 +94,15 @@ def test_a_phone_can_choose_only_from_the_list(phone, source):
 
 
 def test_the_list_hides_a_streams_address_and_a_table_without_a_camera_keeps_its_webcams_off(monkeypatch):
-    monkeypatch.setattr(_cameras, "webcams", lambda: {2: "C920"})
-    assert list(_cameras._choices("rtsp://me:secret@127.0.0.1/x")) == ["configured", "auto", "usb:2", "phone"]
-    assert list(_cameras._choices("none")) == ["none", "phone"]
+    monkeypatch.setattr(cameras, "webcams", lambda: {2: "C920"})
+    assert list(cameras._choices("rtsp://me:secret@127.0.0.1/x")) == ["configured", "auto", "usb:2", "phone"]
+    assert list(cameras._choices("none")) == ["none", "phone"]
     remembered = [("auto", "usb:2"), ("auto", "usb:3"), ("pi", "phone"), ("auto", "")]
-    assert [_cameras.first_source(*each) for each in remembered] == ["usb:2", "auto", "pi", "auto"]
+    assert [cameras.first_source(*each) for each in remembered] == ["usb:2", "auto", "pi", "auto"]
 
 
 def test_a_frame_that_overtakes_another_waits_for_it(monkeypatch):
-    monkeypatch.setattr("companion.capture._phone.OVERTAKEN_S", PATIENCE_S)
+    monkeypatch.setattr("companion.capture.phone.OVERTAKEN_S", PATIENCE_S)
     sent, now_ns = [], time.monotonic_ns()
     gate = FrameGate(lambda frame: sent.append(frame.jpeg))
     second = threading.Thread(target=gate.pass_on, args=(2, now_ns, b"second"))

@@ -10,10 +10,10 @@ from companion.games.game import Move, State
 from companion.log.ledger import Ledger, Step
 from companion.referee.referee import Outlook, Press
 from companion.referee.turns import doubts
-from companion.referee.turns._last_count import NEAR, LastCount
-from companion.referee.turns._proof import is_proven
 from companion.referee.turns.costs import GUESSES, PRICES, Cost
+from companion.referee.turns.last_count import NEAR, LastCount
 from companion.referee.turns.prompts import AS_IT_LIES, NEVER_NS, Prompter, with_ways_out
+from companion.referee.turns.proof import is_proven
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
 from companion.referee.turns.watcher import Remark, Told, Watcher, seat_and_name

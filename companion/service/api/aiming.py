@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from companion.doctor._aiming import judge_picture
+from companion.doctor.aiming import judge_picture
 from companion.games.game import Setup
 from companion.wording import Words
 from vision.reading import Box, Point, Reading

@@ -9,8 +9,8 @@ from companion.games.shelf import GAME_IDS, find_game
 from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger
 from companion.service.api import views
-from companion.service.api._best_times import best_time_s
-from companion.service.api._importer import Importer
+from companion.service.api.best_times import best_time_s
+from companion.service.api.importer import Importer
 from companion.service.play.snapshot import SnapshotFeed
 from companion.store import exchange
 from companion.store.matches import NoSuchMatch
@@ -25,11 +25,11 @@ _LARGEST_OFFSET = 10**9
 
 class Archive:
     def __init__(
-        self, store: Store, bulletin: SnapshotFeed, waiting: Callable[[], Mapping[str, exchange.Log]] = dict
+        self, store: Store, snapshots: SnapshotFeed, waiting: Callable[[], Mapping[str, exchange.Log]] = dict
     ) -> None:
         """`waiting` gives the logs that could not be stored yet, the oldest first."""
         self._store = store
-        self._snapshots = bulletin
+        self._snapshots = snapshots
         self._waiting = waiting
         self.importer = Importer(store, lambda match_id: match_id in self._in_memory())
         self._replayed: tuple[Header, Ledger[Any, Any]] | None = None
@@ -67,7 +67,7 @@ class Archive:
             if player in saved and game in GAME_IDS
         ]
 
-    def story(self, match_id: str, language: str) -> MatchLog:
+    def match_log(self, match_id: str, language: str) -> MatchLog:
         header, entries = self._log(match_id)
         words, fouls = views.words_for(header, language), not header.setup.just_keeps_score
         lines = views.lines(entries, self._store.pictured(header.id), words, fouls=fouls)

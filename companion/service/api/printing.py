@@ -9,7 +9,7 @@ from zipfile import ZipFile
 from companion.games.game import Setup
 from companion.service.play.inbox import Unavailable
 from companion.wording import Words, say
-from hardware._priority import lower_priority
+from hardware.priority import lower_priority
 from web.records import File, KitOrder
 
 
@@ -29,7 +29,7 @@ def print_order(order: KitOrder, setup: Setup, language: str) -> File:
 def _draw(order: KitOrder, setup: Setup, language: str) -> bytes:
     # Only here: the table itself need not hold ReportLab in memory.
     from companion.kit import printing
-    from companion.kit._images import piece_images
+    from companion.kit.images import piece_images
 
     paper, edition, every_level = order.paper, order.edition, not order.options
     if order.camera_test:

@@ -8,7 +8,7 @@ import msgspec
 from companion.games import display
 from companion.games.shelf import find_game, has_part
 from companion.log.entries import Entry, Header, Runner
-from companion.service.api._rule_views import rule_view
+from companion.service.api.rule_views import rule_view
 from companion.service.play.snapshot import MatchSnapshot, Snapshot
 from companion.wording import Words, say
 from web import views

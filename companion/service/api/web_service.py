@@ -13,12 +13,11 @@ from companion.doctor import examine
 from companion.errors import CompanionError
 from companion.games.game import IllegalMove, Setup
 from companion.games.shelf import GAME_IDS
-from companion.log._corrections import LaterMovesMisfit
-from companion.service.api import _rule_views as rule_views
-from companion.service.api import views
-from companion.service.api._cameras import Cameras
+from companion.log.corrections import LaterMovesMisfit
+from companion.service.api import rule_views, views
 from companion.service.api.aiming import aim_of
 from companion.service.api.archive import Archive
+from companion.service.api.cameras import Cameras
 from companion.service.api.printing import print_order
 from companion.service.play.command_handler import CommandHandler
 from companion.service.play.current_match import Stale
@@ -53,15 +52,15 @@ _CHECK_STATES: dict[str, Literal["ok", "warning", "failed"]] = {
 
 
 class WebService:
-    def __init__(self, host: TableState, inbox: Inbox, bulletin: SnapshotFeed, loop: Loop) -> None:
-        self._table = host
+    def __init__(self, table: TableState, inbox: Inbox, snapshots: SnapshotFeed, loop: Loop) -> None:
+        self._table = table
         self._inbox = inbox
-        self._snapshots = bulletin
+        self._snapshots = snapshots
         self._loop = loop
-        self._menu = GameMenu(host.store.folder)
-        self._commands = CommandHandler(host, self._menu)
-        self.camera = Cameras(host, inbox, self._refusing)
-        self._archive = Archive(host.store, bulletin, host.store_writer.waiting)
+        self._menu = GameMenu(table.store.folder)
+        self._commands = CommandHandler(table, self._menu)
+        self.camera = Cameras(table, inbox, self._refusing)
+        self._archive = Archive(table.store, snapshots, table.store_writer.waiting)
 
     def wait(self, revision: int, timeout_s: float) -> int:
         return self._snapshots.wait(revision, timeout_s)
@@ -131,9 +130,9 @@ class WebService:
         with self._refusing(language):
             return self._archive.records(language)
 
-    def story(self, match: str, language: str) -> MatchLog:
+    def match_log(self, match: str, language: str) -> MatchLog:
         with self._refusing(language):
-            return self._archive.story(match, language)
+            return self._archive.match_log(match, language)
 
     def board_after(self, match: str, seq: int, language: str) -> Board:
         with self._refusing(language):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from companion.games.shelf import find_game
 from companion.log.entries import Entry
 from companion.service.devices.protocols import PreparingSpeaker, Speaker
-from companion.service.play._guide import Lesson
+from companion.service.play.guide import Lesson
 from companion.service.play.snapshot import Announcement, MatchSnapshot, Sound
 from companion.table.evidence import SECOND
 from companion.wording import Phrase, Words, say

@@ -13,7 +13,7 @@ from zlib import crc32
 import msgspec
 
 from companion.errors import CompanionError
-from companion.errors._reasons import reason_for
+from companion.errors.reasons import reason_for
 from companion.store.files import put_in_place
 from companion.wording import say
 from web.access import new_keys

@@ -15,15 +15,15 @@ from companion.service.play.current_match import CurrentMatch, Stale
 from companion.service.play.game_menu import GameMenu
 from companion.service.play.inbox import Unavailable
 from companion.service.play.table_state import SPOKEN_LANGUAGE, VOLUME, TableState
-from companion.store._rows import without_player
+from companion.store.rows import without_player
 from companion.wording import LANGUAGES, Words, say
 from web import commands
 
 
 class CommandHandler:
-    def __init__(self, host: TableState, offers: GameMenu) -> None:
-        self._table = host
-        self._menu = offers
+    def __init__(self, table: TableState, menu: GameMenu) -> None:
+        self._table = table
+        self._menu = menu
 
     def buzz(self, seat: int, at_ns: int) -> None:
         self._table.press(Press(seat, at_ns, self._table.settings.buzzers.loose_tie_ns, exact=False))

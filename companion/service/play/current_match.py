@@ -10,7 +10,7 @@ from companion.games.display import Board, Picks, Prompt
 from companion.log.entries import Entry, Header
 from companion.match.match import Match
 from companion.referee.referee import Outlook, Press
-from companion.service.play._guide import Guide, Lesson
+from companion.service.play.guide import Guide, Lesson
 from companion.service.play.snapshot import MatchSnapshot, Trouble
 from companion.table.evidence import SECOND, Sighting
 from companion.wording import say

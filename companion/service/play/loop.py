@@ -22,11 +22,11 @@ _log = logging.getLogger(__name__)
 
 class Loop:
     def __init__(
-        self, host: TableState, inbox: Inbox, bulletin: SnapshotFeed, alive: Callable[[], object]
+        self, table: TableState, inbox: Inbox, snapshots: SnapshotFeed, alive: Callable[[], object]
     ) -> None:
-        self._table = host
+        self._table = table
         self._inbox = inbox
-        self._snapshots = bulletin
+        self._snapshots = snapshots
         self._alive = alive
         self._stopping = False
         self._turned_s = time.monotonic()

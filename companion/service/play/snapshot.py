@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from companion.games.display import Shown
 from companion.log.entries import Entry, Header
 from companion.referee.referee import Outlook
-from companion.service.play._guide import Lesson
+from companion.service.play.guide import Lesson
 from companion.wording import Phrase
 from web.records import Keys
 from web.views import Pairing

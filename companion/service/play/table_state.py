@@ -15,8 +15,8 @@ from companion.service.devices.buzzer_seats import BuzzerSeats
 from companion.service.devices.camera_monitor import CameraMonitor
 from companion.service.devices.protocols import Devices
 from companion.service.joining.keys import KeyFile
-from companion.service.play._guide import Guide
 from companion.service.play.current_match import CurrentMatch
+from companion.service.play.guide import Guide
 from companion.service.play.inbox import Unavailable
 from companion.service.play.snapshot import MatchSnapshot, Snapshot, Trouble
 from companion.service.saving.press_pictures import PressPictures

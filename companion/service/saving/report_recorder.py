@@ -46,12 +46,12 @@ class ReportRecorder:
     def troubles(self) -> list[Trouble]:
         return [Trouble("recording-failed", say("service.recording-failed"))] if self._failed else []
 
-    def start(self, sitting: CurrentMatch | None) -> None:
+    def start(self, current: CurrentMatch | None) -> None:
         if not self._running:
             self._running, self._failed, self._presses, self.name = True, False, [], None
             self._until_s = time.monotonic() + RECORDING_S
-            before = sitting.entries if sitting else ()
-            threading.Thread(target=self._record, args=(sitting, before), name="report", daemon=True).start()
+            before = current.entries if current else ()
+            threading.Thread(target=self._record, args=(current, before), name="report", daemon=True).start()
 
     def pressed(self, press: Press) -> None:
         if self._running:

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.builtin.bohnanza.rules.decks import Decks
+from companion.builtin.bohnanza.rules.pieces import pieces
+from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.errors import CompanionError
-from companion.games.bohnanza.rules.decks import Decks
-from companion.games.bohnanza.rules.pieces import pieces
-from companion.games.bohnanza.rules.variant import variant_of
 from companion.games.shelf import set_up
 from companion.user_files.textfile import parse_toml
 
-OURS = (files("companion.games.bohnanza") / "data.toml").read_text()
+OURS = (files("companion.builtin.bohnanza") / "data.toml").read_text()
 
 
 def with_deck(tmp_path, text, encoding="utf-8", **options):

@@ -8,11 +8,11 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
+from companion.builtin.bohnanza.rules import moves
+from companion.builtin.bohnanza.rules.engine import BohnanzaRules
+from companion.builtin.bohnanza.rules.pieces import bean_of
+from companion.builtin.bohnanza.rules.state import copies_unseen, deck_size
 from companion.errors import CompanionError
-from companion.games.bohnanza.rules import moves
-from companion.games.bohnanza.rules.engine import BohnanzaRules
-from companion.games.bohnanza.rules.pieces import bean_of
-from companion.games.bohnanza.rules.state import copies_unseen, deck_size
 from companion.games.game import IllegalMove
 from companion.games.shelf import set_up
 from companion.log.ledger import Ledger, Step

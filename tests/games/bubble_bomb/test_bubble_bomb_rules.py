@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules
+from companion.builtin.bubble_bomb.rules.moves import Boom
+from companion.builtin.bubble_bomb.rules.pieces import CHIPS, COLOURS, SYMBOLS
 from companion.errors import CompanionError
-from companion.games.bubble_bomb.rules.engine import BubbleBombRules
-from companion.games.bubble_bomb.rules.moves import Boom
-from companion.games.bubble_bomb.rules.pieces import CHIPS, COLOURS, SYMBOLS
 from companion.games.game import IllegalMove
 from companion.games.shelf import set_up
 

@@ -108,7 +108,7 @@ def test_a_hand_card_held_still_over_the_table_is_told_to_nobody(zone, slot, ton
     monkeypatch.setattr("companion.simulation.stage.ARM_TONE", (tone, tone))
     monkeypatch.setattr("companion.simulation.stage.LIFTED_SCALE", scale)
     if scale > 1:
-        monkeypatch.setattr("companion.simulation.sighted.CLOTH", (0.95, 1.0))
+        monkeypatch.setattr("companion.simulation.camera.sighted.CLOTH", (0.95, 1.0))
     scene = Scene("3.1 4.1 11.1 12.1")
     scene.script.hover(1, zone, slot, 25.0, showing="10.r1")
     scene.lay(1, "3.1 4.1 7.1", "seat1.catch")

@@ -6,11 +6,11 @@ from random import Random
 import msgspec
 import pytest
 
+from companion.builtin.quanto.rules.engine import QuantoRules
+from companion.builtin.quanto.rules.fouls import foul_in
+from companion.builtin.quanto.rules.state import Capture, Deal, Discard, Move, Quanto, Reveal
 from companion.errors import CompanionError
 from companion.games.game import IllegalMove
-from companion.games.quanto.rules.engine import QuantoRules
-from companion.games.quanto.rules.fouls import foul_in
-from companion.games.quanto.rules.state import Capture, Deal, Discard, Move, Quanto, Reveal
 from companion.games.shelf import set_up
 from companion.wording import Words
 from tests.games.quanto.paper_game import PaperGame, may_capture

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from companion.games.bubble_bomb.rules.pieces import BOMBS, CHIPS, COLOURS, FACES, OTHER_SIDE, SYMBOLS
+from companion.builtin.bubble_bomb.rules.pieces import BOMBS, CHIPS, COLOURS, FACES, OTHER_SIDE, SYMBOLS
 from companion.games.shelf import set_up
 from companion.log.entries import Header, Player
 from companion.match.match import Match

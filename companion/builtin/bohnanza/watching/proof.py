@@ -1,0 +1,122 @@
+"""Whether the camera has seen enough of a foul in Bohnanza for anybody to be told of it, and how soon."""
+
+import math
+from itertools import islice, takewhile
+
+from companion.builtin.bohnanza.rules.moves import Draw, Harvest, Move, Plant, Pocket, Reveal, Trade, Uncover
+from companion.builtin.bohnanza.rules.pieces import bean_of
+from companion.builtin.bohnanza.rules.places import DECK, Place
+from companion.builtin.bohnanza.rules.state import DRAWN_CARDS, State, top_run
+from companion.builtin.bohnanza.rules.variant import Variant
+from companion.builtin.bohnanza.watching.case import whereabouts
+from companion.builtin.bohnanza.watching.harvests import surplus
+from companion.referee.turns.costs import ODD, Cost
+from companion.referee.turns.watcher import FOUL_AFTER_S, Told
+from companion.table.history import History
+
+# Some take their Talers first, and scoop the beans up afterwards.
+TALER_FIRST_S = 4.5
+# Most take it straight afterwards, and it tells that a harvest was larger than it looked.
+TALER_NEXT_S = 4.0
+# A row that lacks more cards than this is still being dealt.
+MOST_HIDDEN_IN_A_DEAL = 2
+# These fouls are one card too many, or too few, in a step of the turn. The others are none in another's turn.
+_COUNTED = ("third-card", "third-reveal", "too-many-drawn", "plant-first")
+_BY_THE_TURN = ("side-trade", "out-of-turn", "planted-late", "plant-first")
+_GUESSED = ODD | {Cost.UNFETCHED, Cost.UNUSUAL}
+
+
+def patience_s(variant: Variant, told: Told[State, Move], history: History) -> float:
+    assert told.foul is not None
+    move, state, code = told.move, told.before, told.foul.code
+    lying = [clue for clue in told.explanation.clues if clue.kind == "came"][-1:]
+    dealing = not state.plantings and any(player.owed > MOST_HIDDEN_IN_A_DEAL for player in state.seats)
+    if dealing or not all(history.shows(clue.piece, clue.zone) for clue in lying):
+        return math.inf
+    if code in _COUNTED and (variant.hidden_hands or not _is_counted_for_sure(told)):
+        return math.inf
+    if code in _BY_THE_TURN and any(one.foul or ODD & {*one.explanation.costs} for one in _this_turn(told)):
+        return math.inf
+    match move:
+        case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):
+            return math.inf  # It may be an offer that was withdrawn.
+        case Draw() if _came_from_the_deck(told, move.cards[0]):
+            return math.inf
+        case Harvest() if _may_have_had_more(told, move, history) or _was_paid(told, move, history):
+            return math.inf
+        case Harvest():
+            return TALER_NEXT_S
+        case Pocket():
+            return _of_a_taler(variant, state, move.seat, history)
+    return FOUL_AFTER_S
+
+
+def _this_turn(told: Told[State, Move]) -> list[Told[State, Move]]:
+    return list(takewhile(lambda one: one.after.turn.number == told.before.turn.number, told.before_it()))
+
+
+def _is_counted_for_sure(told: Told[State, Move]) -> bool:
+    """A card that comes out from under its neighbour is easily taken for one from the deck."""
+    hidden = any(player.owed > 0 for player in told.before.seats)
+    for one in (told, *_this_turn(told)):
+        old, new = one.before.turn, one.after.turn
+        counted = (old.planted, old.revealed, old.drawn) != (new.planted, new.revealed, new.drawn)
+        after_a_draw = new.drawn and isinstance(one.move, Plant) and one.move.seat == told.before.turn.seat
+        revealed = old.revealed if old.number == new.number else 0
+        past_the_offer = new.revealed > revealed and not isinstance(one.move, Reveal)
+        shown = {clue.piece for clue in one.explanation.clues if clue.kind == "came"}
+        buried = isinstance(one.move, Plant) and one.move.card not in shown
+        guessed = isinstance(one.move, Uncover) or (
+            counted and (buried or _GUESSED & {*one.explanation.costs})
+        )
+        doubtful = hidden or one is told or isinstance(one.move, Harvest)
+        if guessed or after_a_draw or (past_the_offer and doubtful):
+            return False
+    return True
+
+
+def _came_from_the_deck(told: Told[State, Move], card: str) -> bool:
+    """A hand that draws may pause over its traded cards, which looks like a card that was turned up."""
+    return any(
+        one.move == Trade(told.before.turn.seat, card) and card not in whereabouts(one.before)
+        for one in islice(told.before_it(), DRAWN_CARDS)
+    )
+
+
+def _may_have_had_more(told: Told[State, Move], move: Harvest, history: History) -> bool:
+    """A card of its kind went out of sight in the same reach, or one is not accounted for."""
+    player = told.before.seat(move.seat)
+    counted = (*player.fields[move.field - 1], *move.unseen)
+    beans = {bean_of(card) for card in (*player.fields[move.field - 1][-1:], *move.unseen)}
+    if any(
+        clue.kind in ("left", "hidden", "covered")
+        and bean_of(clue.piece) in beans
+        and clue.piece not in counted
+        and any(map(clue.overlaps, told.explanation.clues))
+        for clue in history.clues
+    ):
+        return True
+    tops = [
+        (cards[-1], field) for field, cards in enumerate(player.fields, 1) if cards and field != move.field
+    ]
+    return bool(player.owed > 0 or player.loose) or any(
+        bean_of(card) in beans and not history.shows(card, Place("field", move.seat, field).zone)
+        for card, field in tops
+    )
+
+
+def _was_paid(told: Told[State, Move], move: Harvest, history: History) -> bool:
+    since_ns = min(clue.earliest_ns for clue in told.explanation.clues)
+    talers = Place("talers", move.seat).zone
+    return any(clue.zone == talers and clue.earliest_ns > since_ns for clue in history.clues)
+
+
+def _of_a_taler(variant: Variant, state: State, seat: int, history: History) -> float:
+    """It is unearned only if no run may have gone meanwhile."""
+    runs = [top_run(field) for field in state.seat(seat).fields if field]
+    zones = [Place("field", seat, number).zone for number in (1, 2, 3)]
+    all_there = all(any(history.shows(run[-1], zone) for zone in zones) for run in runs)
+    if not all_there or surplus(history, state, seat, history.backs[Place("talers", seat).zone]) <= 0:
+        return math.inf
+    ripe = any(variant.beans[bean_of(run[0])].talers_for(len(run)) for run in runs)
+    return TALER_FIRST_S if ripe else FOUL_AFTER_S

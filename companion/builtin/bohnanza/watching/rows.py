@@ -1,0 +1,76 @@
+"""The order of each row, as far as the camera has seen it for itself."""
+
+import math
+from itertools import combinations, product
+
+from companion.builtin.bohnanza.rules.pieces import bean_of
+from companion.table.evidence import SECOND, Presence
+from companion.table.history import History
+
+# Crooked cards whose slots differ by less than this may be either way round.
+CLEAR_SLOTS = 0.55
+# Longer than a wrong card lies before it is put back, and shorter than its way through a reshuffle.
+AWAY_NS = 15 * SECOND
+
+
+class Rows:
+    """Remembers the pairs of cards that lay clearly one before the other. The first sight counts."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._pairs: dict[str, set[tuple[str, str]]] = {}
+        self._away_ns: dict[tuple[str, str], int] = {}
+        self._slots: dict[tuple[str, str], tuple[float, float]] = {}
+        """By row and card: where it lay before it was last moved, and since."""
+        self._unsure: set[frozenset[str]] = set()
+        """Pairs of which one first showed where the other had lain: that sight may have been the foul."""
+        self._seen: dict[str, object] = {}
+        self.swapped: dict[str, tuple[str, str] | None] = {}
+        """For each row, two cards that now lie the other way round."""
+
+    def follow(self, zone: str) -> None:
+        row = self._history.evidence.zones[zone]
+        if row is self._seen.get(zone) or not row.settled:
+            return
+        self._seen[zone] = row
+        lying = [placed for placed in self._history.lying(zone) if placed.presence is Presence.THERE]
+        pairs = [
+            (a.face.piece, b.face.piece) for a, b in combinations(lying, 2) if b.slot - a.slot > CLEAR_SLOTS
+        ]
+        self._forget_those_that_came_round(zone, {placed.face.piece for placed in row.pieces})
+        self._note_places(zone, {placed.face.piece: placed.slot for placed in lying})
+        known = self._pairs.setdefault(zone, set())
+        turned = [(a, b) for a, b in pairs if (b, a) in known and {a, b} not in self._unsure]
+        swapped = [(a, b) for a, b in turned if bean_of(a) != bean_of(b)]
+        self.swapped[zone] = swapped[0] if swapped else None
+        for a, b in () if swapped else pairs:
+            known.discard((b, a))
+            known.add((a, b))
+
+    def precedes(self, zone: str, card: str, other: str) -> bool:
+        return (card, other) in self._pairs.get(zone, ())
+
+    def accept(self, zone: str) -> None:
+        """The order in which the row now lies stands."""
+        self._pairs[zone], self._seen[zone] = set(), None
+        self.swapped.pop(zone, None)
+
+    def _forget_those_that_came_round(self, zone: str, lying: set[str]) -> None:
+        """A card that is back after long takes a new place. Until then, hindsight needs its old one."""
+        now_ns, pairs = self._history.evidence.at_ns, self._pairs.get(zone, set())
+        for card in {card for pair in pairs for card in pair}:
+            if card not in lying:
+                self._away_ns.setdefault((zone, card), now_ns)
+            elif now_ns - self._away_ns.pop((zone, card), now_ns) > AWAY_NS:
+                pairs -= {pair for pair in pairs if card in pair}
+                self._slots.pop((zone, card), None)
+
+    def _note_places(self, zone: str, slots: dict[str, float]) -> None:
+        new = [card for card in slots if (zone, card) not in self._slots]
+        for card, slot in slots.items():
+            _, last = self._slots.setdefault((zone, card), (math.inf, slot))
+            if abs(slot - last) > CLEAR_SLOTS:
+                self._slots[zone, card] = last, slot
+        for card, other in product(new, slots):
+            if abs(slots[card] - self._slots[zone, other][0]) < CLEAR_SLOTS:
+                self._unsure.add(frozenset((card, other)))

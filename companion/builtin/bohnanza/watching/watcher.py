@@ -1,0 +1,351 @@
+"""Bohnanza's side of the turn referee: what each clue is worth, when the game ends, and whom to accuse."""
+
+import math
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import lru_cache
+
+from companion.builtin.bohnanza.phone.forms import move_from
+from companion.builtin.bohnanza.rules.fields import last_harvest
+from companion.builtin.bohnanza.rules.moves import (
+    Buy,
+    Credit,
+    End,
+    Lay,
+    Lift,
+    Move,
+    Reshuffle,
+)
+from companion.builtin.bohnanza.rules.pieces import bean_of
+from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, holdings, planted_on
+from companion.builtin.bohnanza.rules.state import Cards, State, deck_size, is_last_pass, is_stand_in
+from companion.builtin.bohnanza.rules.variant import variant_of
+from companion.builtin.bohnanza.watching.arrivals import arrivals, deals
+from companion.builtin.bohnanza.watching.case import Case, is_a_stop, is_nearly_out, place_named, whereabouts
+from companion.builtin.bohnanza.watching.harvests import (
+    harvests,
+    is_an_afterthought,
+    needless_harvests,
+    surplus,
+    talers,
+    unpaid_harvests,
+)
+from companion.builtin.bohnanza.watching.proof import patience_s
+from companion.builtin.bohnanza.watching.remarks import Remarks
+from companion.builtin.bohnanza.watching.rows import Rows
+from companion.games.display import Picks
+from companion.games.game import Setup
+from companion.referee.turns.costs import PRICES, Cost
+from companion.referee.turns.watcher import Debt, Explanation, Remark, Told, Watcher
+from companion.table.evidence import SECOND, Evidence
+from companion.table.history import Clue, Kind
+
+FREE = Debt(0.0, 0.0)
+LAID = Debt(4.0, PRICES[Cost.UNEXPLAINED] + 1)
+# A harvest's cards reach the discard pile just before or after they are missed on their field.
+DISCARDED = Debt(1.5, 10.0)
+# A card in the air may be in a hand for long, or under a white sleeve.
+IN_THE_AIR, UNDER_ANOTHER = Debt(0.5, 4.0), Debt(0.1, 0.3)
+# But nothing leaves a field for long except in a harvest.
+OFF_A_FIELD = Debt(0.5, 6.0)
+TIDYING = Debt(0.7, 0.7)
+# Few begin to tidy up this soon after the last card is planted, and many harvest.
+HASTY_NS, HASTY = 4 * SECOND, Debt(0.5, PRICES[Cost.UNUSUAL])
+# Talers are often late or piled, so one too few says little.
+TALER_SHORT = 1.5
+# After the last reveal there may be one more trade, for this long.
+LAST_TRADES_S = 3.0
+# A count under the camera that is further off than this is of something else, such as tidying up.
+MOST_MISCOUNTED = 4
+# After the end, so many Talers more than the score show that a harvest was missed.
+MOST_MISSED = 2
+
+
+class BohnanzaWatcher(Watcher[State, Move]):
+    BLIND = (*Watcher.BLIND, Cost.STACKED)
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__()
+        self._variant = variant_of(setup)
+        self._seats = setup.seats
+        self.history.one_way = (DISCARD.zone,)
+        self._rows = Rows(self.history)
+        self._remarks = Remarks(self._variant, self.history, self._rows)
+
+    def observe(self, evidence: Evidence) -> None:
+        super().observe(evidence)
+        for seat in () if self._variant.hidden_hands else self._seats:
+            self._rows.follow(Place("row", seat).zone)
+
+    def wants(self, kind: Kind, zone: str) -> bool:
+        name = place_named(zone).kind
+        if kind in ("backs", "nudged"):
+            return name in ("deck", "talers")
+        hidden = name == "row" and self._variant.hidden_hands
+        if kind == "covered":
+            # A row that is closed up leaves no gap where a card has gone.
+            return name in ("row", "offer", "traded") and not hidden
+        return kind == "pause" or (
+            kind in ("came", "left") and not hidden and name not in ("deck", "bank", "talers")
+        )
+
+    def places(self, state: State) -> Mapping[str, str]:
+        lying = holdings(state).items()
+        return {card: place.zone for card, place in lying if place.kind != "loose" and not is_stand_in(card)}
+
+    def merge_key(self, state: State) -> Hashable:
+        turn = state.turn
+        seats = tuple(
+            (
+                frozenset(seat.row),
+                _kinds(seat.fields),
+                seat.received,
+                seat.talers,
+                seat.owed,
+                seat.unearned,
+            )
+            for seat in state.seats
+        )
+        step = () if self._variant.hidden_hands else (turn.seat, turn.planted, turn.revealed, turn.drawn)
+        return seats, step, frozenset(state.offer), state.pile.pass_number, state.dealt, state.over
+
+    def surprises(self, before: State, after: State) -> tuple[Cost, ...]:
+        """A turn that ends has shown two reveals and three draws, unless they were hidden."""
+        needless = (Cost.COINCIDENCE,) * (self._variant.forced_harvest and needless_harvests(before, after))
+        if after.turn.number == before.turn.number or self._variant.hidden_hands:
+            return needless
+        undrawn = after.seat(before.turn.seat).owed - before.seat(before.turn.seat).owed
+        return needless + (Cost.UNSEEN,) * after.turn.late_reveals + (Cost.STACKED,) * min(undrawn, 2)
+
+    def debt(self, state: State, clue: Clue) -> Debt | None:
+        zone = place_named(clue.zone)
+        if clue.kind == "backs":
+            return self._of_backs(state, zone, clue)
+        if bean_of(clue.piece) not in self._variant.beans:
+            bought = any(p.face.shows.get("bought") for p in self.history.lying(clue.zone))
+            due = clue.kind == "came" and bought and zone.seat and len(state.seat(zone.seat).fields) == 2
+            return DISCARDED if due and not state.over else None
+        place = whereabouts(state).get(clue.piece, DECK)
+        if not state.dealt and zone.kind == "row":
+            return FREE if clue.kind == "came" else None
+        tidying = state.over and clue.latest_ns >= self._planted_ns(state)
+        if clue.kind != "came":
+            if place != zone or zone == DISCARD:
+                return None
+            if tidying:
+                return HASTY if self._is_hasty(state, clue) else None
+            under = clue.kind == "covered" or (zone.field and self._lay_under_another(state, zone, clue))
+            under = under and not (zone.field and clue.sure)
+            return UNDER_ANOTHER if under else OFF_A_FIELD if zone.field else IN_THE_AIR
+        if place == zone:
+            return None
+        if self._lingers(state, clue.piece, zone):
+            return IN_THE_AIR
+        if tidying:
+            return (
+                TIDYING
+                if zone == DISCARD or (place.kind in ("field", "discard") and not zone.field)
+                else DISCARDED
+            )
+        if is_a_stop(place, zone):
+            return FREE
+        return DISCARDED if zone == DISCARD else LAID if clue.sure else IN_THE_AIR
+
+    def _is_hasty(self, state: State, clue: Clue) -> bool:
+        """Whether a card that the last harvest counts on its field left there straight after the end."""
+        field = place_named(clue.zone)
+        taken = clue.kind == "left" and field.field and whereabouts(state).get(clue.piece) == field
+        return bool(taken) and clue.earliest_ns - HASTY_NS < self._planted_ns(state) <= clue.latest_ns
+
+    def _lay_under_another(self, state: State, field: Place, clue: Clue) -> bool:
+        cards = planted_on(state, field)
+        above = cards[cards.index(clue.piece) + 1 :]
+        return bool(above) and self.history.came_ns(clue.zone).get(above[0], 0) <= clue.latest_ns
+
+    def _lingers(self, state: State, card: str, zone: Place) -> bool:
+        """A run that was harvested by rule may lie on its field for a while yet, or stop on its way."""
+        crops = [seat.crop for seat in state.seats] if zone == OFFER else []
+        crops += [state.seat(zone.seat).crop] if zone.field else []
+        return whereabouts(state).get(card) == DISCARD and any(
+            crop and card in crop.cards and state.plantings - crop.plantings < (4 if zone.field else 1)
+            for crop in crops
+        )
+
+    def _of_backs(self, state: State, zone: Place, clue: Clue) -> Debt | None:
+        if state.over and zone == DECK:
+            return DISCARDED if clue.count and not is_last_pass(self._variant, state) else None
+        if state.over:
+            return (
+                DISCARDED if 0 < surplus(self.history, state, zone.seat, clue.count) <= MOST_MISSED else None
+            )
+        if zone == DECK:
+            refilled = len(self.history.backs_log[clue.zone]) > 2 and self._may_shuffle(state)
+            return FREE if not clue.count else IN_THE_AIR if refilled else None
+        more = surplus(self.history, state, zone.seat, clue.count)
+        if more > 0:
+            return Debt(1.5, PRICES[Cost.UNEXPLAINED] - 1 + more)
+        if not more and is_an_afterthought(self.history, clue):
+            return Debt(1.5, PRICES[Cost.FOUL] + 1)
+        return Debt(0.3, TALER_SHORT) if more and clue.count else None
+
+    def _may_shuffle(self, state: State) -> bool:
+        return not is_last_pass(self._variant, state) and is_nearly_out(self._variant, state)
+
+    def explanations(
+        self, state: State, clues: Sequence[Clue], hints: Sequence[Clue]
+    ) -> Iterator[Explanation]:
+        if state.over:
+            laid = (
+                clue for clue in clues if clue.kind == "backs" and clue.latest_ns > self._planted_ns(state)
+            )
+            seats = (place_named(clue.zone).seat for clue in laid)
+            yield from (
+                Explanation((Credit(seat),), (), (Cost.UNSEEN, Cost.UNSEEN)) for seat in seats if seat
+            )
+            return
+        case = Case(self._variant, self.history, self._rows, state, clues)
+        if not state.dealt:
+            yield from deals(case, paused=any(hint.kind == "pause" for hint in hints))
+            return
+        if case.trails:
+            yield from arrivals(case)
+            yield from harvests(case)
+        for clue in clues:
+            zone = place_named(clue.zone)
+            if clue.kind == "backs" and zone.seat:
+                yield from talers(case, clue)
+            elif clue.kind == "backs" and clue.count:
+                yield Explanation((Reshuffle(),), (clue,))
+            elif clue.kind == "came" and clue.piece.startswith("marker"):
+                yield Explanation((Buy(zone.seat),), (clue,), only_if_legal=self._variant.hidden_hands)
+        empty = any(clue.kind == "backs" and clue.zone == DECK.zone and not clue.count for clue in clues)
+        if (doubt := self._doubt_of_the_end(state, deck_empty=empty)) is not None:
+            unplanted = [card for card, place in case.places.items() if place.kind in ("offer", "traded")]
+            # Tidying up comes after the end, so cards that have left before it speak against it.
+            costs = (Cost.UNUSUAL,) * len(case.trails) + (Cost.UNSEEN, Cost.UNUSUAL) * len(unplanted)
+            last_ns = self._planted_ns(state)
+            costs += (Cost.OUT_OF_ORDER,) * any(clue.latest_ns < last_ns for clue in case.arrivals.values())
+            yield Explanation((End(),), (), doubt + costs)
+
+    def _planted_ns(self, state: State) -> int:
+        """When the story's latest card was planted."""
+        came = (clue for clue in self.history.clues if clue.kind == "came" and "field" in clue.zone)
+        planted = (c for c in came if whereabouts(state).get(c.piece, DECK).kind in ("field", "discard"))
+        return max((clue.earliest_ns for clue in planted), default=0)
+
+    def _doubt_of_the_end(self, state: State, *, deck_empty: bool) -> tuple[Cost, ...] | None:
+        """What it assumes to say that the deck has run out for the last time. None if it has not."""
+        last = is_last_pass(self._variant, state)
+        if deck_empty and is_nearly_out(self._variant, state):
+            return () if last else (Cost.FORGOTTEN, Cost.UNUSUAL)
+        if deck_empty:
+            return (Cost.FOUL,) if last else None
+        counted_out = last and not self._variant.hidden_hands and deck_size(self._variant, state)[1] <= 0
+        return (Cost.UNUSUAL,) if counted_out else None
+
+    def strain(self, state: State, still_s: float) -> float:
+        if not state.dealt:
+            return PRICES[Cost.STACKED]
+        unpaid = PRICES[Cost.FORGOTTEN] * unpaid_harvests(self.history, state)
+        if state.over or (still_s < LAST_TRADES_S and not state.turn.drawn):
+            return unpaid
+        return unpaid + PRICES[Cost.PUT_BACK] * self._is_ending(state)
+
+    def _is_ending(self, state: State) -> bool:
+        return is_last_pass(self._variant, state) and self._may_be_over(state)
+
+    def _may_be_over(self, state: State) -> bool:
+        return self._doubt_of_the_end(state, deck_empty=self.history.backs.get(DECK.zone) == 0) is not None
+
+    def write_off(self, state: State, clue: Clue) -> tuple[Move, ...]:
+        place = whereabouts(state).get(clue.piece, DECK)
+        lost = (
+            clue.kind == "left"
+            and place.kind in ("row", "offer", "traded")
+            and (clue.sure or place.kind != "row")
+        )
+        return (
+            (Lift(place.seat or state.turn.seat, (clue.piece,)),)
+            if lost and not self.history.zone_of(clue.piece)
+            else ()
+        )
+
+    def patience_s(self, told: Told[State, Move]) -> float:
+        trading = told.before.offer or any(player.received for player in told.before.seats)
+        if self._is_ending(told.before) and not trading:
+            return math.inf  # They may be tidying up.
+        return max(super().patience_s(told), patience_s(self._variant, told, self.history))
+
+    def speaks_for_itself(self, told: Told[State, Move]) -> bool:
+        return told.foul is not None and told.foul.code in ("kept", "traded-on")
+
+    def remarks(self, state: State, clues: Sequence[Clue], still_s: float) -> Iterator[Remark]:
+        return self._remarks.on(state, still_s, may_be_over=self._may_be_over(state))
+
+    def answer(self, state: State, action_id: str, picks: Picks) -> Sequence[Move]:
+        return (
+            () if action_id in ("share", "play-on") else (move_from(self._variant, state, action_id, picks),)
+        )
+
+    def as_it_lies(self, state: State) -> Move | None:
+        in_play, history = holdings(state), self.history
+
+        def lying(place: Place) -> Cards:
+            if not self.wants("came", place.zone) or place.zone not in history.evidence.zones:
+                return ()
+            seen = [placed.face.piece for placed in history.lying(place.zone)]
+            gone = history.evidence.gone
+            buried = [
+                c
+                for c in in_play
+                if in_play[c] == place and place.field and seen and not history.zone_of(c) and c not in gone
+            ]
+            return tuple(
+                c
+                for c in (*buried, *seen)
+                if bean_of(c) in self._variant.beans and not self._lingers(state, c, place)
+            )
+
+        fields = []
+        for seat in self._seats:
+            three = tuple(lying(Place("field", seat, field)) for field in (1, 2, 3))
+            fields.append(three if three[2] else three[: len(state.seat(seat).fields)])
+            self._rows.accept(Place("row", seat).zone)
+        rows, traded = (tuple(lying(Place(kind, seat)) for seat in self._seats) for kind in ("row", "traded"))
+        return None if state.over else Lay(rows, tuple(fields), traded, lying(OFFER))
+
+    def sees_every_point(self) -> bool:
+        """A harvest that was missed shows only where Talers are laid out side by side."""
+        logs = (self.history.backs_log.get(Place("talers", seat).zone, ()) for seat in self._seats)
+        return not self._variant.hidden_hands and any(count > 1 for log in logs for _, count in log)
+
+    def confirms(self, state: State, seat: int) -> bool:
+        count = self.history.backs.get(Place("talers", seat).zone, 0)
+        unlaid = last_harvest(self._variant, state.seat(seat)) if state.over else 0
+        own = (clue for clue in self.history.clues if place_named(clue.zone).seat == seat)
+        return (
+            not (state.over and any(self._is_hasty(state, clue) for clue in own))
+            and (count > 0 or not state.seat(seat).crop)
+            and not state.seat(seat).unearned
+            and surplus(self.history, state, seat, count + unlaid) == 0
+        )
+
+    def spread_out(self, state: State, seat: int, since_ns: int) -> int | None:
+        history = self.history
+        if any(c.kind == "left" and "field" in c.zone and c.earliest_ns > since_ns for c in history.clues):
+            return None  # They are harvesting, or tidying up.
+        logs = [log for zone, log in history.backs_log.items() if place_named(zone).seat == seat]
+        count = sum(log[-1][1] for log in logs) + last_harvest(self._variant, state.seat(seat))
+        rose = any(log[-1][0] > since_ns and log[-1][1] > (log[-2][1] if log[1:] else 0) for log in logs)
+        # One more on a track that is still short is only a late Taler.
+        anew = all(
+            at_ns > since_ns or not n or any(t > at_ns and not m for t, m in log)
+            for log in logs
+            for at_ns, n in log
+        )
+        more = count - state.seat(seat).talers
+        return count if rose and (anew or more >= 0) and abs(more) <= MOST_MISCOUNTED else None
+
+
+@lru_cache(maxsize=1024)
+def _kinds(fields: tuple[Cards, ...]) -> tuple[Cards, ...]:
+    return tuple(tuple(map(bean_of, cards)) for cards in fields)

@@ -1,0 +1,46 @@
+"""Quanto, as it stands on the shelf."""
+
+from companion.builtin.quanto.kit import layout2
+from companion.builtin.quanto.kit.layout import LAYOUT
+from companion.builtin.quanto.phone.rulebook import rulebook
+from companion.builtin.quanto.rules.cards import face_name
+from companion.builtin.quanto.rules.data import Data
+from companion.builtin.quanto.rules.engine import QuantoRules
+from companion.builtin.quanto.rules.pieces import EVERY_PIECE, pieces
+from companion.builtin.quanto.rules.state import Finish, Move, State
+from companion.builtin.quanto.rules.variant import OPTIONS, variant_of
+from companion.games.game import Game, Setup
+from companion.wording import Phrase, say
+
+
+def _aid(setup: Setup) -> tuple[Phrase, ...]:
+    variant = variant_of(setup)
+    return (
+        say("quanto.aid.turn", display=variant.display, hand=variant.hand),
+        say("quanto.aid.capture"),
+        say("quanto.aid.open"),
+        say("quanto.aid.bank"),
+        say("quanto.aid.discard"),
+        say("quanto.aid.special"),
+        *([say("quanto.aid.partners")] if variant.partners else []),
+        say("quanto.aid.end"),
+    )
+
+
+GAME: Game[State, Move] = Game(
+    id="quanto",
+    players=range(2, 7),
+    options=OPTIONS,
+    data_shape=Data,
+    every_piece=EVERY_PIECE,
+    pieces=pieces,
+    layout=LAYOUT,
+    second_layouts=(layout2.LAYOUT,),
+    rules=QuantoRules,
+    aid=_aid,
+    name_of=face_name,
+    hides_hands=lambda _setup: True,
+    rulebook=rulebook,
+    early_end=Finish(early=True),
+    sounds={"score": "taler"},
+)

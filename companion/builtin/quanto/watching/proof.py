@@ -1,0 +1,110 @@
+"""Whether the camera has seen enough of a foul in Quanto for anybody to be told of it, and how soon."""
+
+import math
+from itertools import combinations, islice
+
+from companion.builtin.quanto.rules.cards import number_of, numbers_of
+from companion.builtin.quanto.rules.data import NUMBERS
+from companion.builtin.quanto.rules.fouls import quanto_of
+from companion.builtin.quanto.rules.pieces import tile_id
+from companion.builtin.quanto.rules.state import Bank, Extend, Move, Open, State, Take
+from companion.builtin.quanto.rules.sums import splits
+from companion.builtin.quanto.watching.turns import MIDDLE
+from companion.referee.turns.costs import Cost
+from companion.referee.turns.watcher import FOUL_AFTER_S, Told
+from companion.table.evidence import SECOND
+from companion.table.history import History
+
+# A 2 that lay in the display may have been discarded, and be taken slowly with a card that is yet to come.
+SLOW_CAPTURE_S = 13.0
+# Whose turn it is follows from so many moves, if they assume nothing more than this.
+TURN_TOLD_BY, _PLAIN = 5, (Cost.MOVE, Cost.STACKED, Cost.GLIMPSED)
+
+
+def patience_s(told: Told[State, Move], history: History) -> float:
+    move, assumed = told.move, set(told.explanation.costs)
+    if not isinstance(move, Take) or assumed & {Cost.UNVISITED, Cost.UNEXPLAINED} or not _was_theirs(told):
+        return math.inf
+    if isinstance(move, Bank) and move.owner != move.seat:
+        return FOUL_AFTER_S  # It makes no difference with which card.
+    if assumed & {Cost.UNSEEN, Cost.UNUSUAL} or not _is_in_view(told, move, history):
+        return math.inf
+    if _may_have_another_tile(told, move, history) or _has_more_to_lay(told, move, history):
+        return math.inf
+    lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
+    if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE}:
+        return math.inf  # It may have been the refill, and the played card is yet to come.
+    if lay_first and number_of(move.card) == 2:
+        stayed = [card for card in told.before.display if card not in move.taken]
+        more = (part for size in range(3) for part in combinations(stayed, size))
+        sums = (numbers_of((move.card, *move.taken, *part)) for part in more)
+        if any(splits(numbers, value) for numbers in sums for value in NUMBERS):
+            return SLOW_CAPTURE_S
+    return FOUL_AFTER_S
+
+
+def speaks_for_itself(told: Told[State, Move]) -> bool:
+    """Another's Quanto, or every card of the move, was seen to come to the seat or to go with its arm."""
+    move, clues = told.move, told.explanation.clues
+    arrived = {clue.piece for clue in clues if clue.kind == "came" and clue.zone not in MIDDLE}
+    if isinstance(move, Bank) and move.owner != move.seat:
+        arms = {seat for clue in clues if clue.kind == "left" for seat in clue.seats}
+        came = any(clue.kind == "came" and clue.zone.endswith(("catch", "score")) for clue in clues)
+        return came or arms == {move.seat}
+    return isinstance(move, Take) and move.seat == told.before.turn and {move.card, *move.taken} <= arrived
+
+
+def _was_theirs(told: Told[State, Move]) -> bool:
+    """Cards that come to a seat tell whose move it was. Where none do, the arm and the turn must."""
+    assert told.foul is not None
+    move, clues = told.move, told.explanation.clues
+    if told.foul.code == "foreign-quanto" and isinstance(move, Extend):
+        arms = [clue.seats for clue in clues if clue.seats]
+        return not arms or any(move.seat in seats and move.owner not in seats for seats in arms)
+    if told.foul.code == "out-of-turn":
+        earlier = islice(told.before_it(), TURN_TOLD_BY)
+        return all(
+            cost in _PLAIN for one in (*earlier, told) for cost in {*one.explanation.costs} - {Cost.FOUL}
+        )
+    arrived = any(clue.kind == "came" and clue.zone not in MIDDLE for clue in clues)
+    return arrived or isinstance(move, Bank) or Cost.OTHER_HAND not in told.explanation.costs
+
+
+def _may_have_another_tile(told: Told[State, Move], move: Take, history: History) -> bool:
+    """A Quanto's value may be a guess, and a second Quanto looks like a wrong card for the first."""
+    if not isinstance(move, Bank | Extend):
+        return False
+    start_ns = min(clue.earliest_ns for clue in told.explanation.clues)
+    since = (c for c in history.clues if c.zone == f"seat{move.owner}.quanto" and c.latest_ns >= start_ns)
+    own = tile_id(quanto_of(told.before, move.owner).tile)
+    return any(clue.piece.startswith("tile") and clue.piece != own for clue in since)
+
+
+def _has_more_to_lay(told: Told[State, Move], move: Take, history: History) -> bool:
+    """A card that the hand has only just shown over its catch may be the one that was played."""
+    moved = {clue.piece for clue in told.explanation.clues}
+    return any(
+        (clue.kind, clue.zone) == ("shown", f"seat{move.seat}.catch")
+        and history.evidence.at_ns - clue.latest_ns < FOUL_AFTER_S * SECOND
+        and clue.piece not in moved
+        for clue in history.clues
+    )
+
+
+def _is_in_view(told: Told[State, Move], move: Take, history: History) -> bool:
+    """Whether the cards that make it a foul lie where the story has them."""
+    assert told.foul is not None
+    for seat, quanto in enumerate(told.before.quantos, 1):
+        if quanto and isinstance(move, Open) and (seat == move.seat or quanto.tile == move.tile):
+            pieces = (*quanto.cards, *(tile_id(quanto.tile),) * (seat == move.seat))
+            if not any(history.shows(piece, f"seat{seat}.quanto") for piece in pieces):
+                return False
+    own = [clue for clue in told.explanation.clues if clue.piece == move.card]
+    if isinstance(move, Bank) and own and all(clue.zone.endswith("score") for clue in own):
+        return False  # The card on top of the pile may be one of the Quanto's that never showed there.
+    stayed = [card for card in told.before.display if card not in move.taken]
+    if told.foul.code == "left-behind" and not all(history.shows(card, "display") for card in stayed):
+        return False
+    last = told.explanation.clues[-1:]
+    on_top = all(history.shows(c.piece, c.zone) for c in last if c.kind == "came" and c.piece == move.card)
+    return on_top and bool(move.taken or isinstance(move, Bank))

@@ -1,0 +1,1 @@
+"""How a family handles pieces, and what else goes on at its table."""

@@ -1,0 +1,1 @@
+"""Holds a refereed game against what the bots really did."""
