@@ -99,7 +99,7 @@ def press_delays(script, seed, seconds, ledger, shown_s):
     eye = by_geometry(stage, flawless=True)
 
     def readable(scene, boom):
-        seen = find_in_photo(game.layout, game.every_piece, tag_names(game.id), eye(scene, boom.at_s))
+        seen = find_in_photo(game.layouts[0], game.every_piece, tag_names(game.id), eye(scene, boom.at_s))
         return sum(piece.zone in ("bombs", f"seat{boom.seat}.chips") for piece in seen.pieces)
 
     verdicts = [entry for entry in ledger.entries if entry.kind == "move" and entry.seq in shown_s]

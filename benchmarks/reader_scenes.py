@@ -56,7 +56,7 @@ def faces(game_ids: tuple[str, ...] = GAME_IDS) -> list[Face]:
         game, setup = find_game(game_id), set_up(game_id)
         cut, tags = cut_out(setup, PX_PER_MM), tags_by_name(game_id)
         for face in (face for piece in game.pieces(setup) for face in piece.faces):
-            shape, image = game.layout.shapes[face.kind], cut[face.id]
+            shape, image = game.layouts[0].shapes[face.kind], cut[face.id]
             code = complex(*image.shape[::-1]) / 2 + complex(shape.code_x_mm, shape.code_y_mm) * PX_PER_MM
             found.append(Face(tags[face.id], image, code))
     return found

@@ -123,7 +123,7 @@ def _of_sheets(
 
 def _of_kit(seen: Sequence[Seen], setup: Setup) -> Iterator[Advice]:
     game = find_game(setup.game)
-    laid = max(seen, key=lambda each: len(each.poses), default=Seen(game.id, game.layout, {}, ()))
+    laid = max(seen, key=lambda each: len(each.poses), default=Seen(game.id, game.layouts[0], {}, ()))
     if any(each.pieces for each in seen if each is not laid):
         yield Advice("mixed-editions", say("kit.aim.mixed-editions"))
     if set(laid.layout.absent_zones) - set(game.layout_for(setup, laid.layout.edition).absent_zones):

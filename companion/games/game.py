@@ -134,7 +134,7 @@ class Game(Generic[State, Move]):
     pieces: Callable[[Setup], tuple[Piece, ...]]
     """Those that one match is played with."""
     layout: Layout
-    """The first edition's."""
+    """The main kit's mats."""
     rules: Callable[[Setup], Rules[State, Move]]
     """Raises CompanionError for options that do not go together."""
     aid: Callable[[Setup], tuple[Phrase, ...]]
@@ -153,22 +153,24 @@ class Game(Generic[State, Move]):
     """The options to change for a longer match than this one, if there is such a thing."""
     sounds: Mapping[str, str] = field(default_factory=dict)
     """The names of the speaker's tunes for a `score` and for a `press` that counts."""
-    second_layouts: tuple[Layout, ...] = ()
-    """The second edition's: one, or several for different options."""
-    second_layout_for: Callable[[Setup], Layout] | None = None
-    """Chooses among several."""
+    other_layouts: tuple[Layout, ...] = ()
+    """Mats for other options, and those of an earlier edition that people have printed."""
+    choose_layout: Callable[[Setup], Layout] | None = None
+    """Which mats of the main edition suit a set-up, where it has several."""
 
     @property
     def layouts(self) -> tuple[Layout, ...]:
-        return self.layout, *self.second_layouts
+        """The earliest edition's first."""
+        return tuple(sorted((self.layout, *self.other_layouts), key=lambda layout: layout.edition))
 
     def layout_for(self, setup: Setup, edition: int = 1) -> Layout:
         """The mats that are printed for a set-up."""
-        if edition == 1:
-            return self.layout
-        if edition != 2 or not self.second_layouts:
-            raise CompanionError(say("kit.unknown-edition", game=self.title, edition=edition))
-        return self.second_layout_for(setup) if self.second_layout_for else self.second_layouts[0]
+        if edition == self.layout.edition and self.choose_layout:
+            return self.choose_layout(setup)
+        for layout in self.layouts:
+            if layout.edition == edition:
+                return layout
+        raise CompanionError(say("kit.unknown-edition", game=self.title, edition=edition))
 
     @property
     def title(self) -> Phrase:

@@ -1,98 +1,102 @@
-"""Sets pieces out on sheets, edge to edge, so that one cut serves two of them."""
+"""Sets the second edition's pieces out on sheets: cards edge to edge, and discs on round labels."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
 
-from companion.games.drawing.art import shape_of
-from companion.games.drawing.marks import GREY, Mark, stroke
-from companion.games.drawing.outlines import line
+from companion.games.drawing.art import BLEED_MM, shape_of
+from companion.games.drawing.marks import stroke
+from companion.games.drawing.outlines import box, line, oval
 from companion.games.game import Setup
-from companion.games.mats import grid
-from companion.kit.sheets import Sheet
+from companion.games.mats import LANDSCAPE, grid
+from companion.kit.sheets import MARGIN_MM, PAPERS, Sheet
 from companion.table.layout import Spot
-from companion.table.pieces import BACK_FACE, Face, Piece
-from companion.wording import Phrase, say
+from companion.table.pieces import BACK_FACE, Face
+from companion.wording import say
 
-T = TypeVar("T")
-
-# What A4 and Letter both hold, with room for a note above and below.
-_ROOM_MM = (192.0, 258.0)
+EDITION = 2
 _CUT_LINE = "#b4b4b4"
 
 
-@dataclass(frozen=True)
-class _Cells:
-    """As many equal cells as fit, centred on the page: a sheet's two sides then mirror each other."""
+class LabelSheet(NamedTuple):
+    """A sheet of round labels, centred on its paper. docs/printing.md says where the figures come from."""
 
-    paper_mm: Spot
-    width: float
-    height: float
-
-    @property
-    def columns(self) -> int:
-        return int(_ROOM_MM[0] // self.width)
-
-    @property
-    def centres(self) -> tuple[Spot, ...]:
-        rows = int(_ROOM_MM[1] // self.height)
-        x = (self.paper_mm[0] - (self.columns - 1) * self.width) / 2
-        y = (self.paper_mm[1] - (rows - 1) * self.height) / 2
-        return grid((x, y), self.columns, rows, (self.width, self.height))
-
-    def batches(self, things: Sequence[T]) -> Iterator[list[tuple[T, Spot]]]:
-        centres = self.centres
-        for start in range(0, len(things), len(centres)):
-            yield list(zip(things[start:], centres, strict=False))
-
-    def sheet(self, filled: int, note: Phrase) -> Sheet:
-        """A page with the lines to cut along."""
-        centres = self.centres[:filled]
-        across = sorted({x + side * self.width / 2 for x, _ in centres for side in (-1, 1)})
-        down = sorted({y + side * self.height / 2 for _, y in centres for side in (-1, 1)})
-        cuts = "".join(line(x, down[0] - 1, x, down[-1] + 1) for x in across)
-        cuts += "".join(line(across[0] - 2, y, across[-1] + 2, y) for y in down)
-        sheet = Sheet(self.paper_mm, [stroke(cuts, _CUT_LINE, 0.15)])
-        sheet.add_note(note, down[0] - 2)
-        return sheet
+    name: str
+    columns: int
+    rows: int
+    diameter_mm: float
+    pitch_mm: Spot
 
 
-def one_sided_sheets(setup: Setup, faces: Sequence[Face], paper_mm: Spot, note: Phrase) -> list[Sheet]:
-    shape = shape_of(setup, faces[0])
-    cells = _Cells(paper_mm, shape.width_mm, shape.height_mm)
+LABEL_SHEETS = {
+    PAPERS["a4"]: LabelSheet("Label Planet LP15/51R", 3, 5, 51.0, (53.0, 53.0)),
+    PAPERS["letter"]: LabelSheet("OnlineLabels OL2682", 3, 4, 50.8, (66.675, 66.04)),
+}
+
+
+def _centred(paper_mm: Spot, columns: int, rows: int, step: Spot) -> tuple[Spot, ...]:
+    first = (paper_mm[0] - (columns - 1) * step[0]) / 2, (paper_mm[1] - (rows - 1) * step[1]) / 2
+    return grid(first, columns, rows, step)
+
+
+def disc_sheets(setup: Setup, faces: Sequence[Face], paper_mm: Spot) -> list[Sheet]:
+    """The same page does for labels and for scissors: the line to cut along lies just outside the disc."""
+    labels = LABEL_SHEETS[paper_mm]
+    centres = _centred(paper_mm, labels.columns, labels.rows, labels.pitch_mm)
+    bled = oval(0, 0, min(min(labels.pitch_mm) / 2 - 0.1, labels.diameter_mm / 2 + 2))
     sheets = []
-    for batch in cells.batches(faces):
-        sheets.append(cells.sheet(len(batch), note))
-        for face, centre in batch:
-            sheets[-1].add_face(setup, face, centre)
-    return sheets
-
-
-def card_sheets(setup: Setup, cards: Sequence[Piece], paper_mm: Spot) -> list[Sheet]:
-    """Each page of fronts is followed by its backs, which have no lines that drift could misplace."""
-    sheets = []
-    for fronts in one_sided_sheets(setup, [card.faces[0] for card in cards], paper_mm, say("kit.note.cards")):
-        backs = Sheet(paper_mm)
-        for x, y, width, height in (front.box for front in fronts.printed):
-            backs.add_face(setup, BACK_FACE, (paper_mm[0] - x - width / 2, y + height / 2))
-        sheets += [fronts, backs]
-    return sheets
-
-
-def folded_sheets(setup: Setup, pieces: Sequence[Piece], paper_mm: Spot) -> list[Sheet]:
-    """The two sides lie head to head, so that a whole strip is folded and glued before it is cut."""
-    shape = shape_of(setup, pieces[0].faces[0])
-    cells = _Cells(paper_mm, shape.width_mm, 2 * shape.height_mm)
-    sheets = []
-    for batch in cells.batches(pieces):
-        sheet = cells.sheet(len(batch), say("kit.note.fold"))
-        sheet.marks += (_fold_line(paper_mm[0] / 2, y) for y in sorted({y for _, (_, y) in batch}))
-        for piece, (x, y) in batch:
-            sheet.add_face(setup, piece.faces[0], (x, y + shape.height_mm / 2))
-            sheet.add_face(setup, piece.faces[1], (x, y - shape.height_mm / 2), upside_down=True)
+    for start in range(0, len(faces), len(centres)):
+        sheet = Sheet(paper_mm, edition=EDITION)
+        sheet.add_note(say("kit.note.discs", labels=labels.name), 10.5)
+        for face, centre in zip(faces[start:], centres, strict=False):
+            sheet.add_face(setup, face, centre, clip=bled)
+            sheet.marks.append(stroke(oval(*centre, labels.diameter_mm / 2), "#8d8996", 0.15))
         sheets.append(sheet)
     return sheets
 
 
-def _fold_line(middle: float, y: float) -> Mark:
-    return stroke("".join(line(middle + x, y, middle + x + 2, y) for x in range(-97, 97, 4)), GREY, 0.2)
+def card_sheets(setup: Setup, faces: Sequence[Face], paper_mm: Spot) -> list[Sheet]:
+    """Each page of fronts is followed by its backs.
+
+    The backs fill a centred rectangle and have no right way up, so the sheet may be flipped on either edge.
+    """
+    shape, page_mm = shape_of(setup, BACK_FACE, EDITION), (paper_mm[1], paper_mm[0])
+    step = shape.width_mm, shape.height_mm
+    most_columns, most_rows = (int(room // side) for room, side in zip(LANDSCAPE, step, strict=True))
+    sheets = []
+    for start in range(0, len(faces), most_columns * most_rows):
+        batch = faces[start : start + most_columns * most_rows]
+        rows = ceil(len(batch) / most_columns)
+        centres = _centred(page_mm, ceil(len(batch) / rows), rows, step)
+        fronts = Sheet(page_mm, edition=EDITION)
+        for face, centre in zip(batch, centres, strict=False):
+            fronts.add_face(setup, face, centre, clip=box(-step[0] / 2, -step[1] / 2, *step))
+        _add_cut_lines(fronts, centres, step)
+        sheets += [fronts, _backs(setup, page_mm, centres, step)]
+    return sheets
+
+
+def _add_cut_lines(sheet: Sheet, centres: Sequence[Spot], step: Spot) -> None:
+    across, down = (
+        sorted({round(centre[axis] + side * step[axis] / 2, 2) for centre in centres for side in (-1, 1)})
+        for axis in (0, 1)
+    )
+    cuts = "".join(line(x, down[0] - 1, x, down[-1] + 1) for x in across)
+    cuts += "".join(line(across[0] - 1.4, y, across[-1] + 1.4, y) for y in down)
+    sheet.marks.append(stroke(cuts, _CUT_LINE, 0.12))
+    sheet.add_note(say("kit.note.cards2"), down[0] - 2)
+
+
+def _backs(setup: Setup, page_mm: Spot, centres: Sequence[Spot], step: Spot) -> Sheet:
+    """Their ground runs on from card to card, and past the outer ones, so that drift leaves no white edge."""
+    sheet = Sheet(page_mm, edition=EDITION, numbered=False)
+    first, last = centres[0], centres[-1]
+    bleeds = [min(BLEED_MM, at - side / 2 - MARGIN_MM - 0.2) for at, side in zip(first, step, strict=True)]
+    for centre in centres:
+        # Neighbours overlap by a hair, so that no seam shows.
+        (left, right), (top, foot) = (
+            [step[axis] / 2 + (bleeds[axis] if centre[axis] == end[axis] else 0.15) for end in (first, last)]
+            for axis in (0, 1)
+        )
+        sheet.add_face(setup, BACK_FACE, centre, clip=box(-left, -top, left + right, top + foot))
+    return sheet

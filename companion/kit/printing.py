@@ -12,7 +12,8 @@ from companion.games.drawing.art import art_of
 from companion.games.drawing.marks import GREY, Group, Label, Mark
 from companion.games.game import Setup
 from companion.games.shelf import find_game
-from companion.kit import imposition2
+from companion.kit import imposition
+from companion.kit.first_imposition import card_sheets, folded_sheets, one_sided_sheets
 from companion.kit.first_sheet import (
     WIDTH_MM,
     camera_test_sheet,
@@ -21,7 +22,6 @@ from companion.kit.first_sheet import (
     scale_bar,
     second_edition_sheet,
 )
-from companion.kit.imposition import card_sheets, folded_sheets, one_sided_sheets
 from companion.kit.manifest import manifest_of
 from companion.kit.pdf import write_pdf
 from companion.kit.rules_sheet import gallery_sheet, is_playable, rules_sheets
@@ -195,15 +195,15 @@ def _second_edition(setup: Setup, order: _Order, paper_mm: Spot) -> Iterator[tup
     """A spare card has the back on both sides."""
     faces = [face for piece in order.pieces for face in piece.faces] + [BACK_FACE] * order.spare_backs
     if cards := [face for face in faces if face.kind == "card"]:
-        yield "kit.print.cards2", imposition2.card_sheets(setup, cards, paper_mm)
+        yield "kit.print.cards2", imposition.card_sheets(setup, cards, paper_mm)
     if discs := [face for face in faces if face.kind != "card"]:
-        yield "kit.print.discs", imposition2.disc_sheets(setup, discs, paper_mm)
+        yield "kit.print.discs", imposition.disc_sheets(setup, discs, paper_mm)
 
 
 def _sheets(setup: Setup, order: _Order, paper_mm: Spot, first_page: int) -> tuple[list[Sheet], list[Phrase]]:
     sheets: list[Sheet] = []
     contents = []
-    labels = imposition2.LABEL_SHEETS[paper_mm].name
+    labels = imposition.LABEL_SHEETS[paper_mm].name
     for key, sections in groupby(_sections(setup, order, paper_mm), key=lambda section: section[0]):
         section = [sheet for _, part in sections for sheet in part]
         pages = _pages(first_page + len(sheets), len(section))

@@ -33,7 +33,7 @@ def test_the_rules_are_worded_and_pictured_with_the_pieces_of_that_match(setup):
     chapters = list(game.rulebook_for(setup).chapters())
     assert_showable(chapters, faces_of(setup))
     if any(rule.shows_mats for _, rules in chapters for rule in rules):
-        assert_showable([mat_name(mat) for mat in game.layout.arrangement(setup.players)], ())
+        assert_showable([mat_name(mat) for mat in game.layouts[0].arrangement(setup.players)], ())
     if game.rulebook:
         assert [any(rule.picture for rule in rules) for _, rules in chapters] == [True] * 4
 

@@ -29,7 +29,7 @@ from tests.kit.raster import PX_PER_MM, crop, page_pixels, square
 def different_faces(game_id):
     game = find_game(game_id)
     faces = {(face.kind, *face.shows.items()): face for piece in game.every_piece for face in piece.faces}
-    return [*faces.values(), *([BACK_FACE] if game.layout.back else [])]
+    return [*faces.values(), *([BACK_FACE] if game.layouts[0].back else [])]
 
 
 def drawn(drawing, size_mm, origin, language="de"):
@@ -51,7 +51,7 @@ def test_a_faces_art_stays_on_the_piece_and_clear_of_its_tag(game):
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("game", GAME_IDS)
 def test_no_word_or_picture_on_a_mat_runs_into_a_tag(game, language):
-    for mat in (mat for mat in find_game(game).layout.mats if mat.seat in (None, 1)):
+    for mat in (mat for mat in find_game(game).layouts[0].mats if mat.seat in (None, 1)):
         pixels = drawn(art_of(game).mat(mat), mat.size_mm, (0, 0), language)
         for tag in mat.tags:
             assert crop(pixels, square(*tag.centre, TAG_MM), -0.2).min() > 0.92 * 255, tag.id

@@ -21,7 +21,7 @@ def digest(some_entries):
 
 
 def geometry(game_id):
-    layout = find_game(game_id).layout
+    layout = find_game(game_id).layouts[0]
     things = {**{mat.id: mat for mat in layout.mats}, **layout.shapes, "back": layout.back}
     return json.loads(json.dumps({name: asdict(thing) for name, thing in things.items() if thing}))
 

@@ -26,7 +26,7 @@ def lay(table, picture, x, y):
 
 def tables(game_id):
     """Photos, each with the zone of every face in it. There are too few pieces to fill all mats at once."""
-    layout, setup = find_game(game_id).layout, set_up(game_id)
+    layout, setup = find_game(game_id).layouts[0], set_up(game_id)
     kit = make_kit(setup, whole=True)
     pictures = Cutouts(kit, PX_PER_MM)
     places = layout.arrangement(setup.players)
@@ -57,5 +57,5 @@ def test_a_scan_finds_every_piece_in_its_zone(game, tmp_path):
         result = json.loads(
             CliRunner().invoke(companion, ["scan", str(tmp_path / "table.jpg"), "--json"]).stdout
         )
-        assert sorted(result["mats"]) == sorted(mat.id for mat in find_game(game).layout.mats)
+        assert sorted(result["mats"]) == sorted(mat.id for mat in find_game(game).layouts[0].mats)
         assert sorted((piece["tag"], piece["zone"]) for piece in result["pieces"]) == sorted(expected)

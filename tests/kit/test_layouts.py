@@ -8,7 +8,7 @@ from companion.games.mats import LANDSCAPE, PORTRAIT, TAG_MM, outline
 from companion.games.shelf import GAME_IDS, find_game
 from companion.table.layout import TABLE_MM, Rect
 
-LAYOUTS = {game: find_game(game).layout for game in GAME_IDS}
+LAYOUTS = {game: find_game(game).layouts[0] for game in GAME_IDS}
 PLAYERS = {game: find_game(game).players for game in GAME_IDS}
 MATS = [pytest.param(layout, mat, id=mat.id) for layout in LAYOUTS.values() for mat in layout.mats]
 SPARE_MM = 1.5

@@ -80,7 +80,7 @@ def test_a_kit_holds_the_games_pieces(name, kinds):
 
 @pytest.mark.parametrize("name", GAME_IDS)
 def test_mats_have_their_tags_and_blank_paper_where_pieces_tags_will_lie(name):
-    layout = find_game(name).layout
+    layout = find_game(name).layouts[0]
     for printed, mat in zip(kit_of(name).manifest["mats"], layout.mats, strict=True):
         pixels = crop(pixels_of(name, printed["page"]), printed["box_mm"]).copy()
         for tag in mat.tags:
@@ -191,7 +191,7 @@ def test_an_unknown_paper_is_refused():
 @pytest.mark.parametrize("name", ["chip3a", "chip3b", "bomb9b"])
 def test_a_cut_out_is_upright_with_its_tag_where_the_layout_says(name):
     px_per_mm = 10
-    shape = find_game("bubble-bomb").layout.shapes[name[:4]]
+    shape = find_game("bubble-bomb").layouts[0].shapes[name[:4]]
     picture = cut_out(set_up("bubble-bomb", 2), px_per_mm)[name]
     assert picture.shape == (shape.height_mm * px_per_mm, shape.width_mm * px_per_mm)
     centre = shape.width_mm / 2 + shape.code_x_mm, shape.height_mm / 2 + shape.code_y_mm

@@ -35,7 +35,7 @@ def test_the_camera_just_sees_the_whole_table(optics):
 
 def test_a_piece_is_filmed_where_it_lies_and_turned_clockwise():
     film = Film(SETUP, SMALL, 0)
-    shape = find_game(SETUP.game).layout.shapes["chip"]
+    shape = find_game(SETUP.game).layouts[0].shapes["chip"]
     code = 80 + 100j + complex(shape.code_x_mm, shape.code_y_mm) * np.exp(1j * np.radians(30))
     tag = names(film.frame(Scene((), CHIPS), 0))["chip1a"]
     assert abs(complex(*tag.centre) - film.lens.to_pixels(np.array(code))) < 0.5

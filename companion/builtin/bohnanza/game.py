@@ -1,7 +1,6 @@
 """Mein erstes Bohnanza, as the shelf sees it."""
 
-from companion.builtin.bohnanza.kit import layout2
-from companion.builtin.bohnanza.kit.layout import LAYOUT
+from companion.builtin.bohnanza.kit import first_layout, layout
 from companion.builtin.bohnanza.phone.rulebook import rulebook
 from companion.builtin.bohnanza.rules.decks import MOST_PASSES, Decks
 from companion.builtin.bohnanza.rules.engine import BohnanzaRules
@@ -53,9 +52,9 @@ GAME: Game[State, Move] = Game(
     data_shape=Decks,
     every_piece=EVERY_PIECE,
     pieces=pieces,
-    layout=LAYOUT,
-    second_layouts=layout2.LAYOUTS,
-    second_layout_for=layout2.layout_for,
+    layout=layout.LAYOUTS[0],
+    other_layouts=(*layout.LAYOUTS[1:], first_layout.LAYOUT),
+    choose_layout=layout.layout_for,
     rules=BohnanzaRules,
     aid=aid,
     name_of=name_of,

@@ -1,7 +1,6 @@
 """Bubble Bomb as the rest of the application sees it."""
 
-from companion.builtin.bubble_bomb.kit import layout2
-from companion.builtin.bubble_bomb.kit.layout import LAYOUT
+from companion.builtin.bubble_bomb.kit import first_layout, layout
 from companion.builtin.bubble_bomb.phone.rulebook import rulebook
 from companion.builtin.bubble_bomb.rules.bombs import name_of
 from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules, Standings
@@ -40,8 +39,8 @@ GAME: Game[Standings, Move] = Game(
     data_shape=HouseNumbers,
     every_piece=EVERY_PIECE,
     pieces=pieces,
-    layout=LAYOUT,
-    second_layouts=(layout2.LAYOUT,),
+    layout=layout.LAYOUT,
+    other_layouts=(first_layout.LAYOUT,),
     rules=BubbleBombRules,
     aid=aid,
     name_of=lambda face: name_of(face.id),

@@ -1,7 +1,6 @@
 """Quanto, as it stands on the shelf."""
 
-from companion.builtin.quanto.kit import layout2
-from companion.builtin.quanto.kit.layout import LAYOUT
+from companion.builtin.quanto.kit import first_layout, layout
 from companion.builtin.quanto.phone.rulebook import rulebook
 from companion.builtin.quanto.rules.cards import face_name
 from companion.builtin.quanto.rules.data import Data
@@ -34,8 +33,8 @@ GAME: Game[State, Move] = Game(
     data_shape=Data,
     every_piece=EVERY_PIECE,
     pieces=pieces,
-    layout=LAYOUT,
-    second_layouts=(layout2.LAYOUT,),
+    layout=layout.LAYOUT,
+    other_layouts=(first_layout.LAYOUT,),
     rules=QuantoRules,
     aid=_aid,
     name_of=face_name,

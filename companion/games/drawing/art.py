@@ -75,7 +75,9 @@ class Art:
 
 
 def art_of(game_id: str, edition: int = 1) -> Art:
-    art: Art = part_of(game_id, "kit.art" if edition == 1 else f"kit.art{edition}").ART
+    art: Art = part_of(
+        game_id, "kit.art" if edition == find_game(game_id).layout.edition else "kit.first_art"
+    ).ART
     return art
 
 

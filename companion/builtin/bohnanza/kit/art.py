@@ -1,241 +1,148 @@
-"""Bohnanza's cards, Talers, markers and mats."""
+"""Bohnanza's cards, Talers and markers in the second edition. A card has its bean at both ends."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-import msgspec
-
-from companion.builtin.bohnanza.kit.layout import MARKER
+from companion.builtin.bohnanza.kit import first_art
+from companion.builtin.bohnanza.kit.first_art import BRASS, GOLD, LEAF, SOIL, coin, sprout
+from companion.builtin.bohnanza.kit.gardens import draw_mat
 from companion.builtin.bohnanza.kit.portraits import KIDNEY, PORTRAITS
 from companion.builtin.bohnanza.rules.decks import bean_name
 from companion.builtin.bohnanza.rules.pieces import bean_of
-from companion.builtin.bohnanza.rules.variant import variant_of
-from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, notches, places, seat_badge, serial
+from companion.games.drawing.art import SEAT_COLOURS
 from companion.games.drawing.digits import numeral
-from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, stroke, tint
-from companion.games.drawing.outlines import arrow, box, curve, line, oval, polygon, star
+from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, shade, stroke, tint
+from companion.games.drawing.outlines import box, line, oval, polygon, star
+from companion.games.drawing.parts import (
+    BLED_DISC,
+    CARD_PANEL,
+    WHOLE_PANEL,
+    both_ways,
+    card_id,
+    disc_id,
+    plates,
+    seat_medal,
+    sunburst,
+    tagged_back,
+    wallpaper,
+)
 from companion.games.game import Setup
-from companion.games.mats import CARD
-from companion.table.layout import Mat, Zone
+from companion.games.mats import DISC
 from companion.table.pieces import BACK, Face
 from companion.wording import say
 
-GOLD, BRASS, SOIL, LEAF = "#ffd23f", "#b07d00", "#96642f", "#3f9a3a"
-# Up to here a beanometer shows beans to count; longer runs get numbers.
+_FOREST, _MOSS = "#1d5a35", "#3d8a4c"
+# These fill their portrait from side to side.
+_WIDE = ("broad", "stink", "snow", "runner", "classic-blue", "classic-chili", "classic-stink", "classic-red")
+# Up to here a beanometer with one step shows beans to count.
 _MOST_TO_COUNT = 6
-# Four sheets: more than the boxed game's stack, which is its other deck.
-_MOST_TALER_CARDS = 64
-# Light enough to pass for blank paper, so that it may lie under tags.
-_PALE_GOLD = "#ffefa8"
-_STRIP_X = 14.85
-
-
-def coin(x: float, y: float, radius: float) -> Path:
-    return Path(oval(x, y, radius), GOLD, BRASS, 0.35)
-
-
-def _taler(x: float, y: float, scale: float) -> Group:
-    marks = (
-        Path(oval(0, 0, 12), tint(GOLD, 0.6), BRASS, 0.8),
-        stroke(oval(0, 0, 9.8), BRASS, 0.35),
-        Group(
-            (Path(KIDNEY, GOLD, BRASS, 3.5), stroke(curve(-8, -8, -3, 2, -8, 12), BRASS, 3)), 0, 0, 0.2, 25
-        ),
-    )
-    return Group(marks, x, y, scale)
 
 
 def _beanometer(pays: Sequence[int], colour: str) -> Drawing:
+    """17.6 x 7.4 mm around the origin."""
     steps = [(cards, talers) for talers, cards in enumerate(pays, 1) if cards]
-    if len(pays) > 2 or pays[-1] > _MOST_TO_COUNT:
-        return tuple(
-            Group(_numbered_step(cards, talers), _STRIP_X, 7.2 * (row - len(steps)) + 31.2)
-            for row, (cards, talers) in enumerate(steps)
+    plate = Path(box(-8.8, -3.7, 17.6, 7.4, 2), PAPER, shade(colour, 0.75), 0.25)
+    if len(pays) == 1 and pays[0] <= _MOST_TO_COUNT:
+        bean, count = (Path(KIDNEY, colour, INK, 6),), pays[0]
+        upper = count if count <= 3 else (count + 1) // 2
+        rows = [(upper, 0.0)] if upper == count else [(upper, -1.65), (count - upper, 1.65)]
+        spots = [(-2.8 + (n - (length - 1) / 2) * 3.6, y) for length, y in rows for n in range(length)]
+        size, turned_deg = (0.062, 12) if upper == count else (0.044, 70)
+        beans = (Group(bean, x, y, size, turned_deg) for x, y in spots)
+        return plate, *beans, coin(5.7, 0, 2.4), Path(star(5.7, 0, 1.4), BRASS)
+    width = 16.8 / len(steps)
+    marks: list[Path | Group] = [plate]
+    for index, (cards, talers) in enumerate(steps):
+        x = (index - (len(steps) - 1) / 2) * width
+        marks += (
+            [stroke(line(x - width / 2, -2.6, x - width / 2, 2.6), tint(INK, 0.25), 0.2)] if index else []
         )
-    return tuple(
-        Group(_counted_step(cards, talers, colour), _STRIP_X, 19.6 * (row - len(steps)) + 38.2)
-        for row, (cards, talers) in enumerate(steps)
+        if len(steps) <= 2 and talers <= 2:
+            marks.append(numeral(cards, x - 1.8, 0, 5.2 if cards < 10 else 3.4, INK, marked=True))
+            marks += (coin(x + 2.1, (n - (talers - 1) / 2) * 3.2, 1.45) for n in range(talers))
+        else:
+            marks += numeral(cards, x, -1.8, 2.8, INK), coin(x, 1.7, 1.6), numeral(talers, x, 1.7, 2, INK)
+    return tuple(marks)
+
+
+def _copies(count: int, colour: str, x: float, y: float, scale: float = 1) -> Group:
+    return Group(
+        (Path(oval(0, 0, 2.5), PAPER, colour, 0.3), numeral(count, 0, 0, 2.6, INK, marked=True)), x, y, scale
     )
 
 
-def _counted_step(cards: int, talers: int, colour: str) -> Drawing:
-    """Beans in pairs, above the Talers that they earn."""
-    bean = (Path(KIDNEY, colour, INK, 5),)
-    lines = (cards + 1) // 2
-    spots = [
-        (0 if n == cards - 1 and cards % 2 else n % 2 * 4 - 2, (n // 2 - (lines - 1) / 2) * 3.9 - 3)
-        for n in range(cards)
-    ]
-    return (
-        Path(box(-4.7, -9.3, 9.4, 18.6, 1.8), PAPER),
-        *(Group(bean, x, y, 0.05, 25) for x, y in spots),
-        stroke(line(-3.4, 3.5, 3.4, 3.5), tint(INK, 0.4), 0.25),
-        *(coin((n - (talers - 1) / 2) * 4.4, 6.4, 2) for n in range(talers)),
-    )
-
-
-def _numbered_step(cards: int, talers: int) -> Drawing:
-    return (
-        Path(box(-4.9, -3.3, 9.8, 6.6, 1.5), PAPER),
-        numeral(cards, -2.3, 0, 4.4 if cards < 10 else 3.5, INK),
-        coin(2.4, 0, 2.1),
-        numeral(talers, 2.4, 0, 2.6, INK),
-    )
-
-
-def _card(setup: Setup, face: Face) -> Drawing:
+def _card(setup: Setup, face: Face, *, tagged: bool) -> Drawing:
     bean = bean_of(face.id)
     colour, portrait = PORTRAITS[bean]
     entry = setup.data[str(face.shows["deck"])][face.shows["bean"]]
+    dark, meter = shade(colour, 0.62), _beanometer(entry["pays"], colour)
+    ground, beams = tint(colour, 0.55), tint(colour, 0.36)
+    if not tagged:
+        return (
+            *sunburst(WHOLE_PANEL, ground, beams, dark, Path(box(-21, 15, 42, 16), dark)),
+            Group(portrait, 0, -6.5, 0.43),
+            Group(meter, 0, 22.5, 1.75),
+        )
+    glow = both_ways(Path(oval(-9.5, -15.5, 10.2, 12.2), tint(colour, 0.14)))
     return (
-        Path(CARD_PANEL, tint(colour, 0.2)),
-        Group((Path(box(9, -30, 12, 5.6), tint(colour, 0.75)),), clip=CARD_PANEL),
-        stroke(CARD_PANEL, colour, 0.6),
-        numeral(entry["copies"], _STRIP_X, -27, 3.4, INK, halo=PAPER, marked=True),
-        Group(portrait, _STRIP_X, -17.6, 0.105),
-        Group(portrait, -5.2, 12.6, 0.235),
-        Label(bean_name(bean), -5.2, 27.5, 2.8, 27),
-        *_beanometer(entry["pays"], colour),
-        serial(face, 7, 30.6),
-    )
-
-
-def sprout(x: float, y: float, scale: float = 1) -> Group:
-    leaves = "M0 -5C-1 -10 -5 -11 -8 -10C-7 -6 -4 -4 0 -5C1 -11 5 -13 9 -12C8 -7 4 -4 0 -5Z"
-    marks = (
-        Path("M-7 2C-4 -2 4 -2 7 2Z", tint(SOIL, 0.5), SOIL, 0.5),
-        stroke(line(0, -1, 0, -5), LEAF, 0.9),
-        Path(leaves, tint(LEAF, 0.5), LEAF, 0.6),
-    )
-    return Group(marks, x, y, scale)
-
-
-def _marker(setup: Setup, face: Face) -> Drawing:
-    """A shut gate with its price, or the field in leaf."""
-    window = box(-17, -26, 34, 22, 3)
-    seat = numeral(int(face.piece.removeprefix("marker")), -14, -22.6, 3.4, INK)
-    if face.shows["bought"]:
-        tick = stroke(line(6, -15, 9, -11, 14.5, -21), LEAF, 1.8)
-        return Path(window, tint(LEAF, 0.14), LEAF, 0.6), sprout(-5, -8.5, 1.1), tick, seat
-    pales = "".join(polygon(x, -6, x, -17, x + 2, -20, x + 4, -17, x + 4, -6) for x in (-14, -8.5, -3))
-    return (
-        Path(window, tint(SOIL, 0.1), SOIL, 0.6),
-        stroke(line(-15, -15, 2, -15) + line(-15, -9, 2, -9), SOIL, 1),
-        Path(pales, tint(SOIL, 0.4), SOIL, 0.5),
-        coin(9.6, -15, 5.6),
-        numeral(setup.data["third-field-price"], 9.6, -15, 6.5, INK),
-        seat,
-    )
-
-
-def _face(setup: Setup, face: Face) -> Drawing:
-    if face.id == BACK:
-        sparkles = star(15, -7, 2.6, 4, 0.35) + star(-15.5, 7, 2.6, 4, 0.35) + star(15.5, 24, 2.6, 4, 0.35)
-        return _taler(0, 15, 1), _taler(14.9, -20, 0.28), Path(sparkles, GOLD)
-    return _marker(setup, face) if face.kind == "marker" else _card(setup, face)
-
-
-def _field(zone: Zone, number: int) -> Drawing:
-    """Its steps are numbered beside the place of each card's tag."""
-    return (
-        *places(CARD, zone.slots, SOIL),
-        notches(CARD, zone.slots, SOIL, 1 if number < 3 else -1),
-        *(numeral(step, x + 16.5, y - 25, 5, tint(SOIL, 0.6)) for step, (x, y) in enumerate(zone.slots, 1)),
-        Group(
-            (Label(say("bohnanza.kit.mat.field", number=number), 0, 0, 4.2, 20, SOIL),),
-            zone.slots[0][0] + 17.5,
-            zone.slots[0][1] - 9.5,
-            turned_deg=270,
+        *sunburst(CARD_PANEL, ground, beams, dark, Group(glow), Path(box(-21, -2.3, 42, 4.6), dark)),
+        *both_ways(
+            Group(portrait, -9.6, -14.2, 0.235 if bean in _WIDE else 0.25),
+            _copies(entry["copies"], dark, -17.7, -27.2, 0.85),
+            Group(meter, 11, -6.7),
+            Label(bean_name(bean), -10.2, 1, 2.7, 18.6, PAPER),
         ),
+        card_id(face, dark),
     )
 
 
-def _garden(mat: Mat, colour: str) -> Drawing:
-    *fields, marker, row = mat.zones
-    (x, y), _ = row.slots
-    return (
-        *(mark for number, zone in enumerate(fields, 1) for mark in _field(zone, number)),
-        *(sprout(zone.slots[-1][0], zone.slots[-1][1] + 24, 1.2) for zone in fields[1:]),
-        *places(MARKER, marker.slots, SOIL),
-        Label(say("bohnanza.kit.mat.marker"), 123, 48, 3.6, 34, SOIL),
-        Label(say("bohnanza.kit.mat.marker-if"), 123, 53.5, 3, 34, SOIL, bold=False),
-        seat_badge(mat, 123, 113, 12),
-        *places(CARD, row.slots, colour),
-        stroke(arrow(x + 8, y + 12, 24, 270, 6), colour, 2),
-        Label(say("bohnanza.kit.mat.plant-first"), x - 4, y + 26, 4, 32, colour),
-        Label(say("bohnanza.kit.mat.row"), x + 36, y + 26, 4, 38, colour),
-    )
+def _taler(scale: float) -> Drawing:
+    """Two beans that chase each other, so that it has no right way up."""
+    bean = Group((Path(KIDNEY, "#fff0a8", BRASS, 5),), -2.5, -0.6, 0.1, 200)
+    marks = Path(oval(0, 0, 8.6), GOLD, BRASS, 0.7), stroke(oval(0, 0, 7.1), BRASS, 0.3), *both_ways(bean)
+    return (Group(marks, scale=scale),)
 
 
-def _row(mat: Mat, colour: str) -> Drawing:
-    row, talers, traded = mat.zones
-    return (
-        *places(CARD, talers.slots, BRASS),
-        *(numeral(n, x - 4, y - 13, 16, _PALE_GOLD) for n, (x, y) in enumerate(talers.slots[1:], 2)),
-        *places(CARD, traded.slots, LEAF),
-        Label(say("bohnanza.kit.mat.traded"), 226, 70.5, 4.5, 72, LEAF),
-        notches(CARD, row.slots, colour, -1),
-        *places(CARD, row.slots, colour),
-        *(stroke(arrow(x + 2, y + 18, 12, 270, 4), tint(colour, 0.6), 1.2) for x, y in row.slots),
-        stroke(arrow(40, 110, 7, 0), BRASS, 0.9),
-        Label(say("bohnanza.kit.mat.talers"), 45, 109, 5.5, 60, BRASS, "left"),
-        Label(say("bohnanza.kit.mat.track-full"), 45, 115, 3.4, 110, BRASS, "left", bold=False),
-        stroke(arrow(40, 119, 7, 180), colour, 0.9),
-        Label(say("bohnanza.kit.mat.row-goes-on"), 45, 125, 4.5, 100, colour, "left"),
-        seat_badge(mat, 172, 115, 11),
-        sprout(246, 125, 1.1),
-        sprout(207, 90, 0.9),
-    )
+def _back(*, tagged: bool) -> Drawing:
+    ground = wallpaper(_FOREST, (Path("M-4 0C-2 -2.8 2 -2.8 4 0C2 2.8 -2 2.8 -4 0Z", _MOSS),))
+    sparkles = star(-4.5, -5.5, 2.4, 4, 0.35) + star(6, 5, 1.6, 4, 0.35)
+    if tagged:
+        return tagged_back(ground, _taler(1), (sprout(0, 5, 0.8), Path(star(-5, -6.5, 2, 4, 0.35), GOLD)))
+    return Group(ground, clip=WHOLE_PANEL), *_taler(2), *both_ways(Group((Path(sparkles, GOLD),), -9, -19))
 
 
-def _market(mat: Mat, colour: str) -> Drawing:
-    names = (
-        say("bohnanza.kit.mat.deck"),
-        say("bohnanza.kit.mat.discard"),
-        say("bohnanza.kit.mat.bank"),
-        say("bohnanza.kit.mat.offer"),
-    )
-    awning = (
-        Path(f"M{x} 102L{x + 12} 102L{x + 12} 108C{x + 12} 115 {x} 115 {x} 108Z", fill, "#e8453c", 0.4)
-        for x, fill in zip(range(73, 193, 12), (tint("#e8453c", 0.35), PAPER) * 5, strict=True)
-    )
-    captions = ((67, 93), (133, 93), (199, 93), (133, 191))
-    return (
-        *(mark for zone in mat.zones for mark in places(CARD, zone.slots, colour)),
-        *(Label(name, x, y, 5.5, 62, colour) for name, (x, y) in zip(names, captions, strict=True)),
-        *awning,
-        Group(PORTRAITS["broad"].drawing, 38, 134, 0.42),
-        Group(PORTRAITS["jumping"].drawing, 228, 134, 0.42),
-    )
+def _marker(setup: Setup, face: Face, *, tagged: bool) -> Drawing:
+    """A shut gate with its price, or the field in leaf."""
+    seat = int(face.piece.removeprefix("marker"))
+    if face.shows["bought"]:
+        ground = tint(LEAF, 0.35)
+        scene: Drawing = (sprout(-10, 7, 0.8), sprout(10, 7, 0.8), sprout(0, 7, 1.3))
+    else:
+        ground = tint(SOIL, 0.25)
+        pales = "".join(polygon(x, 8, x, -3, x + 2, -6, x + 4, -3, x + 4, 8) for x in (-14, -8.5, -3))
+        scene = (
+            stroke(line(-15, -1, 2, -1) + line(-15, 5, 2, 5), SOIL, 1),
+            Path(pales, tint(SOIL, 0.6), SOIL, 0.5),
+            coin(9.6, 1.5, 5.8),
+            numeral(setup.data["third-field-price"], 9.6, 1.5, 6.5, INK),
+        )
+    if not tagged:
+        return Path(BLED_DISC, ground), Group(scene, 0, -1, 1.35)
+    medal = seat_medal(seat, SEAT_COLOURS[seat - 1], -16.3, 6, 4.4)
+    return Path(BLED_DISC, ground), Group(scene, 0, -10), plates(DISC), medal, disc_id(face)
 
 
-def _mat(mat: Mat) -> Drawing:
-    draw = _market if mat.seat is None else _garden if "garden" in mat.id else _row
-    return draw(mat, mat_colour(mat))
+def _face(setup: Setup, face: Face, *, tagged: bool = True) -> Drawing:
+    if face.id == BACK:
+        return _back(tagged=tagged)
+    return (_marker if face.kind == "marker" else _card)(setup, face, tagged=tagged)
 
 
-def whole_box(setup: Setup) -> Setup:
-    return msgspec.structs.replace(setup, options={**setup.options, "level": 3, "third-field": True})
-
-
-def taler_cards(setup: Setup) -> int:
-    """Enough for every bean to be harvested at its best rate in every pass."""
-    variant = variant_of(setup)
-    if variant.cards_become_talers:
-        return 0
-    best = sum(
-        max(bean.copies * talers // cards for talers, cards in enumerate(bean.pays, 1) if cards)
-        for bean in variant.beans.values()
-    )
-    return min(best * variant.passes, _MOST_TALER_CARDS)
-
-
-ART = Art(
+ART = replace(
+    first_art.ART,
     face=_face,
-    mat=_mat,
-    cover=tuple(
-        Group(PORTRAITS[bean].drawing, x, 0, 0.24) for bean, x in (("mean", -23), ("broad", 0), ("sour", 23))
-    ),
-    tip=say("bohnanza.kit.tip"),
-    whole_box=whole_box,
-    spare_backs=taler_cards,
+    picture=lambda setup, face: _face(setup, face, tagged=False),
+    mat=draw_mat,
+    tip=say("bohnanza.kit.tip2"),
+    colour="#2f7d3a",
 )

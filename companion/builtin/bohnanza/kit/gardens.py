@@ -1,12 +1,12 @@
 """The art on Bohnanza's mats in the second edition."""
 
-from companion.builtin.bohnanza.kit.art import BRASS, GOLD, LEAF, SOIL
+from companion.builtin.bohnanza.kit.first_art import BRASS, GOLD, LEAF, SOIL
 from companion.builtin.bohnanza.kit.portraits import KIDNEY, PORTRAITS
 from companion.games.drawing.art import mat_colour
-from companion.games.drawing.art2 import board, fan, place, seat_medal
 from companion.games.drawing.digits import numeral
 from companion.games.drawing.marks import PAPER, Drawing, Group, Label, Path, stroke, tint
 from companion.games.drawing.outlines import around, arrow, box, curve, dots, line, oval
+from companion.games.drawing.parts import board, fan, place, seat_medal
 from companion.games.mats import TWO_TAG_CARD
 from companion.table.layout import Mat, Zone
 from companion.wording import Phrase, say

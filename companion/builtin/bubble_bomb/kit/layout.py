@@ -1,56 +1,49 @@
-"""Bubble Bomb's mats: the centre, the bombs, and for each seat its chips and, well apart, its points."""
+"""Bubble Bomb's mats in the second edition: the centre, the bombs, and one for each seat."""
 
-from companion.games.mats import LANDSCAPE, beside, corners, grid, mat
+from companion.games.mats import DISC, LANDSCAPE, corners, grid, mat
 from companion.table.layout import Layout, Mat, Placement, Rect, Zone
-from companion.table.pieces import Shape
+from companion.table.pieces import SMALL_MODULE_MM
 
-CHIP = Shape(38.0, 60.0, 0.0, 13.5)
-BOMB = Shape(64.0, 43.0, 15.5, 0.0)
-
-_TOP_TAGS = ((17.0, 17.0), (249.0, 17.0))
-# Whole A4 or Letter sheets lie this far apart without touching.
-_SHEET_MM = 300.0
+POINT_STACKS = 3
+"""Point chips lie in this many stacks, which are filled in turn."""
 
 
-def _seat(seat: int) -> tuple[Mat, Mat]:
-    seven = (*grid((58.0, 76.0), 4, 1, (50.0, 0.0)), *grid((83.0, 152.0), 3, 1, (50.0, 0.0)))
-    chips = Zone(f"seat{seat}.chips", Rect(34, 36, 198, 158), seven, ("chip",))
-    nine = (*grid((33.0, 74.0), 5, 1, (50.0, 0.0)), *grid((27.0, 154.0), 4, 1, (45.0, 0.0)))
+def _seat(seat: int) -> Mat:
+    seven = (*grid((43.0, 29.0), 4, 1, (60.0, 0.0)), *grid((73.0, 84.0), 3, 1, (60.0, 0.0)))
+    chips = Zone(f"seat{seat}.chips", Rect(0, 0, 266, 124), seven, ("chip",))
+    stacks = grid((52.0, 168.0), POINT_STACKS, 1, (54.0, 0.0))
     # Its last slot is the Bubble Bomb's.
-    points = Zone(f"seat{seat}.points", Rect(2, 36, 262, 158), (*nine, (226.0, 154.0)), ("chip", "bomb"))
-    return (
-        mat(f"bubble-bomb.seat{seat}", LANDSCAPE, corners(LANDSCAPE), [chips], seat=seat),
-        mat(f"bubble-bomb.points{seat}", LANDSCAPE, (*_TOP_TAGS, (190.0, 17.0)), [points], seat=seat),
+    points = Zone(
+        f"seat{seat}.points", Rect(0, 138, 266, 58), (*stacks * 3, (214.0, 168.0)), ("chip", "bomb")
     )
+    anchors = ((12.0, 96.0), (254.0, 96.0), (12.0, 184.0), (254.0, 184.0))
+    return mat(f"bubble-bomb.seat{seat}", LANDSCAPE, anchors, [chips, points], (), seat, SMALL_MODULE_MM)
 
 
-def _shared() -> tuple[Mat, Mat]:
-    centre = Zone("centre", Rect(46, 0, 174, 196), grid((77.0, 33.0), 3, 3, (56.0, 65.0)), ("chip",))
-    bombs = Zone("bombs", Rect(33, 14, 200, 168), grid((66.0, 48.0), 3, 3, (67.0, 50.0)), ("bomb",))
-    return (
-        mat("bubble-bomb.centre", LANDSCAPE, corners(LANDSCAPE), [centre]),
-        mat("bubble-bomb.bombs", LANDSCAPE, corners(LANDSCAPE), [bombs]),
-    )
+def _shared(name: str, kind: str) -> Mat:
+    zone = Zone(name, Rect(36, 0, 194, 196), grid((71.0, 36.0), 3, 3, (62.0, 62.0)), (kind,))
+    return mat(f"bubble-bomb.{name}", LANDSCAPE, corners(LANDSCAPE, 12.0), [zone], module_mm=SMALL_MODULE_MM)
 
 
 def arrangement(players: int) -> dict[str, Placement]:
-    """Everyone's chips lie next to the centre, and their points further out."""
-    near, far = 559.5, 115.5
+    """Everyone's chips lie next to the centre."""
+    near, far = 562.0, 113.0
     seats = {
-        1: ((450, near, 0, 1),),
-        2: ((450, near, 0, 1), (750, far, 180, 1)),
-        3: ((450, near, 0, 1), (450, far, 180, 1), (750, far, 180, -1)),
-        4: ((450, near, 0, -1), (450, far, 180, 1), (750, far, 180, -1), (750, near, 0, 1)),
+        1: ((600, near, 0),),
+        2: ((600, near, 0), (600, far, 180)),
+        3: ((600, near, 0), (445, far, 180), (755, far, 180)),
+        4: ((445, near, 0), (445, far, 180), (755, far, 180), (755, near, 0)),
     }[players]
-    places = {"bubble-bomb.centre": Placement(600, 337.5), "bubble-bomb.bombs": Placement(900, 337.5)}
-    for seat, (x, y, turned_deg, side) in enumerate(seats, 1):
-        chips = places[f"bubble-bomb.seat{seat}"] = Placement(x, y, turned_deg)
-        places[f"bubble-bomb.points{seat}"] = beside(chips, side * _SHEET_MM)
-    return places
+    return {
+        "bubble-bomb.centre": Placement(600, 337.5),
+        "bubble-bomb.bombs": Placement(902, 337.5),
+        **{f"bubble-bomb.seat{seat}": Placement(*place) for seat, place in enumerate(seats, 1)},
+    }
 
 
 LAYOUT = Layout(
-    mats=(*_shared(), *(sheet for seat in range(1, 5) for sheet in _seat(seat))),
-    shapes={"chip": CHIP, "bomb": BOMB},
+    mats=(_shared("centre", "chip"), _shared("bombs", "bomb"), *(_seat(seat) for seat in range(1, 5))),
+    shapes={"chip": DISC, "bomb": DISC},
     arrangement=arrangement,
+    edition=2,
 )

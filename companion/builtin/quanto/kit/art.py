@@ -1,182 +1,229 @@
-"""Quanto's cards, tiles and mats. A number stands large below the tag, and again beside it, with its dots."""
+"""Quanto's cards, tiles and mats in the second edition. A card has its number at both ends."""
 
-from companion.builtin.quanto.kit.layout import TILE
+from dataclasses import replace
+
+from companion.builtin.quanto.kit import first_art
+from companion.builtin.quanto.kit.first_art import GOLD, RAINBOW, effect, ink_of, jester, logo, rainbow_arcs
 from companion.builtin.quanto.rules.data import NUMBERS, TILE_NUMBERS
-from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, notches, places, seat_badge, serial
+from companion.games.drawing.art import mat_colour
 from companion.games.drawing.digits import numeral
-from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, stroke, tint
-from companion.games.drawing.outlines import arc, arrow, box, dots, line, oval, star
+from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, shade, stroke, tint
+from companion.games.drawing.outlines import arc, arrow, box, dots, line, oval, rays, star
+from companion.games.drawing.parts import (
+    BLED_DISC,
+    CARD_PANEL,
+    WHOLE_PANEL,
+    board,
+    both_ways,
+    card_id,
+    fan,
+    place,
+    plates,
+    seat_medal,
+    sunburst,
+    tagged_back,
+    wallpaper,
+)
 from companion.games.game import Setup
-from companion.games.mats import CARD, grid
+from companion.games.mats import DISC, TWO_TAG_CARD
 from companion.table.layout import Mat, Zone
 from companion.table.pieces import BACK, Face
 from companion.wording import Phrase, say
 
-# Neighbours differ most, and all are dark enough for a greyscale print.
-_INKS = (
-    *("#d62f39", "#1670cf", "#23903f", "#d96b00", "#7d3cc8", "#00868b"),
-    *("#d12c85", "#3c44a8", "#6b8500", "#9a5424", "#0b7fb0", "#96204f"),
-)
-RAINBOW = ("#f0484e", "#ff9a2e", "#ffd92e", "#4cc261", "#3a9bea", "#9460d8")
-GOLD = "#ffd23f"
+_NIGHT, _DUSK, _SKY = "#2b2a6b", "#5552ad", "#e6f3ff"
+_SMALL = (1, 2, 3)
+"""The numbers that do something when they are discarded."""
 
 
-def ink_of(number: int) -> str:
-    return _INKS[number - 1]
-
-
-def rainbow_arcs(x: float, y: float, radius: float, band: float) -> Drawing:
-    return tuple(
-        stroke(arc(x, y, radius - band * n, -90, 90), colour, band * 1.05) for n, colour in enumerate(RAINBOW)
-    )
-
-
-def effect(number: int, x: float, y: float) -> Group:
-    """What discarding it does: a card comes to you; play again; turn up three."""
-    ink = ink_of(number)
-    card = Path(box(-1.9, -2.8, 3.8, 5.6, 0.6), PAPER, ink, 0.45)
-    marks: dict[int, Drawing] = {
-        1: (Group((card,), 0, -3.5), stroke(arrow(0, 0.8, 4.6, 180, 2.2), ink, 0.8)),
-        2: (Group((card,), 0, 2.5), stroke(line(-1.8, -3.6, 1.8, -3.6) + line(0, -5.4, 0, -1.8), ink, 0.8)),
-        3: tuple(Group((card,), 1.5 * n, 2.6 * n, 1, 12 * n) for n in (-1, 0, 1)),
-    }
-    return Group((Path(box(-4.4, -7.4, 8.8, 14.4, 1.8), PAPER, tint(ink, 0.5), 0.3), *marks[number]), x, y)
-
-
-def _number_card(number: int, rainbow: bool) -> Drawing:
-    ink = ink_of(number)
-    # The dots past ten stand apart, so that 11 and 12 need no counting.
-    pips = [(12.7 + n % 2 * 4.3, -9.5 + n // 2 * 4.3 + n // 10 * 1.6) for n in range(number)]
-    arcs = (*rainbow_arcs(-5, 28.7, 26.5, 1.9), *rainbow_arcs(14.85, -13.2, 4.2, 0.55)) if rainbow else ()
+def _pips(number: int) -> Drawing:
+    """Dots to count, in fives, on a plate of 17.6 x 8.6 mm. Beside few there is room for their effect."""
+    ink, columns = ink_of(number), min(number, 5)
+    spots = [(n % 5 * 2.6, n // 5 * 2.7) for n in range(min(number, 10))]
+    spots += [(13.6, n * 2.7) for n in range(number - 10)]
+    left = -3.9 - (columns - 1) * 1.3 if number in _SMALL else -max(x for x, _ in spots) / 2
+    top = -1.35 if number > 5 else 0
     return (
-        Path(CARD_PANEL, PAPER if rainbow else tint(ink, 0.13)),
-        Group(arcs, clip=CARD_PANEL),
-        stroke(CARD_PANEL, ink, 0.5),
-        numeral(number, -5.4, 14.4, 23 if number < 10 else 21, ink, halo=PAPER, marked=True),
-        numeral(number, 14.85, -23.2, 9 if number < 10 else 7, ink, marked=True),
-        *([stroke(dots(pips), PAPER, 4.2)] if rainbow else []),
-        stroke(dots(pips), ink, 3.2),
-        *([effect(number, 14.85, 20.3)] if number <= 3 else []),
+        Path(box(-8.8, -4.3, 17.6, 8.6, 2.2), PAPER),
+        stroke(dots((left + x, top + y) for x, y in spots), ink, 2.2),
+        *([Group((effect(number, 0, 0),), 4.7, 0, 0.54)] if number in _SMALL else []),
     )
 
 
-def jester(x: float, y: float, scale: float) -> Group:
-    marks = (
-        Path("M-7 -1C-7 -6 -10 -7 -12 -4C-12 -12 -3 -11 0 -2Z", RAINBOW[0], INK, 0.6),
-        Path("M7 -1C7 -6 10 -7 12 -4C12 -12 3 -11 0 -2Z", RAINBOW[4], INK, 0.6),
-        Path("M-4 -2C-4 -7 -2 -10 0 -11.5C2 -10 4 -7 4 -2Z", RAINBOW[3], INK, 0.6),
-        Path(oval(-12, -3, 1.5) + oval(12, -3, 1.5) + oval(0, -11.6, 1.5), GOLD, INK, 0.5),
-        Path(oval(0, 4.6, 7.6, 7.4), "#fff1c9", INK, 0.6),
-        Path(box(-7.6, -3, 15.2, 3, 1.4), GOLD, INK, 0.6),
-        stroke(dots([(-5, 6), (5, 6)]), "#ffb0a8", 2.6),
-        stroke(dots([(-2.8, 3.4), (2.8, 3.4)]), INK, 1.7),
-        stroke(arc(0, 5.4, 3.8, 120, 240), INK, 0.7),
-    )
-    return Group(marks, x, y, scale)
-
-
-def _joker() -> Drawing:
-    return (
-        Path(CARD_PANEL, tint(GOLD, 0.22), INK, 0.5),
-        jester(-5.2, 15, 1.0),
-        Path(star(14.85, -23.5, 4.6), GOLD, INK, 0.5),
-        numeral(NUMBERS[0], 14.85, -11, 6.5, INK),
-        stroke(dots(grid((14.85, -4.5), 1, 6, (0, 3.6))), INK, 1.2),
-        numeral(NUMBERS[-1], 14.85, 21, 6.5, INK),
-    )
-
-
-def logo(x: float, y: float, scale: float) -> Group:
-    """A Q of rainbow colours."""
-    ring = (stroke(arc(0, 0, 8, 150 + 60 * n, 210 + 60 * n), ink, 3.6) for n, ink in enumerate(RAINBOW))
-    smile = stroke(dots([(-2, -1.6), (2, -1.6)]) + arc(0, -0.2, 2.9, 125, 235), INK, 1.0)
-    return Group((*ring, stroke("M2.6 5.4C5.5 6 6.5 10.6 11 9.6", RAINBOW[5], 3.2), smile), x, y, scale)
-
-
-def _back() -> Drawing:
-    plus = stroke(line(12.8, -20, 17.2, -20) + line(15, -22.2, 15, -17.8), RAINBOW[0], 1.3)
-    equals = stroke(line(12.8, -8, 17.2, -8) + line(12.8, -5.4, 17.2, -5.4), RAINBOW[4], 1.3)
-    sparkles = Path(star(-15, 7, 2.6) + star(15, 8, 2) + star(-14.5, 23.5, 1.8), GOLD)
-    return logo(0, 15, 1.1), plus, equals, sparkles
-
-
-def _tile(number: int) -> Drawing:
+def _ground(panel: str, number: int, *, rainbow: bool) -> Drawing:
     ink = ink_of(number)
-    return (
-        Path(box(-20, -26.2, 40, 22.2, 11), tint(GOLD, 0.3), ink, 1.0),
-        numeral(number, 0, -15.1, 17, ink, marked=True),
-        Path(star(-14.6, -15, 3) + star(14.6, -15, 3), ink),
-    )
+    rings = (stroke(oval(0, 0, 3 + 5.6 * n), RAINBOW[(5 - n) % 6], 6.1) for n in range(7))
+    return sunburst(panel, ink, tint(ink, 0.84), shade(ink, 0.7), *(rings if rainbow else ()))
 
 
-def _face(_setup: Setup, face: Face) -> Drawing:
-    if face.id == BACK:
-        return _back()
-    if face.kind == "tile":
-        return _tile(int(face.shows["number"]))
+def _number(number: int, x: float, y: float, height: float, *, rainbow: bool) -> Group:
+    ink = ink_of(number)
+    colour, halo = (shade(ink, 0.75), PAPER) if rainbow else (PAPER, shade(ink, 0.6))
+    return numeral(number, x, y, height if number < 10 else 0.74 * height, colour, halo=halo, marked=True)
+
+
+def _card(face: Face, *, tagged: bool) -> Drawing:
+    panel = CARD_PANEL if tagged else WHOLE_PANEL
     if "joker" in face.shows:
-        return *_joker(), serial(face, 14, 30.5)
-    return *_number_card(int(face.shows["number"]), bool(face.shows["rainbow"])), serial(face, 14, 30.5)
+        ground = sunburst(panel, GOLD, tint(GOLD, 0.55), shade(GOLD, 0.7))
+        span = (
+            Path(box(-8.8, -4.3, 17.6, 8.6, 2.2), PAPER),
+            numeral(NUMBERS[0], -6, 0, 5, INK),
+            stroke(dots((x, 1.5) for x in (-3.2, -1.6, 0)), INK, 0.9),
+            numeral(NUMBERS[-1], 4.4, 0, 5, INK),
+        )
+        if not tagged:
+            return *ground, jester(0, -7, 1.4), Group(span, 0, 20.5, 1.7)
+        return *ground, *both_ways(jester(-9.6, -16, 0.77), Group(span, 11, -5.7)), card_id(face, INK)
+    number, rainbow = int(face.shows["number"]), bool(face.shows["rainbow"])
+    ground = _ground(panel, number, rainbow=rainbow)
+    if not tagged:
+        return *ground, _number(number, 0, -8, 35, rainbow=rainbow), Group(_pips(number), 0, 20.5, 1.7)
+    big = _number(number, -10.2, -17.4 if number < 10 else -20, 19, rainbow=rainbow)
+    sparkles = Path(star(-15.5, -2.8, 2.2, 4, 0.4) + star(-6, -3.6, 1.3, 4, 0.4), PAPER if rainbow else GOLD)
+    return (
+        *ground,
+        *both_ways(big, Group(_pips(number), 11, -5.7), sparkles),
+        card_id(face, INK if rainbow else PAPER),
+    )
 
 
-def _caption(text: Phrase, x: float, y: float, colour: str, width: float = 100) -> Label:
-    return Label(text, x, y, 5.5, width, colour, "left")
+def _wheel(scale: float) -> Drawing:
+    """Each colour lies opposite itself, so that it has no right way up."""
+    ring = (stroke(arc(0, 0, 6.6, 30 * n + 3, 30 * n + 27), RAINBOW[n % 6], 3) for n in range(12))
+    return (Group((Path(oval(0, 0, 9), PAPER), *ring, Path(star(0, 0, 4.4, 4, 0.42), _DUSK)), scale=scale),)
+
+
+def _back(*, tagged: bool) -> Drawing:
+    ground = wallpaper(_NIGHT, (stroke(line(-2.4, 0, 2.4, 0) + line(0, -2.4, 0, 2.4), _DUSK, 1.7),))
+    if tagged:
+        return tagged_back(ground, _wheel(1), (Path(oval(0, 0, 8), PAPER), logo(-0.3, -0.3, 0.56)))
+    return Group(ground, clip=WHOLE_PANEL), *_wheel(1.9)
+
+
+def _tile(number: int, *, tagged: bool) -> Drawing:
+    ink = ink_of(number)
+    ground = (
+        Path(BLED_DISC, GOLD),
+        Path(rays(0, 0, 28, 14), tint(GOLD, 0.55)),
+        stroke(oval(0, 0, 26), ink, 5.5),
+    )
+    if not tagged:
+        return *ground, numeral(number, 0, 0, 27, ink, halo=PAPER, marked=True)
+    stars = Path(star(-16.3, 4, 3.8) + star(16.3, 4, 3.8), ink)
+    return *ground, numeral(number, 0, -10.6, 18, ink, halo=PAPER, marked=True), stars, plates(DISC)
+
+
+def _face(_setup: Setup, face: Face, *, tagged: bool = True) -> Drawing:
+    if face.id == BACK:
+        return _back(tagged=tagged)
+    return (
+        _tile(int(face.shows["number"]), tagged=tagged) if face.kind == "tile" else _card(face, tagged=tagged)
+    )
+
+
+def _cloud(x: float, y: float, scale: float = 1) -> Group:
+    puffs = dots([(-5, 0), (0, -2.5), (5, 0)]) + line(-5, 0.5, 5, 0.5)
+    return Group((stroke(puffs, "#c3dcf5", 7.4), stroke(puffs, PAPER, 6.6)), x, y, scale)
+
+
+def _stars(zone: Zone, first: int = 0) -> Drawing:
+    return tuple(
+        Path(star(x - 8, y, 6.5), tint(RAINBOW[n % 6], 0.22), tint(RAINBOW[n % 6], 0.6), 0.4)
+        for n, (x, y) in enumerate(zone.slots[first:])
+    )
+
+
+def _title(text: Phrase, x: float, y: float, colour: str, width: float = 38) -> Label:
+    return Label(text, x, y, 4.6, width, colour)
+
+
+def _reminder(number: int, x: float, y: float) -> Drawing:
+    ink = ink_of(number)
+    return (
+        Path(box(x - 15, y - 14, 30, 28, 4), PAPER, tint(ink, 0.5), 0.4),
+        numeral(number, x - 6, y - 4, 12, ink),
+        effect(number, x + 6.5, y - 4),
+        Label(say(f"quanto.rules.small.{number}"), x, y + 10, 3.6, 27, ink),
+    )
 
 
 def _seat_mat(mat: Mat, catch: Zone, score: Zone, quanto: Zone) -> Drawing:
     colour = mat_colour(mat)
-    return (
-        *places(CARD, (*catch.slots, *score.slots, *quanto.slots[1:]), colour),
-        *places(TILE, quanto.slots[:1], colour),
-        notches(CARD, catch.slots, colour, 1),
-        notches(CARD, quanto.slots[1:], colour, -1),
-        stroke(arrow(58, 74, 7, 0) + arrow(104, 120, 7, 180) + arrow(58, 84.5, 7, 270), colour, 0.9),
-        _caption(say("quanto.kit.mat.catch"), 64, 73, colour, 130),
-        _caption(say("quanto.kit.mat.score"), 61, 86.5, colour, 58),
-        _caption(say("quanto.kit.mat"), 110, 126.5, colour, 118),
-        Label(say("quanto.kit.mat.tile"), 24, 152, 5, 38, colour),
-        seat_badge(mat, 139, 99, 13),
-        logo(174, 98, 1.1),
+    wash = tint(colour, 0.06)
+    return board(
+        mat,
+        _SKY,
+        colour,
+        *fan(mat, catch, colour, wash),
+        *_stars(catch),
+        place(TWO_TAG_CARD, score.slots[0], colour),
+        _title(say("quanto.kit.mat.score"), 26, 76, colour),
+        place(DISC, quanto.slots[0], colour, tint(GOLD, 0.2)),
+        _title(say("quanto.kit.mat.tile"), 26, 166, colour),
+        *fan(mat, quanto, colour, wash, 1),
+        *_stars(quanto, 1),
+        stroke(arrow(58, 74, 7, 0) + arrow(58, 122, 7, 180), colour, 1),
+        Label(say("quanto.kit.mat.catch"), 64, 73, 5, 130, colour, "left"),
+        Label(say("quanto.kit.mat"), 64, 127, 5, 130, colour, "left"),
+        *(mark for number in _SMALL for mark in _reminder(number, 66 + 34 * number, 98)),
+        *rainbow_arcs(225, 114, 31, 2.4),
+        seat_medal(mat.seat or 0, colour, 225, 111, 12),
+        _cloud(200, 115, 1.15),
+        _cloud(250, 115, 1.15),
+    )
+
+
+def _display(mat: Mat, display: Zone) -> Drawing:
+    """The places that are always filled stand out from those for a display that has grown."""
+    usual, spare = display.slots[:5], display.slots[5:]
+    return board(
+        mat,
+        _SKY,
+        _DUSK,
+        *(place(TWO_TAG_CARD, slot, tint(_DUSK, 0.4), "#f1f8ff") for slot in spare),
+        *(_cloud(x + 6 - 12 * (n % 2), y + 4 - 8 * (n % 2), 1.3) for n, (x, y) in enumerate(spare)),
+        *(place(TWO_TAG_CARD, slot, RAINBOW[n], tint(RAINBOW[n], 0.07)) for n, slot in enumerate(usual)),
+        *(
+            Path(star(x, y, 11), tint(RAINBOW[n], 0.22), tint(RAINBOW[n], 0.6), 0.5)
+            for n, (x, y) in enumerate(usual)
+        ),
+        Group((Label(say("quanto.kit.mat.display"), 0, 0, 10, 110, _DUSK),), 15.5, 98, 1, 270),
+        logo(241, 152, 1.3),
+    )
+
+
+def _stock(mat: Mat, deck: Zone, reveal: Zone, tiles: Zone) -> Drawing:
+    numbered = list(zip(TILE_NUMBERS, tiles.slots, strict=True))
+    return board(
+        mat,
+        _SKY,
+        _DUSK,
+        place(TWO_TAG_CARD, deck.slots[0], _DUSK),
+        _title(say("quanto.kit.mat.deck"), 31, 77, _DUSK, 56),
+        *(place(TWO_TAG_CARD, slot, ink_of(3), tint(ink_of(3), 0.05)) for slot in reveal.slots),
+        *(numeral(n, x, y, 16, tint(ink_of(3), 0.25)) for n, (x, y) in enumerate(reveal.slots, 1)),
+        _title(say("quanto.kit.mat.reveal"), 158, 77, ink_of(3), 140),
+        *(place(DISC, slot, ink_of(number), tint(GOLD, 0.2)) for number, slot in numbered),
+        *(
+            numeral(number, x, y - 10.6, 15, tint(ink_of(number), 0.45), marked=True)
+            for number, (x, y) in numbered
+        ),
+        Group((Label(say("quanto.kit.mat.tiles"), 0, 0, 8, 76, _DUSK),), 15, 130, 1, 270),
+        _cloud(252, 60),
+        _cloud(67, 22, 0.9),
+        logo(252.5, 140, 0.75),
     )
 
 
 def _mat(mat: Mat) -> Drawing:
-    if mat.seat:
-        return _seat_mat(mat, *mat.zones)
-    colour = mat_colour(mat)
-    slots = tuple(slot for zone in mat.zones for slot in zone.slots)
-    if mat.id.endswith("tiles"):
-        return (
-            *places(TILE, slots, colour),
-            *(
-                numeral(number, x, y - 17, 13, tint(ink_of(number), 0.5), marked=True)
-                for number, (x, y) in zip(TILE_NUMBERS, slots, strict=True)
-            ),
-            Label(say("quanto.kit.mat.tiles"), 133, 24, 10, 150, colour),
-            logo(133, 180, 0.9),
-        )
-    if mat.id.endswith("display"):
-        title = Label(say("quanto.kit.mat.display"), 74, 23, 10, 96, colour, "left")
-        return *places(CARD, slots, colour), logo(55, 18, 1.1), title, *rainbow_arcs(219.5, 23, 10, 1.1)
-    return (
-        *places(CARD, slots, colour),
-        stroke(arrow(42, 83, 7, 0) + arrow(42, 112, 7, 180), colour, 0.9),
-        _caption(say("quanto.kit.mat.more-display"), 48, 82, colour),
-        _caption(say("quanto.kit.mat.reveal"), 48, 117, colour),
-        Label(say("quanto.kit.mat.deck"), 230, 119, 5.5, 60, colour),
-        logo(236, 72, 1.1),
-    )
+    draw = _seat_mat if mat.seat else _display if len(mat.zones) == 1 else _stock
+    return draw(mat, *mat.zones)
 
 
-ART = Art(
+ART = replace(
+    first_art.ART,
     face=_face,
+    picture=lambda setup, face: _face(setup, face, tagged=False),
     mat=_mat,
-    cover=(
-        numeral(3, -29, 0, 14, ink_of(3)),
-        stroke(line(-21, 0, -15, 0) + line(-18, -3, -18, 3), INK, 1.4),
-        numeral(4, -7, 0, 14, ink_of(4)),
-        stroke(line(2, -1.8, 8, -1.8) + line(2, 1.8, 8, 1.8), INK, 1.4),
-        logo(23, 0, 1.05),
-    ),
-    tip=say("quanto.kit.tip"),
+    colour=_DUSK,
 )
