@@ -143,7 +143,7 @@ def _looks_bare(lost: Track, code: Spot, picture: MatPicture, in_view: Sequence[
     """In a fan its code lay on another card, but its own picture lay on the mat. Out of the middle of a
     row, it leaves only a strip of mat, down its centre line."""
     centre, _, cos, sin, shape = lost.place.outline
-    in_picture = 2 * centre[0] - code[0], 2 * centre[1] - code[1]
+    opposite = 2 * centre[0] - code[0], 2 * centre[1] - code[1]
     aside_mm = 0.0 if shape.two_tags else shape.code_x_mm
     strip = [(code[0] - aside_mm * cos, code[1] - aside_mm * sin)] if aside_mm else []
     # The light may have changed since. A darker neighbour is no guide, as it may lie in the arm's shadow.
@@ -151,7 +151,7 @@ def _looks_bare(lost: Track, code: Spot, picture: MatPicture, in_view: Sequence[
     gains = sorted(tag.white / lost.light[tag.text] for tag in in_view if lost.light.get(tag.text))
     whites = [lost.white * (gains[len(gains) // 2] if gains else 1.0), *brighter]
     sheet = Rect(0, 0, *lost.place.stretch.mat.size_mm)
-    for point in (code, in_picture, *strip):
+    for point in (code, opposite, *strip):
         span = picture.span(point)
         if span[1] <= 0:
             continue

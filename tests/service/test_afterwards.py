@@ -61,7 +61,7 @@ def test_a_deleted_player_s_name_leaves_the_table_and_the_history(rig):
 
 
 def test_an_unknown_match_is_missing(rig):
-    for ask in (rig.service.story, lambda match, language: rig.service.export(match, "csv", language)):
+    for ask in (rig.service.match_log, lambda match, language: rig.service.export(match, "csv", language)):
         with pytest.raises(Refused) as refused:
             ask("no such", "en")
         assert refused.value.reason == "missing"

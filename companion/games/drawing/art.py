@@ -75,9 +75,8 @@ class Art:
 
 
 def art_of(game_id: str, edition: int = 1) -> Art:
-    art: Art = part_of(
-        game_id, "kit.art" if edition == find_game(game_id).layout.edition else "kit.first_art"
-    ).ART
+    module = "kit.art" if edition == find_game(game_id).layout.edition else "kit.first_art"
+    art: Art = part_of(game_id, module).ART
     return art
 
 
