@@ -27,7 +27,7 @@ def fill(folder, count, most_entries=None):
     """With copies of one simulated match of each game. Returns the id of the longest."""
     games = []
     for game in GAME_IDS:
-        stage = Stage(write_script(set_up(game, len(PLAYERS)), 1))
+        stage = Stage(write_script(set_up(game, len(PLAYERS)), 1, edition=1))
         games.append((stage.script.setup, play(stage, by_geometry(stage), 4).ledger.entries[:most_entries]))
     logs = [
         (Header(f"m{number}", games[number % len(games)][0], PLAYERS), games[number % len(games)][1])

@@ -65,7 +65,7 @@ class SightedCrew:
 
 def play_on(settings, game):
     stop = stop_signal()
-    with open_demo(settings, Programme([set_up(game, 3)], pause_s=0.1), SightedCrew) as demo:
+    with open_demo(settings, Programme([set_up(game, 3)], pause_s=0.1, edition=1), SightedCrew) as demo:
         demo.run(stop)
 
 

@@ -46,7 +46,7 @@ class LiveCamera:
 
     def __init__(self, script, seed, cue):
         """The bots wait until the file `cue` gives the moment at which their script begins."""
-        self._stage, self._film = Stage(script, seed), Film(script.setup, Optics(), seed)
+        self._stage, self._film = Stage(script, seed), Film(script.setup, Optics(), seed, edition=1)
         self._cue, self._zero_ns, self._frame = cue, None, 0
 
     def read(self):
@@ -99,7 +99,7 @@ def press_delays(script, seed, seconds, ledger, shown_s):
     eye = by_geometry(stage, flawless=True)
 
     def readable(scene, boom):
-        seen = find_in_photo(game.layouts[0], game.every_piece, tag_names(game.id), eye(scene, boom.at_s))
+        seen = find_in_photo(game.layouts[0], game.every_piece, tag_names(game.id, 1), eye(scene, boom.at_s))
         return sum(piece.zone in ("bombs", f"seat{boom.seat}.chips") for piece in seen.pieces)
 
     verdicts = [entry for entry in ledger.entries if entry.kind == "move" and entry.seq in shown_s]
@@ -158,7 +158,7 @@ def measure(game, seconds, people):
     samples, seed = [], 0
     while seconds >= SHORTEST_RUN_S or not seed:
         seed += 1
-        script = write_script(set_up(game, PLAYERS), seed, people=people)
+        script = write_script(set_up(game, PLAYERS), seed, people=people, edition=1)
         span_s = min(seconds, Stage(script, seed).seconds)
         with tempfile.TemporaryDirectory() as folder:
             watched = watch_game(script, seed, span_s, Path(folder))

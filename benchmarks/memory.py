@@ -35,7 +35,10 @@ def film_games(pipe, phone):
     played_s = 0.0
     for seed in count():
         setup = set_up(GAME_IDS[seed % len(GAME_IDS)], 4)
-        stage, film = Stage(write_script(setup, seed), seed), Film(setup, Optics(size=SIZE), seed)
+        stage, film = (
+            Stage(write_script(setup, seed, edition=1), seed),
+            Film(setup, Optics(size=SIZE), seed, edition=1),
+        )
         phone.start(setup)
         frames = [(frame / FPS, 0) for frame in range(int(stage.seconds * FPS))]
         for seconds, seat in sorted(frames + [(boom.at_s, boom.seat) for boom in stage.script.booms]):

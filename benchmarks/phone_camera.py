@@ -154,8 +154,8 @@ def main():
         "--jitter-ms", type=int, nargs="+", default=[0, 100], help="Up to this much, each way."
     )
     given = parser.parse_args()
-    script = write_script(set_up(given.game, given.players), given.seed)
-    stage, film = Stage(script, given.seed), Film(script.setup, Optics(), given.seed)
+    script = write_script(set_up(given.game, given.players), given.seed, edition=1)
+    stage, film = Stage(script, given.seed), Film(script.setup, Optics(), given.seed, edition=1)
     times = np.clip(np.arange(-LEAD_IN_S, stage.seconds + LEAD_OUT_S, 1 / FPS), 0, stage.seconds)
     print(f"Filming {stage.seconds:.0f} s, which takes {len(times) * 3.1 / 1000:.0f} GB of disk", flush=True)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:

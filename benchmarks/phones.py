@@ -26,7 +26,7 @@ BETWEEN_CHANGES_S = 0.05
 
 
 def store_half_a_game(folder, game):
-    stage = Stage(write_script(set_up(game), 1))
+    stage = Stage(write_script(set_up(game), 1, edition=1))
     setup, entries = stage.script.setup, play(stage, by_geometry(stage), 4).ledger.entries
     with Store(folder) as store:
         store.take_in(

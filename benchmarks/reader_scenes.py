@@ -54,7 +54,7 @@ def faces(game_ids: tuple[str, ...] = GAME_IDS) -> list[Face]:
     found = []
     for game_id in game_ids:
         game, setup = find_game(game_id), set_up(game_id)
-        cut, tags = cut_out(setup, PX_PER_MM), tags_by_name(game_id)
+        cut, tags = cut_out(setup, PX_PER_MM, edition=1), tags_by_name(game_id, 1)
         for face in (face for piece in game.pieces(setup) for face in piece.faces):
             shape, image = game.layouts[0].shapes[face.kind], cut[face.id]
             code = complex(*image.shape[::-1]) / 2 + complex(shape.code_x_mm, shape.code_y_mm) * PX_PER_MM

@@ -33,7 +33,11 @@ def main():
     with mock.patch.object(Search, "catch_up", timed):
         for seed in range(args.games):
             trial(
-                set_up(args.game, counts[seed % len(counts)], options), seed, pixels=False, people=args.people
+                set_up(args.game, counts[seed % len(counts)], options),
+                seed,
+                pixels=False,
+                people=args.people,
+                edition=1,
             )
     median, p99, most = np.percentile(times_ms, (50, 99, 100))
     print(

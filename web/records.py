@@ -118,7 +118,8 @@ class KitOrder(Struct, frozen=True, forbid_unknown_fields=True):
     """Only the first sheet."""
     faces: tuple[str, ...] = ()
     """If any: only the pieces that have these faces. A mat's id does too, and each `back` is one card."""
-    edition: Literal[1, 2] = 1
+    edition: Literal[1, 2] | None = None
+    """By default the game's main one; for a reprint, the one that the table has seen."""
     images: bool = False
     """A ZIP file of the pieces' pictures for a print service, in place of the PDF."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from companion.cli.options import NumberRange, set_option
+from companion.cli.options import NumberRange, edition_option, set_option
 from companion.cli.serving import (
     data_dir_option,
     host_option,
@@ -17,11 +17,10 @@ from companion.cli.serving import (
     stop_signal,
     with_flags,
 )
-from companion.cli.simulate import edition_option, people_option
+from companion.cli.simulate import people_option
 from companion.games.shelf import GAME_IDS, find_game, has_part, set_up
 from companion.simulation.bots import bots_of
 from companion.simulation.demo import Programme, open_demo
-from companion.table.layout import EDITIONS
 from companion.user_files.settings import Settings
 from companion.wording import LANGUAGES, Words, say
 
@@ -42,7 +41,7 @@ _SEEDS = 10**18
 @click.option("--players", type=int, metavar="N", help=f"How many bots play ({PLAYERS}).")
 @set_option
 @people_option
-@edition_option(EDITIONS[-1])
+@edition_option
 @click.option(
     "--speed", type=NumberRange(0.1, 100), default=1.0, help="2 is twice as fast, if the computer is."
 )
@@ -59,7 +58,7 @@ def command(
     players: int | None,
     options: dict[str, str],
     people: str,
-    edition: int,
+    edition: int | None,
     speed: float,
     language: str,
     browser: bool | None,

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from companion.table.layout import EDITIONS
+
 
 def _pairs(_context: click.Context, _parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     pairs = {}
@@ -28,6 +30,11 @@ set_option = click.option(
 )
 deck_option = click.option(
     "--deck", "deck_file", type=click.Path(path_type=Path), help="A TOML file with your own deck list."
+)
+edition_option = click.option(
+    "--edition",
+    type=click.IntRange(EDITIONS[0], EDITIONS[-1]),
+    help="Of the kit: 2 by default. 1 has larger tags, for a camera that cannot read the usual ones.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 settings_option = click.option(

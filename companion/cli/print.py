@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from companion.cli.options import deck_option, game_argument, set_option
+from companion.cli.options import deck_option, edition_option, game_argument, set_option
 from companion.cli.output import write_files
 from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS, set_up
@@ -13,7 +13,6 @@ from companion.kit.catalogue import CAMERA_TEST
 from companion.kit.images import piece_images
 from companion.kit.printing import camera_test, make_kit, reprint
 from companion.kit.sheets import PAPERS
-from companion.table.layout import EDITIONS
 from companion.wording import LANGUAGES, Words, say
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -30,13 +29,7 @@ _DECK_OPTIONS = {"level", "deck"}
     type=click.Path(file_okay=False, path_type=Path),
     help="Write each piece into this folder as a PNG with bleed, for a print service.",
 )
-@click.option(
-    "--edition",
-    type=click.IntRange(EDITIONS[0], EDITIONS[-1]),
-    default=1,
-    show_default=True,
-    help="2 has small tags, round chips and the rules. 1 has large tags, for poorer cameras.",
-)
+@edition_option
 @click.option(
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
 )
@@ -57,7 +50,7 @@ def command(
     deck_file: Path | None,
     language: str,
     only: tuple[str, ...],
-    edition: int = 1,
+    edition: int | None = None,
     images: Path | None = None,
 ) -> None:
     """Make a game's kit to print.

@@ -112,7 +112,7 @@ def _lines(report: Mapping[str, Any]) -> Iterator[str]:
         yield f"  {piece['game']:<12} {zone:<16} {shows:<32} ({piece['x']:.0f}, {piece['y']:.0f})"
     if report["camera_test"]:
         yield "  " + words(
-            say("picture.camera-test", read=report["camera_test"], printed=len(tag_names(CAMERA_TEST)))
+            say("picture.camera-test", read=report["camera_test"], printed=len(tag_names(CAMERA_TEST, 1)))
         )
     if edition := report["recommended_edition"]:
         yield "  " + words(say(f"page.aim.edition.{edition}"))

@@ -1,19 +1,23 @@
 """`companion simulate`: whole simulated games, scored against what the bots really did."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
 import click
-from click.decorators import FC
 
-from companion.cli.options import NumberRange, deck_option, game_argument, json_option, set_option
+from companion.cli.options import (
+    NumberRange,
+    deck_option,
+    edition_option,
+    game_argument,
+    json_option,
+    set_option,
+)
 from companion.games.shelf import set_up
 from companion.simulation.bots import PEOPLE
 from companion.simulation.series import DEFAULT_FPS, trial
 from companion.simulation.trial import Tally
-from companion.table.layout import EDITIONS
 
 people_option = click.option(
     "--people",
@@ -22,16 +26,6 @@ people_option = click.option(
     show_default=True,
     help="Tidy bots play as the manual shows; each family has habits of its own.",
 )
-
-
-def edition_option(default: int) -> Callable[[FC], FC]:
-    return click.option(
-        "--edition",
-        type=click.IntRange(EDITIONS[0], EDITIONS[-1]),
-        default=default,
-        show_default=True,
-        help="Of the printed kit on the simulated table.",
-    )
 
 
 @click.command("simulate")
@@ -44,7 +38,7 @@ def edition_option(default: int) -> Callable[[FC], FC]:
     "--sightings", is_flag=True, help="Work out what is seen by geometry; far quicker than filming."
 )
 @people_option
-@edition_option(EDITIONS[0])
+@edition_option
 @set_option
 @deck_option
 @json_option
@@ -56,7 +50,7 @@ def command(
     fps: float,
     sightings: bool,
     people: str,
-    edition: int,
+    edition: int | None,
     options: dict[str, str],
     deck_file: Path | None,
     as_json: bool,

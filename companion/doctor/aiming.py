@@ -57,7 +57,7 @@ def judge_picture(reading: Reading, setup: Setup | None = None) -> Judgement:
     With a set-up, it also names the mats of that game that are not in the picture.
     """
     seen = tuple(surveys(reading, setup))
-    test_tags = tuple(tag for tag in reading.tags if tag.text in tag_names(CAMERA_TEST))
+    test_tags = tuple(tag for tag in reading.tags if tag.text in tag_names(CAMERA_TEST, 1))
     small = tuple(tag for tag in reading.tags if tag.text in tag_names(CAMERA_TEST, 2))
     measured = [piece.tag for each in seen for piece in each.pieces] or test_tags or reading.tags
     module_px = median(map(_side_px, measured)) / CODE_MODULES if measured else None
@@ -93,7 +93,7 @@ def _overexposed(reading: Reading) -> bool:
 
 def _recommended(large: Sequence[Tag], small: Sequence[Tag], advice: Sequence[Advice]) -> int | None:
     """Only a test sheet that is whole in the picture says anything."""
-    if len(large) < len(tag_names(CAMERA_TEST)):
+    if len(large) < len(tag_names(CAMERA_TEST, 1)):
         return None
     small_px = min(map(_side_px, large)) / CODE_MODULES * SMALL_MODULE_MM / MODULE_MM
     poor = any(each.code in ("blurred", "dark", "faint") for each in advice)
@@ -107,7 +107,7 @@ def _of_sheets(
     reading: Reading, seen: Sequence[Seen], test_tags: Sequence[Tag], setup: Setup | None
 ) -> Iterator[Advice]:
     found = [laid for each in seen for laid in each.mats]
-    printed = len(tag_names(CAMERA_TEST))
+    printed = len(tag_names(CAMERA_TEST, 1))
     if 0 < len(test_tags) < printed:
         yield Advice("test-cut-off", say("device.aim-test-cut-off", read=len(test_tags), printed=printed))
     if not found:

@@ -163,8 +163,9 @@ class Game(Generic[State, Move]):
         """The earliest edition's first."""
         return tuple(sorted((self.layout, *self.other_layouts), key=lambda layout: layout.edition))
 
-    def layout_for(self, setup: Setup, edition: int = 1) -> Layout:
-        """The mats that are printed for a set-up."""
+    def layout_for(self, setup: Setup, edition: int | None = None) -> Layout:
+        """The mats that are printed for a set-up, by default in the game's main edition."""
+        edition = edition or self.layout.edition
         if edition == self.layout.edition and self.choose_layout:
             return self.choose_layout(setup)
         for layout in self.layouts:

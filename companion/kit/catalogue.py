@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple, NoReturn, TypeVar
 
 from companion.errors import CompanionError
+from companion.table.layout import EDITIONS
 from companion.wording import say
 from companion.wording.installed import GAME_PACKAGES
 
@@ -71,23 +72,27 @@ def every_tag() -> Sequence[str]:
     return tuple(dict.fromkeys(entry.tag for entry in entries()))
 
 
-def section(game_id: str, edition: int = 1) -> str:
+def section(game_id: str, edition: int) -> str:
     """What stands in an entry's `game` for an edition."""
     return game_id if edition == 1 else f"{game_id}/{edition}"
 
 
 @cache
-def tag_names(game_id: str, edition: int = 1) -> Mapping[str, str]:
-    """From a tag's text to the id of its face or mat tag, or BACK. Both tags of a card give the same id."""
-    wanted = section(game_id, edition)
+def tag_names(game_id: str, edition: int | None = None) -> Mapping[str, str]:
+    """From a tag's text to the id of its face or mat tag, or BACK. Both tags of a card give the same id.
+
+    With no edition, it has the tags of them all.
+    """
+    wanted = {section(game_id, each) for each in ([edition] if edition else EDITIONS)}
     return MappingProxyType(
-        {entry.tag: entry.name.removesuffix(SECOND_TAG) for entry in entries() if entry.game == wanted}
+        {entry.tag: entry.name.removesuffix(SECOND_TAG) for entry in entries() if entry.game in wanted}
     )
 
 
 @cache
-def tag_texts(game_id: str, edition: int = 1) -> Mapping[str, tuple[str, ...]]:
-    """From an id to the texts of its tags, in the order of `Shape.codes`."""
+def tag_texts(game_id: str, edition: int | None = None) -> Mapping[str, tuple[str, ...]]:
+    """From an id to the texts of its tags, in the order of `Shape.codes`; by default the newest edition's."""
+    edition = edition or max((each for each in EDITIONS if tag_names(game_id, each)), default=1)
     texts: dict[str, tuple[str, ...]] = {}
     for text, name in tag_names(game_id, edition).items():
         texts[name] = (*texts.get(name, ()), text)
@@ -95,7 +100,7 @@ def tag_texts(game_id: str, edition: int = 1) -> Mapping[str, tuple[str, ...]]:
 
 
 @cache
-def tags_by_name(game_id: str, edition: int = 1) -> Mapping[str, str]:
+def tags_by_name(game_id: str, edition: int | None = None) -> Mapping[str, str]:
     """From an id to the text of its first tag."""
     firsts = {name: texts[0] for name, texts in tag_texts(game_id, edition).items()}
     return MappingProxyType(_ByName(firsts))

@@ -20,14 +20,14 @@ _PDFIUM = threading.Lock()
 
 
 def cut_out(
-    setup: Setup, px_per_mm: float, colour: bool = False, edition: int = 1
+    setup: Setup, px_per_mm: float, colour: bool = False, edition: int | None = None
 ) -> Mapping[str, NDArray[np.uint8]]:
     """By face id, BACK or mat id: upright, grey or RGB, and filling the array exactly from edge to edge."""
     return Cutouts(_kit(msgspec.json.encode(setup), edition), px_per_mm, colour)
 
 
 @lru_cache(maxsize=4)
-def _kit(setup: bytes, edition: int) -> Kit:
+def _kit(setup: bytes, edition: int | None) -> Kit:
     return make_kit(msgspec.json.decode(setup, type=Setup), edition=edition)
 
 

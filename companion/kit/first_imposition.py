@@ -9,6 +9,7 @@ from companion.games.drawing.marks import GREY, Mark, stroke
 from companion.games.drawing.outlines import line
 from companion.games.game import Setup
 from companion.games.mats import grid
+from companion.kit.effort import cuts_to_part
 from companion.kit.sheets import Sheet
 from companion.table.layout import Spot
 from companion.table.pieces import BACK_FACE, Face, Piece
@@ -52,13 +53,13 @@ class _Cells:
         down = sorted({y + side * self.height / 2 for _, y in centres for side in (-1, 1)})
         cuts = "".join(line(x, down[0] - 1, x, down[-1] + 1) for x in across)
         cuts += "".join(line(across[0] - 2, y, across[-1] + 2, y) for y in down)
-        sheet = Sheet(self.paper_mm, [stroke(cuts, _CUT_LINE, 0.15)])
+        sheet = Sheet(self.paper_mm, [stroke(cuts, _CUT_LINE, 0.15)], cuts=cuts_to_part(filled))
         sheet.add_note(note, down[0] - 2)
         return sheet
 
 
 def one_sided_sheets(setup: Setup, faces: Sequence[Face], paper_mm: Spot, note: Phrase) -> list[Sheet]:
-    shape = shape_of(setup, faces[0])
+    shape = shape_of(setup, faces[0], 1)
     cells = _Cells(paper_mm, shape.width_mm, shape.height_mm)
     sheets = []
     for batch in cells.batches(faces):
@@ -72,7 +73,7 @@ def card_sheets(setup: Setup, cards: Sequence[Piece], paper_mm: Spot) -> list[Sh
     """Each page of fronts is followed by its backs, which have no lines that drift could misplace."""
     sheets = []
     for fronts in one_sided_sheets(setup, [card.faces[0] for card in cards], paper_mm, say("kit.note.cards")):
-        backs = Sheet(paper_mm)
+        backs = Sheet(paper_mm, reverse=True)
         for x, y, width, height in (front.box for front in fronts.printed):
             backs.add_face(setup, BACK_FACE, (paper_mm[0] - x - width / 2, y + height / 2))
         sheets += [fronts, backs]
@@ -81,11 +82,12 @@ def card_sheets(setup: Setup, cards: Sequence[Piece], paper_mm: Spot) -> list[Sh
 
 def folded_sheets(setup: Setup, pieces: Sequence[Piece], paper_mm: Spot) -> list[Sheet]:
     """The two sides lie head to head, so that a whole strip is folded and glued before it is cut."""
-    shape = shape_of(setup, pieces[0].faces[0])
+    shape = shape_of(setup, pieces[0].faces[0], 1)
     cells = _Cells(paper_mm, shape.width_mm, 2 * shape.height_mm)
     sheets = []
     for batch in cells.batches(pieces):
         sheet = cells.sheet(len(batch), say("kit.note.fold"))
+        sheet.stuck = len({y for _, (_, y) in batch})
         sheet.marks += (_fold_line(paper_mm[0] / 2, y) for y in sorted({y for _, (_, y) in batch}))
         for piece, (x, y) in batch:
             sheet.add_face(setup, piece.faces[0], (x, y + shape.height_mm / 2))

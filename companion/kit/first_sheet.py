@@ -69,8 +69,8 @@ def plan(setup: Setup, x: float, y: float, width: float, edition: int = 1) -> Gr
 
 def first_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spot, words: Words) -> Sheet:
     """`contents` says how to print each range of pages."""
-    game, art = find_game(setup.game), art_of(setup.game)
-    step = (WIDTH_MM - TAG_MM) / (len(tag_names(CAMERA_TEST)) - 1)
+    game, art = find_game(setup.game), art_of(setup.game, 1)
+    step = (WIDTH_MM - TAG_MM) / (len(tag_names(CAMERA_TEST, 1)) - 1)
     marks: Drawing = (
         Label(game.title, 0, 12, 10, 108, align="left"),
         Label(say("kit.subtitle", count=setup.players), 0, 20, 3.6, 108, GREY, "left", bold=False),
@@ -87,7 +87,7 @@ def first_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spot, words:
         scale_bar(0, 104),
         _heading(say("kit.test.heading"), 114),
         *paragraphs([say("kit.test.text")], words, 0, 120, WIDTH_MM),
-        *(tag(text, TAG_MM / 2 + n * step, 147) for n, text in enumerate(tag_names(CAMERA_TEST))),
+        *(tag(text, TAG_MM / 2 + n * step, 147) for n, text in enumerate(tag_names(CAMERA_TEST, 1))),
         _heading(say("kit.lay.heading"), 171),
         plan(setup, 1.5, 177, 118),
         *paragraphs([say("kit.lay.text"), art.tip], words, 125, 178.5, WIDTH_MM - 125),
@@ -111,8 +111,8 @@ def banner(setup: Setup, subtitle: Phrase) -> Group:
 def second_edition_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spot, words: Words) -> Sheet:
     """The first sheet of a kit of the second edition."""
     art = art_of(setup.game, 2)
-    step = (WIDTH_MM - TAG_MM) / (len(tag_names(CAMERA_TEST)) - 1)
-    spots = [(TAG_MM / 2 + n * step, 149.0) for n in range(len(tag_names(CAMERA_TEST)))]
+    step = (WIDTH_MM - TAG_MM) / (len(tag_names(CAMERA_TEST, 1)) - 1)
+    spots = [(TAG_MM / 2 + n * step, 149.0) for n in range(len(tag_names(CAMERA_TEST, 1)))]
     tips = [say("kit.drift.paper"), say("kit.drift.by-hand2")] if find_game(setup.game).layout.back else []
     marks = (
         banner(setup, say("kit.subtitle2", count=setup.players)),
@@ -134,7 +134,7 @@ def second_edition_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spo
 
 def _test_tags(large: Sequence[Spot], small: Sequence[Spot]) -> Drawing:
     return (
-        *(tag(text, *spot) for text, spot in zip(tag_names(CAMERA_TEST), large, strict=True)),
+        *(tag(text, *spot) for text, spot in zip(tag_names(CAMERA_TEST, 1), large, strict=True)),
         *(
             tag(text, *spot, SMALL_MODULE_MM)
             for text, spot in zip(tag_names(CAMERA_TEST, 2), small, strict=False)
@@ -144,11 +144,11 @@ def _test_tags(large: Sequence[Spot], small: Sequence[Spot]) -> Drawing:
 
 def _folding(setup: Setup) -> Drawing:
     """A strip of two-sided pieces as it is printed, the same folded, and its pieces cut apart."""
-    game, art = find_game(setup.game), art_of(setup.game)
+    game, art = find_game(setup.game), art_of(setup.game, 1)
     pieces = [piece for piece in game.pieces(setup) if len(piece.faces) == 2][:30:10]
     if not pieces:
         return ()
-    shape = shape_of(setup, pieces[0].faces[0])
+    shape = shape_of(setup, pieces[0].faces[0], 1)
     width, height = shape.width_mm, shape.height_mm
     blank: Drawing = (
         Path(box(*outline(shape, (0, 0))), PAPER, GREY, 0.8),

@@ -9,6 +9,7 @@ from companion.games.drawing.marks import stroke
 from companion.games.drawing.outlines import box, line, oval
 from companion.games.game import Setup
 from companion.games.mats import LANDSCAPE, grid
+from companion.kit.effort import cuts_to_part
 from companion.kit.sheets import MARGIN_MM, PAPERS, Sheet
 from companion.table.layout import Spot
 from companion.table.pieces import BACK_FACE, Face
@@ -50,6 +51,7 @@ def disc_sheets(setup: Setup, faces: Sequence[Face], paper_mm: Spot) -> list[She
         sheet.add_note(say("kit.note.discs", labels=labels.name), 10.5)
         for face, centre in zip(faces[start:], centres, strict=False):
             sheet.add_face(setup, face, centre, clip=bled)
+            sheet.stuck += 1
             sheet.marks.append(stroke(oval(*centre, labels.diameter_mm / 2), "#8d8996", 0.15))
         sheets.append(sheet)
     return sheets
@@ -68,7 +70,7 @@ def card_sheets(setup: Setup, faces: Sequence[Face], paper_mm: Spot) -> list[She
         batch = faces[start : start + most_columns * most_rows]
         rows = ceil(len(batch) / most_columns)
         centres = _centred(page_mm, ceil(len(batch) / rows), rows, step)
-        fronts = Sheet(page_mm, edition=EDITION)
+        fronts = Sheet(page_mm, edition=EDITION, cuts=cuts_to_part(len(batch)))
         for face, centre in zip(batch, centres, strict=False):
             fronts.add_face(setup, face, centre, clip=box(-step[0] / 2, -step[1] / 2, *step))
         _add_cut_lines(fronts, centres, step)
@@ -89,7 +91,7 @@ def _add_cut_lines(sheet: Sheet, centres: Sequence[Spot], step: Spot) -> None:
 
 def _backs(setup: Setup, page_mm: Spot, centres: Sequence[Spot], step: Spot) -> Sheet:
     """Their ground runs on from card to card, and past the outer ones, so that drift leaves no white edge."""
-    sheet = Sheet(page_mm, edition=EDITION, numbered=False)
+    sheet = Sheet(page_mm, edition=EDITION, numbered=False, reverse=True)
     first, last = centres[0], centres[-1]
     bleeds = [min(BLEED_MM, at - side / 2 - MARGIN_MM - 0.2) for at, side in zip(first, step, strict=True)]
     for centre in centres:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from companion.games.game import Setup
 from companion.kit.catalogue import tag_texts
+from companion.kit.effort import minutes_to_make
 from companion.kit.sheets import Sheet
 from companion.table.layout import Mat, Rect
 from companion.table.pieces import BACK, Piece
@@ -12,9 +14,9 @@ FORMAT = 1
 
 
 def manifest_of(
-    game_id: str, pieces: Sequence[Piece], mats: Sequence[Mat], sheets: Sequence[Sheet], edition: int = 1
+    setup: Setup, pieces: Sequence[Piece], mats: Sequence[Mat], sheets: Sequence[Sheet], edition: int
 ) -> dict[str, Any]:
-    tags = tag_texts(game_id, edition)
+    tags = tag_texts(setup.game, edition)
     # Backwards, so that the first of the many backs is the one that stays.
     places = {
         printed.name: (page, printed)
@@ -36,11 +38,16 @@ def manifest_of(
             "tags": [{"tag": text, "qr_box_mm": box} for text, box in zip(tags[name], boxes, strict=True)],
         }
 
+    cuts = sum(sheet.cuts for sheet in sheets)
     return {
         "format": FORMAT,
-        "game": game_id,
+        "game": setup.game,
         "edition": edition,
         "pages": len(sheets),
+        "sheets": sum(not sheet.reverse for sheet in sheets),
+        "cuts": cuts,
+        "minutes": minutes_to_make(len(sheets), cuts, sum(sheet.stuck for sheet in sheets)),
+        "options": dict(setup.options),
         "pieces": [
             {"id": piece.id, "kind": piece.kind, "faces": [face(f.id, dict(f.shows)) for f in piece.faces]}
             for piece in pieces

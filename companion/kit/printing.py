@@ -26,7 +26,7 @@ from companion.kit.manifest import manifest_of
 from companion.kit.pdf import write_pdf
 from companion.kit.rules_sheet import gallery_sheet, is_playable, rules_sheets
 from companion.kit.sheets import MARGIN_MM, Sheet, mat_sheet, paper_size
-from companion.table.layout import Mat, Spot
+from companion.table.layout import EDITIONS, Mat, Spot
 from companion.table.pieces import BACK, BACK_FACE, Piece
 from companion.wording import Phrase, Words, say
 
@@ -62,7 +62,7 @@ def make_kit(
     language: str = "en",
     *,
     whole: bool = False,
-    edition: int = 1,
+    edition: int | None = None,
     every_step: bool = False,
 ) -> Kit:
     """What this set-up is played with; with `whole`, what every level of the boxed game is played with.
@@ -70,7 +70,8 @@ def make_kit(
     `every_step` adds to that the pieces of all the game's steps up, also of those that the box lacks.
     """
     game, asked = find_game(setup.game), setup
-    art = art_of(game.id, game.layout_for(setup, edition).edition)
+    edition = game.layout_for(setup, edition).edition
+    art = art_of(game.id, edition)
     if whole or every_step:
         setup = art.whole_box(setup)
     wanted = set(game.pieces(setup))
@@ -95,7 +96,9 @@ def make_kit(
         sheets, contents = _sheets(setup, order, paper_mm, first_page=2 + len(before))
         contents.insert(0, say("kit.print.rules", pages=_pages(1, 1 + len(before))))
         opening = second_edition_sheet(setup, contents, paper_mm, words)
-    return _bound(setup, order, [opening, *before, *sheets], contents, words)
+    for sheet in before[::2]:
+        sheet.reverse = True
+    return _bound(asked, order, [opening, *before, *sheets], contents, words)
 
 
 def reprint(
@@ -104,7 +107,7 @@ def reprint(
     paper: str = "a4",
     language: str = "en",
     *,
-    edition: int = 1,
+    edition: int | None = None,
     whole: bool = False,
 ) -> Kit:
     """Only these pieces, with the tags that they had. Ids of faces and mats do too; each BACK is one card.
@@ -115,6 +118,7 @@ def reprint(
         raise CompanionError(say("kit.reprint-count", most=MOST_REPRINTS))
     game = find_game(setup.game)
     layout = game.layout_for(art_of(game.id).whole_box(setup) if whole else setup, edition)
+    edition = layout.edition
     mats = {mat.id: mat for each in game.layouts if each.edition == edition for mat in each.mats}
     names = [name.strip().lower() for name in piece_ids]
     owners = {face.id: piece.id for piece in game.every_piece for face in piece.faces}
@@ -141,9 +145,9 @@ def reprint(
     return _bound(setup, order, sheets, contents, Words(language))
 
 
-def camera_test(paper: str = "a4", language: str = "en", *, edition: int = 1) -> bytes:
+def camera_test(paper: str = "a4", language: str = "en", *, edition: int | None = None) -> bytes:
     words = Words(language)
-    sheet = camera_test_sheet(paper_size(paper), words, edition)
+    sheet = camera_test_sheet(paper_size(paper), words, edition or EDITIONS[-1])
     return write_pdf([(sheet.size_mm, tuple(sheet.marks))], words(say("kit.test.title")), words)
 
 
@@ -228,5 +232,5 @@ def _bound(
         text = say("kit.footer", game=title, page=page)
         number: list[Mark] = [Label(text, width / 2, height - 7.2, 2.4, 150, GREY, bold=False)]
         pages.append((sheet.size_mm, (*sheet.marks, *(number if sheet.numbered else ()))))
-    manifest = manifest_of(setup.game, order.pieces, order.mats, sheets, order.edition)
+    manifest = manifest_of(setup, order.pieces, order.mats, sheets, order.edition)
     return Kit(write_pdf(pages, words(title), words), manifest, tuple(contents), tuple(order.pieces))

@@ -41,6 +41,12 @@ class Sheet:
     edition: int = 1
     numbered: bool = True
     """Whether its foot has room for the page's number."""
+    reverse: bool = False
+    """It is printed on the back of the page before it."""
+    cuts: int = 0
+    """Straight cuts with scissors."""
+    stuck: int = 0
+    """Labels to stick, and strips to glue."""
 
     def add_face(
         self, setup: Setup, face: Face, centre: Spot, *, upside_down: bool = False, clip: str | None = None

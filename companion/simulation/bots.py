@@ -32,7 +32,7 @@ def write_script(
     fouls: bool = True,
     people: str = "tidy",
     habits: Mapping[str, str] | None = None,
-    edition: int = 1,
+    edition: int | None = None,
 ) -> Script:
     """One whole game. Tidy bots may be given one `habit` of the game's `HABITS`, a way of playing that is
     hard to see. A family draws its habits from the seed, apart from those that `habits` fixes by name.
@@ -41,6 +41,7 @@ def write_script(
     the same with untidy hands, unless it also has `FamilyHabits` and `play_family(script, fouls)`.
     """
     bots = bots_of(setup.game)
+    edition = find_game(setup.game).layout_for(setup, edition).edition
     if people not in PEOPLE:
         raise ValueError(f"The people are {' or '.join(PEOPLE)}, not {people!r}.")
     if habit if people == "family" else habits:

@@ -61,7 +61,7 @@ class Programme:
     speed: float = 1.0
     pause_s: float = PAUSE_S
     people: str = "tidy"
-    edition: int = 1
+    edition: int | None = None
 
 
 class Studio:
@@ -201,7 +201,8 @@ class Demo:
             return current is not None and current.header.id == header.id
 
         programme, from_s = self._programme, self._inbox.call(playing_time_s)
-        edition = min(programme.edition, find_game(header.setup.game).layouts[-1].edition)
+        newest = find_game(header.setup.game).layout.edition
+        edition = min(programme.edition or newest, newest)
         shoot = Shoot(header.setup, seed, from_s, now_ns, programme.speed, programme.people, edition)
         self._studio.roll(shoot, on_table, self._state.press)
 

@@ -7,6 +7,7 @@ from companion.games.game import Setup
 from companion.simulation.bots import write_script
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND
+from companion.table.layout import EDITIONS
 from hardware.cameras import Frame
 
 FPS = 15.0
@@ -26,7 +27,7 @@ class Shoot:
     """The stamp of that moment. Stamps follow the script's time, whatever the speed."""
     speed: float = 1.0
     people: str = "tidy"
-    edition: int = 1
+    edition: int = EDITIONS[-1]
 
     def stage(self) -> Stage:
         return Stage(write_script(self.setup, self.seed, people=self.people, edition=self.edition), self.seed)

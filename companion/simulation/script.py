@@ -160,8 +160,11 @@ class Script:
     mugs: list[Mug] = field(default_factory=list)
     drift: tuple[float, float] = (0.0, 1.0)
     """The share by which the exposure wanders, and its period in seconds."""
-    edition: int = 1
-    """Of the printed kit that is played with."""
+    edition: int = 0
+    """Of the printed kit that is played with; by default the game's main one."""
+
+    def __post_init__(self) -> None:
+        self.edition = self.layout.edition
 
     @property
     def layout(self) -> Layout:

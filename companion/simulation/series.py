@@ -59,7 +59,7 @@ def trial(
     fps: float = DEFAULT_FPS,
     habit: str = "",
     people: str = "tidy",
-    edition: int = 1,
+    edition: int | None = None,
 ) -> Tally:
     script = write_script(setup, seed, habit=habit, people=people, edition=edition)
     return SeenGame(script, seed, pixels, fps).referee().tally

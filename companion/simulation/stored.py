@@ -27,4 +27,5 @@ def load_script(path: Path) -> tuple[Script, int]:
     values = {
         name: msgspec.convert(value, types[name], str_keys=True) for name, value in stored["script"].items()
     }
+    values.setdefault("edition", 1)  # The oldest scripts name none.
     return Script(random=Random(stored["seed"]), **values), stored["seed"]

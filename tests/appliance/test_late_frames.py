@@ -11,7 +11,7 @@ LATE_NS = 200 * MS
 
 
 def test_verdicts_follow_sensor_time_when_frames_arrive_200_ms_late():
-    script = write_script(set_up("bubble-bomb", 3, {}), seed=1)
+    script = write_script(set_up("bubble-bomb", 3, {}), seed=1, edition=1)
     stage, match = Stage(script), new_match(script)
 
     def arrival_ns(event):

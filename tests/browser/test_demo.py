@@ -15,7 +15,7 @@ WHOLE_GAME_MS = 600_000
 
 
 def test_a_phone_follows_the_demo_to_its_end(tmp_path, browser):
-    truth = write_script(set_up("bubble-bomb", 2), SEED).scores
+    truth = write_script(set_up("bubble-bomb", 2), SEED, edition=1).scores
     flags = ["--game", "bubble-bomb", "--players", "2", "--seed", str(SEED), "--speed", "100", "--no-browser"]
     command = [sys.executable, "-m", "companion", "demo", *flags, "--port", "0", "--data-dir", tmp_path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:

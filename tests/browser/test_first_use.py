@@ -99,7 +99,7 @@ def test_buzzers_are_paired_by_pressing_them(rig, phone):
 
 def test_a_deck_check_counts_pieces_and_reprints_those_not_seen(rig, phone):
     match = rig.start("bubble-bomb", 4)
-    script = write_script(rig.state.current.header.setup, 1)
+    script = write_script(rig.state.current.header.setup, 1, edition=1)
     rig.do(PutAway(match))
     show(phone, "deck/bubble-bomb")
     phone.tap("deck.begin")

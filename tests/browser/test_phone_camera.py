@@ -16,9 +16,9 @@ from web.commands import PutAway
 
 
 def test_a_phone_films_a_boom_through_jitter_and_outlasts_a_restart_of_the_table(browser, tmp_path):
-    script, port = write_script(set_up("bubble-bomb", 2), 1, fouls=False), free_port()
+    script, port = write_script(set_up("bubble-bomb", 2), 1, fouls=False, edition=1), free_port()
     boom = next(boom for boom in script.booms if boom.verdict == "true")
-    film, scene = Film(script.setup, Optics(), 1), Stage(script, arms=False).at(boom.at_s)
+    film, scene = Film(script.setup, Optics(), 1, edition=1), Stage(script, arms=False).at(boom.at_s)
     video = write_film(tmp_path / "table.y4m", [film.frame(scene, 0) for _ in range(3)])
     settings = settings_for(tmp_path / "data", port)
     with chromium_filming(browser.browser_type, video) as filming:

@@ -23,10 +23,11 @@ def run(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize(
     ("arguments", "decks", "mats"),
     [
-        ("", {"single", "double"}, 11),
-        ("--set level=2 --players 3 --paper Letter", {"double"}, 7),
-        ("--set deck=classic --players 4", {"classic"}, 9),
-        ("--only mean.3,snow.1 --only garden2", {"single", "double"}, 1),
+        ("", {"single", "double"}, 6),
+        ("--edition 1", {"single", "double"}, 11),
+        ("--set level=2 --players 3 --paper Letter", {"double"}, 4),
+        ("--set deck=classic --players 4", {"classic"}, 5),
+        ("--only mean.3,snow.1 --only seat2", {"single", "double"}, 1),
     ],
 )
 def test_bohnanza_prints_the_decks_and_mats_asked_for(run, tmp_path, arguments, decks, mats):
@@ -37,6 +38,13 @@ def test_bohnanza_prints_the_decks_and_mats_asked_for(run, tmp_path, arguments, 
     assert {card["faces"][0]["shows"]["deck"] for card in cards} == decks
     assert f"{manifest['pages']} pages" in said
     assert (tmp_path / "kit.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_manifest_counts_sheets_and_cuts_and_names_the_options(run, tmp_path):
+    run("bohnanza --out kit.pdf --manifest kit.json --set level=2 --only snow.1,snow.2,snow.3,seat1")
+    manifest = json.loads((tmp_path / "kit.json").read_text())
+    assert [manifest[key] for key in ("edition", "pages", "sheets", "cuts", "minutes")] == [2, 3, 2, 6, 2]
+    assert manifest["options"]["level"] == 2
 
 
 def test_an_owners_deck_list_is_printed(run, tmp_path):

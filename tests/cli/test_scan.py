@@ -33,7 +33,7 @@ def scan(tmp_path, monkeypatch, capsys):
 
 @cache
 def kit_of(game_id):
-    return make_kit(set_up(game_id))
+    return make_kit(set_up(game_id), edition=1)
 
 
 def page(game_id, number):
@@ -60,7 +60,10 @@ def test_a_printed_page_scans_as_its_manifest_says(scan, game_id):
 
 def test_a_piece_on_a_mat_is_in_its_zone_and_the_mats_own_tags_are_left_out(scan):
     mat = next(mat for mat in kit_of("quanto").manifest["mats"] if "seat2.score" in mat["zones"])
-    sheet, back = page("quanto", mat["page"]), Image.fromarray(cut_out(set_up("quanto"), PX_PER_MM)["back"])
+    sheet, back = (
+        page("quanto", mat["page"]),
+        Image.fromarray(cut_out(set_up("quanto"), PX_PER_MM, edition=1)["back"]),
+    )
     x, y = mat["zones"]["seat2.score"]["slots_mm"][0]
     sheet.paste(back, (round(x * PX_PER_MM - back.width / 2), round(y * PX_PER_MM - back.height / 2)))
     sheet.rotate(130, Image.Resampling.BICUBIC, expand=True).save("a.jpg")

@@ -28,7 +28,7 @@ def recording(tmp_path_factory):
     scene.flip(1, 2)
     (folder / "presses.csv").write_text("seconds,seat\n1.0,2\n3.1,1\n")
     stage, optics = Stage(scene.script), Optics()
-    film = Film(scene.script.setup, optics, 0)
+    film = Film(scene.script.setup, optics, 0, edition=1)
     (folder / "frames").mkdir()
     video = cv2.VideoWriter(str(folder / "game.avi"), cv2.VideoWriter_fourcc(*"MJPG"), FPS, optics.size)
     for index in range(4 * FPS):

@@ -26,7 +26,7 @@ def watch(*arguments):
 
 
 def photograph(script, folder, times_s, *, dated):
-    stage, film = Stage(script), Film(script.setup, Optics(), 0)
+    stage, film = Stage(script), Film(script.setup, Optics(), 0, edition=1)
     for index, at_s in enumerate(times_s):
         exif = Image.Exif()
         if dated:
@@ -72,7 +72,7 @@ def test_a_game_or_a_number_of_players_that_the_table_does_not_show_is_named(pin
 
 
 def test_undated_photos_and_another_deck_are_named(tmp_path):
-    script = write_script(set_up("bohnanza", 4, {"level": 2}), 1, fouls=False)
+    script = write_script(set_up("bohnanza", 4, {"level": 2}), 1, fouls=False, edition=1)
     photograph(script, tmp_path, [40, 60], dated=False)
     assert {"recording-undated", "more-seats", "other-pieces"} <= {
         *watch("bohnanza", tmp_path, "--players", 3)[1]

@@ -44,7 +44,11 @@ def with_lit_phone(grey):
 
 
 def sheet_on_table(left_px):
-    sheet = pypdfium2.PdfDocument(make_kit(SETUP).pdf)[0].render(2 * 25.4 / 72, grayscale=True).to_numpy()
+    sheet = (
+        pypdfium2.PdfDocument(make_kit(SETUP, edition=1).pdf)[0]
+        .render(2 * 25.4 / 72, grayscale=True)
+        .to_numpy()
+    )
     table = np.full((900, 2000), 120, np.uint8)
     table[100 : 100 + sheet.shape[0], left_px : left_px + sheet.shape[1]] = sheet.squeeze() * 0.9
     return table[:, 400:].copy()

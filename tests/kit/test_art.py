@@ -40,8 +40,8 @@ def drawn(drawing, size_mm, origin, language="de"):
 def test_a_faces_art_stays_on_the_piece_and_clear_of_its_tag(game):
     setup = set_up(game)
     for face in different_faces(game):
-        shape = shape_of(setup, face)
-        pixels = drawn(art_of(game).face(setup, face), (80, 80), (40, 40))
+        shape = shape_of(setup, face, 1)
+        pixels = drawn(art_of(game, 1).face(setup, face), (80, 80), (40, 40))
         assert crop(pixels, square(40 + shape.code_x_mm, 40 + shape.code_y_mm, TAG_MM), -0.2).min() > 250, (
             face
         )
@@ -52,13 +52,13 @@ def test_a_faces_art_stays_on_the_piece_and_clear_of_its_tag(game):
 @pytest.mark.parametrize("game", GAME_IDS)
 def test_no_word_or_picture_on_a_mat_runs_into_a_tag(game, language):
     for mat in (mat for mat in find_game(game).layouts[0].mats if mat.seat in (None, 1)):
-        pixels = drawn(art_of(game).mat(mat), mat.size_mm, (0, 0), language)
+        pixels = drawn(art_of(game, 1).mat(mat), mat.size_mm, (0, 0), language)
         for tag in mat.tags:
             assert crop(pixels, square(*tag.centre, TAG_MM), -0.2).min() > 0.92 * 255, tag.id
 
 
 def chips_showing(**shown):
-    pictures = cut_out(set_up("bubble-bomb", 2), PX_PER_MM, colour=True)
+    pictures = cut_out(set_up("bubble-bomb", 2), PX_PER_MM, colour=True, edition=1)
     fronts = [chip.faces[0] for chip in CHIPS[:49]]
     return [pictures[face.id][: 28 * PX_PER_MM] for face in fronts if shown.items() <= face.shows.items()]
 
@@ -109,7 +109,7 @@ def test_a_beanometer_shows_as_many_beans_and_talers_as_the_deck_list_says(pays,
     setup = set_up("bohnanza")
     single = {**setup.data["single"], "mean": {"copies": 20, "pays": pays}}
     setup = msgspec.structs.replace(setup, data={**setup.data, "single": single})
-    strip = crop(cut_out(setup, 10, colour=True)["mean.1"], (32, 21, 9.6, 38.6), px_per_mm=10)
+    strip = crop(cut_out(setup, 10, colour=True, edition=1)["mean.1"], (32, 21, 9.6, 38.6), px_per_mm=10)
     for colour, count in (((0x9A, 0x62, 0xD6), beans), ((0xFF, 0xD2, 0x3F), coins)):
         *_, stats, _ = cv2.connectedComponentsWithStats((strip == colour).all(axis=2).astype(np.uint8))
         assert (stats[1:, cv2.CC_STAT_AREA] > 100).sum() == count

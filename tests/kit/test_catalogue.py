@@ -55,7 +55,7 @@ def test_the_second_editions_tags_keep_their_meaning_and_their_places():
 
 @pytest.mark.parametrize("game", [*GAME_IDS, CAMERA_TEST])
 def test_every_face_and_mat_tag_has_one_tag(game):
-    names = list(tag_names(game).values())
+    names = list(tag_names(game, 1).values())
     assert len(set(names)) == len(names)
     assert set(names_to_tag(game)) <= set(names)
 

@@ -27,7 +27,7 @@ def lay(table, picture, x, y):
 def tables(game_id):
     """Photos, each with the zone of every face in it. There are too few pieces to fill all mats at once."""
     layout, setup = find_game(game_id).layouts[0], set_up(game_id)
-    kit = make_kit(setup, whole=True)
+    kit = make_kit(setup, whole=True, edition=1)
     pictures = Cutouts(kit, PX_PER_MM)
     places = layout.arrangement(setup.players)
     for wanted in ((None, 1), (2, setup.players)):

@@ -30,7 +30,7 @@ KITS = {
 @cache
 def kit_of(name):
     game, options, paper, language = KITS[name]
-    return make_kit(set_up(game, options=options), paper, language)
+    return make_kit(set_up(game, options=options), paper, language, edition=1)
 
 
 @cache
@@ -85,7 +85,7 @@ def test_mats_have_their_tags_and_blank_paper_where_pieces_tags_will_lie(name):
         pixels = crop(pixels_of(name, printed["page"]), printed["box_mm"]).copy()
         for tag in mat.tags:
             footprint = crop(pixels, square(*tag.centre, TAG_MM))
-            assert texts(footprint) == [tags_by_name(name)[tag.id]]
+            assert texts(footprint) == [tags_by_name(name, 1)[tag.id]]
             footprint[:] = 255
         for zone in mat.zones:
             slots = np.array(printed["zones"][zone.name]["slots_mm"]) - printed["box_mm"][:2]
@@ -126,32 +126,32 @@ def test_the_two_sides_of_a_piece_meet_at_a_fold():
 
 @pytest.mark.parametrize(("paper", "size_mm"), [("a4", (210, 297)), ("letter", (215.9, 279.4))])
 def test_every_page_is_of_the_chosen_paper(paper, size_mm):
-    for page in pypdfium2.PdfDocument(make_kit(set_up("quanto", 2), paper).pdf):
+    for page in pypdfium2.PdfDocument(make_kit(set_up("quanto", 2), paper, edition=1).pdf):
         assert sorted(side * 25.4 / 72 for side in page.get_size()) == pytest.approx(size_mm, abs=0.01)
 
 
 @pytest.mark.parametrize(("name", "word"), [("bohnanza", "inoffiziell"), ("quanto", "unofficial")])
 def test_the_first_sheet_has_the_camera_test_and_says_that_the_kit_is_unofficial(name, word):
-    assert sorted(texts(pixels_of(name, 1))) == sorted(tag_names(CAMERA_TEST))
+    assert sorted(texts(pixels_of(name, 1))) == sorted(tag_names(CAMERA_TEST, 1))
     assert word in page_text(kit_of(name).pdf, 1)
     mats = [mat["page"] for mat in kit_of(name).manifest["mats"]]
     assert f"{mats[0]}–{mats[-1]}:" in page_text(kit_of(name).pdf, 1)
 
 
 def test_the_scale_bar_is_100_mm_long():
-    dark = page_pixels(camera_test(), 1) < 160
+    dark = page_pixels(camera_test(edition=1), 1) < 160
     edges = np.flatnonzero(np.diff(dark.ravel()))
     assert (edges[1::2] - edges[::2]).max() / PX_PER_MM == pytest.approx(100, abs=0.5)
 
 
 def test_the_camera_test_is_one_sheet_of_five_tags():
-    pdf = camera_test("letter", "de")
+    pdf = camera_test("letter", "de", edition=1)
     assert len(pypdfium2.PdfDocument(pdf)) == 1
-    assert sorted(texts(page_pixels(pdf, 1))) == sorted(tag_names(CAMERA_TEST))
+    assert sorted(texts(page_pixels(pdf, 1))) == sorted(tag_names(CAMERA_TEST, 1))
 
 
 def test_level_1_for_three_has_one_deck_a_sheet_of_talers_and_three_seats():
-    kit = make_kit(set_up("bohnanza", 3, {"level": 1}))
+    kit = make_kit(set_up("bohnanza", 3, {"level": 1}), edition=1)
     assert {piece["faces"][0]["shows"]["deck"] for piece in kit.manifest["pieces"]} == {"single"}
     assert len(kit.manifest["mats"]) == 7
     talers = page_pixels(kit.pdf, kit.manifest["mats"][0]["page"] - 1)
@@ -161,7 +161,7 @@ def test_level_1_for_three_has_one_deck_a_sheet_of_talers_and_three_seats():
 
 
 def test_a_reprint_holds_only_the_lost_pieces_with_their_old_tags():
-    kit = reprint(set_up("bubble-bomb"), ["chip7b", " Chip7", "seat2"])
+    kit = reprint(set_up("bubble-bomb"), ["chip7b", " Chip7", "seat2"], edition=1)
     (piece,) = kit.manifest["pieces"]
     old = next(piece for piece in kit_of("bubble-bomb").manifest["pieces"] if piece["id"] == "chip7")
     assert sorted(texts(page_pixels(kit.pdf, 1))) == sorted(face["tag"] for face in old["faces"])
@@ -169,9 +169,9 @@ def test_a_reprint_holds_only_the_lost_pieces_with_their_old_tags():
 
 
 def test_a_reprinted_card_has_its_back():
-    kit = reprint(set_up("quanto"), ["7.r1"])
+    kit = reprint(set_up("quanto"), ["7.r1"], edition=1)
     assert [texts(page_pixels(kit.pdf, page)) for page in (1, 2)] == [
-        [tags_by_name("quanto")[name]] for name in ("7.r1", BACK)
+        [tags_by_name("quanto", 1)[name]] for name in ("7.r1", BACK)
     ]
 
 
@@ -180,30 +180,30 @@ def test_a_reprinted_card_has_its_back():
 )
 def test_a_bad_reprint_is_refused(names, message):
     with pytest.raises(CompanionError, match=message):
-        reprint(set_up("bubble-bomb"), names)
+        reprint(set_up("bubble-bomb"), names, edition=1)
 
 
 def test_an_unknown_paper_is_refused():
     with pytest.raises(CompanionError, match="a3"):
-        camera_test("a3")
+        camera_test("a3", edition=1)
 
 
 @pytest.mark.parametrize("name", ["chip3a", "chip3b", "bomb9b"])
 def test_a_cut_out_is_upright_with_its_tag_where_the_layout_says(name):
     px_per_mm = 10
     shape = find_game("bubble-bomb").layouts[0].shapes[name[:4]]
-    picture = cut_out(set_up("bubble-bomb", 2), px_per_mm)[name]
+    picture = cut_out(set_up("bubble-bomb", 2), px_per_mm, edition=1)[name]
     assert picture.shape == (shape.height_mm * px_per_mm, shape.width_mm * px_per_mm)
     centre = shape.width_mm / 2 + shape.code_x_mm, shape.height_mm / 2 + shape.code_y_mm
     tag = crop(picture, square(*centre, TAG_MM), px_per_mm=px_per_mm)
-    expected = tag_modules(tags_by_name("bubble-bomb")[name])
+    expected = tag_modules(tags_by_name("bubble-bomb", 1)[name])
     # Two of a module's nine pixels from either corner: it may be out by no more than 0.2 mm.
     for inset in (2, 6):
         assert np.array_equal(tag[inset::9, inset::9] < 128, expected)
 
 
 def test_cut_outs_in_colour_are_rgb():
-    pictures = cut_out(set_up("bubble-bomb", 2), 2, colour=True)
+    pictures = cut_out(set_up("bubble-bomb", 2), 2, colour=True, edition=1)
     assert tuple(pictures["chip1a"][32, 38]) == (0xFF, 0x6F, 0xB5)
     assert pictures["bubble-bomb.seat2"].shape == (392, 532, 3)
     assert "bubble-bomb.seat3" not in pictures

@@ -151,7 +151,7 @@ def test_the_rules_pass_over_numbers_of_players_that_a_game_does_not_allow():
 
 
 def test_the_camera_test_has_both_sizes_of_tag():
-    both = sorted([*tag_names(CAMERA_TEST), *tag_names(CAMERA_TEST, 2)])
+    both = sorted([*tag_names(CAMERA_TEST, 1), *tag_names(CAMERA_TEST, 2)])
     assert len(both) == 10
     for pdf in (camera_test(edition=2), kit_of("quanto").pdf):
         assert sorted(texts(page_pixels(pdf, 1, FINE_PX_PER_MM))) == both

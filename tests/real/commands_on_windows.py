@@ -48,10 +48,13 @@ def serve_with_a_phone_as_camera(folder, script, boom, photo):
 
 
 def main(folder):
-    script = write_script(set_up("bubble-bomb", 2), 1, fouls=False)
+    script = write_script(set_up("bubble-bomb", 2), 1, fouls=False, edition=1)
     boom = next(boom for boom in script.booms if boom.verdict == "true")
     photo = folder / "table.jpg"
-    cv2.imwrite(str(photo), Film(script.setup, Optics(), 1).frame(Stage(script, arms=False).at(boom.at_s), 0))
+    cv2.imwrite(
+        str(photo),
+        Film(script.setup, Optics(), 1, edition=1).frame(Stage(script, arms=False).at(boom.at_s), 0),
+    )
     run("print", "bubble-bomb", "--players", 2, "--out", folder / "kit.pdf")
     assert len(json.loads(run("scan", "--json", photo))["pieces"]) > 20
     checks = json.loads(run("doctor", "--json", "--camera", photo, "--data-dir", folder / "data"))["checks"]

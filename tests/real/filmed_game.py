@@ -31,7 +31,7 @@ def film(stage, folder):
     from companion.simulation.camera.optics import Optics
 
     folder.mkdir(exist_ok=True)
-    camera = Film(stage.script.setup, Optics(), SEED)
+    camera = Film(stage.script.setup, Optics(), SEED, edition=1)
     for seconds in (index / FPS for index in range(int(stage.seconds * FPS) + 1)):
         cv2.imwrite(frame_file(folder, seconds), camera.frame(stage.at(seconds), seconds))
     (folder / "tags.txt").write_text(tags_in(frame_file(folder, 0)))
@@ -49,4 +49,4 @@ def referee(stage, folder):
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     work = {"film": film, "referee": referee}[sys.argv[1]]
-    work(Stage(write_script(set_up("bubble-bomb", 2), SEED), SEED), Path(sys.argv[2]))
+    work(Stage(write_script(set_up("bubble-bomb", 2), SEED, edition=1), SEED), Path(sys.argv[2]))

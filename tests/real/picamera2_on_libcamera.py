@@ -94,8 +94,8 @@ def open_virtual():
 
 
 def main():
-    script = write_script(set_up("bubble-bomb", 2), 1)
-    grey = Film(script.setup, Optics(size=SIZE), 1).frame(Stage(script).at(0), 0)
+    script = write_script(set_up("bubble-bomb", 2), 1, edition=1)
+    grey = Film(script.setup, Optics(size=SIZE), 1, edition=1).frame(Stage(script).at(0), 0)
     cv2.imwrite(str(PICTURE), cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
     expected = {tag.text for tag in TagReader(every_tag()).read(grey).tags}
     CONFIGURATION.parent.mkdir(parents=True, exist_ok=True)

@@ -128,7 +128,7 @@ class Rig:
         return self.view.play.id
 
     def script(self, seed=1, **bot_args):
-        return write_script(self.state.current.header.setup, seed, **bot_args)
+        return write_script(self.state.current.header.setup, seed, edition=1, **bot_args)
 
     def settle(self):
         """Let the match thread go round once, as after changing a stand-in's status."""

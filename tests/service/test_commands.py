@@ -74,7 +74,7 @@ def test_serve_is_ready_with_no_devices_feeds_the_watchdog_and_ends_on_sigterm(t
 def still_video(path, script, at_s):
     """It keeps showing the table as it lay at one moment, so the press need not be timed."""
     stage = Stage(script, arms=False)
-    grey = Film(script.setup, Optics(), 1).frame(stage.at(at_s), at_s)
+    grey = Film(script.setup, Optics(), 1, edition=1).frame(stage.at(at_s), at_s)
     video = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*"mp4v"), 4, grey.shape[::-1], False)
     for _ in range(4 * 60):
         video.write(grey)
@@ -83,7 +83,7 @@ def still_video(path, script, at_s):
 
 
 def test_serve_referees_a_video_live_with_presses_on_pins(tmp_path, stand_in_chip):
-    script, port = write_script(set_up("bubble-bomb", 2), 1, fouls=False), free_port()
+    script, port = write_script(set_up("bubble-bomb", 2), 1, fouls=False, edition=1), free_port()
     boom = next(boom for boom in script.booms if boom.verdict == "true")
     video, pins = still_video(tmp_path / "game.mp4", script, boom.at_s), {1: 17, 2: 27}
     with companion("serve", tmp_path / "data", port, "--camera", video, env=stand_in_chip.env):

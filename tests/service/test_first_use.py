@@ -64,7 +64,7 @@ def test_the_aiming_picture_outlines_mats_and_pieces_and_says_what_to_change(rig
     kinds = [outline.kind for outline in aim.outlines]
     assert (kinds.count("piece"), aim.advice, aim.jpeg) == (2 * 7 + 9 + 9, (), rig.camera.jpeg)
     assert all(0 < x < 1 and 0 < y < 1 for outline in aim.outlines for x, y in outline.points)
-    names = tag_names("bubble-bomb")
+    names = tag_names("bubble-bomb", 1)
     tags = tuple(tag for tag in reading.tags if "seat2" not in names[tag.text])
     rig.see(replace(reading, tags=tags, flaws=(Flaw("glare", box=(0, 0, 99, 99)),)))
     glare, missing = rig.service.aim("en").advice
@@ -75,7 +75,9 @@ def test_the_camera_test_sheet_is_outlined(rig):
     rig.start("bubble-bomb", 2)
     reading = rig.reading(rig.script())
     nearest = sorted(reading.tags, key=lambda tag: -math.dist(tag.corners[0], tag.corners[2]))
-    tags = tuple(tag._replace(text=text) for tag, text in zip(nearest, tag_names(CAMERA_TEST), strict=False))
+    tags = tuple(
+        tag._replace(text=text) for tag, text in zip(nearest, tag_names(CAMERA_TEST, 1), strict=False)
+    )
     rig.see(replace(reading, tags=tags))
     aim = rig.service.aim("en")
     assert ([outline.kind for outline in aim.outlines], aim.advice) == (["piece"] * 5, ())

@@ -18,7 +18,7 @@ ARM = Arm((80, 400), (80, 90), 35, 0.6)
 
 
 def names(grey):
-    return {tag_names(SETUP.game)[tag.text]: tag for tag in TagReader(every_tag()).read(grey).tags}
+    return {tag_names(SETUP.game, 1)[tag.text]: tag for tag in TagReader(every_tag()).read(grey).tags}
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_the_camera_just_sees_the_whole_table(optics):
 
 
 def test_a_piece_is_filmed_where_it_lies_and_turned_clockwise():
-    film = Film(SETUP, SMALL, 0)
+    film = Film(SETUP, SMALL, 0, edition=1)
     shape = find_game(SETUP.game).layouts[0].shapes["chip"]
     code = 80 + 100j + complex(shape.code_x_mm, shape.code_y_mm) * np.exp(1j * np.radians(30))
     tag = names(film.frame(Scene((), CHIPS), 0))["chip1a"]
@@ -43,29 +43,29 @@ def test_a_piece_is_filmed_where_it_lies_and_turned_clockwise():
 
 def test_no_frame_keeps_a_trace_of_an_earlier_scene():
     quiet = SMALL.but(noise=0)
-    film = Film(SETUP, quiet, 0)
+    film = Film(SETUP, quiet, 0, edition=1)
     for number in range(8):
         arm = ARM._replace(hand=(40 * number, 90))
         film.frame(Scene((), CHIPS, (arm,), (Lying("chip3a", Placement(*arm.hand), 1.1),)), number / 4)
     last = Scene((), (CHIPS[1], Lying("chip1b", Placement(150, 60, 200))), (ARM,))
-    fresh = Film(SETUP, quiet, 0).frame(last, 0).astype(int)
+    fresh = Film(SETUP, quiet, 0, edition=1).frame(last, 0).astype(int)
     film.frame(last, 2.5)
     assert all(np.abs(film.frame(last, 3 + number) - fresh).max() < 12 for number in range(10))
 
 
 def test_the_later_piece_lies_on_top():
-    film, pile = Film(SETUP, SMALL, 0), (CHIPS[1], CHIPS[1]._replace(name="chip5a"))
+    film, pile = Film(SETUP, SMALL, 0, edition=1), (CHIPS[1], CHIPS[1]._replace(name="chip5a"))
     assert set(names(film.frame(Scene((), pile), 0))) == {"chip5a"}
     assert set(names(film.frame(Scene((), pile[::-1]), 1))) == {"chip2a"}
 
 
 def test_an_arm_hides_what_is_under_it_and_not_what_it_carries():
     scene = Scene((), CHIPS, (ARM,), (Lying("chip3a", Placement(80, 160), 1.1),))
-    assert set(names(Film(SETUP, SMALL, 0).frame(scene, 0))) == {"chip2a", "chip3a"}
+    assert set(names(Film(SETUP, SMALL, 0, edition=1).frame(scene, 0))) == {"chip2a", "chip3a"}
 
 
 def test_a_piece_that_is_carried_fast_is_smeared():
-    film = Film(SETUP, SMALL, 0)
+    film = Film(SETUP, SMALL, 0, edition=1)
     frames = [
         film.frame(Scene((), (), (), (Lying("chip3a", Placement(x, 100)),)), at / 30)
         for at, x in enumerate((100, 140, 140))
@@ -76,21 +76,22 @@ def test_a_piece_that_is_carried_fast_is_smeared():
 def test_a_seed_gives_one_film_in_which_no_frame_repeats_the_last():
     scene = Scene((), CHIPS)
     first, second = (
-        [film.frame(scene, at) for at in range(12)] for film in (Film(SETUP, SMALL, 5), Film(SETUP, SMALL, 5))
+        [film.frame(scene, at) for at in range(12)]
+        for film in (Film(SETUP, SMALL, 5, edition=1), Film(SETUP, SMALL, 5, edition=1))
     )
     assert np.array_equal(first, second)
     assert np.diff(np.array(first, float), axis=0).std(axis=(1, 2)).min() > 2
 
 
 def test_a_bump_moves_the_picture():
-    film, scene = Film(SETUP, SMALL.but(bump_every_s=10), 0), Scene((), CHIPS)
+    film, scene = Film(SETUP, SMALL.but(bump_every_s=10), 0, edition=1), Scene((), CHIPS)
     before, after = (complex(*names(film.frame(scene, at))["chip2a"].centre) for at in (0, 16))
     assert abs(after - before) / film.lens.px_per_mm == pytest.approx(SMALL.bump_mm, abs=0.8)
 
 
 def test_the_blur_is_as_wide_as_stated():
     plain = SMALL.but(noise=0, sharpening=0, jpeg_quality=None, shadow=0, vignette=0, weave=0, cloth=0, ink=0)
-    film = Film(SETUP, plain.but(tilt_deg=0, roll_deg=0, distortion=0), 0)
+    film = Film(SETUP, plain.but(tilt_deg=0, roll_deg=0, distortion=0), 0, edition=1)
     grey = film.frame(Scene((Lying("bubble-bomb.points1", Placement(180, 100)),), ()), 0)
     slope = np.diff(grey[len(grey) // 2].astype(float))
     steps = np.arange(-3, 4)
@@ -113,6 +114,8 @@ def test_a_colour_picture_shows_a_pink_chip_as_pink():
         for face in piece.faces
         if face.shows.get("colour") == "pink"
     )
-    picture = colour_picture(SETUP, SMALL.but(cloth=0), Scene((), (Lying(chip, Placement(180, 100)),)))
+    picture = colour_picture(
+        SETUP, SMALL.but(cloth=0), Scene((), (Lying(chip, Placement(180, 100)),)), edition=1
+    )
     blue, green, red = picture.mean(axis=(0, 1))
     assert red > blue > green

@@ -20,7 +20,9 @@ RIGHT = [(11, "move", 1), (51, "move", 2), (101, "move", 1)]
 
 def script(*fouls):
     played = [Played(seat, at_s, at_s + 1, "one-bomb", (), scores) for seat, at_s, scores in MOVES]
-    return Script(set_up("bubble-bomb", 2), Random(0), 120.0, fouls=list(fouls), played=played, scores=(2, 1))
+    return Script(
+        set_up("bubble-bomb", 2), Random(0), 120.0, fouls=list(fouls), played=played, scores=(2, 1), edition=1
+    )
 
 
 def logged(*rows):
@@ -103,7 +105,7 @@ def test_notices_are_counted_at_a_legal_table_only():
     ids=["fanned", "buried", "face down"],
 )
 def test_a_foul_is_visible_only_if_its_cards_could_be_read(puts, visible):
-    game = Script(set_up("quanto", 2), Random(0), 5.0, {"4.1": Put("4.1", "display")})
+    game = Script(set_up("quanto", 2), Random(0), 5.0, {"4.1": Put("4.1", "display")}, edition=1)
     game.carry(1, puts)
     game.fouls.append(StagedFoul("wrong-sum", 5.0, 12.0, 1, before=("4.1",), after=("7.1",)))
     mark_visible(Stage(game))

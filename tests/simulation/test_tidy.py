@@ -28,7 +28,7 @@ def digest(game, options, habit):
     played = []
     for seed in range(12):
         players = 4 if "partners" in options else 3 + seed % 2
-        script = write_script(set_up(game, players, options), seed, habit=habit)
+        script = write_script(set_up(game, players, options), seed, habit=habit, edition=1)
         gestures = [(g.seat, g.start_s, g.end_s, g.puts, g.pause_s, g.over) for g in script.gestures]
         fouls, booms = ([event[:3] for event in events] for events in (script.fouls, script.booms))
         played.append((script.laid_out, gestures, fouls, booms, script.now_s, script.moves, script.scores))

@@ -14,7 +14,7 @@ NAMES = ('=SUM(A1) "quoted"', "<b>Zoë</b> 🦊", "'; DROP TABLE matches;--")
 @cache
 def _played(game):
     setup = set_up(game, 3)
-    stage = Stage(write_script(setup, 1, fouls=False))
+    stage = Stage(write_script(setup, 1, fouls=False, edition=1))
     if game != "bubble-bomb":
         stage.seconds = 60
     return setup, tuple(play(stage, by_geometry(stage, flawless=True), 5).ledger.entries)

@@ -20,7 +20,7 @@ DISPLAY = ["3.1", "4.1", "5.1", "6.1"]
 
 
 def new_script():
-    script = Script(set_up("quanto", 2), Random(0), now_s=2.0)
+    script = Script(set_up("quanto", 2), Random(0), now_s=2.0, edition=1)
     script.laid_out |= {card: Put(card, "display", slot) for slot, card in enumerate(DISPLAY)}
     return script
 
@@ -90,7 +90,7 @@ def test_a_card_is_seen_to_be_laid_down(shadow_from_px, exposure, monkeypatch):
     stage, table = Stage(script), trial.new_match(script).table
     camera = trial.by_geometry(stage, flawless=True)
     last = camera(stage.at(stage.seconds), stage.seconds)
-    card_px = next(tag.centre[0] for tag in last.tags if tag_names("quanto")[tag.text] == "7.1")
+    card_px = next(tag.centre[0] for tag in last.tags if tag_names("quanto", 1)[tag.text] == "7.1")
     for frame in range(int(stage.seconds * FPS)):
         seconds = frame / FPS
         scene = stage.at(seconds)

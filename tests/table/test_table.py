@@ -16,7 +16,7 @@ def fan(zone=FIELD, count=3, bean="mean"):
 
 
 def without(names, start_s, end_s=99):
-    texts = {text for text, name in tag_names("bohnanza").items() if names(name)}
+    texts = {text for text, name in tag_names("bohnanza", 1).items() if names(name)}
 
     def spoil(seconds, reading):
         kept = tuple(tag for tag in reading.tags if tag.text not in texts)
@@ -127,7 +127,7 @@ def test_a_bumped_camera_changes_nothing(covered):
 @pytest.mark.parametrize("moved_px", [3, 15, 60, 160])
 @pytest.mark.parametrize("sliding_s", [0.01, 1.0])
 def test_a_mat_that_is_pushed_with_its_cards_changes_nothing(moved_px, sliding_s):
-    names = tag_names("bohnanza")
+    names = tag_names("bohnanza", 1)
 
     def push(seconds, reading):
         down = moved_px * min(max(seconds - 0.95, 0) / sliding_s, 1)

@@ -12,7 +12,7 @@ from companion.table.table import Table
 
 
 def new_script(game="bohnanza", players=3, **laid_out):
-    return Script(set_up(game, players), Random(1), now_s=1.0, laid_out=laid_out)
+    return Script(set_up(game, players), Random(1), now_s=1.0, laid_out=laid_out, edition=1)
 
 
 def watch(script, *, pixels=False, arms=True, fps=10, after_s=1.0, spoil=None):
@@ -20,7 +20,7 @@ def watch(script, *, pixels=False, arms=True, fps=10, after_s=1.0, spoil=None):
     game = find_game(script.setup.game)
     stage = Stage(script, arms=arms)
     camera = through_pixels(stage, 3) if pixels else by_geometry(stage, flawless=True)
-    table = Table(game.layouts[0], game.every_piece, tag_names(game.id), script.setup.players)
+    table = Table(game.layouts[0], game.every_piece, tag_names(game.id, 1), script.setup.players)
     frames = []
     for index in range(int((script.now_s + after_s) * fps) + 1):
         seconds = index / fps

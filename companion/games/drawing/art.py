@@ -74,13 +74,13 @@ class Art:
     """Whether the first sheet says that the game's authors have no part in this kit."""
 
 
-def art_of(game_id: str, edition: int = 1) -> Art:
-    module = "kit.art" if edition == find_game(game_id).layout.edition else "kit.first_art"
+def art_of(game_id: str, edition: int | None = None) -> Art:
+    module = "kit.art" if edition in (None, find_game(game_id).layout.edition) else "kit.first_art"
     art: Art = part_of(game_id, module).ART
     return art
 
 
-def shape_of(setup: Setup, face: Face, edition: int = 1) -> Shape:
+def shape_of(setup: Setup, face: Face, edition: int | None = None) -> Shape:
     return find_game(setup.game).layout_for(setup, edition).shape_of(face)
 
 

@@ -8,7 +8,6 @@ from companion.service.devices.protocols import Camera
 from companion.service.play.game_menu import shown_piece
 from companion.service.play.snapshot import CameraState, Missing, Trouble
 from companion.table.evidence import SECOND, Sighting
-from companion.table.layout import EDITIONS
 from companion.wording import Phrase
 from vision.reading import Reading
 
@@ -33,7 +32,7 @@ class DeckCheck:
         pieces = game.pieces(setup)
         piece_of = {face.id: piece.id for piece in pieces for face in piece.faces}
         self.until_ns = now_ns + DECK_CHECK_TIMEOUT_NS
-        names = (item for edition in EDITIONS for item in tag_names(game.id, edition).items())
+        names = tag_names(game.id).items()
         self._by_tag = {tag: piece_of[name] for tag, name in names if name in piece_of}
         self._unseen = {piece.id: shown_piece(game.id, piece) for piece in pieces}
         self.missing = Missing(game.id, len(pieces), tuple(self._unseen.values()))

@@ -86,7 +86,7 @@ class Paper:
 class Papers:
     """Knows the size of everything in a game's kit, and where its tags are."""
 
-    def __init__(self, setup: Setup, edition: int = 1) -> None:
+    def __init__(self, setup: Setup, edition: int | None = None) -> None:
         game = find_game(setup.game)
         layout = game.layout_for(setup, edition)
         shapes = {face.id: layout.shapes[face.kind] for piece in game.every_piece for face in piece.faces}

@@ -52,7 +52,13 @@ class _Above(NamedTuple):
 
 class Film:
     def __init__(
-        self, setup: Setup, optics: Optics, seed: int, *, channel: int | None = None, edition: int = 1
+        self,
+        setup: Setup,
+        optics: Optics,
+        seed: int,
+        *,
+        channel: int | None = None,
+        edition: int | None = None,
     ) -> None:
         """`channel` films blue, green or red alone, for `colour_picture`."""
         self._optics = optics if channel is None else optics.but(cloth=optics.cloth * CLOTH_BGR[channel])
@@ -202,14 +208,16 @@ def _under_arms(seen: Image, left: int, top: int, arms: tuple[Any, Any]) -> Imag
     return np.asarray(cv2.add(cv2.multiply(seen, through, scale=1 / 255), own), np.uint8)
 
 
-def colour_picture(setup: Setup, optics: Optics, scene: Scene, seed: int = 0, edition: int = 1) -> Image:
+def colour_picture(
+    setup: Setup, optics: Optics, scene: Scene, seed: int = 0, edition: int | None = None
+) -> Image:
     """One frame for people to look at, in OpenCV's order: blue, green, red."""
     films = (Film(setup, optics, seed, channel=channel, edition=edition) for channel in range(3))
     return np.dstack([film.frame(scene, 0.0) for film in films])
 
 
 def _cutter(
-    setup: Setup, px_per_mm: float, ink: float, channel: int | None, edition: int
+    setup: Setup, px_per_mm: float, ink: float, channel: int | None, edition: int | None
 ) -> Callable[[str], Image]:
     cut = cut_out(setup, px_per_mm, colour=channel is not None, edition=edition)
     papers: dict[str, Image] = {}

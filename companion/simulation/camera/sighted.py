@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from companion.games.game import Setup
+from companion.games.shelf import find_game
 from companion.kit.catalogue import tag_texts
 from companion.simulation.camera.coarse import CELL_PX, SHADOW_DEPTH, CoarsePicture
 from companion.simulation.camera.cover import (
@@ -70,10 +71,17 @@ class Eye:
     """Works out by geometry what the reader would find in a scene. Give it one game's scenes in order."""
 
     def __init__(
-        self, setup: Setup, mats: Iterable[Lying], seed: int, *, flawless: bool = False, edition: int = 1
+        self,
+        setup: Setup,
+        mats: Iterable[Lying],
+        seed: int,
+        *,
+        flawless: bool = False,
+        edition: int | None = None,
     ) -> None:
         self._random = random = Random(seed)
         self._flawless = flawless
+        edition = find_game(setup.game).layout_for(setup, edition).edition
         self._texts, self._kit = tag_texts(setup.game, edition), Papers(setup, edition)
         self._tag_cells = int(self._kit.framed_mm * PX_PER_MM / CELL_PX) | 1
         self._shadow_from_mm = math.inf if flawless else random.uniform(0.6, 1.6) * TABLE_MM[0]

@@ -34,7 +34,7 @@ class Viewing:
 
     def __init__(self, looks, players=3, options=None):
         self.setup = set_up("bohnanza", players, options or {})
-        script, before = Script(self.setup, Random(0)), {}
+        script, before = Script(self.setup, Random(0), edition=1), {}
         for index, look in enumerate(looks):
             now = _puts(look)
             moved = {put.zone for piece, put in now.items() if piece in before and before[piece] != put}

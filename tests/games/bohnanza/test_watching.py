@@ -261,7 +261,7 @@ def test_a_recording_that_stops_in_mid_game_has_no_last_harvest():
 
 
 def test_sloppy_bots_with_arms_are_followed_and_caught():
-    tally = trial(set_up("bohnanza", 3), 6, pixels=False)
+    tally = trial(set_up("bohnanza", 3), 6, pixels=False, edition=1)
     assert (tally.exact_scores, tally.false_fouls) == (1, 0)
     assert tally.fouls_caught == tally.fouls_staged > 0
 

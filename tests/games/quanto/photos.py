@@ -46,7 +46,7 @@ class Photographed(PaperGame):
             "five-cards": self.size == 5,
             "opening-rainbow": self.opening_rainbow,
         }
-        self.style, self.script = style, Script(set_up("quanto", players, switches), Random(seed))
+        self.style, self.script = style, Script(set_up("quanto", players, switches), Random(seed), edition=1)
         self.catches = {seat: [] for seat in self.seats}
         self.piles = {seat: [] for seat in self.seats}
         self.slots, self.lying, self.foul = {}, {}, None

@@ -10,7 +10,9 @@ from companion.simulation.stage import Stage
 
 class Scene:
     def __init__(self, display, players=2, deck_file=None, **options):
-        self.script = Script(set_up("quanto", players, options, deck_file=deck_file), Random(0), now_s=2.0)
+        self.script = Script(
+            set_up("quanto", players, options, deck_file=deck_file), Random(0), now_s=2.0, edition=1
+        )
         self.script.laid_out |= {
             card: Put(card, "display", slot) for slot, card in enumerate(display.split())
         }

@@ -157,7 +157,9 @@ def test_it_resumes_though_a_capture_was_made_meanwhile():
 
 @pytest.mark.parametrize(("players", "habit"), [(2, ""), (4, ""), (6, ""), (3, "pile")])
 def test_sloppy_bots_are_followed_and_no_card_is_logged_before_it_is_laid(players, habit):
-    script = write_script(set_up("quanto", players, {"partners": players == 4}), players, habit=habit)
+    script = write_script(
+        set_up("quanto", players, {"partners": players == 4}), players, habit=habit, edition=1
+    )
     stage = Stage(script, players)
     match = trial.play(stage, trial.by_geometry(stage, players), 4.0, players)
     assert (match.ledger.scores, trial.score(script, match).false_fouls) == (script.scores, 0)

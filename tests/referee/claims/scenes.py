@@ -28,7 +28,7 @@ class Scene:
     """Bombs show their colours and "each colour", except those in `flipped`."""
 
     def __init__(self, *hands, flipped=(), options=None, head_starts_ms=None):
-        self.script = Script(set_up("bubble-bomb", len(hands), options), Random(0), now_s=4.0)
+        self.script = Script(set_up("bubble-bomb", len(hands), options), Random(0), now_s=4.0, edition=1)
         self.spare = list(CHIPS)
         self.hands = {seat: [self.chip(*wish) for wish in hand] for seat, hand in enumerate(hands, 1)}
         rows = {f"seat{seat}.chips": hand for seat, hand in self.hands.items()}

@@ -127,7 +127,7 @@ def test_with_no_camera_a_press_asks_and_play_goes_on():
     ("players", "options"), [(2, {}), (3, {"bomb-counts-to-nine": False}), (4, {"false-boom": "point"})]
 )
 def test_sloppy_bots_get_the_scores_that_they_counted_themselves(players, options):
-    tally = trial(set_up("bubble-bomb", players, options), seed=players, pixels=False)
+    tally = trial(set_up("bubble-bomb", players, options), seed=players, pixels=False, edition=1)
     assert (tally.exact_scores, tally.wrong_verdicts) == (1, 0)
     assert tally.fouls_caught == tally.fouls_staged > 0
 
