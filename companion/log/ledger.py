@@ -135,7 +135,9 @@ class Ledger(Generic[State, Move]):
     def adjust(self, seat: int, points: int, text: Phrase | None = None, **fields: Any) -> Entry:
         if not 1 <= seat <= len(self.scores):
             raise CompanionError(say("common.no-such-seat", number=seat))
-        after = self.rules.adjust(self.state, seat, points)
+        after = self._adjusted(self.state, seat, points)
+        if after is None:
+            raise CompanionError(say("common.below-zero", seat=seat))
         self.commit()
         text = text or say("common.adjusted", seat=seat, points=f"{points:+d}")
         return self._append_change("adjustment", after, seat=seat, points=points, text=text, **fields)
@@ -224,7 +226,7 @@ class Ledger(Generic[State, Move]):
         """None if the entry does not fit this state."""
         entry = self.standing[index].entry
         if entry.kind == "adjustment":
-            return self.rules.adjust(state, entry.seat or 0, entry.points)
+            return self._adjusted(state, entry.seat or 0, entry.points)
         move, was = self.step_of(entry).move, (self._state_after(index), self._state_after(index + 1))
         try:
             after = self.rules.play(state, move, let_stand=let_stand or entry.let_stand)
@@ -233,6 +235,12 @@ class Ledger(Generic[State, Move]):
         if isinstance(self.rules, PieceAwareRules) and not self.rules.still_fits(move, was, (state, after)):
             return None
         return after
+
+    def _adjusted(self, state: State, seat: int, points: int) -> State | None:
+        """None if the seat does not have that much to lose."""
+        after = self.rules.adjust(state, seat, points)
+        was, now = (self.rules.scores(each)[seat - 1] for each in (state, after))
+        return None if points < 0 and (now < 0 or now != was + points) else after
 
     def _append_again(self, entry: Entry, after: State, text: Phrase | None) -> None:
         kept = {name: getattr(entry, name) for name in _KEPT_IN_A_REPLAY}

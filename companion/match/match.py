@@ -10,6 +10,7 @@ from companion.kit.editions import tagged_layouts
 from companion.log.corrections import LaterMoves
 from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger, Step
+from companion.referee.buzzers import BY_MISTAKE, CanWait
 from companion.referee.choice import referee_for
 from companion.referee.referee import Outlook, Press, UsesPlayers
 from companion.table.editions import LayoutRecogniser
@@ -118,7 +119,16 @@ class Match:
         self.ledger.correct(seq, None, later)
         self._referee.log_changed(taken_back=True)
 
+    def hold_start(self, *, held: bool) -> None:
+        """Put off a race's start, while its rules are explained."""
+        if isinstance(self._referee, CanWait):
+            self._referee.hold_start(held=held)
+
     def undo(self) -> None:
+        """Take back the latest thing that happened, which may be a press that is still asked about."""
+        if any(action.id == BY_MISTAKE for prompt in self.outlook().prompts for action in prompt.actions):
+            self._referee.act(BY_MISTAKE, {})
+            return
         self.ledger.undo()
         self._referee.log_changed(taken_back=True)
 

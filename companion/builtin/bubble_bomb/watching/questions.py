@@ -8,10 +8,14 @@ from companion.builtin.bubble_bomb.watching.judge import Judgement
 from companion.builtin.bubble_bomb.watching.race import PHOTO_FINISH_NS
 from companion.games.display import Form, Prompt
 from companion.log.entries import Runner
+from companion.referee.buzzers import BY_MISTAKE
 from companion.referee.referee import Press
 from companion.wording import say
 
-ANSWERS = tuple(Form(verdict, title) for verdict, title in by_hand.VERDICTS.items())
+ANSWERS = (
+    *(Form(verdict, title) for verdict, title in by_hand.VERDICTS.items()),
+    Form(BY_MISTAKE, say("bubble-bomb.verdict.by-mistake")),
+)
 
 
 def question_about(guess: Claim, *, blind: bool = False) -> Prompt:
@@ -60,6 +64,9 @@ class Questions:
 
     def answer(self, verdict: str) -> Press:
         case = self._asked
+        if verdict == BY_MISTAKE:
+            self.drop(case.press)
+            return case.press
         guess: Claim = case.judgement.claim
         claim = guess if verdict == by_hand.verdict_of(guess) else by_hand.claim(verdict, guess.seat)
         case.judgement, case.by_hand = Judgement(claim), True

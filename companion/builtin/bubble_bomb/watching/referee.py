@@ -10,6 +10,7 @@ from companion.builtin.bubble_bomb.phone import forms as by_hand
 from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules, Standings
 from companion.builtin.bubble_bomb.rules.moves import BubbleBomb, Claim, FalseBoom, Move, Stop
 from companion.builtin.bubble_bomb.rules.pieces import BUBBLE_BOMB
+from companion.builtin.bubble_bomb.watching.amends import amends
 from companion.builtin.bubble_bomb.watching.chores import chips_in
 from companion.builtin.bubble_bomb.watching.doubts import Doubts
 from companion.builtin.bubble_bomb.watching.hindsight import Hindsight
@@ -24,6 +25,7 @@ from companion.games.display import Board, Form, Picks, Prompt
 from companion.log.clock import CLOCK_STARTED, clock_s
 from companion.log.entries import Entry, Header, Player
 from companion.log.ledger import Ledger, Step
+from companion.referee.buzzers import BY_MISTAKE
 from companion.referee.referee import Outlook, Press
 from companion.table.evidence import MS, SECOND, Evidence, Glimpse
 from companion.wording import say
@@ -33,6 +35,8 @@ BLIND_NS = 1500 * MS
 BEAT_NS = 700 * MS
 BEATS = 3
 NOTICE_NS = 6 * SECOND
+# Whoever corrected a move is still in the list of moves.
+AMENDS_NS = 30 * SECOND
 
 
 class ClaimReferee:
@@ -52,6 +56,7 @@ class ClaimReferee:
         self._started = bool(ledger.standing) or clock_s(ledger) is not None
         self._pause: Pause | None = None
         self._last_pause: Pause | None = None
+        self._held = False
         self._go_ns = 0
         self._locked_until_ns: dict[int, int] = {}
         self._excused_until_ns: dict[int, int] = {}
@@ -75,7 +80,7 @@ class ClaimReferee:
         strays = self._strays.observe(evidence)
         if not self._started:
             self._setting_up.observe(evidence)
-            if not self._setting_up.faults:
+            if not self._setting_up.faults and not self._held:
                 self._count_down(evidence.at_ns)
         elif self._pause is not None:
             self._pause.observe(evidence)
@@ -111,18 +116,26 @@ class ClaimReferee:
             answered = self._questions.answer(action_id)
             self._doubts.open = [doubt for doubt in self._doubts if doubt.press != answered]
             self._pronounce_answered()
-        elif action_id in by_hand.VERDICTS and (doubt := self._asked_about):
-            self._decide(doubt, Judgement(by_hand.claim(action_id, doubt.press.seat)), by_hand=True)
+        elif action_id in (*by_hand.VERDICTS, BY_MISTAKE) and (doubt := self._asked_about):
+            self._rule_on(
+                doubt, None if action_id == BY_MISTAKE else by_hand.claim(action_id, doubt.press.seat)
+            )
         elif self._verdict is not None:
             ruled, ruling = self._verdict.entry, self._verdict.ruling(action_id, picks)
             if doubt := next(
                 (doubt for doubt in self._doubts if self._doubts.entry_for(doubt.press) is ruled), None
             ):
-                self._decide(doubt, Judgement(ruling), by_hand=True)
+                self._rule_on(doubt, ruling)
             else:
-                self._ledger.correct(ruled.seq, Step(ruling, by_hand=True))
+                self._ledger.correct(ruled.seq, Step(ruling, by_hand=True) if ruling else None)
                 self.log_changed(taken_back=True)
             self._ask_about_tie(ruled.at_ms)
+
+    def hold_start(self, *, held: bool) -> None:
+        # With a camera the set-up starts the race, and alone a tap does.
+        if self._held and not (held or self._started or self._rules.is_alone) and self._is_blind:
+            self._count_down(self._now_ns)
+        self._held = held
 
     def change_players(self, players: Sequence[Player]) -> None:
         self._race.change_players(players)
@@ -136,11 +149,14 @@ class ClaimReferee:
         if taken_back:
             self._locked_until_ns.clear()
             self._scored.clear()
-        self._started = True
+        under_way, self._started = self._pause, True
         self._pause = self._last_pause = self._verdict = None
-        if last.is_foul and last.seat is not None:
+        if last.is_foul and last.seat is not None and not last.refers_to:
             self._lock(last.seat, self._now_ns)
-        self._pause_for_last_entry()
+        if taken_back:
+            self._amend(under_way)
+        else:
+            self._pause_for_last_entry()
 
     def finish(self) -> None:
         self._hear(None)
@@ -161,6 +177,8 @@ class ClaimReferee:
         outlook = Outlook(board, prompts, takes_presses=True, clock_s=self._clock_s)
         if self._ledger.winners:
             return outlook
+        if self._held and not self._started:
+            return replace(outlook, board=replace(board, headline=say("bubble-bomb.learn-first")))
         if not self._started and not self._is_blind:
             start = Form("play-on", say("bubble-bomb.start-anyway"))
             steps = _with_action(list(self._setting_up.faults.values()), start)
@@ -273,6 +291,11 @@ class ClaimReferee:
                 self._pause = self._last_pause = None
                 self._hear_again(doubt.press)
 
+    def _rule_on(self, doubt: Hindsight, claim: Claim | None) -> None:
+        """People's word on a press. No claim is a mistake, which like a doubtful foul is not logged."""
+        judgement = Judgement(claim) if claim else Judgement(FalseBoom(seat=doubt.press.seat), sure=False)
+        self._decide(doubt, judgement, by_hand=True)
+
     def _decide(self, doubt: Hindsight, judgement: Judgement, *, by_hand: bool = False) -> None:
         """Settle a doubt. A false Boom that is not sure is left out of the log."""
         press, claim = doubt.press, judgement.claim
@@ -359,6 +382,8 @@ class ClaimReferee:
         excused = is_false and press.at_ns < self._excused_until_ns.get(press.seat, press.at_ns)
         if excused or self._doubts.is_repeated_by(press):
             return False
+        if self._held and not self._started:
+            return judgement.sure and not is_false
         if not self._started and not self._is_blind:
             return not self._setting_up.tries_the_buzzer(judgement)
         pause = self._pause or self._last_pause
@@ -398,6 +423,8 @@ class ClaimReferee:
                 true_claims.append(claim)
         if true_claims:
             winner = tie[0].press
+            # The counts that they name no longer hold.
+            self._notices = [notice for notice in self._notices if notice[1].code != "amend"]
             # A point that was paid for a false Boom is in the bag, and may be drawn now.
             self._scored &= self._chips_on("points") | self._chips_on("chips")
             # The steps after an answer have their time from the answer.
@@ -413,12 +440,27 @@ class ClaimReferee:
     def _lock(self, seat: int, from_ns: int) -> None:
         self._locked_until_ns[seat] = from_ns + round(self._rules.house.lock_seconds * SECOND)
 
+    def _amend(self, under_way: Pause | None) -> None:
+        """After a correction, steps that are done are not asked for again; only the difference is."""
+        ledger = self._ledger
+        retraction = next(entry for entry in reversed(ledger.entries) if entry.kind == "retraction")
+        if under_way or any(ledger.entries[seq - 1].is_foul for seq in retraction.refers_to[:1]):
+            self._pause_for_last_entry()
+        stepping = {claim.seat for claim in self._pause.claims} if self._pause else set()
+        latest = ledger.standing[-1].entry if ledger.standing else None
+        if under_way and latest and latest.refers_to and latest.kind == "move":
+            self._pause = under_way if ledger.step_of(latest).move in under_way.claims else None
+        self._notices = []
+        for notice in amends(ledger, retraction):
+            if notice.seat not in stepping:
+                self._notify(notice, AMENDS_NS)
+
     def _pause_for_last_entry(self) -> None:
-        """After a restart or a verdict by hand, the steps may still be to do."""
+        """After a restart or a verdict by hand, the steps may still be to do. Not for one played again."""
         changes = [
             entry for entry in self._ledger.entries if entry.kind in ("move", "adjustment", "retraction")
         ]
-        if changes and changes[-1].kind == "move" and not changes[-1].is_foul:
+        if changes and changes[-1].kind == "move" and not (changes[-1].is_foul or changes[-1].refers_to):
             move = self._ledger.step_of(changes[-1]).move
             self._pause = None if isinstance(move, Stop) else Pause([move], set(self._scored))
 
@@ -427,10 +469,10 @@ class ClaimReferee:
         text, at_ms = _runner_up(press, winner).text, self._elapsed_ms(winner.at_ns)
         self._ledger.note("notice", "runner-up", text, press.seat, at_ms=at_ms, photo_finish=finish)
 
-    def _notify(self, notice: Prompt) -> None:
+    def _notify(self, notice: Prompt, for_ns: int = NOTICE_NS) -> None:
         self._notices = [(until_ns, shown) for until_ns, shown in self._notices if until_ns > self._now_ns]
         if all(notice != showing for _, showing in self._notices):
-            self._notices.append((self._now_ns + NOTICE_NS, notice))
+            self._notices.append((self._now_ns + for_ns, notice))
             self._ledger.note("notice", notice.code, notice.text, notice.seat)
 
     def _bombs_in_view(self) -> tuple[str, ...]:

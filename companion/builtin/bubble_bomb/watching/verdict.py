@@ -7,9 +7,10 @@ from companion.builtin.bubble_bomb.rules.moves import Claim
 from companion.builtin.bubble_bomb.watching.questions import ANSWERS
 from companion.games.display import Choice, Field, Form, Picks, Prompt
 from companion.log.entries import Entry
+from companion.referee.buzzers import BY_MISTAKE
 from companion.wording import say
 
-_CHOICES = tuple(Choice(verdict, title) for verdict, title in by_hand.VERDICTS.items())
+_CHOICES = tuple(Choice(answer.id, answer.title) for answer in ANSWERS)
 _OVERRULE = Form(
     "overrule", say("bubble-bomb.overrule"), (Field("verdict", say("bubble-bomb.really"), _CHOICES),)
 )
@@ -29,9 +30,11 @@ class ShownVerdict(NamedTuple):
             return Prompt("question", "unseen-boom", text, seat, (), ANSWERS, by_hand.verdict_of(self.claim))
         return Prompt("foul" if entry.is_foul else "notice", entry.code, entry.text, seat, (), (_OVERRULE,))
 
-    def ruling(self, action_id: str, picks: Picks) -> Claim:
-        """What people say it was, by one of the prompt's actions."""
+    def ruling(self, action_id: str, picks: Picks) -> Claim | None:
+        """What people say it was, by one of the prompt's actions. None for a press by mistake."""
         verdict = picks["verdict"][0] if action_id == _OVERRULE.id else action_id
+        if verdict == BY_MISTAKE:
+            return None
         if verdict == by_hand.verdict_of(self.claim):
             return self.claim
         return by_hand.claim(verdict, self.claim.seat, tied=self.claim.tied)
