@@ -162,7 +162,8 @@ class RenewCode(_Command, frozen=True):
 
 
 class ShutDown(_Command, frozen=True):
-    pass
+    anyway: bool = False
+    """Without it, the command is refused while moves are not saved."""
 
 
 Command = (

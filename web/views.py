@@ -265,6 +265,8 @@ class View(Struct, frozen=True):
     """Counts wired buzzers' presses while no unfinished match is on and nobody pairs. One lets a phone in."""
     stored: int = 0
     """Changes when a player or a past match is saved, deleted or imported."""
+    saved: bool = True
+    """Whether all that is shown is on the disk."""
     recording_left_s: int = 0
     """While it is running; 0 once the file is being made."""
     recording_bytes: int = 0

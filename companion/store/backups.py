@@ -40,30 +40,29 @@ class Backups:
                     opened.append(copy)
             yield opened
 
-    def add(self, source: sqlite3.Connection, least_writes: int | None) -> None:
-        """Raises BadRow for a copy that is damaged or, given `least_writes`, behind that or a backup."""
+    def writes(self) -> int:
+        """The count of writes in the newest."""
+        with self.opened() as backups:
+            return max((copies.writes_in(backup) or 0 for backup in backups), default=0)
+
+    def add(self, source: sqlite3.Connection, least_writes: int) -> None:
+        """Raises BadRow for a copy that is damaged, or has had fewer writes."""
         draft = self.paths[0].with_suffix(".draft")
         try:
             draft.unlink(missing_ok=True)
-            with closing(connect(draft)) as copy, self.opened() as backups:
+            with closing(connect(draft)) as copy:
                 source.backup(copy)
                 copy.execute("PRAGMA journal_mode = DELETE")
                 copies.check(copy)
-                if least_writes is not None and (
-                    rows.writes_in(copy) < least_writes
-                    or any(copies.lacks_something_of(copy, backup) for backup in backups)
-                ):
+                if rows.writes_in(copy) < least_writes:
                     raise rows.BadRow
-                outdated = any(copies.holds_deleted(backup, copy) for backup in backups)
+                rows.remove_value(copy, "preferences", rows.UNERASED)
             for older, newer in pairwise(reversed(self.paths)):
                 with suppress(FileNotFoundError):
                     newer.replace(older)
             put_in_place(draft, self.paths[0])
         finally:
             draft.unlink(missing_ok=True)
-        if outdated:
-            # What people deleted must not live on.
-            self.drop_older()
 
     def require_room(self, size_bytes: int) -> None:
         """The older backups give way to a new one, but the newest never does."""
@@ -96,7 +95,7 @@ class WriteCounter:
     """How many transactions the database has had, kept outside it.
 
     SQLite takes a damaged or missing write-ahead log for an empty one, and goes back in time without a word.
-    This file is written after each commit and never waited for, so it can be behind but not ahead.
+    This file is on the disk after each commit and before anybody is shown what was committed.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -114,6 +113,7 @@ class WriteCounter:
         with suppress(OSError), self._path.open("r+b" if self._path.exists() else "wb") as file:
             file.write(_line(writes))
             file.truncate()
+            os.fsync(file.fileno())
 
 
 def connect(path: Path | str) -> sqlite3.Connection:

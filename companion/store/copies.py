@@ -1,4 +1,4 @@
-"""Checks and compares the database and its backups, and builds a new one from all that they still hold."""
+"""Checks the database and its backups, and builds a new one from all that they still hold."""
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -8,13 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from companion.log.entries import Entry, Header
 from companion.store import rows, schema
-from companion.store.rows import BadRow, Deletable, MatchRow, ValueTable
+from companion.store.rows import BadRow, MatchRow, ValueTable
 
 T = TypeVar("T")
 
 # A garbled page can garble SQLite's own message, or give a value of any type.
 READ_ERRORS = (sqlite3.Error, UnicodeDecodeError, TypeError, OverflowError, MemoryError)
-_DELETABLE: tuple[tuple[Deletable, str], ...] = (("match", "matches"), ("player", "players"))
 
 
 class Rebuilt(NamedTuple):
@@ -24,15 +23,14 @@ class Rebuilt(NamedTuple):
     """Matches of which no copy holds all."""
 
 
-def check(connection: sqlite3.Connection) -> None:
-    """Raises unless the tables, SQLite's own structures and every row are as they were written."""
+def check(connection: sqlite3.Connection, *, matches: bool = True) -> None:
+    """Raises unless the tables, SQLite's own structures and every row are as they were written.
+
+    Without `matches` it takes no time, however many there are.
+    """
     if _layout(connection) != _expected_layout(schema.version_of(connection), schema.MIGRATIONS):
         raise BadRow
-    if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
-        raise BadRow
     schema.stand_in_for_checksums(connection)
-    for row in connection.execute(rows.SELECT_MATCHES):
-        _check_match(connection, MatchRow(*row))
     names = {(table, name) for table in rows.KEY_COLUMNS for name in rows.value_names(connection, table)}
     for table, name in names:
         rows.get_value(connection, table, name)
@@ -41,6 +39,8 @@ def check(connection: sqlite3.Connection) -> None:
     }
     if checked - names:
         raise BadRow
+    if matches:
+        _check_matches(connection)
 
 
 def is_sound(connection: sqlite3.Connection) -> bool:
@@ -54,51 +54,14 @@ def writes_in(connection: sqlite3.Connection) -> int | None:
     return _attempt(partial(rows.writes_in, connection))
 
 
-def lacks_something_of(connection: sqlite3.Connection, backup: sqlite3.Connection) -> bool:
-    """Whether the backup holds a sound row that the checked database has neither got nor deleted."""
-    if (writes_in(backup) or 0) > rows.writes_in(connection):
-        return True
-    lengths = dict(connection.execute("SELECT id, seq FROM matches"))
-    # Version 1 marks no deletions, but gives out no match's number twice.
-    unmarked = schema.version_of(connection) == 1
-    (last_number,) = connection.execute("SELECT coalesce(max(seq), 0) FROM sqlite_sequence").fetchone()
-    for row in (MatchRow(*row) for row in _scan(backup, rows.SELECT_MATCHES)):
-        if lengths.get(row.id) == row.seq or not _attempt(partial(_check_match, backup, row)):
-            continue
-        if row.id in lengths:
-            if row.seq > lengths[row.id]:
-                return True
-        elif not (row.number <= last_number if unmarked else rows.was_deleted(connection, "match", row.id)):
-            return True
-    players = _sound_values(backup, "players").keys() - rows.value_names(connection, "players")
-    return not unmarked and not all(rows.was_deleted(connection, "player", player) for player in players)
-
-
-def mark_deletions(connection: sqlite3.Connection, backup: sqlite3.Connection) -> None:
-    """Mark as deleted what only the backup holds. A database of version 1 kept no such marks."""
-    for kind, table in _DELETABLE:
-        query = f"SELECT id FROM {table}"
-        for (row_id,) in set(_scan(backup, query)) - set(connection.execute(query)):
-            rows.mark_deleted(connection, kind, row_id)
-
-
-def holds_deleted(backup: sqlite3.Connection, connection: sqlite3.Connection) -> bool:
-    """Whether the backup still has a match or player that the database has deleted."""
-    marks = set(rows.value_names(connection, "preferences"))
-    return any(
-        rows.deletion_mark(kind, row_id) in marks
-        for kind, table in _DELETABLE
-        for (row_id,) in _scan(backup, f"SELECT id FROM {table}")
-    )
-
-
 def rebuild(target: sqlite3.Connection, copies: Sequence[sqlite3.Connection]) -> Rebuilt:
     """Fill an empty database from copies, the newest first. A row comes from any that has it sound."""
     players: dict[str, bytes] = {}
     preferences: dict[str, bytes] = {}
     numbers: dict[str, list[tuple[sqlite3.Connection, int]]] = {}
     for copy in copies:
-        preferences = _sound_values(copy, "preferences") | preferences
+        for name, text in _sound_values(copy, "preferences").items():
+            preferences.setdefault(rows.present_name(name), text)
         # An older copy's mark does not delete what a newer one has.
         for player_id in players:
             preferences.pop(rows.deletion_mark("player", player_id), None)
@@ -163,12 +126,16 @@ def _sound_values(copy: sqlite3.Connection, table: ValueTable) -> dict[str, byte
     return {name: text for name, text in values if text and isinstance(name, str)}
 
 
-def _check_match(connection: sqlite3.Connection, row: MatchRow) -> bool:
-    if rows.header_of(row).id != row.id:
+def _check_matches(connection: sqlite3.Connection) -> None:
+    if connection.execute("PRAGMA integrity_check(1)").fetchone()[0] != "ok":
         raise BadRow
-    rows.seats_of(connection, row)
-    rows.entry_texts(connection, row)
-    return True
+    if connection.execute("PRAGMA foreign_key_check(seats)").fetchone():
+        raise BadRow
+    for row in (MatchRow(*row) for row in connection.execute(rows.SELECT_MATCHES)):
+        if rows.header_of(row).id != row.id:
+            raise BadRow
+        rows.seats_of(connection, row)
+        rows.entry_texts(connection, row)
 
 
 def _scan(copy: sqlite3.Connection, query: str) -> Iterator[Any]:

@@ -28,6 +28,10 @@ RECOVERY_NOTICE = "recovery-notice"
 """The preference that holds `Database.recovered`, so that a restart does not hush it up."""
 # A file with no tables yet is one page.
 _EMPTY_BYTES = 4096
+# Checking more would keep the page waiting. Larger files are checked as they are read and backed up.
+_CHECKED_AT_START_BYTES = 16 * 1024 * 1024
+# A move does not wait for a rebuild.
+_LOCK_TIMEOUT_S = 2.0
 _DISK_ERRORS = (
     sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR,
     sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM, sqlite3.SQLITE_PROTOCOL,
@@ -74,7 +78,10 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
-        with self._write_lock, self._faults():
+        if not self._write_lock.acquire(timeout=_LOCK_TIMEOUT_S):
+            raise StoreFault(say("service.store-busy"))
+        with ExitStack() as stack, self._faults():
+            stack.callback(self._write_lock.release)
             writer = self._writer or self._open()
             if self.displaced:
                 raise Damaged(say("service.store-damaged"))
@@ -116,13 +123,23 @@ class Database:
         return self._writer is not None and self._files != self._file_numbers()
 
     def back_up(self) -> None:
-        """Raises Damaged, and keeps every backup, unless the new one is sound and holds all that they do."""
+        """Raises Damaged, and keeps every backup, unless the new one is sound and up to date."""
         with self._backup_lock, self._faults():
             if self.displaced:
                 raise Damaged(say("service.store-damaged"))
             self._backups.require_room(self.path.stat().st_size)
+            deletion = self.unerased()
             with closing(connect(self.path)) as source:
-                self._backups.add(source, self._counter.read())
+                if deletion:
+                    _compact(source)
+                self._backups.add(source, self._known_writes())
+            if deletion:
+                self._finish_erasing(deletion)
+
+    def unerased(self) -> bytes | None:
+        """Stands for the latest deletion, until a backup has taken its traces out of every file."""
+        with self.reading() as connection:
+            return rows.get_value(connection, "preferences", rows.UNERASED)
 
     def recover(self) -> None:
         """Rebuild a file whose damage shows while running. One that passes the check stays."""
@@ -131,9 +148,9 @@ class Database:
                 # The open connection still sees everything.
                 self.path.parent.mkdir(mode=0o700, exist_ok=True)
                 with suppress(rows.BadRow):
-                    self._backups.add(self._reader, None)
+                    self._backups.add(self._reader, 0)
             self.close()
-            self._open()
+            self._open(suspect=True)
 
     def close(self) -> None:
         with self._write_lock, self._read_lock:
@@ -142,12 +159,25 @@ class Database:
                 self._writer.close()
             self._writer = None
 
-    def _open(self) -> sqlite3.Connection:
+    def _finish_erasing(self, deletion: bytes) -> None:
+        """Nothing can be taken out of a damaged file, so it goes as a whole."""
+        self._backups.drop_older()
+        for path in (*self.path.parent.glob("damaged-*.sqlite3*"), *self.path.parent.glob("*.rebuilt*")):
+            path.unlink()
+        with self.writing() as connection:
+            if rows.get_value(connection, "preferences", rows.UNERASED) == deletion:
+                rows.remove_value(connection, "preferences", rows.UNERASED)
+
+    def _known_writes(self) -> int:
+        """A database with fewer has gone back in time, as with a bad write-ahead log."""
+        return max(self._counter.read(), self._backups.writes())
+
+    def _open(self, *, suspect: bool = False) -> sqlite3.Connection:
         with self._read_lock:
             self._reader.close()
             try:
                 with self._faults():
-                    writer = self._writer = self._open_for_writing()
+                    writer = self._writer = self._open_for_writing(suspect=suspect)
                     self._reader = connect(self.path)
             except StoreFault:
                 self._reader = self._open_for_reading()
@@ -155,21 +185,18 @@ class Database:
         self._files = self._file_numbers()
         return writer
 
-    def _open_for_writing(self) -> sqlite3.Connection:
+    def _open_for_writing(self, *, suspect: bool) -> sqlite3.Connection:
         rebuilt = self.path.with_suffix(".rebuilt")
         if rebuilt.exists() and not self.path.exists():
             put_in_place(rebuilt, self.path)
-        if self._is_damaged():
+        if self._is_damaged(suspect=suspect):
             self._rebuild(rebuilt)
         with ExitStack() as stack:
             writer = stack.enter_context(closing(connect(self.path)))
             writer.execute("PRAGMA journal_mode = WAL")
             migrate(writer)
-            with _transaction(writer, "BEGIN IMMEDIATE"), self._backups.opened() as backups:
-                if not rows.writes_in(writer):
-                    for backup in backups:
-                        copies.mark_deletions(writer, backup)
-                rows.add_checksums(writer)
+            with _transaction(writer, "BEGIN IMMEDIATE"):
+                rows.upgrade(writer)
             notice = rows.get_value(writer, "preferences", RECOVERY_NOTICE) or b"null"
             self.recovered = msgspec.json.decode(notice, type=Phrase | None)
             stack.pop_all()
@@ -193,21 +220,22 @@ class Database:
         migrate(reader)
         return reader
 
-    def _is_damaged(self) -> bool:
-        """Also when it has fallen behind a backup or the count of writes, as with a bad write-ahead log."""
+    def _is_damaged(self, *, suspect: bool) -> bool:
+        was_used = self._counter.read() > 0 or any(path.exists() for path in self._backups.paths)
         if not self.path.exists():
-            return self._counter.read() > 0 or any(path.exists() for path in self._backups.paths)
+            return was_used
         try:
-            with closing(connect(self.path)) as connection, self._backups.opened() as backups:
+            with closing(connect(self.path)) as connection:
                 if version_of(connection) > len(MIGRATIONS):
                     raise CompanionError(say("service.store-too-new", path=str(self.path)))
                 if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
                     # A first start that was cut short leaves a file with no tables.
-                    return self._counter.read() > 0 or any(path.exists() for path in self._backups.paths)
-                copies.check(connection)
+                    return was_used
+                is_old = version_of(connection) < len(MIGRATIONS)
+                is_small = self.path.stat().st_size < _CHECKED_AT_START_BYTES
+                copies.check(connection, matches=suspect or is_old or is_small)
                 connection.executescript("BEGIN IMMEDIATE; ROLLBACK")
-                behind = rows.writes_in(connection) < self._counter.read()
-                return behind or any(copies.lacks_something_of(connection, backup) for backup in backups)
+                return rows.writes_in(connection) < self._known_writes()
         except copies.READ_ERRORS as error:
             # One byte of the header makes a file read-only.
             if _is_damage(error) or (_code(error) == sqlite3.SQLITE_READONLY and _is_writable(self.path)):
@@ -275,6 +303,8 @@ class Database:
             if _is_damage(error):
                 raise Damaged(say("service.store-damaged")) from error
             full = _code(error) == sqlite3.SQLITE_FULL or getattr(error, "errno", None) == errno.ENOSPC
+            if _code(error) == sqlite3.SQLITE_BUSY:
+                raise StoreFault(say("service.store-busy")) from error
             if full or self._no_room():
                 raise DiskFull(say("service.disk-full", path=str(self.path.parent))) from error
             raise StoreFault(
@@ -287,6 +317,13 @@ class Database:
             return shutil.disk_usage(self.path.parent).free < 64 * 1024
         except OSError:
             return False
+
+
+def _compact(connection: sqlite3.Connection) -> None:
+    """Even with `secure_delete`, rows live on in the write-ahead log, and in gaps where they lay before."""
+    connection.execute("VACUUM")
+    if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+        raise StoreFault(say("service.store-busy"))
 
 
 @contextmanager

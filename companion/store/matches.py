@@ -106,8 +106,7 @@ class Matches:
 
     def delete(self, match_id: str) -> None:
         def write(connection: sqlite3.Connection) -> None:
-            if not connection.execute("DELETE FROM matches WHERE id = ?", (match_id,)).rowcount:
-                raise NoSuchMatch
+            connection.execute("DELETE FROM matches WHERE id = ?", (match_id,))
             rows.mark_deleted(connection, "match", match_id)
 
         self._database.write(write)

@@ -1,11 +1,12 @@
 """Reads and writes rows together with their checksums. SQLite's own check sees no wrong byte inside a row.
 
-Rows of version 1 have no checksums until `add_checksums` has run, and count as sound if they can be decoded.
+Rows of version 1 have no checksums until `upgrade` has run, and count as sound if they can be decoded.
 """
 
 import sqlite3
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from hashlib import sha256
 from typing import Literal, NamedTuple, TypeVar
 from zlib import crc32
 
@@ -23,6 +24,8 @@ KEY_COLUMNS: dict[ValueTable, tuple[str, str]] = {
 }
 WRITES = "writes"
 """The preference that counts transactions, and so tells which of two copies is the newer."""
+UNERASED = "unerased"
+"""The preference that is there while other files, or free space in this one, may hold something deleted."""
 SELECT_MATCHES = """
     SELECT number, id, game, started, seq, played_ms, finished, position,
            CAST(header AS BLOB), header_crc, summary_crc, CAST(entry_crcs AS BLOB)
@@ -107,11 +110,19 @@ def writes_in(connection: sqlite3.Connection) -> int:
 
 def deletion_mark(kind: Deletable, row_id: str) -> str:
     """The preference that tells a deleted row from a lost one, so that no backup brings it back."""
-    return f"deleted-{kind}:{row_id}"
+    return present_name(f"deleted-{kind}:{row_id}")
+
+
+def present_name(preference: str) -> str:
+    """A deletion mark keeps only a hash, since an id may be a name. Older ones have the id itself."""
+    if preference.startswith("deleted-"):
+        return f"deleted:{sha256(preference.encode()).hexdigest()[:32]}"
+    return preference
 
 
 def mark_deleted(connection: sqlite3.Connection, kind: Deletable, row_id: str) -> None:
     put_value(connection, "preferences", deletion_mark(kind, row_id), b"true")
+    put_value(connection, "preferences", UNERASED, b"%d" % writes_in(connection))
 
 
 def was_deleted(connection: sqlite3.Connection, kind: Deletable, row_id: str) -> bool:
@@ -189,8 +200,12 @@ def without_player(header: Header, player_id: str) -> Header:
     return msgspec.structs.replace(header, players=tuple(players))
 
 
-def add_checksums(connection: sqlite3.Connection) -> None:
-    """Give a checksum to each row that has none."""
+def upgrade(connection: sqlite3.Connection) -> None:
+    """Give a checksum to each row that has none, and deletion marks their present form."""
+    for name in value_names(connection, "preferences"):
+        if present_name(name) != name:
+            remove_value(connection, "preferences", name)
+            put_value(connection, "preferences", present_name(name), b"true")
     position = _latest_position(connection)
     unchecked = "SELECT id FROM matches WHERE number NOT IN (SELECT match FROM match_checks) ORDER BY number"
     for (match_id,) in connection.execute(unchecked).fetchall():

@@ -3,8 +3,10 @@
 import glob
 import os
 import shutil
+import threading
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 from zlib import crc32
@@ -14,10 +16,12 @@ from filelock import BaseFileLock, FileLock, Timeout
 from companion.errors import CompanionError
 from companion.errors.reasons import reason_for
 from companion.log.entries import Entry, Header, Player
-from companion.store.database import Database
+from companion.store import rows
+from companion.store.database import Database, StoreFault
 from companion.store.files import BudgetedFolder
 from companion.store.household import Players, Preferences, put_player
-from companion.store.matches import Matches, add_matches
+from companion.store.matches import Matches, NoSuchMatch, add_matches
+from companion.store.overflow import Overflow
 from companion.wording import say
 
 __all__ = ["Store", "make_folder"]
@@ -42,7 +46,9 @@ class Store:
         self.folder = folder
         self.pictures = BudgetedFolder(folder / "pictures", PICTURES_BUDGET_BYTES)
         self.recordings = BudgetedFolder(folder / "recordings", RECORDINGS_BUDGET_BYTES)
+        self.overflow = Overflow(folder)
         self._reserve = folder / "reserve"
+        self._deleting = threading.Lock()
         with ExitStack() as stack:
             self._lock = _lock(folder)
             stack.callback(lambda: self._lock.release())
@@ -74,6 +80,7 @@ class Store:
 
         It is made only while the disk has as much again to spare, so that the reserve itself never fills it.
         """
+        self.overflow.allocate()
         with suppress(OSError):
             if self.short_of_room and _free_bytes(self.folder) >= 2 * RESERVE_BYTES:
                 with self._reserve.open("wb") as file:
@@ -94,10 +101,14 @@ class Store:
             add_matches(connection, logs)
 
     def keep_picture(self, match_id: str, at_ms: int, jpeg: bytes) -> bool:
-        """Moves matter more: a picture is dropped when room is short."""
-        if not self.short_of_room:
-            with suppress(OSError):
-                self.pictures.keep(f"{match_id}.{at_ms}.{crc32(jpeg):08x}.jpg", jpeg)
+        return self.keep_file(self.pictures, f"{match_id}.{at_ms}.{crc32(jpeg):08x}.jpg", jpeg)
+
+    def keep_file(self, folder: BudgetedFolder, name: str, content: bytes) -> bool:
+        """The name begins with a match's id. The file is dropped if that was deleted, or room is short."""
+        is_deleted = partial(rows.was_deleted, kind="match", row_id=name.partition(".")[0])
+        with self._deleting, suppress(OSError, StoreFault):
+            if not self.short_of_room and not self.database.read(is_deleted):
+                folder.keep(name, content)
                 return True
         return False
 
@@ -119,9 +130,13 @@ class Store:
         return {int(at_ms) for at_ms in times if at_ms.isdecimal()}
 
     def delete_match(self, match_id: str) -> None:
-        self.matches.delete(match_id)
-        for folder in (self.pictures, self.recordings):
-            folder.remove(lambda name: name.startswith(f"{match_id}."))
+        """Its files go first, so that a power cut leaves none behind. The next backup erases the rest."""
+        if self.matches.header(match_id) is None:
+            raise NoSuchMatch
+        with self._deleting:
+            for folder in (self.pictures, self.recordings):
+                folder.remove(lambda name: name.lstrip(".").startswith(f"{match_id}."))
+            self.matches.delete(match_id)
 
     def follow_folder(self) -> None:
         """If the folder or the database in it has vanished, write it again from the open connection."""

@@ -1,6 +1,7 @@
 """Damage is mended from whatever copy holds the most, and phones are told what happened."""
 
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,6 +12,7 @@ import pytest
 from benchmarks import damage
 from companion.log.entries import Player
 from companion.service.saving import store_writer
+from companion.store import database
 from companion.store.backups import BACKUP_NAME
 from companion.store.database import NAME, Damaged
 from companion.store.store import Store
@@ -19,7 +21,6 @@ from tests.hardware.waiting import wait_for
 from tests.service.rig import Rig
 from tests.service.test_faults import troubles
 from tests.store.logs import fill_disk, played
-from tests.store.test_samples import SAMPLES
 from web.commands import Adjust
 
 
@@ -45,7 +46,7 @@ def after_a_power_cut(folder, *, backed_up):
 
 def test_damage_at_random_places_is_never_silent(tmp_path):
     trial = damage.Trial(tmp_path)
-    assert len(trial.files) == 11
+    assert len(trial.files) == 12
     outcomes = {
         trial.run(name, kind(Random(f"{name} {seed}")))
         for name in trial.files
@@ -140,15 +141,23 @@ def test_an_older_backup_stands_in_and_brings_nothing_deleted_back(tmp_path):
     assert [path.name for path in tmp_path.glob("backup*") if "Zoë".encode() in path.read_bytes()] == []
 
 
-def test_what_version_1_deleted_after_its_last_backup_stays_deleted(tmp_path):
-    for name in (NAME, BACKUP_NAME):
-        shutil.copyfile(SAMPLES / "table-1.sqlite3", tmp_path / name)
-    for table, column in (("entries", "match"), ("seats", "match"), ("matches", "number")):
-        change(tmp_path / NAME, f"DELETE FROM {table} WHERE {column} = 1")
-    for _ in range(2):
-        with Store(tmp_path) as store:
-            store.database.back_up()
-            assert (len(store.matches.ids()), told(store)) == (2, None)
+def test_a_large_file_opens_at_once_and_is_mended_when_its_damage_shows(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_CHECKED_AT_START_BYTES", 0)
+    with Store(tmp_path) as store:
+        store.save(*played())
+        store.database.back_up()
+    change(tmp_path / NAME, "UPDATE entries SET entry = '{' WHERE seq = 4")
+    with Store(tmp_path) as store:
+        assert told(store) is None
+        assert (store.matches.load("m1"), "put together again" in told(store)) == (played(), True)
+
+
+def test_the_count_of_writes_is_on_the_disk_before_a_write_returns(tmp_path, monkeypatch):
+    synced = []
+    with Store(tmp_path) as store:
+        monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_ino))
+        store.save(*played())
+        assert synced == [(tmp_path / "write-count").stat().st_ino]
 
 
 @pytest.mark.parametrize("vanishing", [".", NAME, f"{NAME}-wal"])

@@ -45,6 +45,7 @@ def view(snapshot: Snapshot, language: str) -> views.View:
         can_shut_down=snapshot.can_shut_down,
         idle_presses=snapshot.idle_presses,
         stored=snapshot.stored,
+        saved=snapshot.saved,
     )
 
 

@@ -30,7 +30,7 @@ from companion.store.database import StoreFault
 from companion.wording import Words, say
 from companion.wording.words import language_names, templates
 from hardware.status import Status
-from web.commands import Buzz, Command
+from web.commands import Buzz, Command, DeleteMatch, DeletePlayer
 from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, MatchLog, Record, Summary
 from web.service import Misfits, Reason, Refused
 from web.transfers import Download, Imported, ImportStatus
@@ -74,6 +74,8 @@ class WebService:
                 self._inbox.call(partial(self._commands.buzz, command.seat, self._table.devices.clock()))
             else:
                 self._inbox.call(partial(self._commands.carry_out, command))
+        if isinstance(command, DeleteMatch | DeletePlayer):
+            self._table.store_writer.await_backup()
 
     def languages(self) -> Mapping[str, str]:
         return language_names()

@@ -68,9 +68,7 @@ class CommandHandler:
         if table.current is not None and table.current.header.id == command.match:
             table.current.resumed = False
         else:
-            table.put_on_table(
-                *(table.store_writer.unstored(command.match) or table.store.matches.load(command.match))
-            )
+            table.put_on_table(*table.store_writer.load(command.match))
             self._refresh_players()
 
     @carry_out.register
@@ -146,12 +144,11 @@ class CommandHandler:
     @carry_out.register
     def _delete_player(self, command: commands.DeletePlayer) -> None:
         table = self._table
-        table.store.players.delete(command.id)
+        table.store_writer.delete_player(command.id)
         table.note_stored()
         if table.current is not None:
             table.current.header = without_player(table.current.header, command.id)
-            table.store_writer.keep(table.current.header, table.current.entries)
-        table.store_writer.back_up_within(0)
+        table.store_writer.erase_deleted()
 
     @carry_out.register
     def _delete_match(self, command: commands.DeleteMatch) -> None:
@@ -162,8 +159,7 @@ class CommandHandler:
             table.clear_table()
         table.store_writer.forget(command.match)
         table.recorder.forget(command.match)
-        # What was deleted must not live on in the backup.
-        table.store_writer.back_up_within(0)
+        table.store_writer.erase_deleted()
 
     @carry_out.register
     def _pair(self, command: commands.Pair) -> None:
@@ -203,10 +199,12 @@ class CommandHandler:
         self._table.keys = self._table.key_file.renew()
 
     @carry_out.register
-    def _shut_down(self, _command: commands.ShutDown) -> None:
+    def _shut_down(self, command: commands.ShutDown) -> None:
         power_off = self._table.devices.power_off
         if power_off is None:
             raise Unavailable(say("device.power-not-appliance"))
+        if not self._table.store_writer.saved and not command.anyway:
+            raise Unavailable(say("service.off-unsaved"))
         with explained():
             power_off()
 

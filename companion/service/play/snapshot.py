@@ -69,6 +69,7 @@ class Snapshot:
     can_shut_down: bool
     idle_presses: int
     stored: int = 0
+    saved: bool = True
     recording_left_s: int = 0
     recording_bytes: int = 0
     wired_seats: tuple[int, ...] = ()

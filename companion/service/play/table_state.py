@@ -129,6 +129,8 @@ class TableState:
             self._collect_entries(self.current)
             if self.current.finished:
                 self.store.database.recovered = None
+            if self.current.guide is not None:
+                self.guide_match(guided=False)
         self.current = self._pictures = None
         self._unreadable = []
         self.recorder.dismiss_failure()
@@ -186,13 +188,13 @@ class TableState:
     def close(self) -> None:
         if self.current is not None:
             self._collect_entries(self.current)
-        self.store_writer.close()
         self._picture_worker.shutdown()
+        self.store_writer.close()
 
     def _resume(self) -> None:
-        if match_id := self.store.preferences.get(ON_TABLE, ""):
+        if match_id := self.store_writer.recall(ON_TABLE, ""):
             try:
-                current = CurrentMatch(*self.store.matches.load(match_id), self.devices.clock())
+                current = CurrentMatch(*self.store_writer.load(match_id), self.devices.clock())
             except CompanionError as error:
                 self._unreadable = [Trouble("match-unreadable", say("service.not-resumed", why=error.phrase))]
             else:
@@ -254,4 +256,5 @@ class TableState:
             can_shut_down=self.devices.power_off is not None,
             idle_presses=self._idle_presses,
             stored=self._stored,
+            saved=self.store_writer.saved,
         )

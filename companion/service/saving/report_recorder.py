@@ -71,8 +71,8 @@ class ReportRecorder:
                 header, later = (current.header, current.entries[len(before) :]) if current else (None, ())
                 name = f"{header.id if header else 'table'}.{len(before)}.zip"
                 report = pack_report(header, before, later, list(self._presses), jpegs)
-                self._store.recordings.keep(name, report)
-                self.name, self._size_bytes = name, len(report)
+                if self._store.keep_file(self._store.recordings, name, report):
+                    self.name, self._size_bytes = name, len(report)
         except OSError:
             self.name = None
         finally:

@@ -20,11 +20,13 @@ export function moreScreen() {
     interrupt(t("more.put-away"), () => command("put-away", { match: app.state.match }).then(toTable));
   const endEarly = () =>
     interrupt(t("more.end"), () => command("end-early", asSeen(app.state.play)).then(toTable), t("more.end-sure"));
-  const shutDown = () =>
-    confirmFirst(t("off.title"), t("off.sure"), async () => {
-      switchedOff = await command("shut-down");
+  const shutDown = () => {
+    const { saved } = app.state;
+    confirmFirst(t("off.title"), saved ? t("off.sure") : t("off.unsaved"), async () => {
+      switchedOff = await command("shut-down", { anyway: !saved });
       if (switchedOff) go("off");
     });
+  };
   const language = (chosen) => switchLanguage(chosen).catch((error) => toast(error.message));
   return () => {
     const { joined, play, troubles, can_shut_down: canShutDown } = app.state;
