@@ -8,8 +8,7 @@ from werkzeug.exceptions import HTTPException
 
 from web import camera_routes, joined_routes, open_routes
 from web.access import OwnNames
-from web.exchange import Denied, Site, address, cookie, is_joined, json, language, site
-from web.limits import IMPORT_BYTES
+from web.exchange import Denied, Site, address, cookie, is_joined, json, language, site, skip_body
 from web.service import Misfits, Refused, Service
 from web.streams import Streams
 
@@ -34,7 +33,6 @@ def create_app(
 ) -> Flask:
     """`address` gives the table's address for the join QR. `host_names` are allowed besides its own."""
     app = Flask(__name__, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = IMPORT_BYTES
     app.extensions["site"] = Site(service, Streams(service), OwnNames(host_names), address)
     app.before_request(_guard)
     app.after_request(_with_headers)
@@ -75,6 +73,7 @@ def _with_headers(response: Response) -> Response:
 
 
 def _explain(error: Exception) -> Response:
+    skip_body()
     if isinstance(error, Refused):
         refusal: dict[str, object] = {"code": error.reason, "error": error.text, "may_stand": error.may_stand}
         if isinstance(error, Misfits):

@@ -3,10 +3,13 @@
 import gzip
 import io
 import re
-from collections.abc import Callable
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from threading import BoundedSemaphore, Lock
-from typing import IO, Any, cast
+from typing import IO, Any
 
 import msgspec
 from flask import Response, current_app, request, send_file
@@ -23,6 +26,7 @@ from web.limits import (
     EXPORTS_AT_ONCE,
     FRAMES,
     FRAMES_IN_FLIGHT,
+    REFUSED_BODY_BYTES,
     REQUESTS,
     WRONG_CODES,
     Allowance,
@@ -35,6 +39,7 @@ from web.transfers import Download
 # Browsers keep a cookie for 400 days at most.
 _COOKIE_S = 400 * 24 * 3600
 _WORTH_PACKING_BYTES = 600
+_PIECE_BYTES = 512 * 1024
 
 
 @dataclass
@@ -107,24 +112,42 @@ def _cookie_name() -> str:
 
 
 def body(limit_bytes: int, media_type: str = "application/json") -> bytes:
-    _check_body(limit_bytes, media_type)
-    return request.get_data(cache=False)
+    return b"".join(_body_pieces(limit_bytes, media_type))
 
 
-def body_file(limit_bytes: int) -> IO[bytes]:
-    """Seekable, since the server has stored all of it by now."""
-    _check_body(limit_bytes)
-    return cast(IO[bytes], request.environ["wsgi.input"])
+@contextmanager
+def body_file(limit_bytes: int) -> Iterator[IO[bytes]]:
+    """A large body, which waits in the system's temporary folder."""
+    room_bytes = shutil.disk_usage(tempfile.gettempdir()).free
+    with tempfile.SpooledTemporaryFile(_PIECE_BYTES) as file:
+        for piece in _body_pieces(min(limit_bytes, max(room_bytes, _PIECE_BYTES)), "application/json"):
+            file.write(piece)
+        file.seek(0)
+        yield file
 
 
-def _check_body(limit_bytes: int, media_type: str = "application/json") -> None:
+def skip_body() -> None:
+    if (request.content_length or 0) <= REFUSED_BODY_BYTES:
+        for _ in range(REFUSED_BODY_BYTES // _PIECE_BYTES):
+            if not request.input_stream.read(_PIECE_BYTES):
+                return
+
+
+def _body_pieces(limit_bytes: int, media_type: str) -> Iterator[bytes]:
     # A form on another site can send any other type without the browser asking us first.
     if request.mimetype != media_type:
         raise Denied(415, "not-jpeg" if media_type == "image/jpeg" else "not-json")
-    if request.is_secure and request.content_length is None:  # Only waitress measures a chunked body.
-        raise Denied(411, "malformed", reason="Content-Length")
-    if (request.content_length or 0) > limit_bytes:
-        raise Denied(413, "too-large", limit_kb=limit_bytes // 1024)
+    stated, arrived = request.content_length or 0, 0
+    # A chunked body states no length.
+    while max(stated, arrived) <= limit_bytes:
+        piece = request.input_stream.read(_PIECE_BYTES)
+        if not piece and arrived < stated:
+            raise Denied(400, "malformed", reason="Content-Length")
+        if not piece:
+            return
+        arrived += len(piece)
+        yield piece
+    raise Denied(413, "too-large", limit_kb=limit_bytes // 1024)
 
 
 def parsed(shape: Any, text: bytes | str | None = None) -> Any:

@@ -135,8 +135,8 @@ def export(kind: Literal["json", "csv"]) -> Response:
 
 @routes.post("/api/import")
 def import_matches() -> Response:
-    with _one_at_a_time():
-        return json(site().service.import_file(body_file(IMPORT_BYTES), language()))
+    with body_file(IMPORT_BYTES) as file, _one_at_a_time():
+        return json(site().service.import_file(file, language()))
 
 
 @routes.get("/api/import")

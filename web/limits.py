@@ -22,10 +22,15 @@ FRAMES_IN_FLIGHT = 4
 # Each stream holds a server thread. Strangers have their own share, so they cannot use up the family's.
 JOINED_STREAMS = 32
 STRANGER_STREAMS = 24
-THREADS = JOINED_STREAMS + STRANGER_STREAMS + 12
 
-CONNECTIONS = 600
+# For each port. On Windows, one thread can wait for 512 sockets at most.
+CONNECTIONS = 500
 CONNECTIONS_PER_ADDRESS = 200
+HEADER_BYTES = 32 * 1024
+# A connection that sends nothing for this long, between requests or within one, is closed.
+SILENT_S = 30
+# A refused body up to this size is read to its end, or its sender would never hear the reason.
+REFUSED_BODY_BYTES = 33 * 1024 * 1024
 
 # Far more than a home network has, and a bound on memory where addresses are made up.
 REMEMBERED_CALLERS = 4096

@@ -74,7 +74,7 @@ def state() -> Response:
 @routes.get("/api/events")
 def events() -> Response:
     service, shown_pass, joined = site().service, cookie(), is_joined()
-    gone = request.environ.get("waitress.client_disconnected", lambda: False)
+    gone = request.environ.get("asgi.scope", {}).get("state", {}).get("gone", lambda: False)
 
     def wanted() -> bool:
         return not gone() and is_pass(service.keys(), shown_pass) == joined

@@ -1,34 +1,30 @@
-"""Serves the pages with waitress."""
+"""Serves the pages with uvicorn, over http and, for a camera phone, over https."""
 
+import asyncio
 import errno
-import logging
 import socket
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, Self
+from pathlib import Path
+from typing import Any, Self, cast
+from wsgiref.types import WSGIApplication
 
-from waitress import wasyncore
-from waitress.server import create_server
+import h11
+import uvicorn
+from a2wsgi import WSGIMiddleware
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from web.access import is_pass
 from web.app import create_app
-from web.limits import CONNECTIONS, CONNECTIONS_PER_ADDRESS, THREADS
+from web.limits import CONNECTIONS, CONNECTIONS_PER_ADDRESS, HEADER_BYTES, SILENT_S
 from web.service import Service
-from web.uploads import parser_for
 
-_HEADER_BYTES = 32 * 1024
-_IDLE_S = 30
-_STOP_S = 2.0
+_STOP_S = 2
 # From 80 to 443, and from 8080 to 8443.
 _TLS_ABOVE = 363
-# For all but a joined phone's import. Up to this, the application refuses a body in the phone's language.
-_BODY_BYTES = 33 * 1024 * 1024
-# An answer waits for its phone beyond this, and never goes through a file: the disk may be full.
-_ANSWER_BUFFER_BYTES = 1024 * 1024
 
 
-class CannotListen(Exception):
+class CannotListen(OSError):
     def __init__(self, reason: str, *, busy: bool) -> None:
         super().__init__(reason)
         self.reason = reason
@@ -48,59 +44,26 @@ class Server:
         address: Callable[[], str] | None = None,
         host_names: Iterable[str] = (),
     ) -> None:
-        listener = _listen(host, port)
-        self.port: int = listener.getsockname()[1]
         self.app = create_app(service, address=address, host_names=(host, *host_names))
-        self._host, self._camera = host, service.camera
-        self._tls: tuple[int, Callable[[], None]] | None = None
-        self._opening_tls = threading.Lock()
         self.app.extensions["site"].open_tls = self._open_tls
-        self._channels: dict[int, Any] = {}
-        # A burst of requests is no fault worth a line in the journal each.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-        self._waitress = create_server(
-            self.app,
-            map=self._channels,
-            sockets=[listener],
-            threads=THREADS,
-            connection_limit=CONNECTIONS,
-            channel_timeout=_IDLE_S,
-            cleanup_interval=5,
-            # Keeps reading during a stream, which is how a phone that has left is noticed.
-            channel_request_lookahead=1,
-            max_request_header_size=_HEADER_BYTES,
-            max_request_body_size=_BODY_BYTES,
-            outbuf_high_watermark=_ANSWER_BUFFER_BYTES,
-            outbuf_overflow=2**40,
-            asyncore_use_poll=True,
-            log_socket_errors=False,
-            ident="companion",
-        )
-        parser = parser_for(lambda cookie: is_pass(service.keys(), cookie))
-        self._open_channel = type("Channel", (self._waitress.channel_class,), {"parser_class": parser})
-        self._waitress.channel_class = self._accept
-        self._thread = threading.Thread(target=self._waitress.run, name="web", daemon=True)
+        self._host, self._camera = host, service.camera
+        self._plain = _Port(self.app, _listen(host, port))
+        self.port = self._plain.number
+        self._secure: _Port | None = None
+        self._opening_tls = threading.Lock()
 
     def start(self) -> None:
-        self._thread.start()
+        self._plain.start()
         if self._camera.awaits_phone:
             # The phone is told why when it asks for its link.
             with suppress(OSError):
                 self._open_tls()
 
     def close(self) -> None:
-        if self._tls is not None:
-            self._tls[1]()
         self.app.extensions["site"].streams.close()
-        self._waitress.task_dispatcher.shutdown(timeout=_STOP_S)
-        if self._thread.is_alive():
-            # Sockets belong to the loop's thread, which ends when it has none left. If it is awake
-            # already, it may close the trigger before that is pulled.
-            with suppress(OSError):
-                self._waitress.trigger.pull_trigger(self._close_sockets)
-            self._thread.join(_STOP_S)
-        else:
-            self._close_sockets()
+        self._plain.close()
+        if self._secure is not None:
+            self._secure.close()
 
     def __enter__(self) -> Self:
         self.start()
@@ -110,34 +73,106 @@ class Server:
         self.close()
 
     def _open_tls(self) -> int:
-        from web.tls import serve_tls  # Most tables never need it.
+        from web.tls import camera_only, keep_certificate  # Most tables never need it.
 
         with self._opening_tls:
-            if self._tls is None:
+            if self._secure is None:
+                keep_certificate(self._camera.certificate_file)
                 usual = self.port + _TLS_ABOVE if self.port + _TLS_ABOVE <= 65535 else self.port - _TLS_ABOVE
-                self._tls = serve_tls(
-                    self.app, self._host, (usual, 0), self.port, self._camera.certificate_file
+                try:
+                    listener = _listen(self._host, usual)
+                except CannotListen:
+                    listener = _listen(self._host, 0)
+                self._secure = _Port(
+                    camera_only(self.app, self.port), listener, self._camera.certificate_file
                 )
-            return self._tls[0]
+                self._secure.start()
+            return self._secure.number
 
-    def _close_sockets(self) -> None:
-        wasyncore.close_all(self._channels, ignore_all=True)
 
-    def _accept(self, server: Any, connection: socket.socket, peer: Any, *rest: Any, **named: Any) -> None:
-        """Waitress limits connections only in total, so one machine could take them all."""
-        connections = sum(channel.addr[0] == peer[0] for channel in server.active_channels.values())
-        if connections >= CONNECTIONS_PER_ADDRESS:
-            connection.close()
-        else:
-            self._open_channel(server, connection, peer, *rest, **named)
+class _Port:
+    """One listening socket, served from a thread of its own. With a certificate, it speaks https."""
+
+    def __init__(
+        self, app: WSGIApplication, listener: socket.socket, certificate: Path | None = None
+    ) -> None:
+        self.number: int = listener.getsockname()[1]
+        self._listener = listener
+        config = uvicorn.Config(
+            # Threads start as they are needed. With one for each connection, no request waits for another.
+            WSGIMiddleware(cast(Any, app), workers=CONNECTIONS),
+            http=_Connection,
+            # Windows' own loop stops listening for good when a caller hangs up while it is being accepted.
+            loop="asyncio:SelectorEventLoop",
+            ws="none",
+            lifespan="off",
+            ssl_certfile=certificate,
+            h11_max_incomplete_event_size=HEADER_BYTES,
+            timeout_keep_alive=SILENT_S,
+            timeout_graceful_shutdown=_STOP_S,
+            proxy_headers=False,
+            server_header=False,
+            access_log=False,
+            log_config=None,
+            log_level="error",
+        )
+        self._uvicorn = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._uvicorn.run, args=([listener],), name="web", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._uvicorn.should_exit = True
+        if self._thread.is_alive():
+            self._thread.join(2 * _STOP_S)
+        self._listener.close()
+
+
+class _Connection(H11Protocol):
+    """Holds the two limits that uvicorn has no setting for: connections, and silence within a request."""
+
+    _silence: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        # For a request's `scope["state"]`, by which an event stream learns that its phone has left.
+        self.app_state = {"gone": transport.is_closing}
+        addresses = [other.client and other.client[0] for other in cast(set[Self], self.connections)]
+        if (
+            len(addresses) > CONNECTIONS
+            or addresses.count(self.client and self.client[0]) > CONNECTIONS_PER_ADDRESS
+        ):
+            transport.abort()
+        self._heard()
+
+    def data_received(self, data: bytes) -> None:
+        self._heard()
+        super().data_received(data)
+
+    def shutdown(self) -> None:
+        self._drop_if_awaited()
+        super().shutdown()
+
+    def _heard(self) -> None:
+        if self._silence is not None:
+            self._silence.cancel()
+        self._silence = self.loop.call_later(SILENT_S, self._drop_if_awaited)
+
+    def _drop_if_awaited(self) -> None:
+        if self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
+            self.transport.abort()
 
 
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
     except OSError as error:
         reason = (error.strerror or str(error)).partition(" (while")[0]
         raise CannotListen(reason, busy=error.errno == errno.EADDRINUSE) from error
     except (OverflowError, TypeError, UnicodeError) as error:
         raise CannotListen(str(error), busy=False) from error
+    # Without it, an answer's body waits 40 ms for the phone to acknowledge its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

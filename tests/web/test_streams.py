@@ -1,12 +1,14 @@
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import pytest
 
 from tests.web.wire import PATIENCE_S, Caller
 from web import server, streams
-from web.limits import STRANGER_STREAMS, THREADS
+from web.limits import JOINED_STREAMS, STRANGER_STREAMS
 from web.server import CannotListen, Server
 
 
@@ -52,7 +54,7 @@ def test_the_page_answers_after_100_dropped_streams(rig, open_stream):
 def test_strangers_cannot_use_up_the_joined_phones_streams(rig, open_stream):
     phone = Caller(rig.port, rig.code)
     early = open_stream(phone)
-    hoarded = [open_stream(Caller(rig.port)) for _ in range(THREADS + 10)]
+    hoarded = [open_stream(Caller(rig.port)) for _ in range(3 * STRANGER_STREAMS)]
     late = open_stream(phone)
     assert phone.do("start", game="bubble-bomb", players=["", ""]) == 200
     assert all(stream.state(lambda state: state["play"]) for stream in (early, late))
@@ -85,13 +87,50 @@ def test_one_machine_cannot_take_every_connection(rig, monkeypatch):
         )
         assert extra.recv(1) == b""
         held[0].sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
-        assert held[0].recv(12) == b"HTTP/1.0 200"
+        assert held[0].recv(12) == b"HTTP/1.1 200"
+
+
+def post(rig, path, body, headers=()):
+    with closing(HTTPConnection("127.0.0.1", rig.port, timeout=PATIENCE_S)) as connection:
+        connection.request("POST", path, body, Caller(rig.port, rig.code).headers | dict(headers))
+        return connection.getresponse().status
 
 
 def test_an_upload_past_the_limit_is_refused_before_it_is_read(rig):
+    assert post(rig, "/api/import", None, {"Content-Length": "5000000000"}) == 413
+    assert post(rig, "/api/import", None, {"Content-Length": "1000000000", "Cookie": ""}) == 403
+
+
+def test_the_sender_of_a_refused_body_hears_why(rig):
+    assert post(rig, "/api/commands", b" " * 20_000_000, {"Connection": "close"}) == 413
+
+
+def test_a_body_of_no_stated_length_is_read_up_to_the_limit(rig):
+    assert post(rig, "/api/join", iter([b'{"code":', f'"{rig.code}"}}'.encode()])) == 200
+    assert post(rig, "/api/join", iter([b" " * 50_000] * 2)) == 413
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET / HT", b"POST /api/join HTTP/1.0\r\nContent-Length: 9\r\n\r\n{"])
+def test_a_caller_who_falls_silent_is_dropped_but_a_stream_goes_on(rig, open_stream, monkeypatch, sent):
+    monkeypatch.setattr(server, "SILENT_S", 0.3)
+    stream = open_stream(Caller(rig.port))
     with socket.create_connection(("127.0.0.1", rig.port), PATIENCE_S) as connection:
-        connection.sendall(b"POST /api/import HTTP/1.0\r\nContent-Length: 5000000000\r\n\r\n")
-        assert connection.recv(12) == b"HTTP/1.0 413"
+        connection.sendall(sent)
+        assert connection.recv(1) == b""
+    monkeypatch.undo()
+    match = rig.start("bubble-bomb", 2)
+    assert stream.state(lambda state: state["match"] == match)
+
+
+def test_phones_that_have_left_push_no_other_stream_out(rig, open_stream, monkeypatch):
+    monkeypatch.setattr(streams, "HEARTBEAT_S", 0.01)
+    phone = Caller(rig.port, rig.code)
+    stays = open_stream(phone)
+    for _ in range(JOINED_STREAMS + 5):
+        phone.stream().close()
+        time.sleep(0.01)
+    match = rig.start("bubble-bomb", 2)
+    assert stays.state(lambda state: state["match"] == match)
 
 
 def test_a_busy_port_is_named_as_such(rig):

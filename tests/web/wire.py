@@ -9,10 +9,10 @@ PATIENCE_S = 30
 class Caller:
     def __init__(self, port, code=None):
         self._port = port
-        self._headers = {"Content-Type": "application/json"}
+        self.headers = {"Content-Type": "application/json"}
         if code:
             with self._send("/api/join", {"code": code}) as response:
-                self._headers["Cookie"] = response.headers["Set-Cookie"].partition(";")[0]
+                self.headers["Cookie"] = response.headers["Set-Cookie"].partition(";")[0]
 
     def ask(self, path, body=None):
         """The status and the decoded answer."""
@@ -29,7 +29,7 @@ class Caller:
     def _send(self, path, body=None):
         connection = HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE_S)
         # The response then owns the socket, and closing it hangs up.
-        headers = self._headers | {"Connection": "close"}
+        headers = self.headers | {"Connection": "close"}
         data = None if body is None else json.dumps(body)
         connection.request("GET" if body is None else "POST", path, data, headers)
         return connection.getresponse()
