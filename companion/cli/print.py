@@ -8,6 +8,7 @@ import click
 from companion.cli.options import deck_option, edition_option, game_argument, set_option
 from companion.cli.output import write_files
 from companion.errors import CompanionError
+from companion.games.game import STARTER
 from companion.games.shelf import GAME_IDS, set_up
 from companion.kit.catalogue import CAMERA_TEST
 from companion.kit.images import piece_images
@@ -29,11 +30,16 @@ _DECK_OPTIONS = {"level", "deck"}
     type=click.Path(file_okay=False, path_type=Path),
     help="Write each piece into this folder as a PNG with bleed, for a print service.",
 )
+@click.option(
+    "--starter", is_flag=True, help="A short game on a few sheets of plain paper, for two or three."
+)
 @edition_option
 @click.option(
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
 )
-@click.option("--players", type=int, help="Print mats for this many. The default is the most.")
+@click.option(
+    "--players", type=int, help="Print mats for this many. The default is the most, or two with --starter."
+)
 @set_option
 @deck_option
 @click.option(
@@ -52,12 +58,15 @@ def command(
     only: tuple[str, ...],
     edition: int | None = None,
     images: Path | None = None,
+    starter: bool = False,
 ) -> None:
     """Make a game's kit to print.
 
     GAME is one of those below, or camera-test for one sheet to try the camera with.
     """
     words = Words(language)
+    if starter:
+        options = {**options, STARTER.name: "true"}
     files = [path.resolve() for path in (out, manifest, images, deck_file) if path]
     if len(set(files)) < len(files):
         raise CompanionError(say("kit.same-file"))
@@ -70,6 +79,8 @@ def command(
         click.echo(words(say("kit.saved", path=click.format_filename(out), count=1)))
         return
     setup = set_up(game, players, options, deck_file=deck_file)
+    if setup.is_starter and (deck_file or images):
+        raise CompanionError(say("kit.starter.as-it-is"))
     whole = _DECK_OPTIONS.isdisjoint(name.strip().lower() for name in options)
     if only:
         ids = [name for names in only for name in names.replace(",", " ").split()]

@@ -13,7 +13,7 @@ from companion.table.layout import Layout
 from companion.table.pieces import Face, Piece
 from companion.wording import Phrase, say
 
-__all__ = ["JUST_KEEP_SCORE", "Foul", "Game", "IllegalMove", "Option", "Rules", "Setup", "Value"]
+__all__ = ["JUST_KEEP_SCORE", "STARTER", "Foul", "Game", "IllegalMove", "Option", "Rules", "Setup", "Value"]
 
 State = TypeVar("State")
 Move = TypeVar("Move")
@@ -37,6 +37,9 @@ class Option:
 
 JUST_KEEP_SCORE = Option("just-keep-score", prominent=True)
 """For a game with turns: no foul is shown or spoken, and play is followed as it happens."""
+STARTER = Option("starter", prominent=True)
+"""The short game of the starter kit. A game that offers it has `starter.toml` and `kit/starter_art.py`."""
+MOST_STARTER_PLAYERS = 3
 
 
 class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,6 +60,10 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def just_keeps_score(self) -> bool:
         return bool(self.options.get(JUST_KEEP_SCORE.name))
+
+    @property
+    def is_starter(self) -> bool:
+        return bool(self.options.get(STARTER.name))
 
 
 @dataclass(frozen=True)

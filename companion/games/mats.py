@@ -1,8 +1,9 @@
 """The parts that every game's layout is made of. People have printed these sizes: they never change."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import cos, radians, sin
 
+from companion.games.game import MOST_STARTER_PLAYERS
 from companion.table.layout import Mat, MatTag, Placement, Rect, Spot, Zone
 from companion.table.pieces import MODULE_MM, SMALL_MODULE_MM, Shape
 
@@ -49,6 +50,8 @@ TWO_TAG_CARD = Shape(44.0, 63.0, 11.9, -21.4, stacks=True, module_mm=SMALL_MODUL
 TWO_TAG_BACK = Shape(44.0, 63.0, 10.1, -19.6, stacks=True, module_mm=SMALL_MODULE_MM, two_tags=True)
 """Its tags' frames stay whole when the printer's second side drifts by 3 mm."""
 DISC = Shape(50.0, 50.0, 0.0, 11.2, module_mm=SMALL_MODULE_MM, disc=True)
+
+STARTER_SEATS = range(1, MOST_STARTER_PLAYERS + 1)
 
 
 def grid(first: Spot, columns: int, rows: int, step: Spot) -> tuple[Spot, ...]:
@@ -104,6 +107,18 @@ def outline(shape: Shape, centre: Spot) -> Rect:
     return Rect(
         centre[0] - shape.width_mm / 2, centre[1] - shape.height_mm / 2, shape.width_mm, shape.height_mm
     )
+
+
+def round_one_mat(game_id: str) -> Callable[[int], dict[str, Placement]]:
+    """The arrangement of a starter kit's `seatN` mats on both sides of its `middle`."""
+
+    def arrangement(players: int) -> dict[str, Placement]:
+        far_xs = {1: (), 2: (600,), 3: (440, 760)}[min(players, MOST_STARTER_PLAYERS)]
+        seats = [Placement(600, 562), *(Placement(x, 113, 180) for x in far_xs)]
+        mats = {f"{game_id}.seat{seat}": place for seat, place in enumerate(seats, 1)}
+        return {f"{game_id}.middle": Placement(600, 337.5), **mats}
+
+    return arrangement
 
 
 def beside(place: Placement, right_mm: float, down_mm: float = 0.0) -> Placement:

@@ -1,5 +1,6 @@
 """The games that there are, and how a choice of game, players and options becomes a checked set-up."""
 
+import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
@@ -12,7 +13,7 @@ from typing import Any
 import msgspec
 
 from companion.errors import CompanionError
-from companion.games.game import Game, Option, Setup, Value
+from companion.games.game import MOST_STARTER_PLAYERS, STARTER, Game, Option, Setup, Value
 from companion.user_files.textfile import checked, parse_toml, read_text
 from companion.wording import say
 from companion.wording.installed import GAME_PACKAGES
@@ -55,17 +56,22 @@ def set_up(
     first_seat: int = 1,
     deck_file: Path | None = None,
 ) -> Setup:
-    """Check a choice and fill in its defaults: the most players, and the game's own deck list."""
+    """Check a choice and fill in its defaults: the most players, and the game's own deck list.
+
+    A starter game is for two by default, and always has its kit's cards.
+    """
     game = find_game(game_id)
     if deck_file is None:
         data = _own_data(game.id)
     else:
         data = parse_toml(read_text(deck_file), game.data_shape, str(deck_file))
+    options = _options(game, options or {})
+    starter = options.get(STARTER.name)
     setup = Setup(
         game=game.id,
-        players=game.players[-1] if players is None else players,
-        options=_options(game, options or {}),
-        data=msgspec.json.decode(msgspec.json.encode(data)),
+        players=(2 if starter else game.players[-1]) if players is None else players,
+        options=options,
+        data=msgspec.json.decode(msgspec.json.encode(data)) | (_starter_data(game.id) if starter else {}),
         first_seat=first_seat,
     )
     check_setup(setup)
@@ -79,6 +85,8 @@ def check_setup(setup: Setup) -> None:
         raise CompanionError(
             say("common.player-count", game=game.title, least=least, most=most, players=setup.players)
         )
+    if setup.is_starter and setup.players > MOST_STARTER_PLAYERS:
+        raise CompanionError(say("kit.starter.players", most=MOST_STARTER_PLAYERS, players=setup.players))
     if setup.first_seat not in setup.seats:
         raise CompanionError(say("common.first-seat", players=setup.players, number=setup.first_seat))
     checked(setup.data, game.data_shape, game.id)
@@ -89,6 +97,10 @@ def check_setup(setup: Setup) -> None:
 def _own_data(game_id: str) -> msgspec.Struct:
     text = (files(package_of(game_id)) / "data.toml").read_text(encoding="utf-8")
     return parse_toml(text, find_game(game_id).data_shape, f"{game_id} data.toml")
+
+
+def _starter_data(game_id: str) -> dict[str, Any]:
+    return tomllib.loads((files(package_of(game_id)) / "starter.toml").read_text(encoding="utf-8"))
 
 
 def _options(game: Game[Any, Any], chosen: Mapping[str, Value]) -> dict[str, Value]:

@@ -13,8 +13,11 @@ from numpy.typing import NDArray
 
 from companion.games.game import Setup
 from companion.kit.printing import Kit, make_kit
+from companion.table.pieces import BACK
 
 _POINTS_PER_MM = 72 / 25.4
+# Office paper of 80 g is about 92% opaque.
+_SHOWS_THROUGH = 0.08
 # PDFium may be used by one thread at a time, even for different documents.
 _PDFIUM = threading.Lock()
 
@@ -40,6 +43,10 @@ class Cutouts(Mapping[str, NDArray[np.uint8]]):
         self._places = {
             place["id"]: place for place in (*faces, manifest["back"], *manifest["mats"]) if place
         }
+        cards = [piece["faces"][0] for piece in manifest["pieces"] if piece["kind"] == "card"]
+        self._bare_backs = bool(cards) and BACK not in self._places
+        if self._bare_backs:
+            self._places[BACK] = cards[0]
         self._pdf = kit.pdf
         self._px_per_mm = px_per_mm
         self._colour = colour
@@ -66,6 +73,13 @@ class Cutouts(Mapping[str, NDArray[np.uint8]]):
         pictures = rasterise(self._pdf, number, boxes, self._px_per_mm, colour=self._colour)
         for (name, place), picture in zip(places.items(), pictures, strict=True):
             self._cut[name] = np.ascontiguousarray(np.rot90(picture, place.get("turned", 0) // 90))
+        if self._bare_backs and BACK in places:
+            self._cut[BACK] = _from_behind(self._cut[BACK])
+
+
+def _from_behind(face: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The blank side of plain paper, through which its print shows faintly."""
+    return np.asarray(255 - (255 - np.fliplr(face)) * _SHOWS_THROUGH, np.uint8)
 
 
 def rasterise(

@@ -6,7 +6,7 @@ from functools import cache
 from zlib import crc32
 
 from companion.errors import CompanionError
-from companion.games.drawing.art import art_of, shape_of
+from companion.games.drawing.art import art_of
 from companion.games.drawing.marks import PAPER, Drawing, Group, Path, stroke
 from companion.games.drawing.outlines import box, oval
 from companion.games.game import Setup
@@ -29,8 +29,7 @@ def face_picture(setup: Setup, face_id: str) -> tuple[Shape, Drawing]:
     face = _faces(game.id).get(face_id)
     if face is None:
         raise CompanionError(say("kit.unknown-face", game=game.title, name=face_id[:60]))
-    edition = game.layouts[-1].edition
-    shape, art = shape_of(setup, face, edition), art_of(game.id, edition)
+    shape, art = game.layout.shape_of(face), art_of(game.id)
     x, y, width, height = outline(shape, (0, 0))
     edge = oval(0, 0, width / 2 - 0.3) if shape.disc else box(x + 0.3, y + 0.3, width - 0.6, height - 0.6, 3)
     marks = (art.picture or art.face)(setup, face)

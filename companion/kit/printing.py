@@ -26,6 +26,7 @@ from companion.kit.manifest import manifest_of
 from companion.kit.pdf import write_pdf
 from companion.kit.rules_sheet import gallery_sheet, is_playable, rules_sheets
 from companion.kit.sheets import MARGIN_MM, Sheet, mat_sheet, paper_size
+from companion.kit.starter import starter_sheets
 from companion.table.layout import EDITIONS, Mat, Spot
 from companion.table.pieces import BACK, BACK_FACE, Piece
 from companion.wording import Phrase, Words, say
@@ -68,9 +69,14 @@ def make_kit(
     """What this set-up is played with; with `whole`, what every level of the boxed game is played with.
 
     `every_step` adds to that the pieces of all the game's steps up, also of those that the box lacks.
+    A starter game's set-up gives the starter kit.
     """
     game, asked = find_game(setup.game), setup
     edition = game.layout_for(setup, edition).edition
+    if setup.is_starter:
+        places = game.layout_for(setup).arrangement(setup.players)
+        mats = [mat for mat in game.layout_for(setup).mats if mat.id in places]
+        return _starter_kit(setup, _Order(game.pieces(setup), 0, mats, edition), paper, language)
     art = art_of(game.id, edition)
     if whole or every_step:
         setup = art.whole_box(setup)
@@ -117,7 +123,9 @@ def reprint(
     if not 0 < len(piece_ids) <= MOST_REPRINTS:
         raise CompanionError(say("kit.reprint-count", most=MOST_REPRINTS))
     game = find_game(setup.game)
-    layout = game.layout_for(art_of(game.id).whole_box(setup) if whole else setup, edition)
+    layout = game.layout_for(
+        art_of(game.id).whole_box(setup) if whole and not setup.is_starter else setup, edition
+    )
     edition = layout.edition
     mats = {mat.id: mat for each in game.layouts if each.edition == edition for mat in each.mats}
     names = [name.strip().lower() for name in piece_ids]
@@ -139,6 +147,8 @@ def reprint(
         [mat for mat in mats.values() if mat.id in wanted],
         edition,
     )
+    if setup.is_starter:
+        return _starter_kit(setup, order, paper, language)
     sheets, contents = _sheets(setup, order, paper_size(paper), first_page=1)
     for sheet in sheets:
         _add_scale_bar(sheet)
@@ -149,6 +159,13 @@ def camera_test(paper: str = "a4", language: str = "en", *, edition: int | None 
     words = Words(language)
     sheet = camera_test_sheet(paper_size(paper), words, edition or EDITIONS[-1])
     return write_pdf([(sheet.size_mm, tuple(sheet.marks))], words(say("kit.test.title")), words)
+
+
+def _starter_kit(setup: Setup, order: _Order, paper: str, language: str) -> Kit:
+    if order.edition == 1:
+        raise CompanionError(say("kit.starter.edition"))
+    sheets = starter_sheets(setup, order.pieces, order.mats, paper_size(paper))
+    return _bound(setup, order, sheets, [say("kit.starter.print")], Words(language))
 
 
 def _steps_up(setup: Setup) -> Iterator[tuple[int, Setup]]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.errors import CompanionError
-from companion.games.drawing.art import art_of, mat_colour, shape_of
+from companion.games.drawing.art import Art, art_of, mat_colour, shape_of
 from companion.games.drawing.marks import GREY, PAPER, Drawing, Group, Label, Mark, Path, stroke, tint
 from companion.games.drawing.outlines import box
 from companion.games.game import Setup
@@ -47,6 +47,8 @@ class Sheet:
     """Straight cuts with scissors."""
     stuck: int = 0
     """Labels to stick, and strips to glue."""
+    art: Art | None = None
+    """In place of the edition's."""
 
     def add_face(
         self, setup: Setup, face: Face, centre: Spot, *, upside_down: bool = False, clip: str | None = None
@@ -54,7 +56,7 @@ class Sheet:
         """`clip` is around the face's centre, and cuts off the bleed that it has no room for."""
         shape = shape_of(setup, face, self.edition)
         turned_deg, way = (180, -1) if upside_down else (0, 1)
-        marks, boxes = art_of(setup.game, self.edition).face(setup, face), []
+        marks, boxes = (self.art or art_of(setup.game, self.edition)).face(setup, face), []
         texts = tag_texts(setup.game, self.edition)[face.id]
         for text, (x, y, code_turned_deg) in zip(texts, shape.codes, strict=True):
             code = tag(text, shape.code_x_mm, shape.code_y_mm, shape.module_mm)
@@ -91,18 +93,18 @@ def tag(text: str, x: float, y: float, module_mm: float = MODULE_MM) -> Group:
     return modules(tag_modules(text), x, y, module_mm)
 
 
-def mat_drawing(game_id: str, mat: Mat, edition: int = 1) -> Drawing:
+def mat_drawing(game_id: str, mat: Mat, edition: int = 1, art: Art | None = None) -> Drawing:
     """Without its tags."""
     edge = [stroke(box(0, 0, *mat.size_mm), tint(mat_colour(mat), 0.4), 0.2)] if edition == 1 else []
-    return *edge, *art_of(game_id, edition).mat(mat)
+    return *edge, *(art or art_of(game_id, edition)).mat(mat)
 
 
-def mat_sheet(game_id: str, mat: Mat, paper_mm: Spot, edition: int = 1) -> Sheet:
+def mat_sheet(game_id: str, mat: Mat, paper_mm: Spot, edition: int = 1, art: Art | None = None) -> Sheet:
     """The page is turned as the mat is, so that its owner sits at the page's foot."""
     width, height = mat.size_mm
     size_mm = (paper_mm[1], paper_mm[0]) if width > height else paper_mm
     place = Rect((size_mm[0] - width) / 2, (size_mm[1] - height) / 2, width, height)
     texts = tags_by_name(game_id, edition)
     tags = (tag(texts[mat_tag.id], *mat_tag.centre, mat.module_mm) for mat_tag in mat.tags)
-    drawing = Group((*mat_drawing(game_id, mat, edition), *tags), place.x, place.y)
+    drawing = Group((*mat_drawing(game_id, mat, edition, art), *tags), place.x, place.y)
     return Sheet(size_mm, [drawing], [Printed(mat.id, place)], edition, numbered=False)

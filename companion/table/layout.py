@@ -101,6 +101,7 @@ class Layout:
     arrangement: Callable[[int], Mapping[str, Placement]]
     """For a number of players: the mats that they need, and a way to lay them within TABLE_MM."""
     back: Shape | None = None
+    """None where cards come with no tag on their backs."""
     edition: int = 1
     absent_zones: tuple[str, ...] = ()
     """Zones of the game for which these mats have no place. They read as empty."""

@@ -27,7 +27,8 @@ def aid(setup: Setup) -> tuple[Phrase, ...]:
         "bohnanza.aid.protect": variant.protect_single,
         "bohnanza.aid.at-once": "single" in decks,
         "bohnanza.aid.choice": decks != {"single"},
-        "bohnanza.aid.stack": not variant.cards_become_talers,
+        "bohnanza.aid.stack": variant.talers_from_stack,
+        "bohnanza.rules.phone-talers": not variant.has_taler_pieces,
         "bohnanza.aid.turn-over": variant.cards_become_talers,
     }
     phrases = [say(key) for key, applies in lines.items() if applies]
@@ -53,7 +54,7 @@ GAME: Game[State, Move] = Game(
     every_piece=EVERY_PIECE,
     pieces=pieces,
     layout=layout.LAYOUTS[0],
-    other_layouts=(*layout.LAYOUTS[1:], first_layout.LAYOUT),
+    other_layouts=(*layout.LAYOUTS[1:], layout.STARTER_LAYOUT, first_layout.LAYOUT),
     choose_layout=layout.layout_for,
     rules=BohnanzaRules,
     aid=aid,

@@ -6,7 +6,7 @@ from companion.builtin.bubble_bomb.rules.bombs import name_of
 from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules, Standings
 from companion.builtin.bubble_bomb.rules.moves import Move, Stop
 from companion.builtin.bubble_bomb.rules.pieces import EVERY_PIECE, HouseNumbers, pieces
-from companion.games.game import Game, Option, Setup
+from companion.games.game import STARTER, Game, Option, Setup
 from companion.wording import Phrase, say
 
 
@@ -35,12 +35,14 @@ GAME: Game[Standings, Move] = Game(
         Option("false-boom", ("lock", "point")),
         Option("bomb-counts-to-nine", (True, False)),
         Option("banzai"),
+        STARTER,
     ),
     data_shape=HouseNumbers,
     every_piece=EVERY_PIECE,
     pieces=pieces,
     layout=layout.LAYOUT,
-    other_layouts=(first_layout.LAYOUT,),
+    other_layouts=(layout.STARTER_LAYOUT, first_layout.LAYOUT),
+    choose_layout=lambda setup: layout.STARTER_LAYOUT if setup.is_starter else layout.LAYOUT,
     rules=BubbleBombRules,
     aid=aid,
     name_of=lambda face: name_of(face.id),

@@ -98,6 +98,8 @@ class Papers:
         self._shapes = shapes
         self._sizes = {name: (shape.width_mm, shape.height_mm) for name, shape in shapes.items()}
         self._codes = {name: _codes_of(name, shape) for name, shape in shapes.items()}
+        if layout.back is None:
+            self._codes[BACK] = []
         for mat in layout.mats:
             self._sizes[mat.id], middle = mat.size_mm, complex(*mat.size_mm) / 2
             self._codes[mat.id] = [

@@ -134,6 +134,6 @@ class Cheating:
 
     def _one_more_taler(self, garden: Garden) -> Puts:
         table, laid = self._table, self._table.on_track(garden.talers)
-        if garden.laid_talers != garden.talers or laid >= table.taler_slots or table.habit == "no-talers":
+        if garden.laid_talers != garden.talers or laid >= table.taler_slots or not table.lays_talers:
             return {}
         return table.taler(garden, laid)

@@ -86,7 +86,7 @@ class _FamilyTable(Table):
 
     def settle_talers(self, garden: Garden, with_it: Puts | None = None) -> None:
         if self.habits.talers != "late" or with_it is not None or self.chance(1 / LATE_TALERS):
-            owed = garden.talers > garden.laid_talers and not self.variant.cards_become_talers
+            owed = garden.talers > garden.laid_talers and self.variant.talers_from_stack
             if owed and self.habits.talers == "in-hand":
                 self.script.hover(garden.seat, "bank", 0, 0.2)
                 garden.laid_talers = garden.talers

@@ -43,8 +43,9 @@ class Garden:
 
 class Table:
     def __init__(self, script: Script, habit: str) -> None:
-        self.script, self.random, self.habit = script, script.random, habit
-        self.variant = variant_of(script.setup)
+        self.script, self.random, self.variant = script, script.random, variant_of(script.setup)
+        self.habit = habit
+        self.lays_talers = habit != "no-talers" and self.variant.has_taler_pieces
         self._zones = stretches_of(script.layout.mats)
         self.row_slots, self.taler_slots = self.slots_of("row"), self.slots_of("talers")
         self.deck = [piece.id for piece in pieces(script.setup) if piece.kind == "card"]
@@ -85,7 +86,7 @@ class Table:
 
     def lay_out(self) -> None:
         first = {"deck": Put(BACK, "deck")}
-        if not self.variant.cards_become_talers:
+        if self.variant.talers_from_stack:
             first["bank"] = Put(BACK, "bank")
         for garden in self.gardens if self.variant.third_field else ():
             first[f"marker{garden.seat}"] = Put(f"marker{garden.seat}a", f"seat{garden.seat}.marker")
@@ -161,7 +162,7 @@ class Table:
     def settle_talers(self, garden: Garden, with_it: Puts | None = None) -> None:
         """Make the track show what the garden has."""
         puts: Puts = {}
-        if self.habit != "no-talers":
+        if self.lays_talers:
             laid, due = self.on_track(garden.laid_talers), self.on_track(garden.talers)
             if garden.talers - due > garden.laid_talers - laid:
                 self.carry(garden.seat, {p: None for index in range(laid) for p in self.taler(garden, index)})
@@ -175,6 +176,8 @@ class Table:
 
     def spread(self, garden: Garden) -> list[Puts]:
         """The row and the Talers are picked up, and all Talers laid out in rows from their place on."""
+        if not self.variant.has_taler_pieces:
+            return []
         track = f"seat{garden.seat}.talers"
         cleared = [
             piece for piece, put in self.lying.items() if put.zone in (track, f"seat{garden.seat}.row")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from companion.builtin.bohnanza.kit import first_art
 from companion.builtin.bohnanza.kit.first_art import BRASS, GOLD, LEAF, SOIL, coin, sprout
@@ -71,27 +72,36 @@ def _copies(count: int, colour: str, x: float, y: float, scale: float = 1) -> Gr
     )
 
 
-def _card(setup: Setup, face: Face, *, tagged: bool) -> Drawing:
-    bean = bean_of(face.id)
+def _entry(setup: Setup, face: Face) -> Any:
+    return setup.data[str(face.shows["deck"])][face.shows["bean"]]
+
+
+def card_ends(setup: Setup, face: Face, name_colour: str) -> Drawing:
+    """All that a tagged card shows on its ground."""
+    bean, entry = bean_of(face.id), _entry(setup, face)
     colour, portrait = PORTRAITS[bean]
-    entry = setup.data[str(face.shows["deck"])][face.shows["bean"]]
-    dark, meter = shade(colour, 0.62), _beanometer(entry["pays"], colour)
+    return both_ways(
+        Group(portrait, -9.6, -14.2, 0.235 if bean in _WIDE else 0.25),
+        _copies(entry["copies"], shade(colour, 0.62), -17.7, -27.2, 0.85),
+        Group(_beanometer(entry["pays"], colour), 11, -6.7),
+        Label(bean_name(bean), -10.2, 1, 2.7, 18.6, name_colour),
+    )
+
+
+def _card(setup: Setup, face: Face, *, tagged: bool) -> Drawing:
+    colour, portrait = PORTRAITS[bean_of(face.id)]
+    dark = shade(colour, 0.62)
     ground, beams = tint(colour, 0.55), tint(colour, 0.36)
     if not tagged:
         return (
             *sunburst(WHOLE_PANEL, ground, beams, dark, Path(box(-21, 15, 42, 16), dark)),
             Group(portrait, 0, -6.5, 0.43),
-            Group(meter, 0, 22.5, 1.75),
+            Group(_beanometer(_entry(setup, face)["pays"], colour), 0, 22.5, 1.75),
         )
     glow = both_ways(Path(oval(-9.5, -15.5, 10.2, 12.2), tint(colour, 0.14)))
     return (
         *sunburst(CARD_PANEL, ground, beams, dark, Group(glow), Path(box(-21, -2.3, 42, 4.6), dark)),
-        *both_ways(
-            Group(portrait, -9.6, -14.2, 0.235 if bean in _WIDE else 0.25),
-            _copies(entry["copies"], dark, -17.7, -27.2, 0.85),
-            Group(meter, 11, -6.7),
-            Label(bean_name(bean), -10.2, 1, 2.7, 18.6, PAPER),
-        ),
+        *card_ends(setup, face, PAPER),
         card_id(face, dark),
     )
 

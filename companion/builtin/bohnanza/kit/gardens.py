@@ -83,12 +83,22 @@ def _coins(x: float, y: float) -> Drawing:
     )
 
 
+def _on_the_phone(x: float, y: float) -> Drawing:
+    """In place of a pile of Talers."""
+    return (
+        Path(box(x - 14, y - 19, 28, 46, 4), PAPER, BRASS, 0.7),
+        stroke(line(x - 3, y - 15.5, x + 3, y - 15.5), BRASS, 0.7),
+        Group(_coins(0, 0), x, y + 4, 0.75),
+        _title(say("bohnanza.kit.mat.on-the-phone"), x, y + 21, BRASS, 25),
+    )
+
+
 def _flower(x: float, y: float, colour: str, scale: float = 1) -> Group:
     petals = dots(around(0, 0, 2.6, 72 * n) for n in range(5))
     return Group((stroke(petals, tint(colour, 0.5), 3.2), stroke(dots([(0, 0)]), GOLD, 2.6)), x, y, scale)
 
 
-def _garden(mat: Mat) -> Drawing:
+def _garden(mat: Mat, *, talers: bool) -> Drawing:
     colour = mat_colour(mat)
     marks: Drawing = ()
     for zone in mat.zones:
@@ -99,7 +109,8 @@ def _garden(mat: Mat) -> Drawing:
             marks += _row(mat, zone, colour)
         elif kind == "talers":
             title = _title(say("bohnanza.kit.mat.talers"), x, y - 23, BRASS, 38)
-            marks += (place(TWO_TAG_CARD, (x, y), BRASS, _STRAW), title, *_coins(x, y))
+            pile = place(TWO_TAG_CARD, (x, y), BRASS, _STRAW), *_coins(x, y)
+            marks += (*(pile if talers else _on_the_phone(x, y)), title)
         elif kind == "traded" and not mat.printed(zone):
             sign = (
                 Path(box(2, 183, 41, 8, 4), PAPER, LEAF, 0.4),
@@ -119,9 +130,11 @@ def _garden(mat: Mat) -> Drawing:
     return board(mat, _GRASS, colour, *marks, seat_medal(mat.seat or 0, colour, 57, 164, 10))
 
 
-def _market(mat: Mat) -> Drawing:
-    *piles, offer = mat.zones
-    names = say("bohnanza.kit.mat.deck"), say("bohnanza.kit.mat.discard"), say("bohnanza.kit.mat.bank")
+def _market(mat: Mat, *, talers: bool) -> Drawing:
+    *piles, bank, offer = mat.zones
+    stack = place(TWO_TAG_CARD, bank.slots[0], SOIL, _STRAW), *_coins(*bank.slots[0])
+    bank_name = say("bohnanza.kit.mat.bank" if talers else "bohnanza.kit.mat.no-bank")
+    names = say("bohnanza.kit.mat.deck"), say("bohnanza.kit.mat.discard"), bank_name
     awning = (
         Path(f"M{x} 4L{x + 12} 4L{x + 12} 17C{x + 12} 24 {x} 24 {x} 17Z", fill, _RED, 0.4)
         for x, fill in zip(range(25, 241, 12), (tint(_RED, 0.3), PAPER) * 9, strict=True)
@@ -139,12 +152,12 @@ def _market(mat: Mat) -> Drawing:
         LEAF,
         Path(box(28, 14, 210, 90, 3), _EARTH, tint(SOIL, 0.7), 0.6),
         *awning,
+        *(place(TWO_TAG_CARD, zone.slots[0], SOIL) for zone in piles),
+        *(stack if talers else _on_the_phone(*bank.slots[0])),
         *(
-            place(TWO_TAG_CARD, zone.slots[0], SOIL, _STRAW if zone.name == "bank" else PAPER)
-            for zone in piles
+            Label(name, zone.slots[0][0], 100.5, 5, 62, SOIL)
+            for name, zone in zip(names, mat.zones, strict=False)
         ),
-        *_coins(*piles[2].slots[0]),
-        *(Label(name, zone.slots[0][0], 100.5, 5, 62, SOIL) for name, zone in zip(names, piles, strict=True)),
         Path(box(72, 111, 122, 81, 12), "#f4fbe9", tint(LEAF, 0.6), 0.6),
         *(place(TWO_TAG_CARD, slot, LEAF) for slot in offer.slots),
         *(numeral(n, x, y, 16, tint(LEAF, 0.25)) for n, (x, y) in enumerate(offer.slots, 1)),
@@ -155,5 +168,6 @@ def _market(mat: Mat) -> Drawing:
     )
 
 
-def draw_mat(mat: Mat) -> Drawing:
-    return _market(mat) if mat.seat is None else _garden(mat)
+def draw_mat(mat: Mat, *, talers: bool = True) -> Drawing:
+    """Without `talers` it is for a game that has no Taler pieces."""
+    return (_market if mat.seat is None else _garden)(mat, talers=talers)

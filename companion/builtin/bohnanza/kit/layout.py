@@ -5,6 +5,7 @@ their owner, the row. Which garden is printed depends on the game that is played
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from companion.builtin.bohnanza.rules.pieces import MOST_PLAYERS
 from companion.builtin.bohnanza.rules.variant import variant_of
@@ -121,9 +122,12 @@ def _layout(kind: str) -> Layout:
 
 
 LAYOUTS = tuple(_layout(kind) for kind in GARDENS)
+STARTER_LAYOUT = replace(LAYOUTS[0], back=None)
 
 
 def layout_for(setup: Setup) -> Layout:
+    if setup.is_starter:
+        return STARTER_LAYOUT
     variant = variant_of(setup)
     if variant.third_field:
         kind = "hidden" if variant.hidden_hands else "three"

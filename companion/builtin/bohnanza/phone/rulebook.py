@@ -58,7 +58,7 @@ def _set_up(variant: Variant) -> Iterator[Rule]:
         ),
         is_done=holds("deck"),
     )
-    if not variant.cards_become_talers:
+    if variant.talers_from_stack:
         yield Rule(say("bohnanza.rules.bank"), (Group(_TALER * 3, style="fan"),), is_done=holds("bank"))
     if variant.third_field:
         yield Rule(
@@ -113,8 +113,9 @@ def _examples(variant: Variant) -> Iterator[Rule]:
     quickest_first = sorted(variant.beans.values(), key=lambda bean: bean.first_pay)
     for bean in {bean.deck: bean for bean in reversed(quickest_first)}.values():
         yield _harvest(variant, bean)
+    from_stack = "bohnanza.rules.take-talers" if variant.talers_from_stack else "bohnanza.rules.phone-talers"
     yield Rule(
-        say("bohnanza.rules.turn-over" if variant.cards_become_talers else "bohnanza.rules.take-talers"),
+        say("bohnanza.rules.turn-over" if variant.cards_become_talers else from_stack),
         matters=lambda state: any(seat.talers for seat in state.seats),
     )
     below, top = quickest_first[-1], quickest_first[0]

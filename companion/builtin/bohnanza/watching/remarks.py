@@ -118,7 +118,7 @@ class Remarks:
     def _reminders(self, state: State, seat: int) -> Iterator[Remark]:
         player, history = state.seat(seat), self._history
         count = history.backs.get(Place("talers", seat).zone, 0)
-        more = surplus(history, state, seat, count)
+        more = surplus(history, state, seat, count) if self._variant.has_taler_pieces else 0
         track = history.evidence.zones[Place("talers", seat).zone].printed_slots
         if count >= track > 1 and more < 0:
             yield _notice("track-full", seat, say("bohnanza.notice.track-full", seat=seat), FOUL_AFTER_S)

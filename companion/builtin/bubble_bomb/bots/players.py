@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from companion.builtin.bubble_bomb.rules.pieces import (
-    BOMBS,
     BUBBLE_BOMB,
     CENTRE,
-    CHIPS,
     FACES,
     HAND,
     OTHER_SIDE,
+    bombs_of,
+    chips_of,
 )
 from companion.simulation.script import Boom, Gesture, Played, Put, Script, StagedFoul
 from companion.simulation.stage import LAID
@@ -57,13 +57,15 @@ class _Game:
     def __init__(self, script: Script, fouls: bool) -> None:
         self.script, self.random, self.fouls = script, script.random, fouls
         self.seats = list(script.setup.seats)
-        self.bag = [self.random.choice(chip.faces).id for chip in self.random.sample(CHIPS, len(CHIPS))]
+        chips = chips_of(script.setup)
+        self.bag = [self.random.choice(chip.faces).id for chip in self.random.sample(chips, len(chips))]
         self.hands = {seat: [self.bag.pop() for _ in range(HAND)] for seat in self.seats}
         self.centre = [self.bag.pop() for _ in range(CENTRE)]
-        self.bombs = [self.random.choice(bomb.faces).id for bomb in BOMBS]
+        self.bombs = [self.random.choice(bomb.faces).id for bomb in bombs_of(script.setup)]
         self.points: dict[int, list[str]] = {seat: [] for seat in self.seats}
         self.holder = 0
-        self.patience_s = PATIENCE_S if len(self.seats) == 1 or script.habits else math.inf
+        few_chips = len(self.seats) == 1 or script.setup.is_starter
+        self.patience_s = PATIENCE_S if few_chips or script.habits else math.inf
         self.free_s = dict.fromkeys(self.seats, 0.0)
         self.locked_s = dict.fromkeys(self.seats, 0.0)
         self.centre_free_s = [0.0] * CENTRE

@@ -115,7 +115,7 @@ def _face(setup: Setup, face: Face, *, tagged: bool = True) -> Drawing:
     return _chip(face, tagged=tagged) if face.kind == "chip" else _bomb(setup, face, tagged=tagged)
 
 
-def _bubble(slot: Spot, colour: str) -> Drawing:
+def bubble(slot: Spot, colour: str) -> Drawing:
     shine = arc(*slot, 20, 295, 335) + arc(*slot, 20, 343, 345)
     return place(DISC, slot, colour), stroke(shine, tint(colour, 0.3), 2)
 
@@ -129,7 +129,7 @@ def _seat_mat(mat: Mat) -> Drawing:
         mat,
         _WATER,
         colour,
-        *(mark for slot in chips.slots for mark in _bubble(slot, colour)),
+        *(mark for slot in chips.slots for mark in bubble(slot, colour)),
         Label(say("bubble-bomb.kit.mat.chips"), 133, 121, 7, 120, colour),
         Path(box(23, 139, 220, 55.5, 14), _FLAME, tint(INKS["orange"], 0.6), 0.6),
         *(place(DISC, slot, INKS["orange"]) for slot in points.slots[POINT_STACKS * 2 :]),
@@ -158,7 +158,7 @@ def _mat(mat: Mat) -> Drawing:
             bubbles(-52, -3),
             bubbles(50, -3),
         )
-        slots = tuple(mark for slot in zone.slots for mark in _bubble(slot, colour))
+        slots = tuple(mark for slot in zone.slots for mark in bubble(slot, colour))
     else:
         ground, colour = _FLAME, "#c25a00"
         lit = (lit_bomb(_SMILE, x, -2, 0.6) for x in (-48, 48))

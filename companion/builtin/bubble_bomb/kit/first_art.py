@@ -48,7 +48,7 @@ _STEPS = range(-3, 4)
 _WAVE = "M-18 0C-15 -3.5 -12 3.5 -9 0C-6 -3.5 -3 3.5 0 0C3 -3.5 6 3.5 9 0C12 -3.5 15 3.5 18 0"
 
 
-def _pattern(colour: str) -> Drawing:
+def pattern(colour: str) -> Drawing:
     """It covers 36 x 32 mm around the origin."""
     ink = "#e8b800" if colour == "yellow" else INKS[colour]
     patterns: dict[str, Drawing] = {
@@ -91,16 +91,16 @@ def _chip(colour: str, symbol: str) -> Group:
     ink = INKS[colour]
     window = box(-17, -13, 34, 26, 6)
     ground = Path(window, tint(ink, 0.06 if colour == "black" else 0.16))
-    marks = (ground, Group(_pattern(colour), clip=window), stroke(window, ink, 0.9), _symbol(symbol, ink))
+    marks = (ground, Group(pattern(colour), clip=window), stroke(window, ink, 0.9), _symbol(symbol, ink))
     return Group(marks, 0, -15.1)
 
 
-def _charge(shows: Shows) -> Drawing:
+def charge(shows: Shows) -> Drawing:
     """What a bomb asks for, within a circle of 14 mm."""
     if "colour" in shows:
         colour = str(shows["colour"])
         # No figure at all: any would be taken for a symbol.
-        return Path(oval(0, 0, 14), tint(INKS[colour], 0.5)), *_pattern(colour)
+        return Path(oval(0, 0, 14), tint(INKS[colour], 0.5)), *pattern(colour)
     if "symbol" in shows:
         return (_symbol(str(shows["symbol"]), "#c4c1ce", 0, -1 if shows["symbol"] == "triangle" else 0),)
     turn = 360 / len(COLOURS)
@@ -117,14 +117,14 @@ def _charge(shows: Shows) -> Drawing:
     )
 
 
-def lit_bomb(charge: Drawing, x: float, y: float, scale: float = 1) -> Group:
+def lit_bomb(inside: Drawing, x: float, y: float, scale: float = 1) -> Group:
     shell = oval(0, 0, 14)
     marks = (
         stroke(curve(4.5, -16, 6, -19, 9, -19.4, 11, -18.4), INK, 0.9),
         Path(star(11.4, -18.4, 3.5, 7), INKS["yellow"], INKS["orange"], 0.5),
         Group((Path(box(-3, -16.8, 6, 4, 0.8), INK),), turned_deg=15),
         Path(shell, PAPER),
-        Group(charge, clip=shell),
+        Group(inside, clip=shell),
         stroke(shell, INK, 1.3),
     )
     return Group(marks, x, y, scale)
@@ -133,7 +133,7 @@ def lit_bomb(charge: Drawing, x: float, y: float, scale: float = 1) -> Group:
 def _face(setup: Setup, face: Face) -> Drawing:
     if face.kind == "chip":
         return _chip(str(face.shows["colour"]), str(face.shows["symbol"])), serial(face, 17, 14, 270)
-    marks: Drawing = (lit_bomb(_charge(face.shows), -15.3, 3.6), serial(face, 15.5, 19))
+    marks: Drawing = (lit_bomb(charge(face.shows), -15.3, 3.6), serial(face, 15.5, 19))
     if face.shows.get("each") == "both":
         points = checked(setup.data, HouseNumbers, setup.game).bubble_bomb_points
         marks += (
@@ -202,7 +202,7 @@ ART = Art(
     cover=(
         bubbles(-14, 0),
         _symbol("star", INKS["pink"], -14, 0, 0.4),
-        lit_bomb(_charge({"each": "both"}), 22, 2.5, 0.7),
+        lit_bomb(charge({"each": "both"}), 22, 2.5, 0.7),
     ),
     tip=say("bubble-bomb.kit.tip"),
 )

@@ -1,11 +1,15 @@
 """Bubble Bomb's mats in the second edition: the centre, the bombs, and one for each seat."""
 
-from companion.games.mats import DISC, LANDSCAPE, corners, grid, mat
+from dataclasses import replace
+
+from companion.games.mats import DISC, LANDSCAPE, STARTER_SEATS, corners, grid, mat, round_one_mat
 from companion.table.layout import Layout, Mat, Placement, Rect, Zone
 from companion.table.pieces import SMALL_MODULE_MM
 
 POINT_STACKS = 3
 """Point chips lie in this many stacks, which are filled in turn."""
+SMALL_CHIP = replace(DISC, width_mm=28.0, height_mm=44.0, disc=False)
+"""The starter kit's chips and bombs. The tag is where a disc has it."""
 
 
 def _seat(seat: int) -> Mat:
@@ -46,4 +50,21 @@ LAYOUT = Layout(
     shapes={"chip": DISC, "bomb": DISC},
     arrangement=arrangement,
     edition=2,
+)
+
+
+def _middle() -> Mat:
+    """The starter kit's one shared mat."""
+    centre = Zone("centre", Rect(20, 0, 164, 196), grid((50.0, 36.0), 3, 3, (53.0, 62.0)), ("chip",))
+    slots = (*grid((205.0, 36.0), 1, 3, (0.0, 62.0)), *grid((244.0, 62.0), 1, 2, (0.0, 72.0)))
+    bombs = Zone("bombs", Rect(186, 0, 80, 196), slots, ("bomb",))
+    anchors = corners(LANDSCAPE, 12.0)
+    return mat("bubble-bomb.middle", LANDSCAPE, anchors, [centre, bombs], module_mm=SMALL_MODULE_MM)
+
+
+STARTER_LAYOUT = replace(
+    LAYOUT,
+    mats=(_middle(), *map(_seat, STARTER_SEATS)),
+    shapes={"chip": SMALL_CHIP, "bomb": SMALL_CHIP},
+    arrangement=round_one_mat("bubble-bomb"),
 )

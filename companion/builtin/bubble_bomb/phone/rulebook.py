@@ -8,9 +8,12 @@ from companion.builtin.bubble_bomb.rules.pieces import (
     BOMBS,
     BUBBLE_BOMB,
     CENTRE,
-    CHIPS,
+    COLOURS,
     HAND,
     OTHER_SIDE,
+    STARTER_CHIPS,
+    SYMBOLS,
+    bombs_of,
 )
 from companion.games.display import Shown
 from companion.games.game import Setup
@@ -19,8 +22,9 @@ from companion.wording import say
 
 
 def _chips(looks: Iterable[tuple[int, int]]) -> tuple[Shown, ...]:
-    """By the numbers of their colour and symbol."""
-    return shown(CHIPS[colour * HAND + symbol].faces[0].id for colour, symbol in looks)
+    """By the numbers of their colour and symbol. They are among those that every kit has."""
+    faces = {tuple(face.shows.values()): face.id for chip in STARTER_CHIPS for face in chip.faces}
+    return shown(faces[COLOURS[colour], SYMBOLS[symbol]] for colour, symbol in looks)
 
 
 _PINK_BOMB, _BLUE_BOMB = (shown([bomb.faces[0].id]) for bomb in BOMBS[:2])
@@ -28,8 +32,8 @@ _EACH_COLOUR, _EACH_SYMBOL = (shown([face.id]) for face in BOMBS[-1].faces)
 _TILE = shown([BUBBLE_BOMB.faces[0].id])
 _PINK = _chips((0, symbol) for symbol in (0, 3, 3, 1, 4, 0, 5))
 _BLUE = _chips((1, symbol) for symbol in range(HAND))
-_ALL_DIFFERENT = _chips((number, number) for number in range(HAND))
-_JUMBLE = _chips(((0, 0), (2, 3), (1, 1), (0, 3), (3, 4), (1, 0), (5, 5), (2, 1), (4, 3)))
+_ALL_DIFFERENT = _chips(enumerate((5, 6, 2, 3, 4, 0, 1)))
+_JUMBLE = _chips(((0, 0), (2, 3), (1, 1), (0, 3), (3, 4), (1, 0), (5, 1), (2, 1), (4, 3)))
 
 
 def rulebook(setup: Setup) -> Rulebook:
@@ -39,7 +43,7 @@ def rulebook(setup: Setup) -> Rulebook:
 
 def _set_up(setup: Setup) -> Iterator[Rule]:
     yield lay_the_mats(say("bubble-bomb.rules.mats"))
-    bombs = (*shown(bomb.faces[number % 2].id for number, bomb in enumerate(BOMBS)), *_TILE)
+    bombs = (*shown(bomb.faces[number % 2].id for number, bomb in enumerate(bombs_of(setup))), *_TILE)
     yield Rule(say("bubble-bomb.rules.bombs"), (Group(bombs),), is_done=holds("bombs", len(bombs)))
     yield Rule(say("bubble-bomb.rules.centre"), (Group(_JUMBLE),), is_done=holds("centre", CENTRE))
     yield Rule(
@@ -63,7 +67,7 @@ def _play(rules: BubbleBombRules) -> Iterator[Rule]:
     seconds = f"{rules.house.lock_seconds:g}"
     costs = rules.false_boom_costs
     yield Rule(say("bubble-bomb.aid.false-point" if costs else "bubble-bomb.aid.false", seconds=seconds))
-    if rules.is_alone:
+    if rules.is_alone or rules.setup.is_starter:
         yield Rule(say("bubble-bomb.aid.stuck"), matters=lambda state: any(state.points))
     if rules.allows_banzai:
         lacking = Group(_PINK[:-1]), Group(_PINK[-1:], say("bubble-bomb.rules.banzai-call"))

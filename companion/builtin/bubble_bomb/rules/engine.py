@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.builtin.bubble_bomb.phone import forms as by_hand
 from companion.builtin.bubble_bomb.rules.bombs import fit_bubble_bomb, fitting, name_of, shown
 from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb, Claim, FalseBoom, Move, Stop
-from companion.builtin.bubble_bomb.rules.pieces import BUBBLE_BOMB, CENTRE, CHIPS, HAND, HouseNumbers
+from companion.builtin.bubble_bomb.rules.pieces import BUBBLE_BOMB, CENTRE, HAND, HouseNumbers, chips_of
 from companion.games.display import Board, Form, Picks, ZoneView
 from companion.games.game import Foul, IllegalMove, Setup
 from companion.wording import Phrase, say
@@ -52,7 +52,7 @@ class BubbleBombRules:
 
     def start(self) -> Standings:
         players = self.setup.players
-        return Standings(points=(0,) * players, bag=len(CHIPS) - HAND * players - CENTRE)
+        return Standings(points=(0,) * players, bag=len(chips_of(self.setup)) - HAND * players - CENTRE)
 
     def play(self, state: Standings, move: Move, *, let_stand: bool = False) -> Standings:
         if isinstance(move, Stop):

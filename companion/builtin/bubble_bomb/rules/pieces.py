@@ -44,5 +44,24 @@ OTHER_SIDE: dict[str, str] = {
 }
 
 
-def pieces(_setup: Setup) -> tuple[Piece, ...]:
-    return EVERY_PIECE
+# The starter kit's bombs ask for pink, blue, green, triangle, circle or square. It has every chip with one of
+# those colours on a side, and nine more with one of those symbols, which bring the other colours in.
+STARTER_CHIPS = tuple(
+    chip
+    for chip, ((colour, symbol), _) in zip(CHIPS[: HAND * HAND], _SIDES, strict=False)
+    if colour in (6, 0, 1, 2) or symbol in (0, 1, 2)
+)
+_STARTER_BOMBS = (*BOMBS[:3], BOMBS[-1])
+
+
+def chips_of(setup: Setup) -> tuple[Piece, ...]:
+    return STARTER_CHIPS if setup.is_starter else CHIPS
+
+
+def bombs_of(setup: Setup) -> tuple[Piece, ...]:
+    """Those that flip."""
+    return _STARTER_BOMBS if setup.is_starter else BOMBS
+
+
+def pieces(setup: Setup) -> tuple[Piece, ...]:
+    return (*chips_of(setup), *bombs_of(setup), BUBBLE_BOMB)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from companion.builtin.bubble_bomb.rules.bombs import name_of, shown
 from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb, Claim
-from companion.builtin.bubble_bomb.rules.pieces import BOMBS, BUBBLE_BOMB, CENTRE, FACES, HAND
+from companion.builtin.bubble_bomb.rules.pieces import BUBBLE_BOMB, CENTRE, FACES, HAND, bombs_of
 from companion.games.display import Fix, Prompt
 from companion.games.game import Setup
 from companion.table.evidence import Evidence
@@ -36,7 +36,7 @@ def set_up_faults(setup: Setup, evidence: Evidence) -> dict[str, Prompt]:
     elif (count := len(chips_in(evidence, "centre"))) != CENTRE:
         faults["centre"] = _step("set-up", say("bubble-bomb.set-up.centre", count=count))
     lying = {placed.face.piece for placed in evidence.zones["bombs"].pieces} | evidence.glimpses.keys()
-    if missing := [bomb for bomb in (*BOMBS, BUBBLE_BOMB) if bomb.id not in lying]:
+    if missing := [bomb for bomb in (*bombs_of(setup), BUBBLE_BOMB) if bomb.id not in lying]:
         names = [name_of(bomb.faces[0].id) for bomb in missing]
         text = say("bubble-bomb.set-up.bombs", count=len(missing), bombs=names)
         faults["bombs"] = _step("set-up", text if len(missing) <= 3 else say("bubble-bomb.set-up.all-bombs"))

@@ -33,9 +33,16 @@ from companion.wording import Phrase, say
 _NIGHT, _DUSK, _SKY = "#2b2a6b", "#5552ad", "#e6f3ff"
 _SMALL = (1, 2, 3)
 """The numbers that do something when they are discarded."""
+_SPAN = (
+    Path(box(-8.8, -4.3, 17.6, 8.6, 2.2), PAPER),
+    numeral(NUMBERS[0], -6, 0, 5, INK),
+    stroke(dots((x, 1.5) for x in (-3.2, -1.6, 0)), INK, 0.9),
+    numeral(NUMBERS[-1], 4.4, 0, 5, INK),
+)
+"""The numbers that a joker stands for."""
 
 
-def _pips(number: int) -> Drawing:
+def pips(number: int) -> Drawing:
     """Dots to count, in fives, on a plate of 17.6 x 8.6 mm. Beside few there is room for their effect."""
     ink, columns = ink_of(number), min(number, 5)
     spots = [(n % 5 * 2.6, n // 5 * 2.7) for n in range(min(number, 10))]
@@ -61,28 +68,26 @@ def _number(number: int, x: float, y: float, height: float, *, rainbow: bool) ->
     return numeral(number, x, y, height if number < 10 else 0.74 * height, colour, halo=halo, marked=True)
 
 
+def joker_ends() -> Drawing:
+    return both_ways(jester(-9.6, -16, 0.77), Group(_SPAN, 11, -5.7))
+
+
 def _card(face: Face, *, tagged: bool) -> Drawing:
     panel = CARD_PANEL if tagged else WHOLE_PANEL
     if "joker" in face.shows:
         ground = sunburst(panel, GOLD, tint(GOLD, 0.55), shade(GOLD, 0.7))
-        span = (
-            Path(box(-8.8, -4.3, 17.6, 8.6, 2.2), PAPER),
-            numeral(NUMBERS[0], -6, 0, 5, INK),
-            stroke(dots((x, 1.5) for x in (-3.2, -1.6, 0)), INK, 0.9),
-            numeral(NUMBERS[-1], 4.4, 0, 5, INK),
-        )
         if not tagged:
-            return *ground, jester(0, -7, 1.4), Group(span, 0, 20.5, 1.7)
-        return *ground, *both_ways(jester(-9.6, -16, 0.77), Group(span, 11, -5.7)), card_id(face, INK)
+            return *ground, jester(0, -7, 1.4), Group(_SPAN, 0, 20.5, 1.7)
+        return *ground, *joker_ends(), card_id(face, INK)
     number, rainbow = int(face.shows["number"]), bool(face.shows["rainbow"])
     ground = _ground(panel, number, rainbow=rainbow)
     if not tagged:
-        return *ground, _number(number, 0, -8, 35, rainbow=rainbow), Group(_pips(number), 0, 20.5, 1.7)
+        return *ground, _number(number, 0, -8, 35, rainbow=rainbow), Group(pips(number), 0, 20.5, 1.7)
     big = _number(number, -10.2, -17.4 if number < 10 else -20, 19, rainbow=rainbow)
     sparkles = Path(star(-15.5, -2.8, 2.2, 4, 0.4) + star(-6, -3.6, 1.3, 4, 0.4), PAPER if rainbow else GOLD)
     return (
         *ground,
-        *both_ways(big, Group(_pips(number), 11, -5.7), sparkles),
+        *both_ways(big, Group(pips(number), 11, -5.7), sparkles),
         card_id(face, INK if rainbow else PAPER),
     )
 
@@ -121,7 +126,7 @@ def _face(_setup: Setup, face: Face, *, tagged: bool = True) -> Drawing:
     )
 
 
-def _cloud(x: float, y: float, scale: float = 1) -> Group:
+def cloud(x: float, y: float, scale: float = 1) -> Group:
     puffs = dots([(-5, 0), (0, -2.5), (5, 0)]) + line(-5, 0.5, 5, 0.5)
     return Group((stroke(puffs, "#c3dcf5", 7.4), stroke(puffs, PAPER, 6.6)), x, y, scale)
 
@@ -168,8 +173,8 @@ def _seat_mat(mat: Mat, catch: Zone, score: Zone, quanto: Zone) -> Drawing:
         *(mark for number in _SMALL for mark in _reminder(number, 66 + 34 * number, 98)),
         *rainbow_arcs(225, 114, 31, 2.4),
         seat_medal(mat.seat or 0, colour, 225, 111, 12),
-        _cloud(200, 115, 1.15),
-        _cloud(250, 115, 1.15),
+        cloud(200, 115, 1.15),
+        cloud(250, 115, 1.15),
     )
 
 
@@ -181,7 +186,7 @@ def _display(mat: Mat, display: Zone) -> Drawing:
         _SKY,
         _DUSK,
         *(place(TWO_TAG_CARD, slot, tint(_DUSK, 0.4), "#f1f8ff") for slot in spare),
-        *(_cloud(x + 6 - 12 * (n % 2), y + 4 - 8 * (n % 2), 1.3) for n, (x, y) in enumerate(spare)),
+        *(cloud(x + 6 - 12 * (n % 2), y + 4 - 8 * (n % 2), 1.3) for n, (x, y) in enumerate(spare)),
         *(place(TWO_TAG_CARD, slot, RAINBOW[n], tint(RAINBOW[n], 0.07)) for n, slot in enumerate(usual)),
         *(
             Path(star(x, y, 11), tint(RAINBOW[n], 0.22), tint(RAINBOW[n], 0.6), 0.5)
@@ -209,8 +214,8 @@ def _stock(mat: Mat, deck: Zone, reveal: Zone, tiles: Zone) -> Drawing:
             for number, (x, y) in numbered
         ),
         Group((Label(say("quanto.kit.mat.tiles"), 0, 0, 8, 76, _DUSK),), 15, 130, 1, 270),
-        _cloud(252, 60),
-        _cloud(67, 22, 0.9),
+        cloud(252, 60),
+        cloud(67, 22, 0.9),
         logo(252.5, 140, 0.75),
     )
 

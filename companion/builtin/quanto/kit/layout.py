@@ -1,8 +1,25 @@
 """Quanto's mats in the second edition: the display, the deck with the tiles, and one for each seat."""
 
-from companion.games.mats import DISC, LANDSCAPE, TWO_TAG_BACK, TWO_TAG_CARD, empty_tag, fan_tag, grid, mat
+from dataclasses import replace
+
+from companion.games.mats import (
+    DISC,
+    LANDSCAPE,
+    STARTER_SEATS,
+    TWO_TAG_BACK,
+    TWO_TAG_CARD,
+    corners,
+    empty_tag,
+    fan_tag,
+    grid,
+    mat,
+    round_one_mat,
+)
 from companion.table.layout import Layout, Mat, Placement, Rect, Zone
-from companion.table.pieces import SMALL_MODULE_MM
+from companion.table.pieces import SMALL_MODULE_MM, Shape
+
+SMALL_TILE = Shape(44.0, 31.5, 11.0, 0.0, module_mm=SMALL_MODULE_MM)
+"""The starter kit's: half a card."""
 
 _CARDS = ("card",)
 
@@ -73,4 +90,23 @@ LAYOUT = Layout(
     arrangement=arrangement,
     back=TWO_TAG_BACK,
     edition=2,
+)
+
+
+def _middle() -> Mat:
+    """The starter kit's one shared mat."""
+    deck = Zone("deck", Rect(49, 0, 48, 65), ((73.0, 32.0),), _CARDS)
+    reveal = Zone("reveal", Rect(98, 0, 146, 64), grid((122.0, 32.0), 3, 1, (49.0, 0.0)), _CARDS)
+    display = Zone("display", Rect(49, 66, 217, 130), grid((73.0, 98.0), 4, 2, (49.0, 66.0)), _CARDS)
+    tiles = Zone("tiles", Rect(0, 28, 48, 140), grid((24.0, 47.0), 1, 4, (0.0, 35.0)), ("tile",))
+    zones, anchors = [deck, reveal, display, tiles], corners(LANDSCAPE, 11.0)
+    return mat("quanto.middle", LANDSCAPE, anchors, zones, [empty_tag(deck)], module_mm=SMALL_MODULE_MM)
+
+
+STARTER_LAYOUT = replace(
+    LAYOUT,
+    mats=(_middle(), *map(_seat, STARTER_SEATS)),
+    shapes={"card": TWO_TAG_CARD, "tile": SMALL_TILE},
+    arrangement=round_one_mat("quanto"),
+    back=None,
 )

@@ -42,7 +42,7 @@ def _set_up(variant: Variant) -> Iterator[Rule]:
     )
     yield Rule(
         say("quanto.rules.display", display=variant.display),
-        (Group(_cards(2, 4, 6, 8, 11, 7)[: variant.display], _DISPLAY),),
+        (Group(_cards(2, 4, 6, 8, 3, 7)[: variant.display], _DISPLAY),),
         is_done=holds("display", variant.display),
     )
     if variant.opening_rainbow:
@@ -67,7 +67,7 @@ def _turn(variant: Variant) -> Iterator[Rule]:
     )
     yield Rule(
         say("quanto.rules.discard"),
-        (Group(_cards(12), _PLAYED), Group(_cards(5, 8, 12), _DISPLAY, follows=True)),
+        (Group(_cards(7), _PLAYED), Group(_cards(5, 8, 7), _DISPLAY, follows=True)),
         matters=after(0),
     )
     yield Rule(
@@ -79,16 +79,16 @@ def _turn(variant: Variant) -> Iterator[Rule]:
         tuple(Group(_cards(number), say(f"quanto.rules.small.{number}")) for number in (1, 2, 3)),
         matters=lambda state: after(4)(state) or state.due in ("second", "reveal") or bool(state.last_one),
     )
-    opened = Group((shown_tile(9), *_cards(5, 4)), say("quanto.zone.own-quanto"), "fan", follows=True)
+    opened = Group((shown_tile(8), *_cards(5, 3)), say("quanto.zone.own-quanto"), "fan", follows=True)
     yield Rule(
         say("quanto.rules.open"),
-        (Group(_cards(4), _PLAYED), Group(_cards(5), _DISPLAY), opened),
+        (Group(_cards(3), _PLAYED), Group(_cards(5), _DISPLAY), opened),
         matters=lambda state: after(10)(state) or any(state.quantos),
     )
-    banked = Group(_cards(5, 4, 2, 7, 9), say("quanto.score", count=5), "fan", follows=True)
+    banked = Group(_cards(5, 3, 2, 6, 8), say("quanto.score", count=5), "fan", follows=True)
     yield Rule(
         say("quanto.rules.bank"),
-        (Group(_cards(9), _PLAYED), Group(_cards(2, 7), _DISPLAY), banked),
+        (Group(_cards(8), _PLAYED), Group(_cards(2, 6), _DISPLAY), banked),
         matters=lambda state: any(state.quantos),
     )
     yield Rule(
@@ -101,11 +101,11 @@ def _turn(variant: Variant) -> Iterator[Rule]:
 
 
 def _examples() -> tuple[Rule, ...]:
-    catch = Group(_cards(1, 9, 3, 7, 10), say("quanto.score", count=5), "fan", follows=True)
+    catch = Group(_cards(1, 7, 3, 5, 8), say("quanto.score", count=5), "fan", follows=True)
     return (
         Rule(
             say("quanto.rules.two-sums"),
-            (Group(_cards(10), _PLAYED), Group(_cards(1, 9, 3, 7), _DISPLAY), catch),
+            (Group(_cards(8), _PLAYED), Group(_cards(1, 7, 3, 5), _DISPLAY), catch),
         ),
-        Rule(say("quanto.rules.no-sum"), (Group(_cards(7), _PLAYED), Group(_cards(3, 5, 9, 12), _DISPLAY))),
+        Rule(say("quanto.rules.no-sum"), (Group(_cards(7), _PLAYED), Group(_cards(3, 5, 6, 8), _DISPLAY))),
     )

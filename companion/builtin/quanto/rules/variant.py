@@ -6,7 +6,7 @@ from companion.builtin.quanto.rules.cards import is_rainbow
 from companion.builtin.quanto.rules.pieces import data_of, pieces
 from companion.builtin.quanto.rules.state import State
 from companion.errors import CompanionError
-from companion.games.game import JUST_KEEP_SCORE, Option, Setup
+from companion.games.game import JUST_KEEP_SCORE, STARTER, Option, Setup
 from companion.wording import say
 
 OPTIONS = (
@@ -15,6 +15,7 @@ OPTIONS = (
     Option("five-cards"),
     Option("opening-rainbow"),
     JUST_KEEP_SCORE,
+    STARTER,
 )
 REVEALED_BY_A_THREE = 3
 
