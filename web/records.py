@@ -84,8 +84,11 @@ class MatchLog(Struct, frozen=True):
     """Oldest first, with those taken back. Provisional moves that the referee itself revised are left out."""
 
 
+OutlineKind = Literal["mat", "place", "unread-place", "piece", "flaw"]
+
+
 class Outline(Struct, frozen=True):
-    kind: Literal["mat", "piece", "flaw"]
+    kind: OutlineKind
     points: tuple[tuple[float, float], ...]
     """A polygon, as fractions of the picture's width and height."""
 
@@ -95,9 +98,11 @@ class Aim(Struct, frozen=True):
     """The latest frame, about 800 pixels wide; empty if there is none yet."""
     outlines: tuple[Outline, ...] = ()
     advice: tuple[str, ...] = ()
-    """What to change; empty when the picture is good."""
+    """The one thing to change next; empty when the picture is good."""
     edition: int | None = None
     """The edition of the kits that suits the camera, while the camera test lies under it."""
+    code: str = ""
+    """The advice's, which is stable."""
 
 
 class Check(Struct, frozen=True):
