@@ -1,4 +1,4 @@
-"""Who is a joined phone, and which requests come from the table's own pages."""
+"""Who has joined or may watch, and which requests come from the table's own pages."""
 
 import hashlib
 import hmac
@@ -7,8 +7,13 @@ import re
 import secrets
 import socket
 from collections.abc import Iterable
+from typing import Literal
 
 from web.records import Keys
+
+Access = Literal["joined", "watching", "stranger"]
+"""A stranger gets seats and scores. Whoever is watching also gets names and the game, and changes nothing."""
+AskOutcome = Literal["waiting", "admitted", "crowded", "expired"]
 
 # No letters or digits that look alike, as the code may be typed. Eight of them are 39 bits.
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTVWXYZ23456789"
@@ -29,24 +34,39 @@ def join_url(address: str, code: str) -> str:
     return f"{address.rstrip('/')}/join/{code}"
 
 
-def is_code(keys: Keys, typed: str) -> bool:
+def watch_code(keys: Keys) -> str:
+    """It follows from the secret, so new keys end it too."""
+    digest = bytes.fromhex(_signature(keys, "watch.code.1"))
+    return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:CODE_LENGTH])
+
+
+def watch_url(address: str, keys: Keys) -> str:
+    return f"{address.rstrip('/')}/watch/{watch_code(keys)}"
+
+
+def access_by_code(keys: Keys, typed: str) -> Access:
     """Case, spaces and dashes do not matter."""
-    return _same(re.sub(r"[\s-]", "", typed).upper(), keys.code)
+    code = re.sub(r"[\s-]", "", typed).upper()
+    return "joined" if _same(code, keys.code) else "watching" if _same(code, watch_code(keys)) else "stranger"
 
 
-def new_pass(keys: Keys) -> str:
-    """A joined phone's cookie. It is signed instead of stored, so that new keys end all of them at once."""
+def new_pass(keys: Keys, access: Access = "joined") -> str:
+    """A phone's cookie. It is signed instead of stored, so that new keys end all of them at once."""
     phone = secrets.token_hex(8)
-    return f"{phone}.{_signature(keys, phone)}"
+    return f"{phone}.{_signature(keys, phone if access == 'joined' else f'{access}.{phone}')}"
 
 
-def is_pass(keys: Keys, cookie: str) -> bool:
+def access_by_pass(keys: Keys, cookie: str) -> Access:
     phone, _, signature = cookie.partition(".")
-    return cookie.isascii() and _same(signature, _signature(keys, phone))
+    if not cookie.isascii():
+        return "stranger"
+    if _same(signature, _signature(keys, phone)):
+        return "joined"
+    return "watching" if _same(signature, _signature(keys, f"watching.{phone}")) else "stranger"
 
 
-def _signature(keys: Keys, phone: str) -> str:
-    return hmac.new(keys.secret.encode(), phone.encode(), hashlib.sha256).hexdigest()
+def _signature(keys: Keys, text: str) -> str:
+    return hmac.new(keys.secret.encode(), text.encode(), hashlib.sha256).hexdigest()
 
 
 def _same(given: str, expected: str) -> bool:

@@ -16,8 +16,7 @@ from flask import Response, current_app, request, send_file
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.utils import secure_filename
 
-from web.access import OwnNames, is_pass, new_pass
-from web.doorbell import Doorbell
+from web.access import Access, OwnNames, access_by_pass, new_pass
 from web.limits import (
     ASKS,
     CAMERA_CHOICES,
@@ -50,7 +49,6 @@ class Site:
     streams: Streams
     names: OwnNames
     address: Callable[[], str] | None
-    doorbell: Doorbell = field(default_factory=Doorbell)
     requests: Allowance = field(default_factory=lambda: Allowance(REQUESTS))
     commands: Allowance = field(default_factory=lambda: Allowance(COMMANDS))
     wrong_codes: Allowance = field(default_factory=lambda: Allowance(WRONG_CODES))
@@ -96,12 +94,17 @@ def cookie() -> str:
     return request.cookies.get(_cookie_name(), "")
 
 
+def access() -> Access:
+    return access_by_pass(site().service.keys(), cookie())
+
+
 def is_joined() -> bool:
-    return is_pass(site().service.keys(), cookie())
+    return access() == "joined"
 
 
-def with_pass(response: Response) -> Response:
-    value = new_pass(site().service.keys())
+def with_pass(response: Response, granted: Access = "joined") -> Response:
+    """A joined phone that opens the link for watching stays joined."""
+    value = new_pass(site().service.keys(), "joined" if is_joined() else granted)
     response.set_cookie(_cookie_name(), value, max_age=_COOKIE_S, httponly=True, samesite="Strict")
     return response
 

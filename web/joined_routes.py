@@ -7,7 +7,7 @@ from typing import Literal
 import segno
 from flask import Blueprint, Response, request
 
-from web.access import join_url
+from web.access import join_url, watch_code, watch_url
 from web.commands import Command, Options, RenewCode
 from web.exchange import (
     Denied,
@@ -53,10 +53,14 @@ def command() -> Response:
 def invitation() -> Response:
     own_address = site().address
     table = own_address() if own_address else request.host_url.rstrip("/")
-    code = site().service.keys().code
-    url = join_url(table, code)
+    keys = site().service.keys()
+    watch = _link(watch_code(keys), watch_url(table, keys))
+    return json({"address": table, **_link(keys.code, join_url(table, keys.code)), "watch": watch})
+
+
+def _link(code: str, url: str) -> dict[str, str]:
     qr = segno.make(url, error="m", micro=False).svg_data_uri(border=4, light="#fff", omitsize=True)
-    return json({"address": table, "code": code, "url": url, "qr": qr})
+    return {"code": code, "url": url, "qr": qr}
 
 
 @routes.get("/api/games")

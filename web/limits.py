@@ -50,7 +50,7 @@ FRAMES = Rate(burst=60, per_s=30)
 # Each change of camera starts a process.
 CAMERA_CHOICES = Rate(burst=20, per_s=0.5)
 WRONG_CODES = Rate(burst=5, per_s=1 / 12)
-# Slower than asks expire, so that nobody can lie in wait for a stray press all evening.
+# Slower than asks expire, so that nobody can lie in wait for a knock all evening.
 ASKS = Rate(burst=4, per_s=1 / 300)
 
 

@@ -1,4 +1,4 @@
-"""What anyone on the network may do: read the scoreboard, and try to join."""
+"""What anyone on the network may do: read the scores, and try to join."""
 
 import zlib
 from functools import cache
@@ -7,10 +7,22 @@ from pathlib import Path
 import msgspec
 from flask import Blueprint, Response, request
 
-from web.access import is_code, is_pass
-from web.exchange import Denied, address, cookie, is_joined, json, language, packed, parsed, site, with_pass
+from web.access import Access, access_by_code, access_by_pass
+from web.exchange import (
+    Denied,
+    access,
+    address,
+    cookie,
+    is_joined,
+    json,
+    language,
+    packed,
+    parsed,
+    site,
+    with_pass,
+)
 from web.limits import IMPORT_BYTES
-from web.state import state_json
+from web.state import state_json, view_for
 from web.views import ANIMALS, COLOURS
 
 routes = Blueprint("open", __name__)
@@ -48,6 +60,10 @@ def page(name: str = "index.html") -> Response:
 @routes.get("/healthz")
 def health() -> Response:
     found = site().service.health()
+    if not is_joined():
+        # The values may name a file or a camera.
+        parts = {name: getattr(found, name) | {"values": {}} for name in ("camera", "buzzers", "store")}
+        found = msgspec.structs.replace(found, **parts)
     return json(found, 200 if found.ok else 503)
 
 
@@ -68,18 +84,19 @@ def page_data() -> Response:
 
 @routes.get("/api/state")
 def state() -> Response:
-    return packed(state_json(site().service.view(language()), joined=is_joined()), "application/json")
+    granted = access()
+    return packed(state_json(view_for(site().service, language(), granted), granted), "application/json")
 
 
 @routes.get("/api/events")
 def events() -> Response:
-    service, shown_pass, joined = site().service, cookie(), is_joined()
+    service, shown_pass, granted = site().service, cookie(), access()
     gone = request.environ.get("asgi.scope", {}).get("state", {}).get("gone", lambda: False)
 
     def wanted() -> bool:
-        return not gone() and is_pass(service.keys(), shown_pass) == joined
+        return not gone() and access_by_pass(service.keys(), shown_pass) == granted
 
-    stream = site().streams.events(address(), language(), joined=joined, wanted=wanted)
+    stream = site().streams.events(address(), language(), access=granted, wanted=wanted)
     return Response(stream, mimetype="text/event-stream")
 
 
@@ -95,18 +112,19 @@ def face(owner: str, face: str) -> Response:
 
 
 @routes.get("/join/<code>")
+@routes.get("/watch/<code>")
 def join_by_qr(code: str) -> Response:
     try:
-        _check(code)
+        granted = _check(code)
     except Denied as denied:
         return Response(status=303, headers={"Location": f"/#/join/{denied.code}"})
-    return with_pass(Response(status=303, headers={"Location": "/"}))
+    return with_pass(Response(status=303, headers={"Location": "/"}), granted)
 
 
 @routes.post("/api/join")
 def join_by_code() -> Response:
-    _check(parsed(_Code).code)
-    return with_pass(json({"joined": True}))
+    granted = _check(parsed(_Code).code)
+    return with_pass(json({"joined": granted == "joined"}), granted)
 
 
 @routes.post("/api/asks")
@@ -114,21 +132,23 @@ def ask() -> Response:
     parsed(dict)
     if not site().asks.take(address()):
         raise Denied(429, "too-many-tries")
-    return json({"ticket": site().doorbell.ring(address(), site().service.view(language()).idle_presses)})
+    return json({"ticket": site().service.ask_to_join(address(), language())})
 
 
 @routes.post("/api/asks/<ticket>")
 def ask_again(ticket: str) -> Response:
     parsed(dict)
-    outcome = site().doorbell.outcome(ticket, site().service.view(language()).idle_presses)
+    outcome = site().service.ask_outcome(ticket, language())
     response = json({"outcome": outcome})
     return with_pass(response) if outcome == "admitted" else response
 
 
-def _check(code: str) -> None:
+def _check(code: str) -> Access:
     # Past the limit even the right code is refused, or guessing could simply go on.
     if not site().wrong_codes.take(address()):
         raise Denied(429, "too-many-tries")
-    if not is_code(site().service.keys(), code):
+    granted = access_by_code(site().service.keys(), code)
+    if granted == "stranger":
         raise Denied(403, "wrong-code")
     site().wrong_codes.give_back(address())
+    return granted

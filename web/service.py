@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import IO, Literal, Protocol
 
+from web.access import AskOutcome
 from web.cameras import CameraService
 from web.commands import Command
 from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, MatchLog, Record, Summary
@@ -50,8 +51,13 @@ class Service(Protocol):
         It rises when, and only when, `view` or `keys` would give something new; never for a mere frame.
         """
 
-    def view(self, language: str) -> View:
-        """Public, and at least as new as the last revision given out. All that it shows is stored already."""
+    def view(self, language: str, *, named: bool = True) -> View:
+        """At least as new as the last revision given out. Unless `named`, it calls players by their seats."""
+
+    def ask_to_join(self, address: str, language: str) -> str:
+        """A ticket for `ask_outcome`."""
+
+    def ask_outcome(self, ticket: str, language: str) -> AskOutcome: ...
 
     def do(self, command: Command, language: str) -> None:
         """Returns once it is done and `view` shows it."""

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 
 import msgspec
 
+from web.access import Access
 from web.limits import JOINED_STREAMS, STRANGER_STREAMS
 from web.service import Service
-from web.state import headlines, state_json
+from web.state import headlines, state_json, view_for
 
 # A real event, since a page cannot see comments. It takes two missed ones for a stalled stream.
 HEARTBEAT_S = 3.0
@@ -23,7 +24,7 @@ _FOLLOW_S = 0.5
 @dataclass(eq=False)
 class _Listener:
     address: str
-    joined: bool
+    invited: bool
     ended: bool = False
 
 
@@ -36,18 +37,18 @@ class Streams:
         self._following = False
         self._closed = False
         self._encoding = threading.Lock()
-        self._encoded: dict[tuple[str, bool], tuple[int, bytes, bytes]] = {}
+        self._encoded: dict[tuple[str, Access], tuple[int, bytes, bytes]] = {}
 
     def events(
-        self, address: str, language: str, *, joined: bool, wanted: Callable[[], bool]
+        self, address: str, language: str, *, access: Access, wanted: Callable[[], bool]
     ) -> Iterator[bytes]:
         """The whole state at once and after each change, for as long as `wanted` says so."""
-        listener = self._admit(_Listener(address, joined))
+        listener = self._admit(_Listener(address, access != "stranger"))
         until_s = time.monotonic() + LIFETIME_S
         try:
             # The follower may not have caught up yet, and a phone must never be shown an older state.
             sent_revision = self._service.wait(-1, 0)
-            sent, beat = self._encode(language, joined, sent_revision)
+            sent, beat = self._encode(language, access, sent_revision)
             yield b"retry: %d\n%s" % (RETRY_MS, sent)
             while time.monotonic() < until_s:
                 revision = self._wait(listener, sent_revision)
@@ -56,7 +57,7 @@ class Streams:
                 state = sent
                 if revision > sent_revision:
                     sent_revision = revision
-                    state, beat = self._encode(language, joined, revision)
+                    state, beat = self._encode(language, access, revision)
                 yield beat if state == sent else state
                 sent = state
         finally:
@@ -77,8 +78,8 @@ class Streams:
     def _admit(self, listener: _Listener) -> _Listener:
         """A full house turns nobody away: whoever holds the most streams loses their oldest."""
         with self._changed:
-            peers = [other for other in self._listeners if other.joined == listener.joined]
-            if len(peers) >= (JOINED_STREAMS if listener.joined else STRANGER_STREAMS):
+            peers = [other for other in self._listeners if other.invited == listener.invited]
+            if len(peers) >= (JOINED_STREAMS if listener.invited else STRANGER_STREAMS):
                 counts = Counter(other.address for other in peers)
                 self._end(max(peers, key=lambda other: counts[other.address]))
             listener.ended = self._closed
@@ -105,12 +106,12 @@ class Streams:
                     self._following = False
                     return
 
-    def _encode(self, language: str, joined: bool, revision: int) -> tuple[bytes, bytes]:
+    def _encode(self, language: str, access: Access, revision: int) -> tuple[bytes, bytes]:
         with self._encoding:
-            kept = self._encoded.get((language, joined))
+            kept = self._encoded.get((language, access))
             if kept is None or kept[0] < revision:
-                view = self._service.view(language)
-                state = b"data: %s\n\n" % state_json(view, joined=joined)
+                view = view_for(self._service, language, access)
+                state = b"data: %s\n\n" % state_json(view, access)
                 beat = b"event: beat\ndata: %s\n\n" % msgspec.json.encode(headlines(view))
-                kept = self._encoded[language, joined] = (revision, state, beat)
+                kept = self._encoded[language, access] = (revision, state, beat)
             return kept[1:]

@@ -261,8 +261,6 @@ class View(Struct, frozen=True):
     deck_check: DeckCheck | None = None
     recording: Literal["none", "running", "ready"] = "none"
     can_shut_down: bool = False
-    idle_presses: int = 0
-    """Counts wired buzzers' presses while no unfinished match is on and nobody pairs. One lets a phone in."""
     stored: int = 0
     """Changes when a player or a past match is saved, deleted or imported."""
     saved: bool = True

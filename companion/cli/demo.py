@@ -80,7 +80,7 @@ def command(
     log_to_terminal()
     programme = Programme(setups, seed and seed % _SEEDS, speed, people=people, edition=edition)
     with open_demo(settings, programme) as demo:
-        click.echo(words(say("service.demo-running", address=demo.table.address())))
+        click.echo(words(say("service.demo-running", address=demo.table.watch_url())))
         click.echo(words(say("service.demo-join", url=demo.table.join_url())))
         if browser or (browser is None and _at_a_desktop()):
             webbrowser.open(demo.table.join_url())

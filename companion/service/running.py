@@ -15,7 +15,7 @@ from companion.service.play.table_state import TableState
 from companion.store.store import Store
 from companion.user_files.settings import ServerSettings, Settings
 from companion.wording import say
-from web.access import join_url
+from web.access import join_url, watch_url
 from web.server import CannotListen, Server
 
 __all__ = ["RunningTable"]
@@ -62,6 +62,9 @@ class RunningTable:
 
     def join_url(self) -> str:
         return join_url(self.address(), self.service.keys().code)
+
+    def watch_url(self) -> str:
+        return watch_url(self.address(), self.service.keys())
 
     def __enter__(self) -> Self:
         return self

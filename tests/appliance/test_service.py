@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import ExitStack, closing
 
 from benchmarks.gpio.standin import ROOT
@@ -78,7 +79,9 @@ def test_it_is_ready_without_a_camera_keeps_its_buzzers_gets_the_camera_back_and
         cable("loose")
         camera_becomes("camera-stalled")
         ticket = phone.ask("/api/asks", "POST")["ticket"]
-        stand_in_chip.press(17)
+        for _ in range(3):
+            stand_in_chip.press(17)
+            time.sleep(0.3)
         wait_for(lambda: phone.ask(f"/api/asks/{ticket}", "POST")["outcome"] == "admitted", every_s=0.2)
         assert "stopped sending pictures" in json.dumps(phone.ask("/api/state"))
         cable("in")

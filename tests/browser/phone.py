@@ -78,6 +78,10 @@ class Phone:
         self.page.goto(f"{self.address}/join/{code}")
         return self._loaded()
 
+    def watch(self, code):
+        self.page.goto(f"{self.address}/watch/{code}")
+        return self._loaded()
+
     def open(self, path=""):
         self.page.goto(f"{self.address}/#/{path}")
         return self._loaded()

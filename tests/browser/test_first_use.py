@@ -40,7 +40,7 @@ def test_a_phone_joins_by_asking_and_pressing_a_buzzer(rig, new_phone):
     with guest.page.expect_response("**/api/asks?*"):
         guest.tap("join.ask")
     expect(guest.text("join.press-now")).to_be_visible()
-    rig.press(3)
+    rig.knock()
     expect(guest.find(".game")).to_have_count(3)
 
 

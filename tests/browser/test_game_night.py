@@ -111,7 +111,7 @@ def test_a_stalled_stream_is_noticed_and_the_page_catches_up(rig, new_phone, mon
 
 def test_a_boom_is_a_photo_finish_whose_picture_only_joined_phones_get(rig, phone, new_phone):
     rig.start("bubble-bomb", family(rig, 2))
-    tv = new_phone(rig.port, size=TV).open("tv")
+    tv = new_phone(rig.port, size=TV).watch(rig.watch_code).open("tv")
     rig.play(
         rig.script(3), until=lambda view: view.play.latest and len(view.play.latest[-1].photo_finish) == 2
     )

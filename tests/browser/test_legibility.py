@@ -20,7 +20,7 @@ BROKEN_WORDS = """(names) => names.filter((name) => {
 
 def test_a_tv_shows_all_of_five_players_bohnanza_in_large_type(rig, new_phone):
     rig.start("bohnanza", family(rig, 5), {"level": 3, "third-field": True})
-    tv = new_phone(rig.port, size=TV, language="de").open("tv")
+    tv = new_phone(rig.port, size=TV, language="de").watch(rig.watch_code).open("tv")
     script = rig.script(1, fouls=False)
     for until_s in (120, 240, 360):
         rig.play(script, until_s=until_s, fps=1)
@@ -53,7 +53,7 @@ def test_six_names_are_whole_and_quantos_capture_shows_its_whole_form_and_who_to
     assert taken["y"] + taken["height"] <= dock_top
     expect(phone.find("dialog .dock")).to_have_text("Still to pick: Card played")
 
-    stranger = new_phone(rig.port).open()
+    stranger = new_phone(rig.port).watch(rig.watch_code)
     rig.change(Enter, form="capture", picks={"card": ["6"], "taken": ["2.1", "4.1", "6.1"]})
     for number in "359":
         rig.change(Enter, form="deal", picks={"cards": [number]})

@@ -74,6 +74,8 @@ def first_evening(rig, phone):
     for path in ("more", "ready", "invite", "sound", "kit/bohnanza", "buzzers", "doctor", "history"):
         show(phone, path)
         yield path.partition("/")[0]
+    show(phone, "invite/watch", ".qr")
+    yield "let-watch"
     show(phone, "buzzers")
     phone.tap("pair.seats", count=3)
     phone.text("pair.press", number=1).wait_for()

@@ -17,6 +17,7 @@ from companion.store.store import Store
 from companion.table.evidence import SECOND, Sighting
 from companion.user_files.settings import ServerSettings, Settings
 from hardware.status import Status
+from web.access import watch_code
 from web.commands import Start
 
 FPS = 10
@@ -110,6 +111,10 @@ class Rig:
         return self.service.keys().code
 
     @property
+    def watch_code(self):
+        return watch_code(self.service.keys())
+
+    @property
     def view(self):
         return self.service.view("en")
 
@@ -144,6 +149,12 @@ class Rig:
         """The buzzer that is wired as the nth."""
         self._inbox.press(self.settings.buzzers.pins[seat - 1], self.now_ns)
         self.settle()
+
+    def knock(self):
+        """Let in a phone that asks."""
+        for _ in range(3):
+            self.press(1)
+        self.wait(2)
 
     def see(self, reading):
         def step():

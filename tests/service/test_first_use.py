@@ -26,7 +26,7 @@ def test_buzzers_are_paired_by_pressing_them_and_stay_so(tmp_path):
         rig.press(3)
         assert (rig.view.pairing, rig.buzzers.lit) == (Pairing(2, 2), {22})
         rig.press(1)
-        assert (rig.view.pairing, rig.view.idle_presses) == (Pairing(2, None), 0)
+        assert rig.view.pairing == Pairing(2, None)
     with Rig(tmp_path) as rig:
         match = rig.start("bubble-bomb", 2)
         still = rig.reading(rig.script())
@@ -47,13 +47,6 @@ def test_a_pairing_that_is_left_unfinished_ends_and_changes_nothing(rig):
     assert (rig.view.pairing, rig.state.buzzer_seats.pins) == (None, (17, 27, 22, 23))
     with pytest.raises(Refused, match="only 4 buzzers"):
         rig.do(Pair(5))
-
-
-def test_only_a_press_between_games_can_let_a_phone_in(rig):
-    rig.press(1)
-    rig.start("quanto", 2)
-    rig.press(1)
-    assert rig.view.idle_presses == 1
 
 
 def test_the_aiming_picture_outlines_mats_and_pieces_and_says_what_to_change(rig):

@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from web.app import create_app
+from web.commands import Adjust, SavePlayer
 from web.limits import ASKS, COMMAND_BYTES, WRONG_CODES, Allowance, Rate
 
 OPEN_TO_STRANGERS = {
@@ -15,6 +16,7 @@ OPEN_TO_STRANGERS = {
     "/api/events",
     "/api/faces/<owner>/<face>.svg",
     "/join/<code>",
+    "/watch/<code>",
     "/api/join",
     "/api/asks",
     "/api/asks/<ticket>",
@@ -56,7 +58,7 @@ def test_the_public_state_has_the_fixed_fields_and_no_private_ones(rig, stranger
     match = rig.start("bubble-bomb", 3)
     state = stranger.get("/api/state").json
     assert [state[name] for name in fixed] == ["bubble-bomb", match, 0, [0, 0, 0], False]
-    assert set(state) == {*fixed, "joined", "play", "camera", "buzzers", "announcements"}
+    assert set(state) == {*fixed, "joined", "access", "play", "camera", "buzzers", "announcements"}
 
 
 def test_the_qr_joins_with_a_cookie_that_scripts_and_other_sites_cannot_use(rig, stranger):
@@ -103,17 +105,60 @@ def test_a_new_code_signs_out_everyone_but_the_phone_that_asked(rig, app, joined
     assert other.post("/api/join", json={"code": old_code}).status_code == 403
 
 
-def test_a_press_lets_an_asking_phone_in_only_between_games(rig, stranger, joined):
-    match = rig.start("bubble-bomb", 2)
+def test_a_knock_on_a_wired_buzzer_lets_an_asking_phone_in(rig, stranger, joined):
     asking = f"/api/asks/{stranger.post('/api/asks', json={}).json['ticket']}"
-    rig.press(1)
+    for _ in range(3):
+        joined.post("/api/commands", json={"do": "buzz", "seat": 1})
+    rig.wait(2)
     assert stranger.post(asking, json={}).json == {"outcome": "waiting"}
-    joined.post("/api/commands", json={"do": "put-away", "match": match})
-    joined.post("/api/commands", json={"do": "buzz", "seat": 1})
-    assert stranger.post(asking, json={}).json == {"outcome": "waiting"}
-    rig.press(1)
+    rig.knock()
     assert stranger.post(asking, json={}).json == {"outcome": "admitted"}
     assert is_joined(stranger)
+
+
+def all_that_it_reads(client, app, match):
+    read = []
+    for _, method, path in every_request(app, match):
+        with client.open(path, method=method, json=SAVE) as response:
+            read.append(next(response.iter_encoded(), b"").decode())
+    return "".join(read)
+
+
+@pytest.mark.parametrize("points", [1, 9])
+def test_names_need_the_link_for_watching_and_ids_and_head_starts_need_joining(
+    rig, app, stranger, joined, points
+):
+    rig.do(SavePlayer("saved-id", "Mirabel", "unicorn", head_start_ms=873))
+    match = rig.start("bubble-bomb", ["saved-id", ""])
+    rig.change(Adjust, seat=1, points=points)
+    private = ("Mirabel", '"animal":"unicorn"', "saved-id", '"head_start_ms":873', "stand-in", rig.code)
+
+    def known_to(client):
+        read = all_that_it_reads(client, app, match)
+        return [text for text in private if text in read]
+
+    assert known_to(stranger) == []
+    play = stranger.get("/api/state?lang=de").json["play"]
+    assert ([player["name"] for player in play["players"]], play["scores"]) == (
+        ["Platz 1", "Platz 2"],
+        [points, 0],
+    )
+    assert (play["latest"], play["board"]["zones"]) == ([], [])
+    stranger.get(joined.get("/api/invitation").json["watch"]["url"])
+    assert (known_to(stranger), len(rig.service.players())) == (["Mirabel", '"animal":"unicorn"'], 1)
+    assert known_to(joined) == list(private)
+
+
+def test_the_code_for_watching_never_joins_never_signs_out_and_ends_with_a_new_code(rig, stranger, joined):
+    assert stranger.post("/api/join", json={"code": rig.watch_code}).json == {"joined": False}
+    stranger.get(f"/join/{rig.watch_code}")
+    joined.get(f"/watch/{rig.watch_code}")
+    assert [client.get("/api/state").json["access"] for client in (stranger, joined)] == [
+        "watching",
+        "joined",
+    ]
+    joined.post("/api/commands", json={"do": "renew-code"})
+    assert stranger.get("/api/state").json["access"] == "stranger"
 
 
 def test_nobody_can_keep_asking(stranger):

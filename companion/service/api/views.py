@@ -22,9 +22,9 @@ def words_for(header: Header | None, language: str) -> Words:
     return Words(language, [player.name for player in header.players] if header else ())
 
 
-def view(snapshot: Snapshot, language: str) -> views.View:
+def view(snapshot: Snapshot, language: str, *, named: bool = True) -> views.View:
     match, check = snapshot.match, snapshot.deck_check
-    words = words_for(match.header if match else None, language)
+    words = words_for(match.header if match and named else None, language)
     return views.View(
         play=_play(match, words) if match else None,
         camera=snapshot.camera,
@@ -43,7 +43,6 @@ def view(snapshot: Snapshot, language: str) -> views.View:
         recording_bytes=snapshot.recording_bytes,
         wired_seats=snapshot.wired_seats,
         can_shut_down=snapshot.can_shut_down,
-        idle_presses=snapshot.idle_presses,
         stored=snapshot.stored,
         saved=snapshot.saved,
     )

@@ -30,6 +30,7 @@ from companion.store.database import StoreFault
 from companion.wording import Words, say
 from companion.wording.words import language_names, templates
 from hardware.status import Status
+from web.access import AskOutcome
 from web.commands import Buzz, Command, DeleteMatch, DeletePlayer
 from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, MatchLog, Record, Summary
 from web.service import Misfits, Reason, Refused
@@ -65,8 +66,16 @@ class WebService:
     def wait(self, revision: int, timeout_s: float) -> int:
         return self._snapshots.wait(revision, timeout_s)
 
-    def view(self, language: str) -> View:
-        return views.view(self._snapshots.latest, language)
+    def view(self, language: str, *, named: bool = True) -> View:
+        return views.view(self._snapshots.latest, language, named=named)
+
+    def ask_to_join(self, address: str, language: str) -> str:
+        with self._refusing(language):
+            return self._inbox.call(partial(self._table.doorbell.ask, address, self._table.devices.clock()))
+
+    def ask_outcome(self, ticket: str, language: str) -> AskOutcome:
+        with self._refusing(language):
+            return self._inbox.call(partial(self._table.doorbell.outcome, ticket))
 
     def do(self, command: Command, language: str) -> None:
         with self._refusing(language):

@@ -197,6 +197,7 @@ class CommandHandler:
     @carry_out.register
     def _renew_code(self, _command: commands.RenewCode) -> None:
         self._table.keys = self._table.key_file.renew()
+        self._table.doorbell.shut_out()
 
     @carry_out.register
     def _shut_down(self, command: commands.ShutDown) -> None:

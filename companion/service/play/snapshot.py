@@ -67,7 +67,6 @@ class Snapshot:
     deck_check: Missing | None
     recording: RecordingState
     can_shut_down: bool
-    idle_presses: int
     stored: int = 0
     saved: bool = True
     recording_left_s: int = 0

@@ -14,6 +14,7 @@ from companion.service.devices.announcer import Announcer
 from companion.service.devices.buzzer_seats import BuzzerSeats
 from companion.service.devices.camera_monitor import CameraMonitor
 from companion.service.devices.protocols import Devices
+from companion.service.joining.doorbell import Doorbell
 from companion.service.joining.keys import KeyFile
 from companion.service.play.current_match import CurrentMatch
 from companion.service.play.guide import Guide
@@ -73,7 +74,7 @@ class TableState:
         self.camera_rests = True
         self._pictures: PressPictures | None = None
         self._picture_worker = ThreadPoolExecutor(1, "pictures")
-        self._idle_presses = 0
+        self.doorbell = Doorbell()
         # A phone that stays open over a restart must not be given a number that it has had.
         self._stored = time.time_ns() // 1_000_000
         self._stirred_ns = 0
@@ -153,7 +154,7 @@ class TableState:
             if self.buzzer_seats.pair(pin):
                 self.store_writer.remember(PAIRED_PINS, self.buzzer_seats.pins)
         elif not self.playing:
-            self._idle_presses += 1
+            self.doorbell.press(pin, at_ns)
         elif (seat := self.buzzer_seats.seat_of(pin)) is not None:
             self.press(Press(seat, at_ns, self.settings.buzzers.tie_ns))
 
@@ -168,6 +169,7 @@ class TableState:
         """Let time pass, store what is new, and only then let it out: to lamps, speaker and phones."""
         now_ns = self.devices.clock()
         self.buzzer_seats.tick(now_ns)
+        self.doorbell.tick(now_ns, playing=self.playing)
         self.camera_monitor.tick(now_ns)
         match = None
         if self.current is not None and self._pictures is not None:
@@ -230,6 +232,7 @@ class TableState:
         troubles = [
             *self.store_writer.troubles(),
             *self._unreadable,
+            *self.doorbell.troubles(now_ns),
             *self.camera_monitor.troubles(playing=self.playing),
         ]
         # Missing buzzers matter only to a game that is played with them.
@@ -254,7 +257,6 @@ class TableState:
             recording_bytes=self.recorder.size_bytes,
             wired_seats=self.buzzer_seats.wired_seats if self.buzzer_count else (),
             can_shut_down=self.devices.power_off is not None,
-            idle_presses=self._idle_presses,
             stored=self._stored,
             saved=self.store_writer.saved,
         )

@@ -1,6 +1,6 @@
 // Scores, zones and pieces. `owner` is the match or game whose printed pieces are meant.
 
-import { listed, t } from "../core/app.js";
+import { app, listed, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { emoji, icon } from "./icons.js";
 import { avatar, fittedName } from "./players.js";
@@ -151,7 +151,7 @@ export function headline(board, players) {
     ".headline",
     { role: "status" },
     avatar(players[board.active_seat - 1]) ?? emoji("💬"),
-    h("p", board.headline),
+    h("p", app.state.access === "stranger" ? t("table.scores-only") : board.headline),
   );
 }
 

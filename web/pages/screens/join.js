@@ -1,4 +1,4 @@
-// Joining the table, and letting other phones join.
+// Joining the table, and letting other phones join or watch.
 
 import { command, Fetched, request, url } from "../core/api.js";
 import { app, changing, go, redraw, t } from "../core/app.js";
@@ -27,7 +27,10 @@ export function joinScreen(problem) {
     asking = false;
     redraw();
   };
-  const typed = attempt(() => request(url("join"), { code }));
+  const typed = attempt(async () => {
+    const { joined } = await request(url("join"), { code });
+    if (!joined) go("");
+  });
   const ask = attempt(async () => {
     asking = true;
     redraw();
@@ -90,27 +93,30 @@ export function joinScreen(problem) {
   };
 }
 
-export function inviteScreen() {
+export function inviteScreen(part) {
   const invitation = new Fetched();
+  const toWatch = part === "watch";
   const renew = async () => {
     await command("renew-code");
     reconnect();
     invitation.again();
   };
   return () => {
-    const shown = invitation.get(url("invitation"));
+    const found = invitation.get(url("invitation"));
+    const shown = found && { ...found, ...(toWatch && found.watch) };
     return {
-      title: t("invite.title"),
+      title: toWatch ? t("invite.watch") : t("invite.title"),
       back: "more",
       content: !shown
         ? pending(invitation)
         : [
             message(
               null,
-              t("invite.scan"),
+              toWatch ? t("invite.scan-to-watch") : t("invite.scan"),
               h("img.qr", { src: shown.qr, alt: t("invite.qr") }),
               h("p.soft", t("invite.or-type", shown)),
               h("b.code", shown.code.replace(/(.{4})(?=.)/g, "$1 ")),
+              toWatch && h("p.soft", t("invite.watch-note")),
             ),
             h(
               "button",

@@ -47,6 +47,7 @@ export function moreScreen() {
             ".menu",
             menuRow("🦊", t("players.title"), null, "players"),
             menuRow("📱", t("invite.title"), null, "invite"),
+            menuRow("👀", t("invite.watch"), null, "invite/watch"),
             menuRow("🧭", t("ready.title"), t("ready.first-time-note"), "ready"),
             menuRow(
               "🩺",
