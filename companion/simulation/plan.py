@@ -2,11 +2,12 @@
 
 import cmath
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from companion.simulation.scene import Arm
 from companion.simulation.script import Put, Script
 from companion.table.layout import TABLE_MM, Placement, Spot
+from companion.table.side_plan import side_plan
 from companion.table.slots import stretches_of
 
 # From the middle of the body to a shoulder, and how much of a sideways reach the body leans into.
@@ -16,9 +17,20 @@ HALF_SHOULDERS_MM, LEANS = 130.0, 0.25
 class TablePlan:
     def __init__(self, script: Script) -> None:
         self.layout = layout = script.layout
-        self.places = dict(layout.arrangement(script.setup.players))
+        self.side = side = side_plan(layout, script.setup.players) if script.view == "side" else None
+        self.places = dict(side.places if side else layout.arrangement(script.setup.players))
+        self.size_mm = side.size_mm if side else TABLE_MM
         self.mats = [mat for mat in layout.mats if mat.id in self.places]
         self.stretches = stretches_of(self.mats)
+
+    def behind(self, mats: Sequence[Placement], back_mm: float) -> Spot:
+        """Behind the table's edge at which the owner of these mats sits."""
+        xs, ys, turns = zip(*mats, strict=True)
+        x, y, (width, height) = sum(xs) / len(xs), sum(ys) / len(ys), self.size_mm
+        edges = [(x, height + back_mm), (-back_mm, y), (x, -back_mm), (width + back_mm, y)]
+        if self.side:
+            return edges[round(turns[0] / 90) % 4]
+        return min(edges, key=lambda edge: math.dist(edge, (x, y)))
 
     def on_mat(self, put: Put) -> tuple[str, complex]:
         """The mat, and the place from its centre."""
@@ -38,14 +50,6 @@ def from_mat(mat: Placement, place: complex) -> complex:
 
 def onto_mat(mat: Placement, place: complex) -> complex:
     return (place - complex(mat.x, mat.y)) * cmath.rect(1, -math.radians(mat.turned_deg))
-
-
-def behind(mats: Iterable[Placement], back_mm: float) -> Spot:
-    """Behind the table's edge that is nearest to these mats."""
-    xs, ys, _ = zip(*mats, strict=True)
-    x, y, (width, height) = sum(xs) / len(xs), sum(ys) / len(ys), TABLE_MM
-    edges = [(x, -back_mm), (x, height + back_mm), (-back_mm, y), (width + back_mm, y)]
-    return min(edges, key=lambda edge: math.dist(edge, (x, y)))
 
 
 def spot(place: complex) -> Spot:

@@ -1,5 +1,6 @@
 """The simulated table at one instant, in mm on the table, ready to be filmed."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,6 +17,9 @@ _HAND = (
 )
 _WRIST, _ARM_LENGTH = 4.2, 45.0
 _FOREARM_RADIUS, _SLEEVE_RADIUS = 0.78, 1.12
+SHOULDER_UP_MM = 280.0
+# A head's middle is above this share of the way from the shoulder to the hand.
+_HEAD_LEANS, _HEAD_UP_MM, _HEAD_RADIUS_MM = 0.3, 380.0, 90.0
 
 
 class Lying(NamedTuple):
@@ -23,7 +27,11 @@ class Lying(NamedTuple):
     """A mat's id, or the id of the face that is up."""
     at: Placement
     scale: float = 1.0
-    """Above 1 when it is lifted towards the camera."""
+    """Above 1 when it looks lifted towards a camera above."""
+    height_mm: float = 0.0
+    """Of its face above the table, where things have height."""
+    thick_mm: float = 0.0
+    """For one that stands for a whole pile."""
 
 
 class Capsule(NamedTuple):
@@ -37,6 +45,8 @@ class Capsule(NamedTuple):
     stripe_tone: float = 0.0
     stripe_mm: float = 0.0
     """From `start` on, every second band of this width has the `stripe_tone`. With 0 it is plain."""
+    heights_mm: tuple[float, float] = (0.0, 0.0)
+    """Of `start` and `end` above the table."""
 
 
 class Sleeve(NamedTuple):
@@ -61,9 +71,29 @@ class Arm(NamedTuple):
     """The skin's brightness, as a share of blank paper's."""
     sleeve: Sleeve | None = None
     left: bool = False
+    rise: float = 0.0
+    """How steeply it climbs from the fingertips to the shoulder. With 0 it has no height at all."""
+    lift_mm: float = 0.0
+    """Of the fingertips above the table."""
 
     def capsules(self) -> list[Capsule]:
         """Its parts, the lowest first."""
+        return [self._raised(part) for part in self._flat()] if self.rise else self._flat()
+
+    def head(self) -> Capsule:
+        (x, y), (hand_x, hand_y) = self.shoulder, self.hand
+        at = x + _HEAD_LEANS * (hand_x - x), y + _HEAD_LEANS * (hand_y - y)
+        return Capsule(at, at, _HEAD_RADIUS_MM, self.tone, heights_mm=(_HEAD_UP_MM, _HEAD_UP_MM))
+
+    def _raised(self, part: Capsule) -> Capsule:
+        rise = min(self.rise, SHOULDER_UP_MM / (math.dist(self.hand, self.shoulder) or 1.0))
+        start, end = (
+            self.lift_mm + part.radius_mm / 2 + rise * math.dist(self.hand, at)
+            for at in (part.start, part.end)
+        )
+        return part._replace(heights_mm=(start, end))
+
+    def _flat(self) -> list[Capsule]:
         if self.sleeve is None:
             return [Capsule(self.shoulder, self.hand, self.radius_mm, self.tone)]
         tip, palm = complex(*self.hand), self.radius_mm
@@ -76,10 +106,11 @@ class Arm(NamedTuple):
 
         tone, bare_mm, stripe_tone, stripe_mm = self.sleeve
         cuff = _WRIST + _SLEEVE_RADIUS + bare_mm / palm
+        length = max(math.dist(self.hand, self.shoulder) / palm, cuff + 1) if self.rise else _ARM_LENGTH
         return [
             *(Capsule(at(start), at(end), radius * palm, self.tone) for start, end, radius in _HAND),
             Capsule(at(_WRIST), at(cuff), _FOREARM_RADIUS * palm, self.tone),
-            Capsule(at(cuff), at(_ARM_LENGTH), _SLEEVE_RADIUS * palm, tone, stripe_tone, stripe_mm),
+            Capsule(at(cuff), at(length), _SLEEVE_RADIUS * palm, tone, stripe_tone, stripe_mm),
         ]
 
 

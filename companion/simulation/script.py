@@ -17,6 +17,11 @@ from companion.table.layout import Layout, Spot
 
 __all__ = ["Boom", "Gesture", "Mug", "Played", "Push", "Put", "Script", "StagedFoul", "Stop"]
 
+VIEWS = ("above", "side")
+"""The camera hangs over the table, or stands on a box at its end."""
+ROOMS = ("plain", "real")
+"""A `real` one has a lamp's deep shadows, a camera that reacts, and people who jostle and pause."""
+
 
 class Put(NamedTuple):
     """Where a piece is laid, on top of whatever is there. The stage adds the hand's own inaccuracy."""
@@ -163,12 +168,20 @@ class Script:
     edition: int = 0
     """Of the printed kit that is played with; by default the game's main one."""
 
+    view: str = VIEWS[0]
+    room: str = ROOMS[0]
+
     def __post_init__(self) -> None:
         self.edition = self.layout.edition
 
     @property
     def layout(self) -> Layout:
         return find_game(self.setup.game).layout_for(self.setup, self.edition)
+
+    @property
+    def has_height(self) -> bool:
+        """Whether arms and piles have. From above and in even light, little of that shows."""
+        return self.view == "side" or self.room == "real"
 
     def record(
         self, seat: int | None, start_s: float, kind: str, pieces: Iterable[str], scores: Iterable[int]

@@ -12,6 +12,7 @@ from companion.simulation.scoring.visible import mark_visible
 from companion.simulation.script import Script
 from companion.simulation.stage import Stage
 from companion.simulation.trial import Camera, Tally, by_geometry, events, play_events, score, through_pixels
+from companion.table.side_plan import HEIGHT_MM
 
 # The slowest camera that the referees promise to be right with.
 DEFAULT_FPS = 4.0
@@ -34,6 +35,8 @@ class SeenGame:
     fps: float = DEFAULT_FPS
     size: tuple[int, int] | None = None
     """Of the frames, if it is filmed. By default what the kit's edition is made for."""
+    height_mm: float = HEIGHT_MM
+    """Of a phone at the side."""
 
     def __post_init__(self) -> None:
         stage = Stage(self.script, self.seed)
@@ -48,7 +51,7 @@ class SeenGame:
         return Outcome(score(self.script, match, answered), match, answered)
 
     def _camera(self, stage: Stage) -> Camera:
-        return through_pixels(stage, self.seed, self.size) if self.pixels else by_geometry(stage, self.seed)
+        return (through_pixels if self.pixels else by_geometry)(stage, self.seed, self.size, self.height_mm)
 
 
 def trial(

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from companion.simulation.plan import TablePlan, behind, from_mat, onto_mat, reaching, spot
+from companion.simulation.heights import Heights
+from companion.simulation.plan import TablePlan, from_mat, onto_mat, reaching, spot
 from companion.simulation.scene import Arm, Lying, Scene
 from companion.simulation.script import Gesture, Put, Script, Stop
 from companion.table.layout import Placement, Spot
@@ -26,6 +27,8 @@ LIFTED_SCALE = 1.08
 AFTERWARDS_S = 5.0
 # The exposure changes in steps of this size.
 LIGHT_STEP = 0.02
+# In a real room, a hand that lays or takes a piece shifts its neighbours this often, and by up to this much.
+JOSTLES, JOSTLE_MM, JOSTLE_DEG, NEIGHBOURS_MM = 0.2, 3.0, 4.0, (15.0, 65.0)
 
 
 class _Change(NamedTuple):
@@ -47,6 +50,7 @@ class _Reach:
     path: list[tuple[float, Spot]]
     carrying: tuple[str, float, float] | None = None
     """A face that the camera can see in the hand, from when until when."""
+    idle = False
 
     def at(self, seconds: float) -> tuple[Arm, Lying | None]:
         index = min(max(bisect_right(self.path, seconds, key=lambda point: point[0]), 1), len(self.path) - 1)
@@ -68,6 +72,10 @@ class _Journey:
     body: Arm
     left: bool
     stops: list[Stop]
+
+    @property
+    def idle(self) -> bool:
+        return self.left != self.body.left
 
     def at(self, seconds: float) -> tuple[Arm, Lying | None]:
         index = next(index for index, stop in enumerate(self.stops) if stop.to_s > seconds)
@@ -102,12 +110,15 @@ class Stage:
         self.mats = tuple(Lying(mat, at) for mat, at in self._mat_at.items())
         self._seats = {
             seat: (
-                behind([self._mat_at[mat.id] for mat in table.mats if mat.seat == seat], SHOULDER_BACK_MM),
+                table.behind(
+                    [self._mat_at[mat.id] for mat in table.mats if mat.seat == seat], SHOULDER_BACK_MM
+                ),
                 random.uniform(*ARM_RADIUS_MM),
                 random.uniform(*ARM_TONE),
             )
             for seat in script.setup.seats
         }
+        self._heights = Heights(script)
         self._first = {piece: self._lay(put, 0.0) for piece, put in script.laid_out.items()}
         # A change with no piece is that of its mat.
         self._changes = [
@@ -126,7 +137,9 @@ class Stage:
 
     def _rewind(self) -> None:
         self._now_s = -math.inf
-        self._lying = {piece: lying for piece, (lying, _) in self._first.items()}
+        self._lying: dict[str, Lying] = {}
+        for piece, (lying, _) in self._first.items():
+            self._lying[piece] = self._heights.laid(piece, lying, self._lying)
         self._on_mat = {piece: mat for piece, (_, mat) in self._first.items()}
         self._mats, self._pieces = self.mats, tuple(self._lying.values())
         self._next_change = self._next_reach = 0
@@ -146,7 +159,7 @@ class Stage:
             self._reaching.append(self._reaches[self._next_reach])
             self._next_reach += 1
         self._reaching = [reach for reach in self._reaching if reach.end_s > seconds]
-        posed = [reach.at(seconds) for reach in self._reaching]
+        posed = [self._heights.held(*reach.at(seconds), idle=reach.idle) for reach in self._reaching]
         depth, period_s = self.script.drift
         return Scene(
             self._mats,
@@ -165,17 +178,38 @@ class Stage:
 
     def _apply(self, change: _Change) -> None:
         _, piece, lying, mat = change
-        self._lying.pop(piece, None)
+        was = self._lying.pop(piece, None)
+        if piece and self.script.room == "real" and (touched := lying or was):
+            self._jostle(touched.at, Random(f"{change.at_s} {piece}"))
         if lying is not None and piece:
-            self._lying[piece], self._on_mat[piece] = lying, mat
+            self._lying[piece], self._on_mat[piece] = self._heights.laid(piece, lying, self._lying), mat
         elif lying is not None:
             old, new = next(other.at for other in self._mats if other.name == mat), lying.at
             self._mats = tuple(lying if other.name == mat else other for other in self._mats)
-            for other, (face, (x, y, turned), _) in self._lying.items():
+            for other in self._lying:
                 if self._on_mat[other] == mat:
-                    place = from_mat(new, onto_mat(old, complex(x, y)))
-                    turned += new.turned_deg - old.turned_deg
-                    self._lying[other] = Lying(face, Placement(*spot(place), turned))
+                    self._shift(other, old, new)
+
+    def _jostle(self, hand: Placement, random: Random) -> None:
+        """One neighbour, with the rest of its pile."""
+        near, far = NEIGHBOURS_MM
+        spots = [lying.at for lying in self._lying.values() if near < math.dist(lying.at[:2], hand[:2]) < far]
+        if spots and random.random() < JOSTLES:
+            old, by = (
+                random.choice(spots),
+                cmath.rect(random.uniform(0, JOSTLE_MM), random.uniform(0, math.tau)),
+            )
+            turned = old.turned_deg + random.uniform(-JOSTLE_DEG, JOSTLE_DEG)
+            for piece, lying in self._lying.items():
+                if math.dist(lying.at[:2], old[:2]) < near:
+                    self._shift(piece, old, Placement(old.x + by.real, old.y + by.imag, turned))
+
+    def _shift(self, piece: str, old: Placement, new: Placement) -> None:
+        """It goes along with something that moves from one place to another."""
+        x, y, turned = self._lying[piece].at
+        place = from_mat(new, onto_mat(old, complex(x, y)))
+        at = Placement(*spot(place), turned + (new.turned_deg - old.turned_deg))
+        self._lying[piece] = self._lying[piece]._replace(at=at)
 
     def _mat_then(self, mat: str, seconds: float) -> Placement:
         at = self._mat_at[mat]

@@ -8,13 +8,14 @@ from companion.kit.catalogue import every_tag
 from companion.log.entries import Entry, Header, Player
 from companion.match.match import Match
 from companion.referee.referee import Press
-from companion.simulation.camera.optics import FRAME_SIZES, Optics
+from companion.simulation.camera.rooms import optics_of
 from companion.simulation.camera.sighted import Eye
 from companion.simulation.scene import Scene
 from companion.simulation.scoring import judging
 from companion.simulation.script import Script
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND, Sighting
+from companion.table.side_plan import HEIGHT_MM
 from vision.live import LiveReader
 from vision.reading import Reading
 
@@ -66,17 +67,27 @@ def new_match(script: Script) -> Match:
     return Match(Header("trial", script.setup, tuple(Player() for _ in script.setup.seats)))
 
 
-def by_geometry(stage: Stage, seed: int = 0, *, flawless: bool = False) -> Camera:
-    return Eye(stage.script.setup, stage.mats, seed, flawless=flawless, edition=stage.script.edition).see
+def by_geometry(
+    stage: Stage,
+    seed: int = 0,
+    size: tuple[int, int] | None = None,
+    height_mm: float = HEIGHT_MM,
+    *,
+    flawless: bool = False,
+) -> Camera:
+    script = stage.script
+    optics = optics_of(script, seed, size, height_mm) if script.has_height else None
+    return Eye(script.setup, stage.mats, seed, flawless=flawless, edition=script.edition, optics=optics).see
 
 
-def through_pixels(stage: Stage, seed: int = 0, size: tuple[int, int] | None = None) -> Camera:
+def through_pixels(
+    stage: Stage, seed: int = 0, size: tuple[int, int] | None = None, height_mm: float = HEIGHT_MM
+) -> Camera:
     """Some family's room, filmed and read."""
     from companion.simulation.camera.film import Film  # Brings in the whole PDF stack.
 
-    edition = stage.script.edition
-    optics = Optics.random(Random(seed), size or FRAME_SIZES[edition])
-    film, reader = Film(stage.script.setup, optics, seed, edition=edition), LiveReader(every_tag())
+    script, reader = stage.script, LiveReader(every_tag())
+    film = Film(script.setup, optics_of(script, seed, size, height_mm), seed, edition=script.edition)
     return lambda scene, seconds: reader.read(film.frame(scene, seconds))
 
 

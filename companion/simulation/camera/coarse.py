@@ -7,7 +7,9 @@ import cv2
 import numpy as np
 
 from companion.games.game import Setup
+from companion.simulation.camera.arms import CELL_PX, FRACTION_BITS, Rods, in_cells, stripes
 from companion.simulation.camera.cover import Paper, Papers
+from companion.simulation.camera.optics import Lens
 from companion.simulation.camera.tabletop import disc_mask
 from companion.simulation.scene import Capsule
 from companion.table.poses import Pose, Projection
@@ -15,13 +17,9 @@ from vision import motion
 from vision.geometry import Grey
 from vision.reading import Box
 
-CELL_PX = 4
-"""As the reader chooses for a whole table. It looks for motion in cells of twice that size."""
+# Cells are as the reader chooses for a whole table. It looks for motion in cells of twice that size.
 ART_PX_PER_MM = 0.7
 INK = 0.13
-# An arm's shadow is as wide at its edge as a tag, and falls half of that to one side.
-SHADOW_DEPTH = 0.3
-_FRACTION_BITS = 4
 
 _ART: dict[tuple[str, int, str], Grey] = {}
 
@@ -40,9 +38,11 @@ class CoarsePicture:
     Cloth and paper are painted when they change, and whatever is above them in each frame.
     """
 
-    def __init__(self, setup: Setup, edition: int, cloth: Grey, tag_cells: int) -> None:
-        """`tag_cells` is the side of a tag, and odd."""
+    def __init__(self, setup: Setup, edition: int, cloth: Grey, tag_cells: int, shadow: float) -> None:
+        """`tag_cells` is the side of a tag, and odd. An arm's shadow takes the share `shadow` of the light,
+        is as wide at its edge as a tag, and falls half of that to one side."""
         self._setup, self._edition, self._cloth, self._tag_cells = setup, edition, cloth, tag_cells
+        self._shadow = shadow
         self._height, self._width = cloth.shape
         self._above = np.zeros((self._height, self._width), np.uint8)
         self.cover: Any = np.zeros_like(self._above)
@@ -51,8 +51,12 @@ class CoarsePicture:
         self._window: Any = np.s_[:0, :0]
         self._logs: Any = None
 
-    def aim(self, pose: Pose, whites: Grey) -> None:
-        """`whites` is the grey level of blank paper in each cell. The table is bare afterwards."""
+    def aim(self, pose: Pose, whites: Grey, lens: Lens | None) -> None:
+        """`whites` is the grey level of blank paper in each cell. The table is bare afterwards.
+
+        Without the `lens`, nothing has height.
+        """
+        self._lens = lens
         offset = 0.5 / CELL_PX - 0.5
         self._matrix = (
             np.array([(1 / CELL_PX, 0, offset), (0, 1 / CELL_PX, offset), (0, 0, 1)]) @ pose.to_px.matrix
@@ -79,8 +83,11 @@ class CoarsePicture:
             self._lit = light, cv2.convertScaleAbs(self._whites, alpha=light / 2)
         above, whites = self._above, self._lit[1]
         above[self._window] = self.cover[self._window] = 0
-        for capsule in capsules:
-            self._draw(capsule)
+        if self._lens and capsules:
+            self._draw_raised(self._lens, capsules)
+        else:
+            for capsule in capsules:
+                self._draw(capsule)
         for patch in map(self._patch, carried):
             _paste(above, patch, *patch[:4])
         picture: Any = self._table.copy()
@@ -92,7 +99,7 @@ class CoarsePicture:
             kernel, anchor = (side, side), (side - 1, side - 1)
             cover = self.cover[window] = cv2.blur(mask, kernel, anchor=anchor, borderType=cv2.BORDER_CONSTANT)
             part = picture[window]
-            cv2.subtract(part, cv2.multiply(part, cover, scale=SHADOW_DEPTH / 255), part)
+            cv2.subtract(part, cv2.multiply(part, cover, scale=self._shadow / 255), part)
             cv2.copyTo(above[window], mask, part)
         return np.asarray(cv2.multiply(picture, whites, picture, scale=2 / 255))
 
@@ -109,21 +116,28 @@ class CoarsePicture:
         boxes = motion.boxes(changed, motion.tiled(changed))
         return tuple([(left * px, top * px, right * px, bottom * px) for left, top, right, bottom in boxes])
 
+    def _draw_raised(self, lens: Lens, capsules: Sequence[Capsule]) -> None:
+        for capsule, outline in zip(capsules, in_cells(Rods.seen(lens, capsules).outlines()), strict=True):
+            cv2.fillConvexPoly(self._above, outline, (_level(capsule.tone),), cv2.LINE_8, FRACTION_BITS)
+            if capsule.stripe_mm:
+                bands, level = in_cells(stripes(lens, capsule)), _level(capsule.stripe_tone)
+                cv2.fillPoly(self._above, bands, (level,), cv2.LINE_8, FRACTION_BITS)
+
     def _draw(self, capsule: Capsule) -> None:
-        (x, y), end, radius_mm, tone, stripe_tone, stripe_mm = capsule
+        (x, y), end, radius_mm, tone, stripe_tone, stripe_mm, _ = capsule
         start, way = complex(*self.to_cell(x, y)), complex(*end) - complex(x, y)
         # Perspective is taken at the start, since an arm's far end may lie beyond the horizon.
         unit = way / abs(way) if way else 1
         per_mm = complex(*self.to_cell(x + unit.real, y + unit.imag)) - start
         line = _fixed(start), _fixed(start + per_mm * abs(way))
         width = max(round(2 * radius_mm * abs(per_mm) - 0.7), 1)
-        cv2.line(self._above, *line, (_level(tone),), width, cv2.LINE_8, _FRACTION_BITS)
+        cv2.line(self._above, *line, (_level(tone),), width, cv2.LINE_8, FRACTION_BITS)
         if stripe_mm:
             side, step = per_mm * 1j * radius_mm, per_mm * stripe_mm
             starts = start + step * np.arange(1, min(abs(way), 900.0) / stripe_mm, 2)
             corners = starts[:, None] + (side, step * 0.8 + side, step * 0.8 - side, -side)
-            points: Any = (corners.view(float).reshape(-1, 4, 2) * 2**_FRACTION_BITS).astype(np.int32)
-            cv2.fillPoly(self._above, points, (_level(stripe_tone),), cv2.LINE_8, _FRACTION_BITS)
+            points: Any = (corners.view(float).reshape(-1, 4, 2) * 2**FRACTION_BITS).astype(np.int32)
+            cv2.fillPoly(self._above, points, (_level(stripe_tone),), cv2.LINE_8, FRACTION_BITS)
 
     def _patch(self, paper: Paper) -> _Patch:
         art = self._art(paper)
@@ -173,7 +187,7 @@ def _paste(onto: Grey, patch: _Patch, left: int, top: int, right: int, bottom: i
 
 
 def _fixed(point: complex) -> tuple[int, int]:
-    return int(point.real * 2**_FRACTION_BITS), int(point.imag * 2**_FRACTION_BITS)
+    return int(point.real * 2**FRACTION_BITS), int(point.imag * 2**FRACTION_BITS)
 
 
 def _level(tone: float) -> int:

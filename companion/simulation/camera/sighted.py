@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+import cv2
 import numpy as np
 
 from companion.games.game import Setup
 from companion.games.shelf import find_game
 from companion.kit.catalogue import tag_texts
-from companion.simulation.camera.coarse import CELL_PX, SHADOW_DEPTH, CoarsePicture
+from companion.simulation.camera.arms import CELL_PX
+from companion.simulation.camera.coarse import CoarsePicture
 from companion.simulation.camera.cover import (
     ARM_HARM,
     BEARS_WHEN_KNOWN,
@@ -25,6 +27,7 @@ from companion.simulation.camera.cover import (
     borne,
     share_of,
 )
+from companion.simulation.camera.optics import Lens, Optics, outline
 from companion.simulation.scene import Lying, Scene
 from companion.table.layout import TABLE_MM, Spot
 from companion.table.pieces import Shape
@@ -45,6 +48,8 @@ MISSES_PER_S = 0.03
 MISSED_S = 0.6
 BUMPS_PER_S = 1 / 400
 BUMP_PX = 14.0
+# From the side, the reader loses tags whose modules are narrower than this.
+LEAST_MODULE_PX = 0.55
 # A tag in a hand is blurred if it moved further since the last frame, and is then read only this often.
 SHARP_MM, READ_IN_PASSING = 6.0, 0.2
 
@@ -78,20 +83,34 @@ class Eye:
         *,
         flawless: bool = False,
         edition: int | None = None,
+        optics: Optics | None = None,
     ) -> None:
+        """With `optics`, the camera stands as they say, and things have height."""
         self._random = random = Random(seed)
         self._flawless = flawless
         edition = find_game(setup.game).layout_for(setup, edition).edition
         self._texts, self._kit = tag_texts(setup.game, edition), Papers(setup, edition)
-        self._tag_cells = int(self._kit.framed_mm * PX_PER_MM / CELL_PX) | 1
+        self._fineness = optics.size[0] / SIZE[0] if optics else 1.0
+        if optics:
+            px_per_mm = optics.px_per_mm and optics.px_per_mm / self._fineness
+            optics = optics.but(size=SIZE, px_per_mm=px_per_mm, distortion=0)
+        self._optics, self._lens = optics, Lens(optics) if optics else None
+        self._shadow = (optics or Optics).arm_shadow
+        px_per_mm = self._lens.px_per_mm if self._lens else PX_PER_MM
+        self._tag_cells = int(self._kit.framed_mm * px_per_mm / CELL_PX) | 1
         self._shadow_from_mm = math.inf if flawless else random.uniform(0.6, 1.6) * TABLE_MM[0]
-        self.pose = _camera(random)
+        self.pose = _pose_of(self._lens) if self._lens else _camera(random)
         self._mats = tuple(mats)
         self.sheets: list[tuple[Outline, list[Spot]]] = [_sheet(self._kit.lay(mat)) for mat in self._mats]
         cloth = CLOTH[0] + (CLOTH[1] - CLOTH[0]) * (0.3 if flawless else random.random())
+        cloth = optics.cloth if optics else cloth
         weave = np.random.default_rng(abs(seed)).normal(1, WEAVE, (SIZE[1] // CELL_PX, SIZE[0] // CELL_PX))
         self._picture = CoarsePicture(
-            setup, edition, np.clip(255 * cloth * weave, 0, 255).astype(np.uint8), self._tag_cells
+            setup,
+            edition,
+            np.clip(255 * cloth * weave, 0, 255).astype(np.uint8),
+            self._tag_cells,
+            self._shadow,
         )
         self._missed: dict[_Followed, float] = {}
         self._in_view: list[_Followed] = []
@@ -106,14 +125,11 @@ class Eye:
         elapsed_s, self._seconds, random = seconds - self._seconds, seconds, self._random
         self._frame += 1
         if not self._flawless and random.random() < BUMPS_PER_S * elapsed_s:
-            shift = np.eye(3)
-            shift[:2, 2] = random.gauss(0, BUMP_PX), random.gauss(0, BUMP_PX)
-            self.pose = Pose.of(shift @ self.pose.to_px.matrix, exact=True)
-            self._aim()
+            self._bump(random.gauss(0, BUMP_PX), random.gauss(0, BUMP_PX))
         before, self._scene = self._scene, scene
         if self._shades is None or scene.pieces is not before.pieces or scene.mats is not before.mats:
             self._rearrange((*(scene.mats or self._mats), *scene.pieces))
-        carried, motion = [self._kit.lay(lying) for lying in scene.carried], tuple[Box, ...]()
+        carried, motion = [self._lay(lying) for lying in scene.carried], tuple[Box, ...]()
         if self._shades is None or scene != before:
             cells = self._picture.paint(scene.capsules(), carried, scene.light)
             self._shades, motion = CellShades(cells, CELL_PX), self._picture.motion_in(cells)
@@ -125,17 +141,29 @@ class Eye:
             seen: until_s for seen, until_s in self._missed.items() if until_s >= seconds
         }
         tags = [seen.tag for seen in in_view if seen.tag and seen not in missed]
-        for paper in carried:
-            steps = (math.dist(old.at[:2], paper.lying.at[:2]) for old in before.carried)
+        for lying, paper in zip(scene.carried, carried, strict=True):
+            steps = (math.dist(old.at[:2], lying.at[:2]) for old in before.carried)
             if min(steps, default=math.inf) < SHARP_MM or random.random() < READ_IN_PASSING:
                 tags += [self._tag(code, scene.light) for code in paper.codes if self._cell(code) >= 0]
         return Reading(SIZE, tuple(tags), self._shades, motion)
+
+    def _lay(self, lying: Lying) -> Paper:
+        return self._kit.lay(self._lens.flattened(lying) if self._lens else lying)
+
+    def _bump(self, across_px: float, down_px: float) -> None:
+        if self._optics and self._lens:
+            self._lens = Lens(self._optics, complex(across_px, down_px) / self._lens.px_per_mm)
+            self.pose = _pose_of(self._lens)
+        else:
+            shift = np.array([(1, 0, across_px), (0, 1, down_px), (0, 0, 1)])
+            self.pose = Pose.of(shift @ self.pose.to_px.matrix, exact=True)
+        self._aim()
 
     def _aim(self) -> None:
         columns, rows = np.meshgrid(*((np.arange(side // CELL_PX) + 0.5) * CELL_PX for side in SIZE))
         (a, b, c), _, (g, h, i) = self.pose.to_mm.matrix
         shaded = (a * columns + b * rows + c) / (g * columns + h * rows + i) > self._shadow_from_mm
-        self._picture.aim(self.pose, np.where(shaded, WHITE * SHADOW, WHITE).astype(np.uint8))
+        self._picture.aim(self.pose, np.where(shaded, WHITE * SHADOW, WHITE).astype(np.uint8), self._lens)
         self._papers: dict[Lying, Paper] = {}
         self._followed: dict[Paper, list[_Followed]] = {}
         self._shades = None
@@ -147,7 +175,7 @@ class Eye:
         kept = next(
             (i for i, (a, b) in enumerate(zip(stayed, wanted, strict=False)) if a is not b), len(stayed)
         )
-        self._papers = {lying: old.get(lying) or self._kit.lay(lying) for lying in wanted}
+        self._papers = {lying: old.get(lying) or self._lay(lying) for lying in wanted}
         papers = list(self._papers.values())
         went = [old[lying] for lying in (*(lying for lying in old if lying not in wanted), *stayed[kept:])]
         self._picture.rearrange(went, papers[kept:])
@@ -180,11 +208,18 @@ class Eye:
         ]
 
     def _cell(self, code: Code) -> int:
-        """The coarse picture's cell under a code; -1 off the frame, unless the eye is flawless."""
+        """The cell under a code; -1 if it is off the frame or too small, unless the eye is flawless."""
+        if self._lens and not self._flawless and self._module_px(code) < LEAST_MODULE_PX:
+            return -1
         x, y = self._picture.to_cell(code.centre.real, code.centre.imag)
         (width, height), margin = (side // CELL_PX for side in SIZE), self._tag_cells / 2
         column, row = min(max(x, margin), width - margin - 2), min(max(y, margin), height - margin - 2)
         return round(row) * width + round(column) if (column, row) == (x, y) or self._flawless else -1
+
+    def _module_px(self, code: Code) -> float:
+        """Up the picture, where a tag that is seen from the side is narrowest."""
+        x, y = code.centre.real, code.centre.imag
+        return math.dist(self.pose.to_px(x, y), self.pose.to_px(x, y + abs(code.module))) * self._fineness
 
     def _look(self, light: float) -> None:
         """Which tags show. Like the reader, it reports a tag's white anew only when that has changed much."""
@@ -197,7 +232,7 @@ class Eye:
                 if seen.tag is None:
                     seen.tag = self._tag(seen.code, light)
                     seen.white = seen.tag.white / light
-                white = seen.white * light * (1 - SHADOW_DEPTH / 255 * shadow)
+                white = seen.white * light * (1 - self._shadow / 255 * shadow)
                 if abs(white - seen.tag.white) > LIGHT_STEP * seen.tag.white:
                     seen.tag = seen.tag._replace(white=min(white, 255.0))
                 self._in_view.append(seen)
@@ -209,6 +244,12 @@ class Eye:
         a, b, c, d = ((gauss(x, 0.15), gauss(y, 0.15)) for x, y in exact)
         white = self.white_at((code.centre.real, code.centre.imag)) * light * gauss(1, 0.015)
         return Tag(self._texts[code.name][code.number], (a, b, c, d), white)
+
+
+def _pose_of(lens: Lens) -> Pose:
+    pixels = outline(*SIZE)
+    pairs = (np.c_[points.real, points.imag] for points in (lens.to_table(pixels), pixels))
+    return Pose.of(cv2.findHomography(next(pairs), next(pairs))[0], exact=True)
 
 
 def _camera(random: Random) -> Pose:

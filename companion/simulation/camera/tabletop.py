@@ -1,6 +1,7 @@
 """The table as a flat picture, with paper lying on a cloth, and what a lens sees of it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import ceil, radians
 from typing import Any, NamedTuple
 
@@ -21,6 +22,10 @@ THREAD_MM = 1.1
 EDGE_TONE = 0.7
 """The thin shadow along a cut edge."""
 SPARE_MM = 20
+BEYOND_MM = 300
+"""So far beyond the table is the cloth painted. A low camera sees farther, and finds it mirrored there."""
+BLUR_ROWS = 96
+BLUR_REACH_PX = 8
 
 
 class Sheet(NamedTuple):
@@ -43,7 +48,12 @@ def printed(image: Image, ink: float) -> Image:
 
 def disc_mask(image: Image) -> Image:
     """255 on the disc that fills a square picture."""
-    across = np.linspace(-1, 1, len(image), endpoint=False) + 1 / len(image)
+    return _disc(len(image))
+
+
+@lru_cache(maxsize=8)
+def _disc(side: int) -> Image:
+    across = np.linspace(-1, 1, side, endpoint=False) + 1 / side
     return np.asarray(255 * (np.hypot(across, across[:, None]) <= 1), np.uint8)
 
 
@@ -65,13 +75,18 @@ class Tabletop:
         self._size = optics.size
         lens = Lens(optics)
         self.px_per_mm = round(FINENESS * lens.px_per_mm, 2)
+        self._slanting = bool(optics.aperture_mm)
         rim = lens.to_table(outline(*optics.size))
+        if self._slanting:
+            across, down = (side + BEYOND_MM for side in optics.table_mm)
+            rim = rim.real.clip(-BEYOND_MM, across) + 1j * rim.imag.clip(-BEYOND_MM, down)
         self._origin_mm = complex(rim.real.min() - SPARE_MM, rim.imag.min() - SPARE_MM)
         width, height = (int((np.ptp(axis) + 2 * SPARE_MM) * self.px_per_mm) for axis in (rim.real, rim.imag))
         self._cloth = _woven(optics, self.px_per_mm, random) if cloth is None else cloth
         self._plane = np.empty((height, width), np.uint8)
         self._lying: dict[tuple[int, Placement, float], Window] = {}
         self._sheets: Sequence[Sheet] = ()
+        self._blurs = self._row_blurs(lens, height)
         self._paint((0, 0, width, height))
         self.aim(lens)
 
@@ -92,15 +107,13 @@ class Tabletop:
         for sheet in sheets:
             key = _key(sheet)
             self._lying[key] = before.get(key) or around(
-                self._on_plane(self.corners(sheet)), 4, self._plane_size
+                self._on_plane(self.corners(sheet)), BLUR_REACH_PX, self._plane_size
             )
         changed = [(before | self._lying)[key] for key in before.keys() ^ self._lying.keys()]
         stayed = ([key for key in a if key in b] for a, b in ((before, self._lying), (self._lying, before)))
         changed += [self._lying[now] for then, now in zip(*stayed, strict=True) if then != now]
-        if len(changed) > len(sheets) / 2 + 8:
-            changed = [(0, 0, *self._plane_size)]
         windows = []
-        for left, top, right, bottom in sorted(changed):
+        for left, top, right, bottom in _joined(changed):
             if right > left and bottom > top:
                 self._paint((left, top, right, bottom))
                 rim = (outline(right - left, bottom - top) + complex(left, top)) / self.px_per_mm
@@ -126,11 +139,11 @@ class Tabletop:
         return (places - self._origin_mm) * self.px_per_mm
 
     def _paint(self, window: Window) -> None:
-        spare = 4
+        spare = BLUR_REACH_PX
         left, top, right, bottom = window[0] - spare, window[1] - spare, window[2] + spare, window[3] + spare
-        part = self._cloth.take(range(top, bottom), axis=0, mode="wrap").take(
-            np.arange(left, right) % self._cloth.shape[1], axis=1
-        )
+        rows, columns = self._cloth.shape
+        part = self._cloth.take(np.arange(top, bottom) % rows, axis=0)
+        part = np.tile(part, (right - left) // columns + 2)[:, left % columns :][:, : right - left].copy()
         for sheet in self._sheets:
             if overlap(self._lying[_key(sheet)], (left, top, right, bottom)):
                 paste(
@@ -139,16 +152,48 @@ class Tabletop:
                     self._on_plane(self.corners(sheet)) - complex(left, top),
                     disc=sheet.disc,
                 )
+        for first in range(window[1] - window[1] % BLUR_ROWS, window[3], BLUR_ROWS):
+            start, end = max(first, window[1]), min(first + BLUR_ROWS, window[3])
+            across, down = self._blurs[first // BLUR_ROWS]
+            band, kernel = part[start - window[1] : end - top + spare], (0, 0) if self._slanting else (3, 3)
+            soft = cv2.GaussianBlur(band, kernel, across, sigmaY=down)
+            self._plane[start:end, window[0] : window[2]] = soft[spare:-spare, spare:-spare]
+
+    def _row_blurs(self, lens: Lens, height: int) -> list[list[float]]:
+        """Across and down, for each band of rows. Seen at a slant, a pixel gathers more from far away."""
+        ys = (np.arange(0, height, BLUR_ROWS) + BLUR_ROWS / 2) / self.px_per_mm + self._origin_mm.imag
+        places = lens.to_table(np.array(complex(*self._size) / 2)).real + 1j * ys[:, None]
+        px_per_mm = np.abs(lens.project(places + np.array([1, 1j]))[0] - lens.project(places)[0])
+        fineness = self.px_per_mm / px_per_mm if self._slanting else np.full(px_per_mm.shape, FINENESS)
         # Pasting and looking up both interpolate, which blurs by a sixth of a pixel squared each.
-        sigma = ((PLANE_BLUR_PX * FINENESS) ** 2 - 1 / 3) ** 0.5
-        soft = cv2.GaussianBlur(part, (3, 3), sigma)
-        self._plane[window[1] : window[3], window[0] : window[2]] = soft[spare:-spare, spare:-spare]
+        sigmas = np.sqrt(np.maximum((PLANE_BLUR_PX * fineness) ** 2 - 1 / 3, 0.01))
+        return list(np.minimum(sigmas, BLUR_REACH_PX / 2).tolist())
 
     def _look(self, window: Window) -> None:
         left, top, right, bottom = window
         if right > left and bottom > top:
             where = np.ascontiguousarray(self._map[top:bottom, left:right])
-            self.seen[top:bottom, left:right] = cv2.remap(self._plane, where, None, cv2.INTER_LINEAR)
+            self.seen[top:bottom, left:right] = cv2.remap(
+                self._plane, where, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT
+            )
+
+
+def _joined(windows: Sequence[Window]) -> list[Window]:
+    """Two become the one round them both, if that is no larger than they are together."""
+    kept: list[Window] = []
+    for window in sorted(windows, key=lambda window: (-_area(window), window)):
+        for index, other in enumerate(kept):
+            (left, top), (right, bottom) = map(min, window[:2], other[:2]), map(max, window[2:], other[2:])
+            if _area((left, top, right, bottom)) <= _area(window) + _area(other):
+                kept[index] = left, top, right, bottom
+                break
+        else:
+            kept.append(window)
+    return kept
+
+
+def _area(window: Window) -> int:
+    return (window[2] - window[0]) * (window[3] - window[1])
 
 
 def _key(sheet: Sheet) -> tuple[int, Placement, float]:
@@ -161,13 +206,18 @@ def paste(onto: Image, image: Image, corners: Places, *, disc: bool = False) -> 
     if right == left or bottom == top:
         return
     height, width = image.shape
-    own = np.array([[0, 0], [width, 0], [width, height]], np.float32) - 0.5
-    there = (corners[:3] - complex(left, top)).astype(np.complex64).view(np.float32).reshape(3, 2)
+    own = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32) - 0.5
+    there = (corners - complex(left, top)).astype(np.complex64).view(np.float32).reshape(4, 2)
+    matrix, warp = cv2.getPerspectiveTransform(own, there), cv2.warpPerspective
+    if abs(corners[0] - corners[1] + corners[2] - corners[3]) < 0.01:
+        matrix, warp = cv2.getAffineTransform(own[:3], there[:3]), cv2.warpAffine
     part = onto[top:bottom, left:right].copy()
-    matrix = cv2.getAffineTransform(own, there)
-    cv2.warpAffine(image, matrix, part.shape[::-1], part, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
-    mask = cv2.warpAffine(disc_mask(image), matrix, part.shape[::-1], flags=cv2.INTER_NEAREST) if disc else 1
-    np.copyto(onto[top:bottom, left:right], part, where=np.greater(mask, 0))
+    warp(image, matrix, part.shape[::-1], part, cv2.INTER_LINEAR, cv2.BORDER_TRANSPARENT)
+    if disc:
+        mask = warp(disc_mask(image), matrix, part.shape[::-1], flags=cv2.INTER_NEAREST)
+        cv2.copyTo(part, mask, onto[top:bottom, left:right])
+    else:
+        onto[top:bottom, left:right] = part
 
 
 def _woven(optics: Optics, px_per_mm: float, random: np.random.Generator) -> Image:

@@ -6,15 +6,16 @@ from bisect import bisect_left
 
 from companion.simulation.camera.cover import distance_mm
 from companion.simulation.people.handling import FamilyScript, Route
-from companion.simulation.plan import behind, from_mat, reaching, spot
+from companion.simulation.plan import from_mat, reaching, spot
 from companion.simulation.scene import Arm, Capsule, Sleeve
 from companion.simulation.script import Mug, Push, Put
-from companion.table.layout import TABLE_MM, Mat
+from companion.table.layout import Mat
 
 # Behind the table's edge: the body, and a hand that is out of play, which the camera cannot see.
 BODY_BACK_MM, HAND_BACK_MM = 330.0, 90.0
 # Half a palm's width, from a small child's to an adult's; and skin, as a share of paper's brightness.
 PALM_MM, SKIN = (28.0, 44.0), (0.28, 0.82)
+REAL_SKIN = (0.15, 1.0)
 WHITE, DARK, STRIPE_MM = (0.84, 1.0), (0.08, 0.35), (6.0, 30.0)
 BARE_FOREARM_MM = (0.0, 0.0, 40.0, 180.0)
 LEFT_HANDED = 0.12
@@ -24,6 +25,7 @@ BEYOND_MM, SHIFT_MM, STILL_S = 260.0, 5.0, (3.0, 15.0)
 MAKES_WAY_S, MAKES_WAY_MM = 1.0, 25.0
 SHORTEST_REST_S = 2.0
 MUG_MM, MUG_CLEAR_MM, MUG_S, MUG_TRIES = 42.0, 82.0, (40.0, 400.0), 40
+MUG_HIGH_MM = 95.0
 PUSH_MM, PUSH_DEG = (5.0, 15.0), 4.0
 DRIFT_PERIOD_S = (40.0, 240.0)
 
@@ -40,10 +42,10 @@ def take_seats(script: FamilyScript) -> None:
             "grey": Sleeve(random.uniform(DARK[1], WHITE[0]), bare_mm),
         }
         script.bodies[seat] = Arm(
-            behind(mats, BODY_BACK_MM),
-            behind(mats, HAND_BACK_MM),
+            plan.behind(mats, BODY_BACK_MM),
+            plan.behind(mats, HAND_BACK_MM),
             random.uniform(*PALM_MM),
-            random.uniform(*SKIN),
+            random.uniform(*(REAL_SKIN if script.room == "real" else SKIN)),
             sleeves.get(script.manner.sleeves) or random.choice(list(sleeves.values())),
             script.chance(LEFT_HANDED),
         )
@@ -103,7 +105,7 @@ def _visit(script: FamilyScript, mat: Mat, place: complex, at_s: float) -> float
 
 
 def _stand_a_mug(script: FamilyScript) -> None:
-    """On a mat, where no piece lies for as long as it stands there."""
+    """On a mat, where it hides no piece for as long as it stands there."""
     random, plan = script.random, script.plan
     stays = {piece: [plan.on_table(put)[1], 0.0, math.inf] for piece, put in script.laid_out.items()}
     taken = list(stays.values())
@@ -120,24 +122,33 @@ def _stand_a_mug(script: FamilyScript) -> None:
         place = from_mat(
             plan.places[mat.id], complex(*(random.uniform(-0.45, 0.45) * side for side in mat.size_mm))
         )
+        hidden = Capsule(spot(place), spot(_top_of_a_mug(script, place)), MUG_CLEAR_MM, 0)
         if all(
-            abs(at - place) > MUG_CLEAR_MM or came.real > to_s + 2 or went.real < from_s
+            distance_mm(hidden, at) > 0 or came.real > to_s + 2 or went.real < from_s
             for at, came, went in taken
         ):
             times = (_visit(script, mat, place, at_s) for at_s in (from_s, to_s))
             script.mugs.append(
-                Mug(spot(place), next(times), next(times), _mug(place, random.uniform(0.15, 1.0)))
+                Mug(spot(place), next(times), next(times), _mug(script, place, random.uniform(0.15, 1.0)))
             )
             return
 
 
-def _mug(place: complex, tone: float) -> tuple[Capsule, ...]:
-    """From above: the handle, the rim, and the drink."""
-    at = spot(place)
+def _top_of_a_mug(script: FamilyScript, place: complex) -> complex:
+    """The place on the table that it hides from a phone at the side."""
+    if script.plan.side is None:
+        return place
+    stand = script.plan.side.stand()
+    return place + (place - complex(*stand.at)) * MUG_HIGH_MM / (stand.height_mm - MUG_HIGH_MM)
+
+
+def _mug(script: FamilyScript, place: complex, tone: float) -> tuple[Capsule, ...]:
+    """The handle, the mug itself, and the drink."""
+    at, middle = spot(place), (MUG_HIGH_MM - MUG_MM) * script.has_height
     return (
-        Capsule(at, spot(place + 1.5 * MUG_MM), 6.0, tone),
-        Capsule(at, at, MUG_MM, tone),
-        Capsule(at, at, MUG_MM - 6, 0.15),
+        Capsule(at, spot(place + 1.5 * MUG_MM), 6.0, tone, heights_mm=(middle, middle)),
+        Capsule(at, at, MUG_MM, tone, heights_mm=(0.0, middle)),
+        Capsule(at, at, MUG_MM - 6, 0.15, heights_mm=(middle, middle)),
     )
 
 
@@ -146,7 +157,7 @@ def _push_a_mat(script: FamilyScript) -> None:
     random = script.random
     mat = random.choice(script.plan.mats)
     centre = from_mat(script.plan.places[mat.id], 0j)
-    inwards = complex(*TABLE_MM) / 2 - centre
+    inwards = complex(*script.plan.size_mm) / 2 - centre
     shift = cmath.rect(random.uniform(*PUSH_MM), random.uniform(0, math.tau))
     shift = complex(math.copysign(shift.real, inwards.real), math.copysign(shift.imag, inwards.imag))
     at_s = _visit(script, mat, centre, random.uniform(0, script.ended_s - 2))
