@@ -21,15 +21,18 @@ import companion
 from companion.errors import CompanionError
 from companion.games.shelf import find_game, set_up
 from companion.simulation.bots import PEOPLE, write_script
+from companion.simulation.script import ROOMS, VIEWS
 from companion.simulation.series import DEFAULT_FPS, SeenGame
 from companion.simulation.trial import Tally
 from companion.table.layout import EDITIONS
+from companion.table.side_plan import HEIGHT_MM
 
 # What a cached game depends on, and those of these files that only come in when it is refereed.
 SOURCES = (
     "companion/simulation/**/*.py",
     "companion/builtin/*/bots/*.py",
     "companion/builtin/*/kit/*.py",
+    "companion/table/side_plan.py",
     "vision/motion.py",
 )
 FILMED_SOURCES = ("vision/*.py", "companion/kit/*.py")
@@ -52,6 +55,9 @@ def arguments():
     add("--fps", type=float, default=DEFAULT_FPS)
     add("--people", choices=PEOPLE, default=PEOPLE[0])
     add("--edition", type=int, choices=EDITIONS, default=EDITIONS[0])
+    add("--view", choices=VIEWS, default=VIEWS[0])
+    add("--room", choices=ROOMS, default=ROOMS[0])
+    add("--height", type=float, default=HEIGHT_MM / 10, metavar="CM", help="of a camera at the side")
     add(
         "--habit",
         action="append",
@@ -86,6 +92,7 @@ def seen_game(setup, seed, args):
             setup,
             args.people,
             args.edition,
+            (args.view, args.room, args.height),
             habit,
             sorted(habits.items()),
             args.fps,
@@ -96,8 +103,17 @@ def seen_game(setup, seed, args):
     name = f"{setup.game}-{seed}-{hashlib.sha256(key.encode()).hexdigest()[:12]}.pickle.gz"
     if args.cache and (args.cache / name).exists():
         return pickle.loads(gzip.decompress((args.cache / name).read_bytes()))
-    script = write_script(setup, seed, habit=habit, people=args.people, habits=habits, edition=args.edition)
-    game = SeenGame(script, seed, args.pixels is not None, args.fps, args.pixels or None)
+    script = write_script(
+        setup,
+        seed,
+        habit=habit,
+        people=args.people,
+        habits=habits,
+        edition=args.edition,
+        view=args.view,
+        room=args.room,
+    )
+    game = SeenGame(script, seed, args.pixels is not None, args.fps, args.pixels or None, 10 * args.height)
     if args.cache:
         args.cache.mkdir(parents=True, exist_ok=True)
         draft = args.cache / f"{name}.part"

@@ -10,6 +10,7 @@ from companion.games.game import Setup
 from companion.games.shelf import find_game, has_part, part_of
 from companion.simulation.people.habits import Habits
 from companion.simulation.people.handling import FamilyScript
+from companion.simulation.people.pauses import take_pauses
 from companion.simulation.people.room import disturb, take_seats
 from companion.simulation.script import ROOMS, VIEWS, Script
 from companion.wording import say
@@ -58,10 +59,14 @@ def write_script(
             bots.play_family(family, fouls)
         else:
             bots.play(family, "", fouls)
+        if room == "real":
+            take_pauses(family)
         disturb(family)
         return replace(family)  # Without what it worked out on the way.
     if habit and habit not in (known := getattr(bots, "HABITS", ())):
         raise ValueError(f"{setup.game}'s bots have no habit {habit!r}; they have {known}")
     script = Script(setup, Random(seed), edition=edition, view=view, room=room)
     bots.play(script, habit, fouls)
+    if room == "real":
+        take_pauses(script)
     return script

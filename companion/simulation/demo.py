@@ -23,7 +23,7 @@ from companion.service.devices.protocols import Camera, Devices
 from companion.service.play.command_handler import wall_clock
 from companion.service.play.inbox import Inbox
 from companion.service.running import RunningTable
-from companion.simulation.demo_camera import Shoot
+from companion.simulation.demo_camera import USUAL_VIEWING, Shoot, Viewing
 from companion.store.store import Store
 from companion.table.evidence import Sighting
 from companion.user_files.settings import Settings
@@ -62,6 +62,7 @@ class Programme:
     pause_s: float = PAUSE_S
     people: str = "tidy"
     edition: int | None = None
+    viewing: Viewing = USUAL_VIEWING
 
 
 class Studio:
@@ -203,7 +204,9 @@ class Demo:
         programme, from_s = self._programme, self._inbox.call(playing_time_s)
         newest = find_game(header.setup.game).layout.edition
         edition = min(programme.edition or newest, newest)
-        shoot = Shoot(header.setup, seed, from_s, now_ns, programme.speed, programme.people, edition)
+        shoot = Shoot(
+            header.setup, seed, from_s, now_ns, programme.speed, programme.people, edition, programme.viewing
+        )
         self._studio.roll(shoot, on_table, self._state.press)
 
     def _take_best_guesses(self) -> None:

@@ -2,17 +2,31 @@
 
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from companion.games.game import Setup
 from companion.simulation.bots import write_script
+from companion.simulation.camera.rooms import optics_of
+from companion.simulation.script import ROOMS, VIEWS
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND
 from companion.table.layout import EDITIONS
+from companion.table.side_plan import HEIGHT_MM
 from hardware.cameras import Frame
 
 FPS = 15.0
 # On a slow computer the bots slow down, rather than the camera missing what they do.
 LONGEST_STEP_S = 0.16
+
+
+class Viewing(NamedTuple):
+    view: str = VIEWS[0]
+    room: str = ROOMS[0]
+    size: tuple[int, int] | None = None
+    height_mm: float = HEIGHT_MM
+
+
+USUAL_VIEWING = Viewing()
 
 
 @dataclass(frozen=True)
@@ -28,9 +42,14 @@ class Shoot:
     speed: float = 1.0
     people: str = "tidy"
     edition: int = EDITIONS[-1]
+    viewing: Viewing = USUAL_VIEWING
 
     def stage(self) -> Stage:
-        return Stage(write_script(self.setup, self.seed, people=self.people, edition=self.edition), self.seed)
+        view, room, *_ = self.viewing
+        script = write_script(
+            self.setup, self.seed, people=self.people, edition=self.edition, view=view, room=room
+        )
+        return Stage(script, self.seed)
 
     def stamp_ns(self, seconds: float) -> int:
         return self.from_ns + round((seconds - self.from_s) * SECOND)
@@ -45,11 +64,11 @@ class DemoCamera:
     def __init__(self, shoot: Shoot) -> None:
         # Only here: the table's own process need not load the PDF renderer.
         from companion.simulation.camera.film import Film
-        from companion.simulation.camera.optics import FRAME_SIZES, Optics
 
         self._shoot = shoot
         self._stage = shoot.stage()
-        self._film = Film(shoot.setup, Optics(FRAME_SIZES[shoot.edition]), shoot.seed, edition=shoot.edition)
+        optics = optics_of(self._stage.script, None, shoot.viewing.size, shoot.viewing.height_mm)
+        self._film = Film(shoot.setup, optics, shoot.seed, edition=shoot.edition)
         self._seconds = shoot.from_s
         self._read_s: float | None = None
 

@@ -25,11 +25,11 @@ class TablePlan:
 
     def behind(self, mats: Sequence[Placement], back_mm: float) -> Spot:
         """Behind the table's edge at which the owner of these mats sits."""
-        xs, ys, turns = zip(*mats, strict=True)
+        xs, ys, _ = zip(*mats, strict=True)
         x, y, (width, height) = sum(xs) / len(xs), sum(ys) / len(ys), self.size_mm
-        edges = [(x, height + back_mm), (-back_mm, y), (x, -back_mm), (width + back_mm, y)]
+        edges: list[Spot] = [(x, height + back_mm), (-back_mm, y), (x, -back_mm), (width + back_mm, y)]
         if self.side:
-            return edges[round(turns[0] / 90) % 4]
+            return edges[round(mats[0].turned_deg / 90) % 4]
         return min(edges, key=lambda edge: math.dist(edge, (x, y)))
 
     def on_mat(self, put: Put) -> tuple[str, complex]:

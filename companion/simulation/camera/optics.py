@@ -251,7 +251,7 @@ class Sensor:
         width, height = optics.size
         self._gain, self.glare = lighting(optics, random)
         self.gain_unit = optics.paper / 255 / LIGHT_UNIT
-        self._flickered: dict[float, Any] = {}
+        self._flickered: dict[float, Image] = {}
         grain = random.standard_normal((height + NOISE_BANK_PX, width + NOISE_BANK_PX), np.float32)
         self._noise = np.clip(np.rint(grain * optics.noise), -127, 127).astype(np.int8)
         sharp = optics.blur_px**2 + PIXEL_BLUR_PX**2 - PLANE_BLUR_PX**2
@@ -283,7 +283,10 @@ class Sensor:
             bands = np.sin(flicker_phase + np.linspace(0, 6 * np.pi, len(self._gain), endpoint=False))
             rows = (1 + self._optics.flicker * bands[:, None]).astype(np.float32)
             latest = list(self._flickered.items())[1 - KEPT_PHASES :]
-            self._flickered = {**dict(latest), flicker_phase: cv2.convertScaleAbs(self._gain * rows)}
+            self._flickered = {
+                **dict(latest),
+                flicker_phase: np.asarray(cv2.convertScaleAbs(self._gain * rows)),
+            }
         return self._flickered.get(flicker_phase, self._gain)
 
     def grain(self) -> NDArray[np.int8]:
