@@ -17,10 +17,11 @@ from companion.cli.serving import (
     stop_signal,
     with_flags,
 )
-from companion.cli.simulate import people_option
+from companion.cli.simulate import height_option, people_option, room_option, size_option, view_option
 from companion.games.shelf import GAME_IDS, find_game, has_part, set_up
 from companion.simulation.bots import bots_of
 from companion.simulation.demo import Programme, open_demo
+from companion.simulation.demo_camera import Viewing
 from companion.user_files.settings import Settings
 from companion.wording import LANGUAGES, Words, say
 
@@ -41,6 +42,10 @@ _SEEDS = 10**18
 @click.option("--players", type=int, metavar="N", help=f"How many bots play ({PLAYERS}).")
 @set_option
 @people_option
+@view_option
+@room_option
+@height_option
+@size_option
 @edition_option
 @click.option(
     "--speed", type=NumberRange(0.1, 100), default=1.0, help="2 is twice as fast, if the computer is."
@@ -58,6 +63,10 @@ def command(
     players: int | None,
     options: dict[str, str],
     people: str,
+    view: str,
+    room: str,
+    height_cm: float,
+    size: tuple[int, int] | None,
     edition: int | None,
     speed: float,
     language: str,
@@ -78,7 +87,10 @@ def command(
     settings = with_flags(own, host or "127.0.0.1", port, data_dir or own_folder)
     words, stop = Words(language), stop_signal()
     log_to_terminal()
-    programme = Programme(setups, seed and seed % _SEEDS, speed, people=people, edition=edition)
+    viewing = Viewing(view, room, size, 10 * height_cm)
+    programme = Programme(
+        setups, seed and seed % _SEEDS, speed, people=people, edition=edition, viewing=viewing
+    )
     with open_demo(settings, programme) as demo:
         click.echo(words(say("service.demo-running", address=demo.table.watch_url())))
         click.echo(words(say("service.demo-join", url=demo.table.join_url())))
