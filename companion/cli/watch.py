@@ -23,6 +23,9 @@ from companion.table.evidence import SECOND
 from companion.wording import Phrase, Words, say
 from hardware.status import Status
 
+NOT_SURE = 3
+"""The exit status when a score may be wrong."""
+
 
 @click.command("watch")
 @game_argument
@@ -85,10 +88,12 @@ def command(
         )
     doubts += doubts_about(match, seen, str(source), first_seq)
     warnings = [{"code": doubt.key.rpartition(".")[2], "text": words(doubt)} for doubt in doubts]
-    result = summary(match, words) | {"warnings": warnings}
+    result = summary(match, words) | {"sure": not warnings, "warnings": warnings}
     click.echo(json.dumps(result) if as_json else _as_text(result, words))
     for warning in warnings:
         click.echo(warning["text"], err=True)
+    if warnings:
+        click.get_current_context().exit(NOT_SURE)
 
 
 def _refuse_other_setup(
@@ -126,4 +131,8 @@ def _as_text(result: dict[str, Any], words: Words) -> str:
     events = [(row["seconds"], label + row["text"]) for kind, label in labels.items() for row in result[kind]]
     lines = [f"{seconds:8.1f} s  {text}" for seconds, text in sorted(events, key=lambda event: event[0])]
     scores = ", ".join(f"{words.player(seat)}: {score}" for seat, score in enumerate(result["scores"], 1))
-    return "\n".join([*lines, f"{'Final score' if result['finished'] else 'Not finished. Score'}: {scores}"])
+    if result["sure"]:
+        title = "Final score" if result["finished"] else "Not finished. Score"
+    else:
+        title = f"{'Finished' if result['finished'] else 'Not finished'}, and not sure. Best guess"
+    return "\n".join([*lines, f"{title}: {scores}"])

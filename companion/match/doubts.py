@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from companion.games.shelf import GAME_IDS, find_game
 from companion.kit.catalogue import SECOND_TAG, entries
+from companion.match.hindrances import MISLEADING
 from companion.match.match import Match
 from companion.referee.referee import Press
 from companion.table.evidence import MS, SECOND, Sighting
@@ -35,7 +36,7 @@ class Seen:
     late_presses: list[Press] = field(default_factory=list)
     """After the recording's end. They were not judged."""
     mismatch: bool = False
-    """At the end, the table did not match the game."""
+    """The table did not match the game, before the last questions got their best guesses."""
 
     def add(self, sighting: Sighting) -> None:
         texts = {tag.text for tag in sighting.reading.tags}
@@ -65,7 +66,8 @@ def doubts_about(match: Match, seen: Seen, source: str, first_seq: int = 1) -> l
     return [
         *_about_the_setup(match, names.get(match.game.id, set())),
         *_about_the_presses(match, seen),
-        *_about_the_moves(match, seen, first_seq),
+        *doubts_about_the_score(match, first_seq, mismatched=seen.mismatch),
+        *_about_the_first_move(match, first_seq),
     ]
 
 
@@ -129,16 +131,27 @@ def _about_the_presses(match: Match, seen: Seen) -> Iterator[Phrase]:
         yield say("common.doubt.all-presses-false")
 
 
-def _about_the_moves(match: Match, seen: Seen, first_seq: int) -> Iterator[Phrase]:
-    ledger, first_seat = match.ledger, match.header.setup.first_seat
-    moves = [standing.entry for standing in ledger.standing if standing.entry.seq >= first_seq]
-    new = ledger.entries[first_seq - 1 :]
+def doubts_about_the_score(match: Match, first_seq: int = 1, *, mismatched: bool = False) -> list[Phrase]:
+    """What the referee itself doubts, once a recording has ended. With none, it is sure."""
+    outlook, new = match.outlook(), match.ledger.entries[first_seq - 1 :]
+    moves = [standing.entry for standing in match.ledger.standing if standing.entry.seq >= first_seq]
+    doubts = [prompt.text for prompt in outlook.prompts if prompt.code in MISLEADING]
+    if outlook.doubted_seats:
+        named = {prompt.code for prompt in outlook.prompts}
+        doubts += [e.text for e in new if e.kind == "notice" and e.code in MISLEADING - named and e.text]
+        doubts.append(say("referee.unconfirmed", seats=list(outlook.doubted_seats)))
     if unchecked := [entry.at_ms for entry in moves if entry.unchecked]:
-        yield say("common.doubt.unchecked", count=len(unchecked), times=_times(unchecked))
+        doubts.append(say("common.doubt.unchecked", count=len(unchecked), times=_times(unchecked)))
     if asked := [entry.at_ms for entry in new if entry.kind == "question"]:
-        yield say("common.doubt.guessed", count=len(asked), times=_times(asked))
-    if seen.mismatch:
-        yield say("common.doubt.mismatch")
+        doubts.append(say("common.doubt.guessed", count=len(asked), times=_times(asked)))
+    if mismatched or outlook.mismatch:
+        doubts.append(say("common.doubt.mismatch"))
+    return doubts
+
+
+def _about_the_first_move(match: Match, first_seq: int) -> Iterator[Phrase]:
+    first_seat, new = match.header.setup.first_seat, match.ledger.entries
+    moves = [standing.entry for standing in match.ledger.standing]
     if match.outlook().takes_presses or first_seq > 1:
         return
     acted = sorted([*moves, *(entry for entry in new if entry.kind == "foul")], key=lambda entry: entry.seq)

@@ -1,6 +1,7 @@
 """One match: events go in, and its log and outlook follow. It does no I/O and belongs to one thread."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from companion.errors import CompanionError
@@ -10,6 +11,7 @@ from companion.kit.editions import tagged_layouts
 from companion.log.corrections import LaterMoves
 from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger, Step
+from companion.match.hindrances import Hindrances
 from companion.referee.buzzers import BY_MISTAKE, CanWait
 from companion.referee.choice import referee_for
 from companion.referee.referee import Outlook, Press, UsesPlayers
@@ -33,6 +35,7 @@ class Match:
         layouts = tagged_layouts(self.game.id, header.setup)
         self._recogniser = LayoutRecogniser(layouts, self.game.every_piece, header.setup.players)
         self.table = self._recogniser.table
+        self._hindrances = Hindrances(self.game, self.ledger)
         self._resumed_ms = self.ledger.now_ms
         self._first_ns: int | None = None
         self._referee = referee_for(header, self.ledger, self.elapsed_ms)
@@ -50,7 +53,12 @@ class Match:
     def see(self, sighting: Sighting) -> None:
         self._advance(sighting.at_ns)
         self.table = self._recogniser.table_for(sighting.reading)
-        self._referee.observe(self.table.see(sighting))
+        sighting = Sighting(sighting.at_ns, self._recogniser.in_one_edition(sighting.reading))
+        before = self.table.evidence
+        is_new = self.table.see(sighting) is not before
+        evidence = self._hindrances.follow(sighting, self.table)
+        if is_new:
+            self._referee.observe(evidence)
         self._referee.tick(sighting.at_ns)
 
     def press(self, press: Press) -> None:
@@ -67,7 +75,11 @@ class Match:
         self._referee.finish()
 
     def outlook(self) -> Outlook:
-        return self._referee.outlook()
+        outlook, hindrances = self._referee.outlook(), self._hindrances.prompts
+        if not hindrances or self.ledger.winners:
+            return outlook
+        urgent = sum(prompt.kind in ("foul", "question") for prompt in outlook.prompts[:1])
+        return replace(outlook, prompts=(*outlook.prompts[:urgent], *hindrances, *outlook.prompts[urgent:]))
 
     def act(self, action_id: str, picks: Picks) -> None:
         """Answer a prompt."""

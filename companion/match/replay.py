@@ -8,8 +8,7 @@ from companion.log.entries import Entry
 from companion.match.doubts import Seen
 from companion.match.match import Match
 from companion.referee.referee import Press
-from companion.table.evidence import MS, Sighting
-from companion.table.table import TIME_LAPSE_NS
+from companion.table.evidence import MS, TIME_LAPSE_NS, Sighting
 from companion.wording import Words
 from hardware.cameras import Frame
 from vision.live import LiveReader
@@ -52,7 +51,6 @@ def referee_recording(match: Match, frames: Iterable[Frame], presses: Iterable[P
             match.tick(press.at_ns)
     seen.mismatch = match.outlook().mismatch
     match.finish()
-    seen.mismatch |= match.outlook().mismatch
     return seen
 
 

@@ -40,6 +40,8 @@ class Outlook:
     countdown: int | None = None
     clock_s: int | None = None
     """The time so far, in a match against the clock."""
+    doubted_seats: tuple[int, ...] = ()
+    """Once a recording has ended: whose score may be wrong."""
 
 
 @runtime_checkable

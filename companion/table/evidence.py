@@ -12,6 +12,8 @@ __all__ = ["MS", "SECOND", "Evidence", "Glimpse", "Placed", "Presence", "Seating
 
 MS = 1_000_000
 SECOND = 1_000 * MS
+# Frames this far apart are a series of photos, and each has to be taken at its word.
+TIME_LAPSE_NS = 900 * MS
 
 
 class Sighting(NamedTuple):
@@ -110,3 +112,9 @@ class Evidence:
     seating: Seating = field(default_factory=Seating)
     faded: frozenset[str] = frozenset()
     """Those of `gone` for which only blank paper speaks. A white sleeve looks the same."""
+    blind: frozenset[str] = frozenset()
+    """The zones that have been unreadable for a while. What they list is how they were last seen."""
+
+    @property
+    def sees_nothing(self) -> bool:
+        return bool(self.blind) and self.blind >= self.zones.keys()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 from itertools import islice
 from statistics import median
 
@@ -20,6 +21,8 @@ BESIDE_MM = PATCH_RADIUS_MM + 3.0
 # Nobody keeps a card still on the mat for this long while others lay this many pieces, well after it came.
 # What lies beside it is then a mug or a shadow.
 LONGEST_NS, LATER_PIECES, LATER_NS = 10 * SECOND, 2, 2 * SECOND
+# Where no arm shows, one such piece will do after this time.
+UNSUPPORTED_NS = 4 * SECOND
 # A code that looks this much too large is 4 cm up under a camera at 1 m, so any change beside it is suspect.
 RAISED = 1.04
 # A code this much larger than the table's others predict is 5 cm up under a camera at 1 m. No pile is.
@@ -34,25 +37,37 @@ PALE = 0.78
 _RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
 
 
-def is_held(
+class Grip(Enum):
+    """What speaks for a card's being in a hand."""
+
+    NONE = auto()
+    ARM = auto()
+    SIZE = auto()
+    """Only that it looks too large, as one does that was printed again at another scale."""
+
+
+def grip_on(
     track: Track, tracks: Iterable[Track], mat_tags: Iterable[Tag], picture: MatPicture, now_ns: int
-) -> bool:
+) -> Grip:
     """`tracks` and `mat_tags` are those of the whole table. Time alone never lays a card down."""
     if track.presence is Presence.COVERED:
-        return False
+        return Grip.NONE
     others = [other for other in tracks if other is not track]
     lying = [other for other in others if other.at_rest and not other.held]
     later = sum(other.since_ns - track.laid_ns >= LATER_NS for other in lying)
     played_on = later >= LATER_PIECES and now_ns - track.laid_ns >= LONGEST_NS
     if track.tag is None:
-        return not played_on
+        return Grip.NONE if played_on else Grip.ARM
     if track.beneath and not played_on:
         near = [other.place.outline for other in others if other.place.mat == track.place.mat]
         if _has_an_arm_beside(track, track.tag, near, picture) or _has_a_sleeve_on_its_mat(
             track, near, picture
         ):
-            return True
-    return _is_lifted(track.tag, [other.tag for other in lying if other.tag], list(mat_tags))
+            return Grip.ARM
+    if later and now_ns - track.laid_ns >= UNSUPPORTED_NS:
+        return Grip.NONE
+    lifted = _is_lifted(track.tag, [other.tag for other in lying if other.tag], list(mat_tags))
+    return Grip.SIZE if lifted else Grip.NONE
 
 
 def _has_an_arm_beside(track: Track, tag: Tag, others: Sequence[Outline], picture: MatPicture) -> bool:

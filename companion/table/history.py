@@ -1,21 +1,19 @@
-"""What has happened on the table, as a list of clues in order of time. It knows no game and no story.
+"""Turns the table's evidence into clues. It knows no game and no story.
 
-Hindsight changes the list. A clue that turns up late is sorted in where it belongs, and the clues of a
-piece that is put back where it lay are taken out again.
+A clue that turns up late is sorted in where it belongs, and the clues of a piece that is put back where it
+lay are taken out again. Only `follow`, `tick`, `pause`, `start_again` and `forget` change a history.
 """
 
 import math
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Literal
 
-from companion.table.evidence import MS, SECOND, Evidence, Placed, Presence, ZoneEvidence
+from companion.table.clues import Clue, Clues, Kind
+from companion.table.evidence import MS, SECOND, TIME_LAPSE_NS, Evidence, Placed, Presence, ZoneEvidence
 from companion.table.hands import Hands, Reach
 from companion.table.pieces import BACK
-from companion.table.table import TIME_LAPSE_NS
 
 __all__ = ["Clue", "History", "Kind"]
 
@@ -33,57 +31,33 @@ FIDGET_NS = 3 * SECOND
 FETCHED_NS = 2 * SECOND
 # A pile that has not lately shifted this often does not show when it is taken from.
 FEWEST_TAKINGS = 3
+# What has changed where the camera was blind shows within this time of its seeing again.
+CATCH_UP_NS = 2 * SECOND
 SAME_SLOT = 0.02
-
-Kind = Literal["came", "left", "hidden", "covered", "backs", "nudged", "shown", "pause"]
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Clue:
-    """A piece `came` to rest in a zone, `left` it, has been `hidden` there for a while, or was `covered`
-    by another. The number of `backs` in a zone changed, or one was `nudged`. A card was `shown` in a hand.
-    There was a `pause`."""
-
-    kind: Kind
-    piece: str
-    zone: str
-    earliest_ns: int
-    latest_ns: int
-    seats: frozenset[int] = frozenset()
-    """Whose hand may have done it. Empty if no arm was seen."""
-    sure: bool = True
-    """False for a card that came in a hand and was covered before the hand left, and for one that has left
-    only by the look of blank paper."""
-    slot: float = 0.0
-    count: int = 0
-
-    def precedes(self, other: "Clue") -> bool:
-        return self.latest_ns < other.earliest_ns
-
-    def overlaps(self, other: "Clue") -> bool:
-        return not (self.precedes(other) or other.precedes(self))
 
 
 @dataclass(slots=True)
 class _Stay:
+    """One piece's time in one zone."""
+
     zone: str
     placed: Placed
     reach: Reach
     since_ns: int
     """0 if it was put back."""
     announced: bool = False
+    """It has been laid down, and a clue says so."""
     lost: Reach | None = None
     """The hand that hid it, for as long as its tag is not read."""
     hidden: Clue | None = None
+    """The clue that says that it is hidden or covered."""
 
 
 class History:
     def __init__(self, wanted: Callable[[Kind, str], bool]) -> None:
         """`wanted` says which kinds of clue matter in which zone."""
         self.evidence = Evidence()
-        self.clues: list[Clue] = []
-        self.unchanged = 0
-        """How many of the first clues are as they were. Whoever reads the clues sets it again."""
+        self.clues = Clues()
         self.backs: dict[str, int] = {}
         """How many face-down cards show in each zone."""
         self.backs_log: dict[str, list[tuple[int, int]]] = {}
@@ -91,6 +65,11 @@ class History:
         self.nudges: Counter[str] = Counter()
         """How often the top card of each face-down pile has shifted."""
         self.changed_ns = 0
+        """The table has been seen to rest since then. Time in which nothing is seen does not count."""
+        self.blind_ns = -(2**62)
+        """When some part of the table was last unreadable."""
+        self.changed_unseen = False
+        """The latest change happened while it was."""
         self.takes_back = True
         """Whether a piece that comes back to its place undoes its move. Not so when people tidy up."""
         self.longest_absence_ns = math.inf
@@ -105,9 +84,10 @@ class History:
         self._nudged_ns: dict[str, int] = {}
         self._fewer_ns: dict[str, int] = {}
         self._shown: dict[str, str] = {}
-        self._awaited: dict[str, Clue] = {}
-        self._before_ns = 0
+        self._before_ns = self._now_ns = 0
         self._paused = True
+
+    # Time passes.
 
     def follow(self, evidence: Evidence) -> None:
         old, self.evidence = self.evidence, evidence
@@ -119,7 +99,12 @@ class History:
                 self._see_who_left(zone, old.zones.get(zone.name))
             for zone in changed:
                 self._see_who_lies(zone)
+                self._feel_nudges(zone)
                 self._count_backs(zone)
+        for stay in self._stays.values() if evidence.blind != old.blind else ():
+            if stay.zone in evidence.blind and stay.placed.presence is Presence.HIDDEN:
+                self.clues.take_out(stay.hidden)
+                stay.hidden = None
         for name in list(self._fewer_ns):
             self._count_backs(evidence.zones[name])
         if evidence.glimpses is not old.glimpses:
@@ -127,10 +112,15 @@ class History:
         self.tick(evidence.at_ns)
 
     def tick(self, now_ns: int) -> None:
+        passed_ns, self._now_ns = max(now_ns - self._now_ns, 0), max(now_ns, self._now_ns)
+        if self.evidence.blind:
+            self.blind_ns = self._now_ns
+        if self.evidence.sees_nothing:
+            self.changed_ns += passed_ns
         for piece, stay in self._stays.items():
-            if stay.lost and not stay.hidden and now_ns - stay.lost.from_ns >= HIDDEN_NS and stay.announced:
-                if not self._wanted("hidden", stay.zone):
-                    continue
+            if not stay.lost or stay.hidden or now_ns - stay.lost.from_ns < HIDDEN_NS:
+                continue
+            if stay.announced and self._wanted("hidden", stay.zone) and stay.zone not in self.evidence.blind:
                 stay.hidden = Clue("hidden", piece, stay.zone, stay.lost.from_ns, now_ns, stay.lost.seats)
                 self._add(stay.hidden)
         if now_ns - self.changed_ns >= PAUSE_NS:
@@ -140,6 +130,20 @@ class History:
         if not self._paused:
             self._add(Clue("pause", "", "", now_ns + 1, now_ns + 1))
             self._paused = True
+
+    def start_again(self, believed: Mapping[str, str]) -> None:
+        """Replace all clues by how the table differs from these places of pieces."""
+        self.clues, self.forgotten_ns = Clues(), self.evidence.at_ns
+        for clue in self.differences(believed):
+            self._add(clue)
+
+    def forget(self, count: int) -> None:
+        """The first clues are settled, and hindsight no longer changes them."""
+        self.forgotten_ns = max((clue.earliest_ns for clue in self.clues[:count]), default=self.forgotten_ns)
+        del self.clues[:count]
+        self.clues.unchanged -= count
+
+    # What the games ask.
 
     def lying(self, zone: str) -> list[Placed]:
         """The faces in a zone that have been laid down, in slot order. None of them is in a hand."""
@@ -175,25 +179,13 @@ class History:
         return stay is not None and stay.zone == zone and stay.lost is None
 
     def outlasts(self, piece: str, zone: str, clue: Clue) -> bool:
-        """Whether the piece was still read in that zone after the clue.
-
-        If it is hidden, and shows again later, then the clues from this one on count as changed.
-        """
+        """Whether the piece was still read in that zone after the clue."""
         stay = self._stays.get(piece)
         if stay is not None and stay.zone == zone:
-            if stay.lost is None or (stay.since_ns < clue.latest_ns < stay.lost.from_ns):
-                return stay.since_ns <= clue.latest_ns
-            if piece not in self._awaited or clue.earliest_ns < self._awaited[piece].earliest_ns:
-                self._awaited[piece] = clue
-            return False
-        leaving = (other for other in self.clues if other.piece == piece and other.zone == zone)
-        return any(other.kind == "left" and other.sure and clue.precedes(other) for other in leaving)
-
-    def start_again(self, believed: Mapping[str, str]) -> None:
-        """Replace all clues by how the table differs from these places of pieces."""
-        self.clues, self.unchanged, self.forgotten_ns = [], 0, self.evidence.at_ns
-        for clue in self.differences(believed):
-            self._add(clue)
+            read_until_ns = stay.lost.from_ns if stay.lost else math.inf
+            return stay.since_ns <= clue.latest_ns < read_until_ns
+        leaving = self.clues.about(piece, "left")
+        return any(other.zone == zone and other.sure and clue.precedes(other) for other in leaving)
 
     def differences(self, believed: Mapping[str, str]) -> Iterator[Clue]:
         now_ns, zones = self.evidence.at_ns, self.evidence.zones
@@ -208,11 +200,7 @@ class History:
                 if believed.get(placed.face.piece) != zone and placed.presence is not Presence.COVERED:
                     yield Clue("came", placed.face.piece, zone, 0, now_ns, slot=placed.slot)
 
-    def forget(self, count: int) -> None:
-        """The first clues are settled, and hindsight no longer changes them."""
-        self.forgotten_ns = max((clue.earliest_ns for clue in self.clues[:count]), default=self.forgotten_ns)
-        del self.clues[:count]
-        self.unchanged -= count
+    # Pieces that lie face up.
 
     def _see_who_left(self, zone: ZoneEvidence, before: ZoneEvidence | None) -> None:
         now = {placed.face.piece: placed.since_ns for placed in zone.pieces}
@@ -222,91 +210,78 @@ class History:
                 self._leave(piece, stay)
 
     def _leave(self, piece: str, stay: _Stay) -> None:
-        now_ns = self.evidence.at_ns
-        self._awaited.pop(piece, None)
-        if (
-            not stay.announced
-            and (stay.lost.from_ns if stay.lost else now_ns) - stay.placed.since_ns > HELD_NS
-        ):
-            stay.announced = True
+        now_ns, lost = self.evidence.at_ns, stay.lost
+        if not stay.announced and (lost.from_ns if lost else now_ns) - stay.placed.since_ns > HELD_NS:
             self._arrive(stay, sure=False)
-        sure = piece not in self.evidence.faded
+        sure, lost_lately = piece not in self.evidence.faded, lost is not None and self._is_recent(lost)
         # Where a card lay under its neighbour, a pale place says nothing new.
-        if stay.announced and (
-            sure
-            or not (
-                stay.hidden and stay.hidden.kind == "covered" and stay.lost and not self._is_recent(stay.lost)
-            )
-        ):
-            first = last = self._reach(stay.placed, now_ns)
-            # A card that lay under others was taken by the last hand, and not by the one that covered it.
-            if stay.lost and stay.placed.presence is not Presence.COVERED and self._is_recent(stay.lost):
-                first = stay.lost
-                self._remove(stay.hidden)
-            seats = first.seats | last.seats
-            self._add(Clue("left", piece, stay.zone, first.from_ns, now_ns, seats, sure, stay.placed.slot))
+        long_covered = stay.hidden is not None and stay.hidden.kind == "covered" and not lost_lately
+        if not stay.announced or (long_covered and not sure):
+            return
+        first = last = self._reach(stay.placed, now_ns)
+        # A card that lay under others was taken by the last hand, and not by the one that covered it.
+        if lost and lost_lately and stay.placed.presence is not Presence.COVERED:
+            first = lost
+            self.clues.take_out(stay.hidden)
+        seats = first.seats | last.seats
+        self._add(Clue("left", piece, stay.zone, first.from_ns, now_ns, seats, sure, stay.placed.slot))
 
     def _is_recent(self, reach: Reach) -> bool:
         return reach.from_ns >= min(self._before_ns, self.evidence.at_ns - CARRIED_NS)
 
     def _see_who_lies(self, zone: ZoneEvidence) -> None:
-        for placed in zone.pieces:
+        for placed in (placed for placed in zone.pieces if placed.face.piece != BACK):
             piece = placed.face.piece
-            if piece == BACK:
-                continue
-            if (stay := self._stays.get(piece)) is None:
-                stay = self._stays[piece] = _Stay(
+            if piece not in self._stays:
+                self._stays[piece] = _Stay(
                     zone.name, placed, self._reach(placed, placed.since_ns), placed.since_ns
                 )
+            stay = self._stays[piece]
             turned_over, stay.placed = stay.placed.face != placed.face, placed
             if placed.presence is not Presence.THERE:
-                stay.lost = stay.lost or self._reach(placed, self.evidence.at_ns)._replace(
-                    from_ns=self._before_ns
-                )
+                self._lose_sight_of(stay)
             elif stay.lost is not None:
-                self._remove(stay.hidden)
-                stay.lost = stay.hidden = None
-                if (clue := self._awaited.pop(piece, None)) in self.clues:
-                    self.unchanged = min(self.unchanged, self.clues.index(clue))
+                self._see_again(stay, stay.lost.from_ns)
             covered = placed.presence is Presence.COVERED
-            if (
-                covered
-                and stay.announced
-                and stay.lost
-                and not stay.hidden
-                and self._wanted("covered", zone.name)
-            ):
-                stay.hidden = Clue("covered", piece, zone.name, stay.lost.from_ns, self.evidence.at_ns)
-                self._add(stay.hidden)
             if (turned_over or not stay.announced) and (covered or not (placed.held or stay.lost)):
-                stay.announced = True
                 self._arrive(stay, sure=not covered)
 
+    def _lose_sight_of(self, stay: _Stay) -> None:
+        placed, now_ns = stay.placed, self.evidence.at_ns
+        stay.lost = stay.lost or self._reach(placed, now_ns)._replace(from_ns=self._before_ns)
+        newly_covered = placed.presence is Presence.COVERED and stay.announced and not stay.hidden
+        if newly_covered and self._wanted("covered", stay.zone):
+            stay.hidden = Clue("covered", placed.face.piece, stay.zone, stay.lost.from_ns, now_ns)
+            self._add(stay.hidden)
+
+    def _see_again(self, stay: _Stay, lost_ns: int) -> None:
+        """It has outlasted whatever happened while it was hidden, so that has to be explained anew."""
+        self.clues.take_out(stay.hidden)
+        stay.lost = stay.hidden = None
+        meanwhile = (c for c in self.clues if c.kind in ("came", "left") and c.latest_ns >= lost_ns)
+        if first := next(meanwhile, None):
+            self.clues.reconsider_from(first)
+
     def _arrive(self, stay: _Stay, *, sure: bool) -> None:
-        placed, piece = stay.placed, stay.placed.face.piece
-        came = Clue(
-            "came", piece, stay.zone, stay.reach.from_ns, placed.since_ns, stay.reach.seats, sure, placed.slot
-        )
-        own = [clue for clue in self.clues if clue.piece == piece and clue.kind in ("came", "left")]
+        placed, piece, reach = stay.placed, stay.placed.face.piece, stay.reach
+        stay.announced = True
+        came = Clue("came", piece, stay.zone, reach.from_ns, placed.since_ns, reach.seats, sure, placed.slot)
+        own, hidden = self.clues.about(piece, "came", "left"), self.clues.about(piece, "hidden", "covered")
         start = self._start_of_round_trip(own, came)
-        hidden = [clue for clue in self.clues if clue.piece == piece and clue.kind in ("hidden", "covered")]
         if start is None:
-            for clue in hidden:
-                self._remove(clue if clue.zone == stay.zone else None)
+            self.clues.take_out(*(clue for clue in hidden if clue.zone == stay.zone))
             self._add(came)
             return
-        for clue in (*own[start:], *hidden):
-            self._remove(clue)
+        self.clues.take_out(*own[start:], *hidden)
         self.changed_ns, first, left = self.evidence.at_ns, own[start - 1], own[start]
         if not start or _lies_as_before(left, came) or not _was_brief(first, left):
             stay.since_ns = 0
             return
         # It was only tried there. Unless it was away for long, either time may be the one that counts.
-        self._remove(first)
-        soon = came.earliest_ns - own[-1].latest_ns < CARRIED_NS
-        self._add(
-            replace(came, earliest_ns=first.earliest_ns, seats=first.seats | came.seats) if soon else came
-        )
+        self.clues.take_out(first)
+        if came.earliest_ns - own[-1].latest_ns < CARRIED_NS:
+            came = replace(came, earliest_ns=first.earliest_ns, seats=first.seats | came.seats)
+        self._add(came)
 
     def _start_of_round_trip(self, own: Sequence[Clue], came: Clue) -> int | None:
         """Which of a piece's clues says that it left the zone to which it has now been put back, if any."""
@@ -319,20 +294,22 @@ class History:
         hops = [b.earliest_ns - a.latest_ns for a, b in pairwise((*own[start:], came)) if a.kind == "left"]
         return start if len(hops) == 1 or (len(hops) == 2 and max(hops) < CARRIED_NS) else None
 
-    def _count_backs(self, zone: ZoneEvidence) -> None:
-        now_ns = self.evidence.at_ns
-        backs = [placed for placed in zone.pieces if placed.face.id == BACK]
-        showing = [placed for placed in backs if placed.presence is Presence.THERE and not placed.held]
-        for placed in backs:
+    # Face-down cards, and cards in hands.
+
+    def _feel_nudges(self, zone: ZoneEvidence) -> None:
+        for placed in (placed for placed in zone.pieces if placed.face.id == BACK):
             if placed.presence is Presence.THERE and placed.nudged_ns > self._nudged_ns.get(zone.name, 0):
                 self._nudged_ns[zone.name] = placed.nudged_ns
                 self.nudges[zone.name] += 1
                 reach = self._reach(placed, placed.nudged_ns)
                 self._add(Clue("nudged", BACK, zone.name, reach.from_ns, placed.nudged_ns, reach.seats))
-        known = self.backs.get(zone.name, 0)
-        fewer = (
-            len(showing) + sum(placed.held or placed.presence is Presence.HIDDEN for placed in backs) < known
-        )
+
+    def _count_backs(self, zone: ZoneEvidence) -> None:
+        now_ns, known = self.evidence.at_ns, self.backs.get(zone.name, 0)
+        backs = [placed for placed in zone.pieces if placed.face.id == BACK]
+        showing = [placed for placed in backs if placed.presence is Presence.THERE and not placed.held]
+        unseen = [placed for placed in backs if placed.held or placed.presence is Presence.HIDDEN]
+        fewer = len(showing) + len(unseen) < known
         if not fewer:
             self._fewer_ns.pop(zone.name, None)
         elif showing and self._photo_ns(now_ns) == now_ns:
@@ -355,6 +332,8 @@ class History:
         for piece, zone in sorted(self._shown.items() - before.items()):
             self._add(Clue("shown", piece, zone, now_ns, now_ns))
 
+    # For all of them.
+
     def _reach(self, placed: Placed, at_ns: int) -> Reach:
         if self._photo_ns(at_ns) < at_ns:
             return Reach(self._photo_ns(at_ns), frozenset())
@@ -368,18 +347,9 @@ class History:
     def _add(self, clue: Clue) -> None:
         if clue.kind in ("came", "left", "backs"):
             self.changed_ns, self._paused = self.evidence.at_ns, False
+            self.changed_unseen = self.changed_ns - self.blind_ns < CATCH_UP_NS
         if self._wanted(clue.kind, clue.zone):
-            index = bisect_right(self.clues, clue.earliest_ns, key=lambda other: other.earliest_ns)
-            # One piece's clues stay in the order in which they were seen.
-            own = (i for i in range(len(self.clues), index, -1) if self.clues[i - 1].piece == clue.piece)
-            index = index if clue.piece == BACK else next(own, index)
-            self.clues.insert(index, clue)
-            self.unchanged = min(self.unchanged, index)
-
-    def _remove(self, clue: Clue | None) -> None:
-        if clue in self.clues:
-            self.unchanged = min(self.unchanged, self.clues.index(clue))
-            self.clues.remove(clue)
+            self.clues.sort_in(clue)
 
 
 def _lies_as_before(left: Clue, came: Clue) -> bool:

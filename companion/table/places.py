@@ -9,7 +9,7 @@ from companion.table.layout import Layout, Mat, Rect, Spot
 from companion.table.pieces import BACK, BACK_FACE, Face, Piece, Shape
 from companion.table.poses import Pose, Poses
 from companion.table.slots import Stretch, stretches_of
-from vision.reading import Tag
+from vision.reading import Point, Tag
 
 # Off the sheet, a piece whose centre is further than this from every zone is not in play.
 REACH_MM = 30.0
@@ -89,7 +89,7 @@ class Places:
         faces = {face.id: face for piece in every_piece for face in piece.faces} | {BACK: BACK_FACE}
         owners = {tag.id: mat.id for mat in self.mats.values() for tag in mat.tags}
         self.faces = {text: faces[name] for text, name in tag_names.items() if name in faces}
-        self._mat_tags = {text: (owners[name], name) for text, name in tag_names.items() if name in owners}
+        self.mat_tags = {text: (owners[name], name) for text, name in tag_names.items() if name in owners}
         self._on_mat = {
             mat: [part for parts in self.stretches.values() for part in parts if part.mat.id == mat]
             for mat in self.mats
@@ -100,14 +100,21 @@ class Places:
         changed = set()
         for tags, in_view in ((went, False), (came, True)):
             for tag in tags:
-                if tag.text in self._mat_tags:
-                    mat, name = self._mat_tags[tag.text]
+                if tag.text in self.mat_tags:
+                    mat, name = self.mat_tags[tag.text]
                     changed.add(mat)
                     if in_view:
                         self.mat_tags_in_view[mat][name] = tag
                     else:
                         self.mat_tags_in_view[mat].pop(name, None)
         return changed, bool(changed) and self.poses.update(self.mat_tags_in_view, sorted(changed))
+
+    def mat_at(self, point_px: Point, margin_mm: float = 0.0) -> Mat | None:
+        """The mat on which a point of the picture lies, or that near which it does."""
+        near = (
+            m for m, pose in self.poses.of.items() if self.mats[m].holds(pose.to_mm(*point_px), -margin_mm)
+        )
+        return self.mats.get(next(near, ""))
 
     def shape_of(self, face: Face) -> Shape:
         return self._layout.shape_of(face)

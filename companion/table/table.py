@@ -5,11 +5,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean, median
 
-from companion.table.evidence import MS, Evidence, Glimpse, Presence, Seating, Sighting, ZoneEvidence
-from companion.table.grip import is_held
+from companion.table.evidence import (
+    MS,
+    TIME_LAPSE_NS,
+    Evidence,
+    Glimpse,
+    Presence,
+    Seating,
+    Sighting,
+    ZoneEvidence,
+)
+from companion.table.grip import Grip, grip_on
 from companion.table.layout import Layout
 from companion.table.pieces import BACK, Face, Piece
 from companion.table.places import Place, Places
+from companion.table.sight import Sight
 from companion.table.surface import MatPicture
 from companion.table.tracks import Fate, Track, fate_of, note_overlaps
 from companion.table.twins import Twins
@@ -27,8 +37,6 @@ NUDGED_MM, NUDGED_SINE = 0.7, 0.026
 BARE_NS = 120 * MS
 # The reader finds a tag that it merely missed within this time.
 MISSED_NS = 2000 * MS
-# Frames this far apart are a series of photos, and each has to be taken at its word.
-TIME_LAPSE_NS = 900 * MS
 # People sit this far behind their mats.
 BODY_MM = 350.0
 
@@ -45,6 +53,9 @@ class Table:
         self._absent = {
             name: ZoneEvidence(name, located=True, settled=True, clear=True) for name in layout.absent_zones
         }
+        self.sight = Sight(self.places)
+        self.too_large: set[Track] = set()
+        """The cards that are taken to be in a hand for their size alone."""
         self._twins = Twins(layout, self.places.faces)
         self._tags: tuple[Tag, ...] = ()
         self._in_view: dict[Tag, Track | None] = {}
@@ -59,7 +70,13 @@ class Table:
         self.evidence = Evidence(zones=self._zone_evidence())
 
     def see(self, sighting: Sighting) -> Evidence:
+        """A frame that cannot be read is left out, so that the next good one is taken like a photo."""
         now_ns, reading = sighting
+        self.sight.follow(sighting, (track for zone in self._zones.values() for track in zone.tracks))
+        if self.sight.sees_nothing:
+            if self.sight.blind and not self.evidence.sees_nothing:
+                self.evidence = replace(self.evidence, motion=(), blind=frozenset(self.evidence.zones))
+            return self.evidence
         hurried = self._now_ns is not None and now_ns - self._now_ns >= TIME_LAPSE_NS
         self._now_ns = now_ns
         if reading.tags != self._tags:
@@ -77,7 +94,16 @@ class Table:
         glimpses = dict(self._glimpses) if self._glimpses_changed else old.glimpses
         self._glimpses_changed = False
         self.evidence = Evidence(
-            now_ns, zones, gone, glimpses, revision, busy, reading.motion, self._seating, faded
+            now_ns,
+            zones,
+            gone,
+            glimpses,
+            revision,
+            busy,
+            reading.motion,
+            self._seating,
+            faded,
+            self.sight.blind,
         )
         return self.evidence
 
@@ -241,6 +267,7 @@ class Table:
     def _remove(self, track: Track, now_ns: int, *, faded: bool = False) -> None:
         zone = self._zones[track.place.zone]
         zone.tracks.remove(track)
+        self.too_large.discard(track)
         zone.stale = True
         self._by_piece.pop(track.face.piece, None)
         if track.at_rest:
@@ -260,10 +287,8 @@ class Table:
         for zone in stale:
             for track in zone.tracks:
                 track.own_picture = track.own_picture or pictures[track.place.mat]
-                if (track.held or track.carried) and not self._is_held(
-                    track, pictures[track.place.mat], now_ns
-                ):
-                    track.held = track.carried = False
+                if track.held or track.carried:
+                    self._feel_grip(track, pictures[track.place.mat], now_ns)
             # The top of a stack first: what it covered may have gone with it.
             lost = [track for track in zone.tracks if track.tag is None]
             for track in sorted(lost, key=lambda track: -track.laid_ns):
@@ -282,10 +307,16 @@ class Table:
             self._zones[track.place.zone].change(track.laid_ns)
             self._glimpse(track.face, track.place.zone, at_rest=True)
 
-    def _is_held(self, track: Track, picture: MatPicture, now_ns: int) -> bool:
+    def _feel_grip(self, track: Track, picture: MatPicture, now_ns: int) -> None:
         tracks = (other for zone in self._zones.values() for other in zone.tracks)
         mat_tags = (tag for tags in self.places.mat_tags_in_view.values() for tag in tags.values())
-        return is_held(track, tracks, mat_tags, picture, now_ns)
+        grip = grip_on(track, tracks, mat_tags, picture, now_ns)
+        if grip is Grip.SIZE:
+            self.too_large.add(track)
+        elif track.tag is not None or grip is Grip.NONE:
+            self.too_large.discard(track)
+        if grip is Grip.NONE:
+            track.held = track.carried = False
 
     def _judge(
         self, track: Track, picture: MatPicture, reading: Reading, now_ns: int, *, hurried: bool
@@ -300,7 +331,7 @@ class Table:
         own_tags = self.places.mat_tags_in_view[mat.id]
         centres = [tag.centre for tag in mat.tags if tag.id in own_tags]
         fate = fate_of(track, neighbours, centres, picture, self._tags_on(mat.id))
-        if fate is not Fate.BARE or moving:
+        if fate is not Fate.BARE or moving or self.sight.hides(mat.id, (x, y)):
             track.bare_since_ns = None
         elif track.bare_since_ns is None:
             track.bare_since_ns = now_ns

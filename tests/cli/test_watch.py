@@ -52,6 +52,7 @@ def test_a_recording_is_refereed(recording, source):
         [1, 0],
         [],
     )
+    assert (result["sure"], done.returncode) == (True, 0)
     assert [(move["seconds"], move["seat"]) for move in result["moves"]] == [(3.1, 1)]
     assert [(foul["seconds"], foul["seat"], foul["code"]) for foul in result["fouls"]] == [
         (1.0, 2, "false-boom")
@@ -61,7 +62,8 @@ def test_a_recording_is_refereed(recording, source):
 def test_a_recording_of_another_game_is_pointed_out(recording):
     done = companion("watch", "quanto", recording / "game.avi", "--players", 2)
     assert "No mat of Quanto was seen" in done.stderr
-    assert done.stdout.strip().endswith("Not finished. Score: Seat 1: 0, Seat 2: 0")
+    assert done.stdout.strip().endswith("Not finished, and not sure. Best guess: Seat 1: 0, Seat 2: 0")
+    assert done.returncode == 3
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ def watch(*arguments):
     done = CliRunner().invoke(command, [*map(str, arguments), "--json"], catch_exceptions=False)
     result = json.loads(done.stdout.splitlines()[0])
     assert all(warning["text"] in done.output for warning in result["warnings"])
+    assert (result["sure"], done.exit_code) == ((False, 3) if result["warnings"] else (True, 0))
     return result["scores"], [warning["code"] for warning in result["warnings"]]
 
 

@@ -1,15 +1,17 @@
-"""The questions about scores: which of two stories is right, and the count at the end."""
+"""What the turn referee asks when the camera cannot tell."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from companion.games.display import Choice, Field, Form, Prompt
 from companion.games.game import Rules
+from companion.referee.turns.prompts import AS_IT_LIES
 from companion.referee.turns.watcher import Remark, Told
 from companion.wording import Phrase, say
 
-WHICH_STORY, CHECK_SCORES = "which-story", "check-scores"
-SET_SCORE, STILL_PLAYING = "set-score", "still-playing"
+WHICH_STORY, CHECK_SCORES, GAME_OVER = "which-story", "check-scores", "game-over"
+TABLE_DIFFERS, UNDONE = "table-differs", "undone"
+SET_SCORE, STILL_PLAYING, CARRY_ON = "set-score", "still-playing", "carry-on"
 # The Taler or the refill that settles a doubt usually follows within this time.
 ASK_AFTER_S = 6.0
 MORE_POINTS_OFFERED = 20
@@ -36,20 +38,30 @@ def which_story(rules: Rules[Any, Any], stories: Sequence[tuple[Sequence[Told[An
     return Remark(Prompt("question", WHICH_STORY, text, None, (), tuple(actions), actions[0].id), ASK_AFTER_S)
 
 
-def check_scores(
-    scores: Sequence[int], seats: Sequence[int], *, over: bool, may_go_on: bool = False
-) -> Iterator[Remark]:
-    """After the last move, people may also let the camera count, or say that it was not the last."""
+def table_differs() -> Remark:
+    actions = (AS_IT_LIES, Form("put-back", say("referee.put-back")))
+    text = say("referee.table-differs")
+    return Remark(Prompt("question", TABLE_DIFFERS, text, None, (), actions, AS_IT_LIES.id), ASK_AFTER_S)
+
+
+def put_the_cards_back() -> Remark:
+    actions = (Form(CARRY_ON, say("referee.carry-on")), AS_IT_LIES)
+    return Remark(Prompt("step", UNDONE, say("referee.undone"), actions=actions))
+
+
+def game_over() -> Remark:
+    actions = (Form(GAME_OVER, say("common.yes")), Form(STILL_PLAYING, say("referee.still-playing")))
+    return Remark(Prompt("question", GAME_OVER, say("referee.game-over"), None, (), actions, GAME_OVER))
+
+
+def check_scores(scores: Sequence[int], seats: Sequence[int], *, over: bool) -> Iterator[Remark]:
+    """After the game, people may also let the camera count."""
     everyone = range(1, len(scores) + 1)
     whose = tuple(Choice(str(seat), say("referee.player", seat=seat)) for seat in everyone)
     offered = range(max(scores) + MORE_POINTS_OFFERED + 1)
     numbers = tuple(Choice(str(number), say("referee.number", number=number)) for number in offered)
     fields = (Field("seat", say("referee.whose"), whose), Field("score", say("referee.score"), numbers))
-    actions = (
-        Form("scores-right", say("common.yes")),
-        Form(SET_SCORE, say("referee.set-score"), fields),
-        *[Form(STILL_PLAYING, say("referee.still-playing"))] * may_go_on,
-    )
+    actions = (Form("scores-right", say("common.yes")), Form(SET_SCORE, say("referee.set-score"), fields))
     parts = _scores_of(seats, scores)
     text = say("referee.last-count", scores=parts) if over else say("referee.check-scores", scores=parts)
     yield Remark(Prompt("question", CHECK_SCORES, text, None, (), actions, "scores-right"))

@@ -1,21 +1,45 @@
 """Whether a story's foul is certain enough to tell anybody of it."""
 
+import math
 from collections.abc import Mapping
 
+from companion.games.display import Prompt
 from companion.games.game import Move, State
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
-from companion.referee.turns.watcher import Told
+from companion.referee.turns.watcher import Remark, Told
 from companion.table.evidence import SECOND
 
 # By how much every story without a foul must be dearer, before anybody is accused of it.
 ACCUSE_MARGIN = 2.8
 # Nobody is accused this soon after the referee had to guess: the mistake may be its own.
 STEADY_NS = 10 * SECOND
+# A foul that could not be proven in this time is not brought up later.
+STALE_S = 20.0
+# Cards that are put back one by one make other fouls on the way, each for a moment.
+HOLDS_S = 2.3
 
 
-def is_proven(
+def accusation(
+    told: Told[State, Move],
+    best: Story[State, Move],
+    costs: Mapping[Story[State, Move], float],
+    search: Search[State, Move],
+    now_ns: int,
+    *,
+    was_called: bool,
+) -> Remark:
+    """The remark about a story's foul. It is never due while the foul is fresh, stale or unproven."""
+    assert told.foul is not None
+    foul = told.foul
+    lain_s = (now_ns - max((clue.latest_ns for clue in told.explanation.clues), default=0)) / SECOND
+    in_time = search.watcher.patience_s(told) <= lain_s and (was_called or lain_s <= STALE_S)
+    due = in_time and _is_proven(told, best, costs, search)
+    return Remark(Prompt("foul", foul.code, foul.text, foul.seat, foul.fixes), HOLDS_S if due else math.inf)
+
+
+def _is_proven(
     told: Told[State, Move],
     best: Story[State, Move],
     costs: Mapping[Story[State, Move], float],
@@ -24,6 +48,9 @@ def is_proven(
     """Every likely story has the foul, all around it is plain, and it is not the half of a legal move."""
     assert told.foul is not None
     clues, charge = told.explanation.clues, (told.foul.code, told.foul.seat)
+    # A move that was made while the camera was blind may be the one that made this legal.
+    if any(clue.earliest_ns - search.watcher.history.blind_ns < STEADY_NS for clue in clues):
+        return False
     steady = all(clue.earliest_ns - best.guessed_ns >= STEADY_NS for clue in clues)
     if not (steady or search.watcher.speaks_for_itself(told)):
         return False

@@ -45,7 +45,7 @@ class Search(Generic[State, Move]):
 
     def catch_up(self) -> bool:
         """Take in the clues that are new or changed, and say whether there were any."""
-        clues, unchanged = self._history.clues, self._history.unchanged
+        clues, unchanged = self._history.clues, self._history.clues.unchanged
         if unchanged == len(clues) == self._beams[-1][0]:
             return False
         # What was seen in one frame may be reported over several, and is still one step.
@@ -58,7 +58,7 @@ class Search(Generic[State, Move]):
             while end < len(clues) and _is_with(clues[end], clues[end - 1], clues[start]):
                 end += 1
             self._beams.append((end, Step(self._teller, clues[start:end], clues[:end]).run(self.stories)))
-        self._history.unchanged = len(clues)
+        clues.unchanged = len(clues)
         return True
 
     def ripe(self, now_ns: int) -> int:

@@ -60,8 +60,6 @@ def _table_differs(prompt: Prompt, match: Match, script: Script, seconds: float)
 def _check_scores(prompt: Prompt, match: Match, script: Script, seconds: float) -> Answer:
     if _is_in_mid_move(script, seconds):
         return None
-    if seconds < script.ended_s and any(action.id == "still-playing" for action in prompt.actions):
-        return "still-playing", {}
     for seat, (shown, true) in enumerate(zip(match.ledger.scores, script.scores_at(seconds), strict=True), 1):
         picks = {"seat": [str(seat)], "score": [str(true)]}
         if shown != true:
@@ -76,8 +74,8 @@ def _count_piles(prompt: Prompt, match: Match, script: Script, seconds: float) -
     return "count", {f"seat{seat}": [str(score)] for seat, score in enumerate(script.scores, 1)}
 
 
-def _is_it_over(yes: str) -> Callable[[Prompt, Match, Script, float], Answer]:
-    return lambda prompt, match, script, seconds: (yes if seconds >= script.ended_s else "play-on", {})
+def _is_it_over(yes: str, no: str = "play-on") -> Callable[[Prompt, Match, Script, float], Answer]:
+    return lambda prompt, match, script, seconds: (yes if seconds >= script.ended_s else no, {})
 
 
 def _hand_sizes(prompt: Prompt, match: Match, script: Script, seconds: float) -> Answer:
@@ -94,6 +92,11 @@ def _unseen_boom(prompt: Prompt, match: Match, script: Script, seconds: float) -
     return None
 
 
+def _early_boom(prompt: Prompt, match: Match, script: Script, seconds: float) -> Answer:
+    won = seconds >= script.ended_s and prompt.seat in script.winners
+    return "boom-counts" if won else "boom-too-early", {}
+
+
 _ANSWERS: dict[str, Callable[[Prompt, Match, Script, float], Answer]] = {
     "which-story": _which_story,
     "table-differs": _table_differs,
@@ -101,6 +104,8 @@ _ANSWERS: dict[str, Callable[[Prompt, Match, Script, float], Answer]] = {
     "count-piles": _count_piles,
     "finished": _is_it_over("finish"),
     "deck-out": _is_it_over("end"),
+    "game-over": _is_it_over("game-over", "still-playing"),
+    "early-boom": _early_boom,
     "hand-sizes": _hand_sizes,
     "unseen-boom": _unseen_boom,
 }
