@@ -8,13 +8,14 @@ import msgspec
 
 from companion.builtin.bubble_bomb.phone import forms as by_hand
 from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules, Standings
-from companion.builtin.bubble_bomb.rules.moves import BubbleBomb, Claim, FalseBoom, Move, Stop
+from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb, Claim, FalseBoom, Move, Stop
 from companion.builtin.bubble_bomb.rules.pieces import BUBBLE_BOMB
 from companion.builtin.bubble_bomb.watching.amends import amends
 from companion.builtin.bubble_bomb.watching.chores import chips_in
 from companion.builtin.bubble_bomb.watching.doubts import Doubts
 from companion.builtin.bubble_bomb.watching.hindsight import Hindsight
 from companion.builtin.bubble_bomb.watching.judge import GRACE_NS, Hearing, Judgement, note_places
+from companion.builtin.bubble_bomb.watching.last_boom import COUNTS, TOO_EARLY, LastBoom
 from companion.builtin.bubble_bomb.watching.pause import Pause
 from companion.builtin.bubble_bomb.watching.questions import Case, Questions, question_about
 from companion.builtin.bubble_bomb.watching.race import PHOTO_FINISH_NS, Race
@@ -66,6 +67,7 @@ class ClaimReferee:
         self._verdict: ShownVerdict | None = None
         self._questions = Questions()
         self._doubts = Doubts(ledger, elapsed_ms)
+        self._last_boom: LastBoom | None = None
         self._notices: list[tuple[int, Prompt]] = []
         self._pause_for_last_entry()
 
@@ -108,10 +110,14 @@ class ClaimReferee:
         self._now_ns = max(self._now_ns, now_ns)
         self._hear(self._now_ns)
         self._end_pause_if_done(self._now_ns)
+        if self._last_boom and self._last_boom.is_due(self._now_ns):
+            self._ask_about(self._last_boom)
 
     def act(self, action_id: str, picks: Picks) -> None:
         if action_id == "play-on":
             self._count_down(self._now_ns)
+        elif action_id in (COUNTS, TOO_EARLY):
+            self._settle_the_last_boom(counts=action_id == COUNTS, by_hand=True)
         elif self._questions and not self._ledger.winners:
             answered = self._questions.answer(action_id)
             self._doubts.open = [doubt for doubt in self._doubts if doubt.press != answered]
@@ -142,6 +148,7 @@ class ClaimReferee:
 
     def log_changed(self, *, taken_back: bool) -> None:
         last, self._doubts.open = self._ledger.entries[-1], []
+        self._last_boom = None
         if self._ledger.winners:
             self._questions.take_all()
         if last.kind == "adjustment" and not taken_back:
@@ -161,6 +168,9 @@ class ClaimReferee:
     def finish(self) -> None:
         self._hear(None)
         self._pronounce_answered(guessing=True)
+        if self._last_boom:
+            self._ask_about(self._last_boom)
+            self._settle_the_last_boom(counts=True, by_hand=False)
 
     def outlook(self) -> Outlook:
         board = self._board()
@@ -174,6 +184,8 @@ class ClaimReferee:
             prompts = (verdict.prompt, *prompts)
         if (doubt := self._asked_about) and doubt.likely_false:
             prompts = (question_about(doubt.likely_false), *prompts)
+        if self._last_boom and self._last_boom.asked:
+            prompts = (self._last_boom.prompt, *prompts)
         outlook = Outlook(board, prompts, takes_presses=True, clock_s=self._clock_s)
         if self._ledger.winners:
             return outlook
@@ -248,7 +260,14 @@ class ClaimReferee:
                 self._is_blind and (not self._frames or now_ns > last_ns + BLIND_NS)
             )
             judged = [(hearing, hearing.judgement(last_chance=last_chance)) for hearing in leaders]
-            verdicts = [(hearing, judgement) for hearing, judgement in judged if judgement is not None]
+            verdicts = [
+                (
+                    hearing,
+                    judgement._replace(sure=False) if self._cannot_see(hearing, judgement) else judgement,
+                )
+                for hearing, judgement in judged
+                if judgement is not None
+            ]
             if len(verdicts) < len(judged):
                 return
             self._race.waiting = [hearing for hearing in self._race.waiting if hearing not in leaders]
@@ -263,6 +282,11 @@ class ClaimReferee:
                     self._note_question(case.judgement)
             else:
                 self._pronounce(tie)
+
+    def _cannot_see(self, hearing: Hearing, judgement: Judgement) -> bool:
+        """Whether a place that the verdict rests on is unreadable."""
+        places = {f"seat{judgement.claim.seat}.chips", *["bombs"] * isinstance(judgement.claim, Boom)}
+        return not hearing.ruling and bool(self._frames and places & self._frames[-1].blind)
 
     def _can_be_logged(self, hearing: Hearing, judgement: Judgement) -> bool:
         """Doubt is never an accusation."""
@@ -353,10 +377,16 @@ class ClaimReferee:
             return True
         if all(case.judgement.sure for case in tie):
             return False
+        blind = self._is_blind or any(
+            f"seat{case.press.seat}.chips" in self._frames[-1].blind for case in tie
+        )
+        return blind or self._would_win([case.judgement.claim for case in tie])
+
+    def _would_win(self, claims: Sequence[Claim]) -> bool:
         state = self._ledger.state
-        for case in tie:
-            state = self._rules.play(state, case.judgement.claim, let_stand=True)
-        return self._is_blind or bool(self._rules.winners(state))
+        for claim in claims:
+            state = self._rules.play(state, claim, let_stand=True)
+        return bool(self._rules.winners(state))
 
     def _pronounce_answered(self, *, guessing: bool = False) -> None:
         while not self._ledger.winners and (tie := self._questions.take_next(guessing=guessing)):
@@ -394,6 +424,8 @@ class ClaimReferee:
             self._excuse(press)
         elif not pause.is_repeated_by(judgement.claim):
             self._doubts.open.append(Hindsight(hearing, passed_over=True))
+            if self._would_win([judgement.claim]):
+                self._last_boom = self._last_boom or LastBoom(hearing, judgement)
         self._notify(Prompt("notice", "too-early", say("bubble-bomb.too-early", seat=press.seat), press.seat))
         return False
 
@@ -422,7 +454,7 @@ class ClaimReferee:
             else:
                 true_claims.append(claim)
         if true_claims:
-            winner = tie[0].press
+            winner, self._last_boom = tie[0].press, None
             # The counts that they name no longer hold.
             self._notices = [notice for notice in self._notices if notice[1].code != "amend"]
             # A point that was paid for a false Boom is in the bag, and may be drawn now.
@@ -433,6 +465,20 @@ class ClaimReferee:
             for doubt in self._doubts.take_before(winner, {claim.seat for claim in true_claims}):
                 self._questions.drop(doubt.press)
             self._doubts.pass_over(self._race.take_runners_up(winner), winner)
+
+    def _ask_about(self, last: LastBoom) -> None:
+        if not last.asked:
+            last.asked, question = True, last.prompt
+            self._ledger.note("question", question.code, question.text, question.seat)
+
+    def _settle_the_last_boom(self, *, counts: bool, by_hand: bool) -> None:
+        last, self._last_boom = self._last_boom, None
+        if last is None:
+            return
+        press = last.hearing.press
+        self._doubts.open = [doubt for doubt in self._doubts if doubt.press != press]
+        if counts:
+            self._pronounce([Case(press, last.judgement._replace(sure=True), (), by_hand)])
 
     def _excuse(self, press: Press) -> None:
         self._excused_until_ns[press.seat] = press.at_ns + round(self._rules.house.lock_seconds * SECOND)
