@@ -34,6 +34,8 @@ class Rule:
     """For a step of the set-up: whether the camera sees it done. Without this, somebody taps."""
     matters: Callable[[Any], bool] | None = None
     """Given the game's state: whether a guided game should explain this now. Without this, it never does."""
+    fouls: tuple[str, ...] = ()
+    """The codes of the fouls that are called on whoever breaks this rule."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,10 @@ class Rulebook:
     turn: tuple[Rule, ...] = ()
     example: tuple[Rule, ...] = ()
     end: tuple[Rule, ...] = ()
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        return (*self.set_up, *self.turn, *self.example, *self.end)
 
     def chapters(self) -> Iterator[tuple[Phrase, tuple[Rule, ...]]]:
         """The titles and rules of those that are not empty."""
@@ -63,6 +69,9 @@ def lay_the_mats(text: Phrase) -> Rule:
 
 
 def who_begins(first_seat: int) -> Rule:
+    """Rules are also read and printed before anyone has chosen, with the first seat as the default."""
+    if first_seat == 1:
+        return Rule(say("common.rules.choose-who-begins"))
     return Rule(say("common.rules.who-begins", seat=first_seat))
 
 

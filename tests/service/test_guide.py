@@ -40,8 +40,8 @@ def test_with_no_camera_each_step_is_tapped_and_a_double_tap_skips_one(tmp_path)
         assert rig.speaker.queued == [Words()(book.set_up[1].text)]
         while rig.view.play.lesson:
             skip(rig)
-        rig.change(Enter, form="one-bomb", picks={"seat": ("1",)})
-        assert "keep one of the seven chips" in rig.view.play.lesson.rule.text.lower()
+        rig.change(Enter, form="two-bombs", picks={"seat": ("1",)})
+        assert "count double" in rig.view.play.lesson.rule.text.lower()
         rig.wait(40)
         assert rig.view.play.lesson is None
 

@@ -98,7 +98,7 @@ def test_a_field_says_what_is_buried_and_how_far_the_next_taler_is():
 
 
 def test_protect_single_needs_forced_harvest():
-    with pytest.raises(CompanionError, match="needs forced-harvest"):
+    with pytest.raises(CompanionError, match="needs “No covering”"):
         set_up("bohnanza", 3, {"protect-single": True})
 
 

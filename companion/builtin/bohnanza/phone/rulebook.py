@@ -1,6 +1,7 @@
 """Bohnanza's illustrated rules, with the beans of the level that is played."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import partial
 
 from companion.builtin.bohnanza.rules.decks import Bean
 from companion.builtin.bohnanza.rules.fields import has_room
@@ -32,8 +33,8 @@ def rulebook(setup: Setup) -> Rulebook:
     variant = variant_of(setup)
     return Rulebook(
         tuple(_set_up(variant)),
-        (who_begins(setup.first_seat), *_turn(variant)),
-        tuple(_examples(variant)),
+        (who_begins(setup.first_seat), *_turn(variant), *_harvests(variant), *_fields(variant)),
+        (_example(variant),),
         _end(variant),
     )
 
@@ -67,84 +68,134 @@ def _set_up(variant: Variant) -> Iterator[Rule]:
             is_done=lambda table: all(holds(f"seat{seat}.marker")(table) for seat in seats),
         )
     if variant.hidden_hands:
-        yield Rule(say("bohnanza.rules.hands"), (Group(_BACK * ROW_CARDS, style="fan"),))
+        yield Rule(
+            say("bohnanza.rules.hands"), (Group(_BACK * ROW_CARDS, style="fan"),), fouls=("reordered-row",)
+        )
     else:
         yield Rule(
             say("bohnanza.rules.rows"),
             (Group(_some(variant, ROW_CARDS)),),
             is_done=lambda table: all(holds(f"seat{seat}.row", ROW_CARDS)(table) for seat in seats),
+            fouls=("reordered-row",),
         )
 
 
 def _turn(variant: Variant) -> Iterator[Rule]:
     row, offer = _some(variant, ROW_CARDS), _some(variant, REVEALED_CARDS, 1)
     in_row, field = say("bohnanza.zone.row"), say("bohnanza.zone.field", number=1)
+    yield Rule(say("bohnanza.rules.fields"), matters=lambda state: state.dealt, fouls=("no-third-field",))
     yield Rule(
         say("bohnanza.rules.plant"),
         (Group(row[:3], in_row), Group(row[:1], field, follows=True)),
         matters=lambda state: state.dealt and (not state.turn.planted or state.turn.drawn >= DRAWN_CARDS),
+        fouls=("plant-first", "wrong-card", "third-card", "out-of-turn"),
     )
     yield Rule(
         say("bohnanza.rules.reveal"),
         (Group(_BACK, say("bohnanza.place.deck")), Group(offer, say("bohnanza.place.offer"), follows=True)),
         matters=lambda state: state.turn.planted > 0 and not state.turn.revealed,
+        fouls=("third-reveal",),
     )
     yield Rule(
         say("bohnanza.rules.trade"),
         (Group(offer[:1], say("bohnanza.rules.yours")), Group(row[3:4], say("bohnanza.rules.theirs"))),
-        matters=lambda state: state.turn.revealed > 0 and not state.turn.drawn,
+        matters=_is_trading,
+        fouls=("side-trade",),
     )
+    yield Rule(say("bohnanza.rules.plant-received"), matters=_is_trading, fouls=("kept", "traded-on"))
     yield Rule(
         say("bohnanza.rules.draw"),
         (Group(row[1:3], in_row), Group(_some(variant, DRAWN_CARDS), say("bohnanza.rules.new"))),
         matters=lambda state: state.turn.revealed > 0 and not state.offer and state.turn.drawn < DRAWN_CARDS,
+        fouls=("too-many-drawn", "planted-late"),
     )
+
+
+def _is_trading(state: State) -> bool:
+    return state.turn.revealed > 0 and not state.turn.drawn
+
+
+def _quickest_first(variant: Variant) -> list[Bean]:
+    return sorted(variant.beans.values(), key=lambda bean: bean.first_pay)
+
+
+def _harvests(variant: Variant) -> Iterator[Rule]:
+    examples = {bean.deck: bean for bean in reversed(_quickest_first(variant))}
+    for deck, bean in examples.items():
+        cards, talers = _harvest_of(bean)
+        key = "bohnanza.rules.harvest-at-once" if deck == "single" else "bohnanza.rules.harvest-by-choice"
+        yield Rule(say(key), (cards, talers), matters=partial(_nearly_pays, variant, [deck]))
+    is_near = partial(_nearly_pays, variant, examples)
+    if not variant.forced_harvest:
+        yield Rule(say("bohnanza.rules.not-early"), matters=is_near, fouls=("early-harvest",))
+    if variant.has_taler_pieces:
+        key = "bohnanza.rules.take-talers" if variant.talers_from_stack else "bohnanza.rules.turn-over"
+        yield Rule(say(key), matters=is_near, fouls=("unearned-taler",))
+    else:
+        yield Rule(say("bohnanza.rules.phone-talers"), matters=is_near)
+
+
+def _harvest_of(bean: Bean) -> tuple[Group, Group]:
+    """The fewest cards that pay, and their Talers."""
+    cards, worth = _cards(bean, bean.first_pay), bean.talers_for(bean.first_pay)
+    return (
+        Group(cards, say("bohnanza.rules.beans", cards=len(cards), bean=cards[0].label), "fan"),
+        Group(_TALER * worth, say("bohnanza.score", count=worth), follows=True),
+    )
+
+
+def _nearly_pays(variant: Variant, decks: Container[str], state: State) -> bool:
+    runs = (top_run(field) for seat in state.seats for field in seat.fields if field)
+    growing = ((variant.beans[bean_of(run[0])], len(run)) for run in runs)
+    return any(bean.deck in decks and cards + 1 >= bean.first_pay for bean, cards in growing)
+
+
+def _fields(variant: Variant) -> Iterator[Rule]:
+    top, below = _quickest_first(variant)[0], _quickest_first(variant)[-1]
+    before = Group(_cards(below, 2), style="fan")
+    if variant.forced_harvest:
+        picture = before, Group(_cards(top), follows=True)
+        yield Rule(say("bohnanza.rules.forced"), picture, matters=_has_no_room, fouls=("mixed-field",))
+    else:
+        covered = Group(_cards(below, 2, buried=True) + _cards(top), style="fan", follows=True)
+        yield Rule(say("bohnanza.rules.cover"), (before, covered), matters=_has_no_room)
+        if variant.strict_cover:
+            yield Rule(
+                say("bohnanza.rules.strict-cover"),
+                matters=lambda state: any(any(seat.fields) for seat in state.seats),
+                fouls=("needless-cover",),
+            )
+    if variant.protect_single:
+        picture = Group(_cards(top)), Group(_cards(below, 3), style="fan")
+        yield Rule(say("bohnanza.rules.protect"), picture, matters=_has_no_room, fouls=("protected-bean",))
     if variant.third_field:
         price = variant.third_field_price
         bought = Group((Shown("marker1b", say("bohnanza.marker")),), follows=True)
         yield Rule(
-            say("bohnanza.aid.third-field", count=price),
+            say("bohnanza.rules.third-field", count=price),
             (Group(_TALER * price, style="fan"), bought) if price else (),
-            matters=lambda state: any(seat.talers >= price for seat in state.seats),
+            matters=lambda state: _has_no_room(state) or any(seat.talers >= price for seat in state.seats),
+            fouls=("cannot-afford",),
         )
+        if variant.cards_become_talers:
+            yield Rule(say("bohnanza.rules.spent"))
 
 
-def _examples(variant: Variant) -> Iterator[Rule]:
-    quickest_first = sorted(variant.beans.values(), key=lambda bean: bean.first_pay)
-    for bean in {bean.deck: bean for bean in reversed(quickest_first)}.values():
-        yield _harvest(variant, bean)
-    from_stack = "bohnanza.rules.take-talers" if variant.talers_from_stack else "bohnanza.rules.phone-talers"
-    yield Rule(
-        say("bohnanza.rules.turn-over" if variant.cards_become_talers else from_stack),
-        matters=lambda state: any(seat.talers for seat in state.seats),
-    )
-    below, top = quickest_first[-1], quickest_first[0]
+def _example(variant: Variant) -> Rule:
+    beans = _quickest_first(variant)
+    top, other, below = beans[0], beans[len(beans) // 2], beans[-1]
+    names = {"bean": _cards(top)[0].label, "below": _cards(below)[0].label}
     if variant.forced_harvest:
-        picture = Group(_cards(below, 2), style="fan"), Group(_cards(top), follows=True)
-        yield Rule(say("bohnanza.aid.forced"), picture, matters=_has_no_room)
-    else:
-        covered = Group(_cards(below, 2, buried=True) + _cards(top), style="fan", follows=True)
-        yield Rule(
-            say("bohnanza.rules.cover"), (Group(_cards(below, 2), style="fan"), covered), matters=_has_no_room
+        first, second = (say("bohnanza.zone.field", number=number) for number in (1, 2))
+        fields = Group(_cards(other, 3), first, "fan"), Group(_cards(below, 2), second, "fan")
+        return Rule(
+            say("bohnanza.rules.made-room", **names), (*fields, Group(_cards(top), second, follows=True))
         )
-    if variant.protect_single:
-        picture = Group(_cards(top)), Group(_cards(below, 3), style="fan")
-        yield Rule(say("bohnanza.aid.protect"), picture, matters=_has_no_room)
-
-
-def _harvest(variant: Variant, example: Bean) -> Rule:
-    def is_near(state: State) -> bool:
-        runs = (top_run(field) for seat in state.seats for field in seat.fields if field)
-        growing = ((variant.beans[bean_of(run[0])], len(run)) for run in runs)
-        return any(bean.deck == example.deck and cards + 1 >= bean.first_pay for bean, cards in growing)
-
-    cards, worth = _cards(example, example.first_pay), example.talers_for(example.first_pay)
-    talers = say("bohnanza.score", count=worth)
-    key = "bohnanza.rules.harvest-at-once" if example.deck == "single" else "bohnanza.rules.harvest-by-choice"
+    cards, talers = _harvest_of(top)
+    field = Group(_cards(below, 2, buried=True) + cards.pieces, style="fan")
     return Rule(
-        say(key, bean=cards[0].label, cards=len(cards), talers=talers),
-        (Group(cards, style="fan"), Group(_TALER * worth, talers, follows=True)),
-        matters=is_near,
+        say("bohnanza.rules.uncovered", cards=top.first_pay, talers=talers.caption or "", **names),
+        (field, talers, Group(_cards(below, 2), style="fan")),
     )
 
 
@@ -159,11 +210,14 @@ def _end(variant: Variant) -> tuple[Rule, ...]:
     def is_near(state: State) -> bool:
         return deck_size(variant, state)[1] <= _NEARLY_OUT
 
-    last = Rule(
-        say("bohnanza.rules.end"),
-        (Group(_TALER * 4, say("bohnanza.score", count=4), "fan"),),
-        matters=lambda state: is_near(state) and is_last_pass(variant, state),
-    )
+    def is_ending(state: State) -> bool:
+        return is_near(state) and is_last_pass(variant, state)
+
     again = Rule(say("bohnanza.rules.reshuffle", passes=variant.passes), matters=is_near)
-    tie = (Rule(say("bohnanza.rules.tie")),) if variant.classic else ()
-    return (again, last, *tie) if variant.passes > 1 else (last, *tie)
+    last = Rule(say("bohnanza.rules.end"), matters=is_ending)
+    winner = Rule(
+        say("bohnanza.rules.tie" if variant.classic else "bohnanza.rules.winner"),
+        (Group(_TALER * 4, say("bohnanza.score", count=4), "fan"),),
+        matters=is_ending,
+    )
+    return (again, last, winner) if variant.passes > 1 else (last, winner)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from companion.builtin.bubble_bomb.rules.bombs import shown
-from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules
+from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules, Standings
 from companion.builtin.bubble_bomb.rules.pieces import (
     BOMBS,
     BUBBLE_BOMB,
@@ -38,7 +38,7 @@ _JUMBLE = _chips(((0, 0), (2, 3), (1, 1), (0, 3), (3, 4), (1, 0), (5, 1), (2, 1)
 
 def rulebook(setup: Setup) -> Rulebook:
     rules = BubbleBombRules(setup)
-    return Rulebook(tuple(_set_up(setup)), tuple(_play(rules)), _examples(rules), (_end(rules),))
+    return Rulebook(tuple(_set_up(setup)), tuple(_play(rules)), _examples(rules), tuple(_end(rules)))
 
 
 def _set_up(setup: Setup) -> Iterator[Rule]:
@@ -53,44 +53,66 @@ def _set_up(setup: Setup) -> Iterator[Rule]:
     )
 
 
+def _before_the_race(_state: Standings) -> bool:
+    return True
+
+
 def _play(rules: BubbleBombRules) -> Iterator[Rule]:
     chip = _JUMBLE[1]
     flip = Group((chip,)), Group(shown([OTHER_SIDE[chip.face]]), say("bubble-bomb.other-side"), follows=True)
     match = Group(_PINK), Group(_PINK_BOMB, follows=True)
-    yield Rule(say("bubble-bomb.rules.goal"), match, matters=lambda _: True)
-    yield Rule(say("bubble-bomb.rules.flip"), flip, matters=lambda _: True)
+    colours = _chips((colour, colour % 3) for colour in range(HAND))
+    yield Rule(say("bubble-bomb.rules.goal"), match, matters=_before_the_race)
+    yield Rule(
+        say("bubble-bomb.rules.each"),
+        (Group(colours), Group(_EACH_COLOUR, follows=True)),
+        matters=_before_the_race,
+    )
+    yield Rule(say("bubble-bomb.rules.flip"), flip, matters=_before_the_race)
     yield Rule(
         say("bubble-bomb.rules.point"),
         (Group(_PINK_BOMB), Group(shown([OTHER_SIDE[_PINK_BOMB[0].face]]), follows=True)),
-        matters=lambda state: any(state.points),
+        matters=_before_the_race,
     )
-    seconds = f"{rules.house.lock_seconds:g}"
-    costs = rules.false_boom_costs
-    yield Rule(say("bubble-bomb.aid.false-point" if costs else "bubble-bomb.aid.false", seconds=seconds))
+    false = "bubble-bomb.aid.false-point" if rules.false_boom_costs else "bubble-bomb.aid.false"
+    yield Rule(
+        say(false, seconds=f"{rules.house.lock_seconds:g}"), matters=_before_the_race, fouls=("false-boom",)
+    )
     if rules.is_alone or rules.setup.is_starter:
         yield Rule(say("bubble-bomb.aid.stuck"), matters=lambda state: any(state.points))
+    if not rules.is_alone:
+        yield Rule(say("bubble-bomb.rules.first"))
     if rules.allows_banzai:
         lacking = Group(_PINK[:-1]), Group(_PINK[-1:], say("bubble-bomb.rules.banzai-call"))
         yield Rule(say("bubble-bomb.aid.banzai"), lacking, matters=lambda state: any(state.points))
 
 
 def _examples(rules: BubbleBombRules) -> tuple[Rule, ...]:
-    colours = _chips((colour, colour % 3) for colour in range(HAND))
     worth = rules.house.bubble_bomb_points
     return (
-        Rule(say("bubble-bomb.rules.each"), (Group(colours), Group(_EACH_COLOUR, follows=True))),
         Rule(
             say("bubble-bomb.rules.double"),
             (Group(_BLUE), Group(_BLUE_BOMB + _EACH_SYMBOL, say("bubble-bomb.score", count=2), follows=True)),
             matters=lambda state: sum(state.points) >= 2,
         ),
         Rule(
-            say("bubble-bomb.aid.bubble", points=worth),
+            say("bubble-bomb.rules.bubble", points=worth),
             (Group(_ALL_DIFFERENT), Group(_TILE, say("bubble-bomb.score", count=worth), follows=True)),
             matters=lambda state: sum(state.points) >= 3 or state.holder is not None,
         ),
     )
 
 
-def _end(rules: BubbleBombRules) -> Rule:
-    return Rule(rules.goal, (Group(_JUMBLE[:3] + _TILE),), matters=lambda state: sum(state.points) >= 4)
+def _end(rules: BubbleBombRules) -> Iterator[Rule]:
+    def is_half_way(state: Standings) -> bool:
+        return sum(state.points) >= 4
+
+    yield Rule(rules.goal, (Group(_JUMBLE[:3] + _TILE),), matters=is_half_way)
+    if rules.is_race:
+        counts = rules.setup.options["bomb-counts-to-nine"]
+        text = say("bubble-bomb.rules.bomb-counts" if counts else "bubble-bomb.rules.bomb-counts-later")
+        yield Rule(text, matters=is_half_way)
+    if rules.is_race and not rules.is_alone:
+        yield Rule(say("bubble-bomb.rules.empty-bag"))
+    if not rules.is_alone:
+        yield Rule(say("bubble-bomb.rules.tie"))

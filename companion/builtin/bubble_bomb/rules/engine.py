@@ -92,7 +92,10 @@ class BubbleBombRules:
             )
 
     def adjust(self, state: Standings, seat: int, points: int) -> Standings:
-        changed = (score + points if at == seat else score for at, score in enumerate(state.points, 1))
+        """Only chips can be lost this way, not the Bubble Bomb."""
+        changed = (
+            max(score + points, 0) if at == seat else score for at, score in enumerate(state.points, 1)
+        )
         return replace(state, points=tuple(changed))
 
     def scores(self, state: Standings) -> tuple[int, ...]:
