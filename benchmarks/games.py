@@ -154,6 +154,8 @@ def report(total):
     row("exact scores, questions answered", total.exact_answered)
     row("exact scores, nobody answering", total.exact_scores)
     row("silently wrong", total.silently_wrong)
+    row("no question, and sure", total.sure)
+    row("wrong although sure", total.wrong_though_sure)
     row("wrong winners, questions answered", total.wrong_winners_answered)
     row("wrong winners, nobody answering", total.wrong_winners)
     row("end of the game not seen", total.unfinished)

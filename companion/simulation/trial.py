@@ -6,6 +6,7 @@ from random import Random
 
 from companion.kit.catalogue import every_tag
 from companion.log.entries import Entry, Header, Player
+from companion.match.doubts import doubts_about_the_score
 from companion.match.match import Match
 from companion.referee.referee import Press
 from companion.simulation.camera.rooms import optics_of
@@ -58,6 +59,9 @@ class Tally:
     exact_answered: int = 0
     wrong_winners_answered: int = 0
     questions_answered: int = 0
+    sure: int = 0
+    """Games that needed no question, and whose scores the referee did not doubt."""
+    wrong_though_sure: int = 0
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))
@@ -127,6 +131,7 @@ def score(script: Script, match: Match, answered: Match | None = None) -> Tally:
     called, false = judging.accusations(match), judging.false_accusations(script, match)
     caught = [foul for foul in fouls if any(judging.catches(entry, foul) for entry in called)]
     notices = (entry for entry in entries if entry.kind == "notice")
+    sure = not doubts_about_the_score(match)
     return Tally(
         games=1,
         exact_scores=int(match.ledger.scores == script.scores),
@@ -151,6 +156,8 @@ def score(script: Script, match: Match, answered: Match | None = None) -> Tally:
         exact_answered=int(answered.ledger.scores == script.scores),
         wrong_winners_answered=int(judging.has_wrong_winners(script, answered)),
         questions_answered=sum(entry.kind == "question" for entry in answered.ledger.entries),
+        sure=int(sure),
+        wrong_though_sure=int(sure and match.ledger.scores != script.scores),
     )
 
 
