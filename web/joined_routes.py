@@ -8,7 +8,7 @@ import segno
 from flask import Blueprint, Response, request
 
 from web.access import join_url, watch_code, watch_url
-from web.commands import Command, Options, RenewCode
+from web.commands import Command, RenewCode
 from web.exchange import (
     Denied,
     body_file,
@@ -63,20 +63,9 @@ def _link(code: str, url: str) -> dict[str, str]:
     return {"code": code, "url": url, "qr": qr}
 
 
-@routes.get("/api/games")
-def games() -> Response:
-    return json(list(site().service.games(language())))
-
-
 @routes.get("/api/games/<game>/pieces")
 def pieces(game: str) -> Response:
     return json(list(site().service.pieces(game, language())))
-
-
-@routes.get("/api/games/<game>/rules")
-def rulebook(game: str) -> Response:
-    options = parsed(Options, request.args.get("options", "{}"))
-    return json(list(site().service.rulebook(game, number("players"), options, language())))
 
 
 @routes.post("/api/kit")

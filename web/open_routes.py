@@ -1,4 +1,4 @@
-"""What anyone on the network may do: read the scores, and try to join."""
+"""What anyone on the network may do: read the scores and the rules, and try to join."""
 
 import zlib
 from functools import cache
@@ -8,6 +8,7 @@ import msgspec
 from flask import Blueprint, Response, request
 
 from web.access import Access, access_by_code, access_by_pass
+from web.commands import Options
 from web.exchange import (
     Denied,
     access,
@@ -16,12 +17,14 @@ from web.exchange import (
     is_joined,
     json,
     language,
+    number,
     packed,
     parsed,
     site,
     with_pass,
 )
 from web.limits import IMPORT_BYTES
+from web.service import Refused
 from web.state import state_json, view_for
 from web.views import ANIMALS, COLOURS
 
@@ -98,6 +101,23 @@ def events() -> Response:
 
     stream = site().streams.events(address(), language(), access=granted, wanted=wanted)
     return Response(stream, mimetype="text/event-stream")
+
+
+@routes.get("/api/games")
+def games() -> Response:
+    return json(list(site().service.games(language())))
+
+
+@routes.get("/api/games/<game>/rules")
+def rulebook(game: str) -> Response:
+    options, first_seat = parsed(Options, request.args.get("options", "{}")), number("first_seat") or 1
+    try:
+        return json(list(site().service.rulebook(game, number("players"), options, language(), first_seat)))
+    except Refused:
+        if is_joined():
+            raise
+        # The reason may name the owner's files.
+        raise Denied(400, "no-rules") from None
 
 
 @routes.get("/api/faces/<owner>/<face>.svg")

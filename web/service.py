@@ -76,7 +76,7 @@ class Service(Protocol):
     def games(self, language: str) -> Sequence[GameInfo]: ...
 
     def rulebook(
-        self, game: str, players: int | None, options: Mapping[str, Value], language: str
+        self, game: str, players: int | None, options: Mapping[str, Value], language: str, first_seat: int = 1
     ) -> Sequence[Chapter]: ...
 
     def players(self) -> Sequence[Player]:

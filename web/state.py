@@ -17,6 +17,7 @@ _FIELDS: dict[Access, tuple[str, ...]] = {
 }
 _PLAY_FOR_STRANGERS = (
     "id", "game", "title", "options", "aid", "seq", "head", "scores", "score_texts", "winners",
+    "first_seat",
 )  # fmt: skip
 
 

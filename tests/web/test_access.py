@@ -14,6 +14,8 @@ OPEN_TO_STRANGERS = {
     "/api/page",
     "/api/state",
     "/api/events",
+    "/api/games",
+    "/api/games/<game>/rules",
     "/api/faces/<owner>/<face>.svg",
     "/join/<code>",
     "/watch/<code>",
@@ -219,3 +221,11 @@ def test_only_the_pages_own_files_are_served(stranger):
 def test_an_unchanged_file_is_not_sent_again(stranger):
     tag = stranger.get("/pages/main.js").headers["ETag"]
     assert stranger.get("/pages/main.js", headers={"If-None-Match": tag}).status_code == 304
+
+
+def test_a_stranger_reads_the_rules_but_not_where_a_faulty_deck_file_lies(rig, stranger):
+    assert "Seat 2 begins" in stranger.get("/api/games/quanto/rules?first_seat=2").text
+    (rig.data_dir / "decks").mkdir(exist_ok=True)
+    (rig.data_dir / "decks" / "quanto.toml").write_text("hand = [")
+    refusal = stranger.get("/api/games/quanto/rules")
+    assert (refusal.status_code, "quanto.toml" in refusal.text) == (400, False)

@@ -3,6 +3,7 @@
 
 import { app, goInstead, prefer, preferences, redraw } from "./core/app.js";
 import { patch } from "./core/dom.js";
+import { fitNames, fitScreen } from "./core/fit.js";
 import { loadSentences } from "./core/language.js";
 import { closeSheet, drawSheet } from "./core/sheet.js";
 import { follow } from "./core/stream.js";
@@ -25,13 +26,13 @@ const OPEN = {
   seat: seatScreen,
   tv: tvScreen,
   rules: rulesScreen,
+  learn: learnScreen,
   join: joinScreen,
   more: moreScreen,
   sound: soundScreen,
 };
 const JOINED = {
   start: startScreen,
-  learn: learnScreen,
   players: playersScreen,
   moves: movesScreen,
   history: historyScreen,
@@ -54,13 +55,13 @@ let visit = null;
 
 function currentVisit() {
   if (app.state.joined && location.hash.startsWith("#/join")) goInstead("");
-  const [, asked, argument] = location.hash.split("/");
+  const [, asked, ...parts] = location.hash.split("/");
   const name = !SCREENS.has(asked) ? "table" : asked in JOINED && !app.state.joined ? "join" : asked;
   if (visit?.hash !== location.hash || visit.name !== name) {
     visit = {
       hash: location.hash,
       name,
-      describe: SCREENS.get(name)(argument && decoded(argument)),
+      describe: SCREENS.get(name)(...parts.map(decoded)),
       arrived: !!visit,
       scale: 1,
     };
@@ -77,18 +78,6 @@ function decoded(text) {
   }
 }
 
-/** For screens that should not scroll. They do not grow again with each move, or the picture would pump. */
-function fit(smallest) {
-  const overflows = (element) => element.scrollHeight > element.clientHeight + 1;
-  root.style.setProperty("--scale", visit.scale);
-  while (
-    visit.scale - 0.03 > smallest &&
-    [document.documentElement, root.querySelector("main")].some(overflows)
-  ) {
-    root.style.setProperty("--scale", (visit.scale -= 0.04));
-  }
-}
-
 app.draw = () => {
   if (!app.state) return;
   const { name, describe } = currentVisit();
@@ -97,7 +86,9 @@ app.draw = () => {
   patch(root, frame(name, screen));
   drawSheet();
   document.title = screen.title;
-  if (screen.smallest) fit(screen.smallest);
+  // It does not grow again with each move, or the picture would pump.
+  if (screen.smallest) visit.scale = fitScreen(root, visit.scale, screen);
+  fitNames(root);
   if (visit.arrived) {
     visit.arrived = false;
     scrollTo(0, 0);

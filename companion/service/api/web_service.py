@@ -107,10 +107,10 @@ class WebService:
         return self._menu.games(language)
 
     def rulebook(
-        self, game: str, players: int | None, options: Mapping[str, Value], language: str
+        self, game: str, players: int | None, options: Mapping[str, Value], language: str, first_seat: int = 1
     ) -> Sequence[Chapter]:
         with self._refusing(language):
-            return rule_views.chapters(self._menu.set_up(game, players, options), Words(language))
+            return rule_views.chapters(self._menu.set_up(game, players, options, first_seat), Words(language))
 
     def players(self) -> Sequence[Player]:
         with self._refusing(self._table.settings.language):

@@ -1,13 +1,14 @@
 // The panel that slides up over a screen for one small decision.
 
 import { icon } from "../parts/icons.js";
-import { redraw, t } from "./app.js";
+import { goInstead, redraw, t } from "./app.js";
 import { h, patch } from "./dom.js";
 import { holdTaps } from "./taps.js";
 
 const dialog = document.getElementById("sheet");
 let current = null;
 let opened = 0;
+let cameFrom = null;
 // A sheet adds a step to the browser's history, so that Back closes it. This is that step's address.
 let ownStep = history.state?.sheet ? location.hash : null;
 
@@ -23,6 +24,16 @@ export function openSheet(title, render, applies = () => true) {
 export function closeSheet() {
   current = null;
   redraw();
+}
+
+/** Leaves a screen whose subject is gone, with its sheet's step, so that Back returns to neither. */
+export function leaveFor(path) {
+  const steps = history.state?.sheet ? 1 : 0;
+  ownStep = null;
+  if (cameFrom === `#/${path}`) return history.go(-1 - steps);
+  if (!steps) return goInstead(path);
+  addEventListener("popstate", () => goInstead(path), { once: true });
+  return history.back();
 }
 
 /** Ask before something that cannot be undone. `action` resolves to whether it was done. */
@@ -52,9 +63,14 @@ export function drawSheet() {
       ),
   );
   if (current && !dialog.open) dialog.showModal();
-  if (!current && dialog.open) dialog.close();
+  if (!current && dialog.open) {
+    dialog.close();
+    // Its buttons lay over the tabs.
+    holdTaps();
+  }
 }
 
+addEventListener("hashchange", ({ oldURL }) => (cameFrom = new URL(oldURL).hash));
 dialog.addEventListener("cancel", closeSheet);
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
 

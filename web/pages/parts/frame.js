@@ -73,7 +73,7 @@ function trouble() {
 
 function tabs(screen) {
   const { joined, play } = app.state;
-  const names = ["table", joined && play && "moves", (joined || play) && "rules", joined ? "history" : "join", "more"];
+  const names = ["table", joined && play && "moves", "rules", joined ? "history" : "join", "more"];
   const home =
     { seat: "table", start: "table", learn: "rules", match: "history" }[screen] ?? (names.includes(screen) ? screen : "more");
   const tab = (name) =>

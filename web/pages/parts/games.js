@@ -26,9 +26,25 @@ export function gameCards(path) {
       "a.game",
       { href: `#/${path}/${game.id}` },
       cover(game),
-      h("span.grow", h("b", game.title), h("span", game.blurb), h("small", t("start.player-range", game))),
+      h("span.grow", h("b", game.title), h("span", game.blurb), h("small", playerRange(game))),
     );
   return games() ? h(".games", games().map(card)) : pending(shelf);
+}
+
+function playerRange({ least, most }) {
+  return least === most ? t("start.player-count", { count: most }) : t("start.player-range", { least, most });
+}
+
+/** The start screen, with the options that were chosen elsewhere. */
+export function startPath(game, options) {
+  return `start/${game.id}/${encodeURIComponent(new URLSearchParams(options))}`;
+}
+
+/** The options that `startPath` has put into an address. What the game does not know is left out. */
+export function optionsFrom(game, text) {
+  const given = new URLSearchParams(text);
+  const chosen = ({ name, values }) => values.find(({ value }) => String(value) === given.get(name)) ?? values[0];
+  return Object.fromEntries(game.options.map((option) => [option.name, chosen(option).value]));
 }
 
 export function defaults(game) {

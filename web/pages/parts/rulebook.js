@@ -12,8 +12,9 @@ const MARGIN_MM = 12;
 const FEW_PIECES = 4;
 
 /** `fetched` belongs to the caller, and keeps the rules between drawings. */
-export function rulebook(fetched, game, players, options) {
-  const chapters = fetched.get(url(["games", game, "rules"], { players, options: JSON.stringify(options) }));
+export function rulebook(fetched, game, players, options, firstSeat) {
+  const query = { players, options: JSON.stringify(options), first_seat: firstSeat };
+  const chapters = fetched.get(url(["games", game, "rules"], query));
   const chapter = ({ title, rules }) =>
     h(
       "section.chapter.stack",
@@ -34,17 +35,29 @@ export function lesson(play, players, { answerable = app.state.joined } = {}) {
     "section.prompt.lesson.rule",
     { key: number, role: "status" },
     steps > 0 && h("small", t("guide.step", { number, steps })),
-    rule(play.id, play.lesson.rule, players),
+    rule(play.id, play.lesson.rule, players, !steps && h("b.example", t("guide.example"))),
     answerable &&
       h(
         ".buttons",
+        play.earlier_lesson &&
+          h("button.round", { onclick: () => goBack(play), "aria-label": t("guide.back") }, icon("back")),
         h("button", { onclick: skip({}) }, t("guide.stop")),
         h("button.primary", { onclick: skip({ number }) }, steps > 0 ? t("done") : t("guide.understood")),
       ),
   );
 }
 
-function rule(owner, { text, picture, mats }, players = []) {
+/** Between a guided game's lessons. */
+export function lastLesson(play) {
+  const offered = app.state.joined && play.earlier_lesson && !play.lesson;
+  return offered && h("button.slim", { onclick: () => goBack(play) }, icon("rules"), t("guide.again"));
+}
+
+function goBack(play) {
+  return command("recall-lesson", { match: play.id, number: play.lesson?.number });
+}
+
+function rule(owner, { text, picture, mats }, players = [], label = null) {
   const group = (each) =>
     h(
       ".group",
@@ -54,7 +67,7 @@ function rule(owner, { text, picture, mats }, players = []) {
   const few = picture.flatMap((each) => each.pieces).length <= FEW_PIECES;
   return [
     h("p", text),
-    picture.length > 0 && h(".picture", { class: { few } }, picture.map(group)),
+    picture.length > 0 && h(".picture", { class: { few } }, label, picture.map(group)),
     mats.length > 0 && matsOnTable(mats, players),
   ];
 }

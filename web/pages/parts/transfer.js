@@ -39,17 +39,19 @@ async function importFile({ target }) {
     show(false, 0);
     const { imported, summary } = await send(file);
     outcome = h(
-      ".stack",
+      ".stack.outcome",
       { role: "status" },
       h("p", t("history.imported", { count: imported })),
       summary.map((sentence) => h("p", sentence)),
     );
   } catch (error) {
-    outcome = h("p.refusal", { role: "alert" }, error.message);
+    outcome = h("p.refusal.outcome", { role: "alert" }, error.message);
   }
   target.value = "";
   progress = null;
   redraw();
+  // The list above has grown meanwhile, or is about to.
+  for (const ms of [0, POLL_MS]) setTimeout(() => document.querySelector(".outcome")?.scrollIntoView({ block: "center" }), ms);
 }
 
 function show(sent, percent) {

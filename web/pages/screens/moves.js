@@ -90,12 +90,13 @@ function correct(play, line, players) {
 function adjust(players, applies) {
   let seat = null;
   let points = 0;
+  const scoreOf = (player) => app.state.play.scores[player.seat - 1] + (player.seat === seat ? points : 0);
   const step = (player, by, name, label) =>
     h(
       "button.round",
       {
         "aria-label": label,
-        disabled: points !== 0 && seat !== player.seat,
+        disabled: (points !== 0 && seat !== player.seat) || scoreOf(player) + by < 0,
         onclick: changing(() => ([seat, points] = [player.seat, points + by])),
       },
       icon(name),
@@ -106,7 +107,7 @@ function adjust(players, applies) {
       avatar(player),
       h("b.grow.name", player.name),
       step(player, -1, "minus", t("moves.less", player)),
-      h("output.count", app.state.play.scores[player.seat - 1] + (player.seat === seat ? points : 0)),
+      h("output.count", scoreOf(player)),
       step(player, 1, "plus", t("moves.more", player)),
     );
   // Two phones that set out to add the same forgotten point must not add two.

@@ -4,7 +4,7 @@ import { Fetched } from "../core/api.js";
 import { app, range, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { fold, message, oneOf, pending } from "../parts/controls.js";
-import { defaults, gameCards, games, shelf, stepOf, stepOptions } from "../parts/games.js";
+import { defaults, gameCards, games, optionControl, shelf, startPath, stepOf, stepOptions } from "../parts/games.js";
 import { icon } from "../parts/icons.js";
 import { rulebook } from "../parts/rulebook.js";
 
@@ -13,16 +13,15 @@ const SMALLEST = 0.8;
 
 export function rulesScreen() {
   return () => {
-    const { play, joined } = app.state;
-    if (!play) {
-      const choice = joined && [h("h2.ask", t("rules.which-game")), gameCards("learn")];
-      return { title: t("tab.rules"), content: choice || message("🎲", t("table.no-game")) };
+    const { play, finished } = app.state;
+    if (!play || finished) {
+      return { title: t("tab.rules"), content: [h("h2.ask", t("rules.which-game")), gameCards("learn")] };
     }
     return {
       title: play.title,
       smallest: SMALLEST,
       content: [
-        joined && h("a.button.slim", { href: `#/learn/${play.game}` }, icon("rules"), t("rules.pictures")),
+        h("a.button.slim", { href: `#/learn/${play.game}` }, icon("rules"), t("rules.pictures")),
         h(
           "ol.card.aid",
           play.aid.map((rule) => h("li", rule)),
@@ -47,6 +46,8 @@ export function learnScreen(gameId) {
     const steps = game.steps_up.map((step, value) => ({ value, label: step.label }));
     const step = stepOf(game, options);
     const choose = (index) => Object.assign(options, stepOptions(game, game.steps_up[index]));
+    const inSteps = (option) => game.steps_up.some((each) => option.name in each.options);
+    const running = play && !app.state.finished;
     return {
       ...frame,
       content: [
@@ -54,9 +55,10 @@ export function learnScreen(gameId) {
           [t("rules.for", { count: players }), step >= 0 && h("small", steps[step].label)],
           oneOf(t("rules.how-many"), counts, players, (count) => (players = count)),
           steps.length > 0 && oneOf(t("start.how"), steps, step, choose, { stacked: true }),
+          game.options.filter((option) => !inSteps(option)).map((option) => optionControl(option, options)),
         ),
-        rulebook(fetched, game.id, players, options),
-        !play && h("a.button.primary", { href: `#/start/${game.id}` }, t("start.go")),
+        rulebook(fetched, game.id, players, options, running ? Math.min(play.first_seat, players) : null),
+        !running && h("a.button.primary", { href: `#/${startPath(game, options)}` }, t("start.go")),
       ],
     };
   };

@@ -6,14 +6,24 @@ import { h } from "../core/dom.js";
 import { openSheet } from "../core/sheet.js";
 import { wake } from "../core/voice.js";
 import { fold, menuRow, message, oneOf, pending } from "../parts/controls.js";
-import { defaults, gameCards, games, interrupt, optionControl, shelf, stepOf, stepOptions } from "../parts/games.js";
+import {
+  defaults,
+  gameCards,
+  games,
+  interrupt,
+  optionControl,
+  optionsFrom,
+  shelf,
+  stepOf,
+  stepOptions,
+} from "../parts/games.js";
 import { icon } from "../parts/icons.js";
 import { avatar, editPlayer, fittedName, savedPlayers, seated } from "../parts/players.js";
 import { rulebook } from "../parts/rulebook.js";
 
 const GUEST = "";
 
-export function startScreen(gameId) {
+export function startScreen(gameId, handedOver) {
   if (!gameId)
     return () => ({
       title: t("table.new-game"),
@@ -58,7 +68,10 @@ export function startScreen(gameId) {
     return h(selector, { disabled: chosen.length < game.least, onclick }, label);
   };
   const readRules = (game) =>
-    openSheet(t("rules.pictures"), () => rulebook(book, game.id, Math.max(game.least, chosen.length), options));
+    openSheet(t("rules.pictures"), () => {
+      const players = Math.max(game.least, chosen.length);
+      return rulebook(book, game.id, players, options, Math.min(firstSeat, players));
+    });
 
   const seats = (game, players) => {
     const seat = (player, index) =>
@@ -128,6 +141,7 @@ export function startScreen(gameId) {
     chosen ??= (play?.players.map((player) => player.id) ?? preferences.players)
       .filter((id) => id === GUEST || find(id))
       .slice(0, game.most);
+    if (handedOver) options ??= optionsFrom(game, handedOver);
     options ??= play?.game === game.id ? { ...play.options } : defaults(game);
     // Somebody may have been deleted on another phone. One who was just made is not in the list yet.
     const listedBefore = known;

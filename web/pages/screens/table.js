@@ -14,7 +14,7 @@ import { emoji, icon } from "../parts/icons.js";
 import { clock, lineContent, photoFinish } from "../parts/lines.js";
 import { avatar, seated } from "../parts/players.js";
 import { countdown, isUrgent, prompts, verdictOf } from "../parts/prompts.js";
-import { lesson } from "../parts/rulebook.js";
+import { lastLesson, lesson } from "../parts/rulebook.js";
 
 // How far pieces may shrink to fit a TV. Words keep their size.
 const SMALLEST_TV = 0.3;
@@ -40,7 +40,7 @@ export function tableScreen() {
           { class: { compact } },
           scoreboard(play, players, (player) => `#/seat/${player.seat}`),
         ),
-        h(".stack", now(play, players), !onBoard && buttons, latest(play, players)),
+        h(".stack", now(play, players), !onBoard && buttons, latest(play, players), lastLesson(play)),
         h(
           ".stack",
           { class: { tappable: onBoard } },
@@ -105,6 +105,7 @@ export function tvScreen() {
     const isScore = (zone) => !zone.pieces.length && !zone.note && zone.count === play.scores[zone.seat - 1];
     const board = { ...play.board, zones: play.board.zones.filter((zone) => !isScore(zone)) };
     const still = { answerable: false };
+    const busy = play.prompts.some((prompt) => isUrgent(prompt) || verdictOf(play, prompt));
     return {
       title: play.title,
       back: "",
@@ -118,11 +119,11 @@ export function tvScreen() {
         ),
         h(
           ".stack",
-          play.winners.length ? celebration(play, players, still) : headline(board, players),
-          latest(play, players, { undoable: false }),
+          play.winners.length ? celebration(play, players, still) : whatNext(play, players),
           prompts(play, players, still),
+          !busy && lesson(play, players, still),
         ),
-        lesson(play, players, still) ?? sharedZones(play.id, board),
+        h(".stack", sharedZones(play.id, board), latest(play, players, { undoable: false })),
         countdown(play),
       ],
     };
@@ -166,12 +167,20 @@ function now(play, players) {
   const said = play.prompts.some((prompt) => prompt.text === play.board.headline);
   return [
     joined && play.resumed && !finished && resumeOrNew(play),
-    !urgent && (finished ? celebration(play, players) : !said && !play.lesson?.steps && headline(play.board, players)),
+    !urgent && (finished ? celebration(play, players) : !said && whatNext(play, players)),
     !urgent && !judged && lesson(play, players),
     prompts(play, players),
     urgent && finished && celebration(play, players),
     !urgent && judged && lesson(play, players),
   ];
+}
+
+/** A guided game has its own steps for the set-up, and must not ask for the deal a second time after them. */
+function whatNext(play, players) {
+  if (play.lesson?.steps) return null;
+  const blind = play.by_hand || ["none", "lost"].includes(app.state.camera);
+  const dealt = blind && play.earlier_lesson && !play.latest.length && !play.takes_presses;
+  return headline(dealt ? { headline: t("guide.enter-deal") } : play.board, players);
 }
 
 function resumeOrNew(play) {
@@ -188,7 +197,8 @@ function resumeOrNew(play) {
 }
 
 function latest(play, players, { undoable = app.state.joined } = {}) {
-  // The line beside "Undo" is what it takes back.
+  // The line beside "Undo" is what it takes back. While a press is asked about, that is the press.
+  if (play.prompts.some((prompt) => prompt.actions.some(({ id }) => id === "by-mistake"))) return null;
   const correction = undoable && play.correction;
   const last = correction
     ? { kind: "retraction", text: correction, photo_finish: [] }
