@@ -1,15 +1,15 @@
 """Opens photos as people have them. The content decides the format, never the file's name."""
 
 import warnings
-from os import PathLike
+from contextlib import suppress
+from os import SEEK_END, PathLike
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-import pi_heif
-import pillow_avif  # noqa: F401  Importing it gives AVIF to a Pillow older than 11.2.
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from vision import heif
 from vision.geometry import Grey
 from vision.reader import LONGEST_SIDE_PX
 
@@ -17,28 +17,10 @@ __all__ = ["PhotoError", "load_colour_photo", "load_photo"]
 
 MOST_MEGAPIXELS = 80
 """More than any phone saves by default, and what a Pi with 2 GB can still open."""
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "HEIF", "AVIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", heif.FORMAT)
 """Pillow knows more, among them some that it opens by running another program."""
-OTHER_FORMATS = {
-    "HEIC": (b"ftyphei", b"ftyphev", b"ftypmif1", b"ftypmsf1"),
-    "AVIF": (b"ftypavi",),
-    "Canon RAW": (b"ftypcrx",),
-    "MP4": (b"ftyp",),
-    "AVI": (b"AVI LIST",),
-    "Matroska": (b"\x1aE\xdf\xa3",),
-    "PDF": (b"%PDF",),
-    "PostScript": (b"%!PS",),
-    "SVG": (b"<svg",),
-    "JPEG XL": (b"JXL \r\n",),
-    "JPEG 2000": (b"jP  \r\n", b"\xffO\xffQ"),
-    "Photoshop": (b"8BPS",),
-    "ZIP": (b"PK\x03\x04",),
-}
-"""Told by these bytes near the start, so that a file that no decoder takes can be named."""
-OWN_SIGNATURES = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8", b"II*\0", b"MM\0*", b"RIFF")
-HEAD_BYTES = 256
 
-pi_heif.register_heif_opener()
+heif.register()
 
 
 class PhotoError(Exception):
@@ -71,7 +53,6 @@ def _open(path: Path, mode: str) -> Image.Image:
 
 
 def _decode(file: BinaryIO, mode: str) -> Image.Image:
-    head = file.peek(HEAD_BYTES)[:HEAD_BYTES]  # type: ignore[attr-defined]
     too_large = PhotoError("too-large", megapixels=MOST_MEGAPIXELS, side=LONGEST_SIDE_PX)
     try:
         image: Image.Image = Image.open(file, formats=FORMATS)
@@ -83,18 +64,18 @@ def _decode(file: BinaryIO, mode: str) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
-        raise _what_else(head) from error
+        raise _what_else(file) from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError, RuntimeError) as error:
         raise PhotoError("damaged") from error
 
 
-def _what_else(head: bytes) -> PhotoError:
-    if not head:
+def _what_else(file: BinaryIO) -> PhotoError:
+    if file.seek(0, SEEK_END) == 0:
         return PhotoError("empty")
-    for name, signs in OTHER_FORMATS.items():
-        if any(sign in head for sign in signs):
-            return PhotoError("other-format", format=name)
-    return PhotoError("damaged" if head.startswith(OWN_SIGNATURES) else "no-image")
+    # Opening reads only a header, and runs no other program. A damaged one fails in many ways.
+    with suppress(Exception):
+        return PhotoError("other-format", format=Image.open(file).format or "")
+    return PhotoError("no-image")
 
 
 def _upright(image: Image.Image) -> Image.Image:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 
-import av
 import numpy as np
 from PIL import Image
 
@@ -28,6 +27,8 @@ def encode(jpegs: Sequence[bytes], most_bytes: int) -> bytes:
 
 
 def _encode(jpegs: Sequence[bytes], bits_per_s: int) -> bytes:
+    import av  # Beside OpenCV on macOS, importing it prints a warning.
+
     packed = io.BytesIO()
     with av.open(packed, "w", format="mp4") as container:
         stream = container.add_stream("libx264", _FPS, {"preset": "superfast", "threads": "1"})
@@ -45,6 +46,8 @@ def _encode(jpegs: Sequence[bytes], bits_per_s: int) -> bytes:
 
 def decode(video: bytes, count: int) -> Iterator[Grey]:
     """Raises BadValue unless it holds that many frames of a sensible size."""
+    import av
+
     try:
         with av.open(io.BytesIO(video), "r", format="mp4") as container:
             stream = container.streams.video[0]

@@ -16,6 +16,4 @@ def open_photo(path: Path) -> Grey:
         values: dict[str, int | str | Phrase] = dict(error.values)
         if "reason" in values and error.__cause__:
             values["reason"] = reason_for(error.__cause__)
-        # These two can be read, so a file that only begins like one is damaged.
-        code = "damaged" if values.get("format") in ("HEIC", "AVIF") else error.code
-        raise CompanionError(say(f"picture.{code}", path=str(path), **values)) from error
+        raise CompanionError(say(f"picture.{error.code}", path=str(path), **values)) from error

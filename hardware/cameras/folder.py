@@ -1,5 +1,6 @@
 """A folder of pictures as a recording: which files are pictures, in what order, and how far apart."""
 
+import mimetypes
 import re
 import warnings
 from collections import Counter
@@ -37,16 +38,9 @@ IMAGE_SUFFIXES = frozenset(
 )
 """A file with such a name is taken for a picture even if it looks like none, so that the loader names it."""
 
-_PICTURE = re.compile(
-    rb"\xff\xd8\xff|\x89PNG|GIF8|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|P[56]\s+[\d#]"
-    rb"|....ftyp(hei|hev|mif1|msf1|avi)",
-    re.DOTALL,
-)
-# Videos, and pictures in formats such as JPEG XL and Canon's RAW.
-_OTHER_FOOTAGE = re.compile(rb"....(ftyp|JXL |jP  )|\xff\x0a|\x1aE\xdf\xa3|RIFF....AVI |8BPS", re.DOTALL)
 _RAW_SUFFIXES = (".dng", ".cr2", ".nef", ".arw")
-# Pillow knows more, among them some that it opens by running another program.
-_DATED_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "HEIF", "AVIF")
+# Pillow knows more, among them some that it decodes by running another program.
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF")
 _EXIF_IFD, _TAKEN, _TAKEN_FRACTION, _TAKEN_ZONE = 0x8769, 0x9003, 0x9291, 0x9011
 # Pictures this far apart were taken one by one, and are no film.
 _PHOTO_GAP_S = 1.0
@@ -58,7 +52,7 @@ class _Picture(NamedTuple):
 
 
 def is_picture(path: Path) -> bool:
-    return bool(_PICTURE.match(_head(path)))
+    return _format_of(path) in _FORMATS
 
 
 def folder_shots(
@@ -95,12 +89,14 @@ def folder_shots(
 def _pictures_in(folder: Path, on_doubt: OnDoubt) -> list[Path]:
     """Hidden files are left out: macOS puts a "._" twin beside each image on a stick."""
     visible = sorted((path for path in folder.iterdir() if not path.name.startswith(".")), key=_natural_order)
-    heads = {path: _head(path) for path in visible if path.is_file()}
     pictures = [
         path
-        for path, head in heads.items()
-        if path.suffix.lower() in IMAGE_SUFFIXES
-        or (_PICTURE.match(head) and path.suffix.lower() not in _RAW_SUFFIXES)
+        for path in visible
+        if path.is_file()
+        and (
+            path.suffix.lower() in IMAGE_SUFFIXES
+            or (path.suffix.lower() not in _RAW_SUFFIXES and is_picture(path))
+        )
     ]
     if not pictures:
         raise DeviceError("recording-empty", path=str(folder))
@@ -109,24 +105,30 @@ def _pictures_in(folder: Path, on_doubt: OnDoubt) -> list[Path]:
     left_out = [
         path
         for path in visible
-        if path.stem not in stems and (_is_footage(heads[path]) if path in heads else _holds_pictures(path))
+        if path.stem not in stems and (_is_footage(path) if path.is_file() else _holds_pictures(path))
     ]
     if left_out:
         on_doubt(Status("recording-left-out", {"count": len(left_out), "name": left_out[0].name}))
     return pictures
 
 
-def _is_footage(head: bytes) -> bool:
-    return bool(_PICTURE.match(head) or _OTHER_FOOTAGE.match(head))
+def _is_footage(path: Path) -> bool:
+    from hardware.cameras.video import holds_video  # Most folders have no other file, and need no FFmpeg.
+
+    # A video whose end is missing has only its name to show for it.
+    named = (mimetypes.guess_type(path.name)[0] or "").startswith(("video/", "image/"))
+    return named or _format_of(path) is not None or holds_video(path)
 
 
 def _holds_pictures(folder: Path) -> bool:
     return any(path.suffix.lower() in IMAGE_SUFFIXES for path in folder.glob("*"))
 
 
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(16)
+def _format_of(path: Path) -> str | None:
+    # Opening reads only a header, and a damaged one fails in many ways.
+    with path.open("rb") as file, suppress(Exception), warnings.catch_warnings(action="ignore"):
+        return Image.open(file).format
+    return None
 
 
 def _natural_order(path: Path) -> tuple[list[int | str], str]:
@@ -136,11 +138,10 @@ def _natural_order(path: Path) -> tuple[list[int | str], str]:
 
 def _taken_s(path: Path) -> float | None:
     """When the camera took it. A file's own date says only when it was copied."""
-    Image.init()
     # Broken metadata fails in many ways, and the loader judges the pixels.
     with suppress(Exception), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        with Image.open(path, formats=[name for name in _DATED_FORMATS if name in Image.OPEN]) as image:
+        with Image.open(path) as image:
             # Asking a PNG for metadata that it does not begin with would decode all of it.
             if image.format == "PNG" and "exif" not in image.info:
                 return None

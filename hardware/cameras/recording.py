@@ -1,5 +1,7 @@
 """Video files and folders of images: read whole, or played as if a camera were filming."""
 
+import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -17,6 +19,8 @@ _FILM_SUFFIXES = (".gif", ".mjpg", ".mjpeg")
 # Played as a camera, a photo is shown over and over for this long: enough for any zone to settle.
 _PHOTO_SHOWN_NS = 3 * SECOND_NS
 _PHOTO_REPEAT_NS = SECOND_NS // 5
+# After any drive letter. A mistyped address may hold a password anywhere, so no part of it is repeated.
+_LIKE_AN_ADDRESS = re.compile(r"..:|[@;=?]|\d+\.\d+\.\d+\.\d+|^\W*(rt\w?p|ht+p)", re.IGNORECASE)
 _SPOILS_THE_END = ("recording-cut-off", "recording-damaged")
 
 
@@ -80,6 +84,8 @@ def _prolonged(shots: Iterator[Shot]) -> Iterator[Shot]:
 def _shots(path: Path, load_image: ImageLoader, fps: float | None, on_doubt: OnDoubt) -> Iterator[Shot]:
     if fps is not None and not FPS_RANGE[0] <= fps <= FPS_RANGE[1]:
         raise DeviceError("recording-bad-fps", fps=f"{fps:g}", most=round(FPS_RANGE[1]))
+    if _LIKE_AN_ADDRESS.search(str(path)) and not os.access(path, os.F_OK):
+        raise DeviceError("recording-odd-address")
     try:
         if path.is_dir():
             return folder_shots(path, load_image, fps, on_doubt)

@@ -33,10 +33,11 @@ class StreamCamera:
             self._stream = av.open(
                 address, options=_FFMPEG_OPTIONS, timeout=(OPEN_TIMEOUT_S, FRAME_TIMEOUT_S)
             )
-        except (av.HTTPUnauthorizedError, av.HTTPForbiddenError) as error:
-            raise DeviceError("camera-stream-password") from error
+        # Without their cause, which names the address.
+        except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
+            raise DeviceError("camera-stream-password") from None
         except av.FFmpegError as error:
-            raise DeviceError("camera-stream-failed", reason=error.strerror or "") from error
+            raise DeviceError("camera-stream-failed", reason=error.strerror or "") from None
         self._newest: queue.Queue[tuple[int, av.VideoFrame] | None] = queue.Queue()
         self._open = True
         threading.Thread(target=self._decode, name="stream", daemon=True).start()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -38,6 +38,23 @@ def video_shots(path: Path, fps: float | None, on_doubt: OnDoubt) -> Iterator[Sh
     return chain([first], shots)
 
 
+def holds_video(path: Path) -> bool:
+    with _opened(path) as container:
+        return container is not None and bool(container.streams.video)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[av.container.InputContainer | None]:
+    # By its handle, so that only the content tells the format, and any name will do.
+    with os.fdopen(os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb") as file:
+        try:
+            container = av.open(file, "r", options=_ONLY_THIS_FILE, metadata_errors="ignore")
+        except (av.FFmpegError, OSError):
+            container = None
+        with container or nullcontext():
+            yield container
+
+
 class _Video:
     def __init__(self, path: Path, fps: float | None, on_doubt: OnDoubt) -> None:
         self._path = path
@@ -50,19 +67,8 @@ class _Video:
         self._told: set[str] = set()
 
     def shots(self) -> Iterator[Shot]:
-        with ExitStack() as stack:
-            # By its handle, so that only the content tells the format, and any name will do.
-            file = stack.enter_context(
-                os.fdopen(os.open(self._path, os.O_RDONLY | getattr(os, "O_BINARY", 0)), "rb")
-            )
-            try:
-                container = stack.enter_context(
-                    av.open(file, "r", options=_ONLY_THIS_FILE, metadata_errors="ignore")
-                )
-            except (av.FFmpegError, OSError):
-                file.seek(4)
-                if file.read(4) == b"ftyp":
-                    raise DeviceError("recording-no-index", path=str(self._path)) from None
+        with _opened(self._path) as container:
+            if container is None:
                 return
             stream = cast(av.VideoStream | None, container.streams.best("video"))
             if stream is not None and stream.codec_context is not None:

@@ -1,5 +1,7 @@
 import struct
 import zlib
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,7 +24,7 @@ def ink_on_nothing(grey):
     [
         *(
             (kind, lambda grey: Image.fromarray(grey).convert("RGB"))
-            for kind in ("JPEG", "PNG", "WEBP", "BMP", "PPM")
+            for kind in ("JPEG", "PNG", "WEBP", "BMP", "PPM", "AVIF")
         ),
         ("JPEG", Image.fromarray),
         ("JPEG", lambda grey: Image.fromarray(grey).convert("CMYK")),
@@ -65,10 +67,10 @@ def png_header(width, height):
     [
         (b"", "empty", None),
         (b"seconds,seat\n", "no-image", None),
-        (b"\0\0\0\x18ftypheic\0\0\0\0", "other-format", "HEIC"),
-        (b"\0\0\0\x1cftypavif\0\0\0\0avifmif1", "other-format", "AVIF"),
-        (b"%PDF-1.4\n", "other-format", "PDF"),
-        (b"%!PS-Adobe-3.0 EPSF-3.0\n", "other-format", "PostScript"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0", "no-image", None),
+        (b"\0\0\0\x1cftypavif\0\0\0\0avifmif1", "no-image", None),
+        (b"%PDF-1.4\n", "no-image", None),
+        (b"%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n%%EndComments\n", "other-format", "EPS"),
         (b"\xff\xd8\xff\xe0\0\x10JFIF", "damaged", None),
         # These hold no pixels, so only a refusal before decoding can call them too large.
         (png_header(100, 100), "damaged", None),
@@ -90,3 +92,30 @@ def test_half_a_photo_is_not_passed_off_as_whole(tmp_path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(PhotoError, match="damaged"):
         load_photo(path)
+
+
+READER_FIXTURES = Path(__file__).parents[2] / "fixtures" / "reader"
+
+
+@pytest.mark.parametrize("name", ["tiled-turned.heic", "tiled-mirrored.heic", "cropped-turned.heic"])
+def test_a_phones_heic_is_put_together_upright(name):
+    """Each is this ramp, which libheif has stored turned or mirrored, with a date."""
+    ramp = np.add.outer(np.arange(101) * 1.5, np.arange(151) * 0.6)
+    assert np.abs(load_photo(READER_FIXTURES / name) - ramp).max() < 8
+    with Image.open(READER_FIXTURES / name) as image:
+        assert image.getexif().get_ifd(0x8769)[0x9003] == "2026:01:02 10:11:12"
+
+
+def test_no_damage_to_a_heic_raises_anything_but_a_photo_error(tmp_path):
+    whole, refused = (READER_FIXTURES / "tiled-turned.heic").read_bytes(), 0
+    right = load_photo(READER_FIXTURES / "tiled-turned.heic")
+    for at in range(0, len(whole), 13):
+        (tmp_path / "cut").write_bytes(whole[:at])
+        with suppress(PhotoError):  # A cut may take no more than the thumbnail.
+            assert np.array_equal(load_photo(tmp_path / "cut"), right)
+        (tmp_path / "flipped").write_bytes(whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :])
+        try:
+            load_photo(tmp_path / "flipped")
+        except PhotoError:
+            refused += 1
+    assert refused > 10
