@@ -17,6 +17,7 @@ from companion.cli.options import (
 )
 from companion.games.shelf import set_up
 from companion.simulation.bots import PEOPLE, write_script
+from companion.simulation.scoring.explaining import first_mistake
 from companion.simulation.script import ROOMS, VIEWS
 from companion.simulation.series import DEFAULT_FPS, SeenGame
 from companion.simulation.trial import Tally
@@ -93,6 +94,7 @@ size_option = click.option(
     type=click.Path(dir_okay=False, writable=True, path_type=Path),
     help="Also write the first game as an MP4 video, with its presses beside it.",
 )
+@click.option("--explain", is_flag=True, help="For each wrong game, name its first wrong move and why.")
 @edition_option
 @set_option
 @deck_option
@@ -110,6 +112,7 @@ def command(
     height_cm: float,
     size: tuple[int, int] | None,
     film: Path | None,
+    explain: bool,
     edition: int | None,
     options: dict[str, str],
     deck_file: Path | None,
@@ -119,7 +122,7 @@ def command(
     setup = set_up(game, players, options, deck_file=deck_file)
     if film and not film.parent.is_dir():
         raise click.BadParameter(f'There is no folder "{film.parent}".', param_hint="--film")
-    total = Tally()
+    total, mistakes = Tally(), []
     for number in range(games):
         script = write_script(setup, seed + number, people=people, edition=edition, view=view, room=room)
         seen = SeenGame(script, seed + number, not sightings, fps, size, 10 * height_cm)
@@ -127,12 +130,16 @@ def command(
             from companion.simulation.video import write_video  # Brings in the whole PDF stack.
 
             click.echo(f"Wrote {film}, and its presses to {write_video(film, seen)}.", err=True)
-        tally = seen.referee().tally
+        tally, match, _ = seen.referee()
         total += tally
         if not as_json:
             click.echo(
                 f"Game {number + 1}: {tally.moves} moves, {'exact' if tally.exact_scores else 'WRONG'} scores"
             )
+        if explain and (mistake := first_mistake(script, seen.events, match)):
+            mistakes.append({"seed": seen.seed, **mistake._asdict()})
+            if not as_json:
+                click.echo(f"  Seed {seen.seed}, first wrong {mistake}")
     counts = asdict(total)
     table = "\n".join(f"{name.replace('_', ' '):<24}{count:>7}" for name, count in counts.items())
-    click.echo(json.dumps(counts) if as_json else table)
+    click.echo(json.dumps(counts | ({"explained": mistakes} if explain else {})) if as_json else table)

@@ -14,7 +14,7 @@ from companion.log.ledger import Ledger, Step
 from companion.match.hindrances import Hindrances
 from companion.referee.buzzers import BY_MISTAKE, CanWait
 from companion.referee.choice import referee_for
-from companion.referee.referee import Outlook, Press, UsesPlayers
+from companion.referee.referee import Outlook, Press, Referee, UsesPlayers
 from companion.table.editions import LayoutRecogniser
 from companion.table.evidence import MS, Evidence, Sighting
 from companion.wording import say
@@ -43,6 +43,11 @@ class Match:
     @property
     def evidence(self) -> Evidence:
         return self.table.evidence
+
+    @property
+    def referee(self) -> Referee:
+        """To look into. Events and answers go to the match."""
+        return self._referee
 
     def elapsed_ms(self, at_ns: int) -> int:
         """Playing time at a moment of this run. It starts with the first event, and stood still while off."""

@@ -45,10 +45,10 @@ class CardReferee(Generic[State, Move]):
     ) -> None:
         self._ledger, self._rules, self._watcher = ledger, ledger.rules, watcher
         self._history, self._calls_fouls = watcher.history, calls_fouls
-        self._search = Search(ledger.rules, watcher)
+        self.search = Search(ledger.rules, watcher)
         self._log = StoryLog(ledger, calls_fouls=calls_fouls)
         self._ending = Ending(ledger.rules)
-        self._count = LastCount(ledger.rules, self._search, self._log)
+        self._count = LastCount(ledger.rules, self.search, self._log)
         self._prompter = Prompter(ledger)
         self._watching = self._undone = self._recording_ended = self._scores_asked = False
         self._now_ns, self._wake_ns = 0, NEVER_NS
@@ -80,7 +80,7 @@ class CardReferee(Generic[State, Move]):
         self._history.tick(self._now_ns)
         if self._undone:
             self._wait_for_the_table()
-        elif self._search.catch_up() or self._now_ns >= self._wake_ns:
+        elif self.search.catch_up() or self._now_ns >= self._wake_ns:
             self._think()
 
     def act(self, action_id: str, picks: Picks) -> None:
@@ -117,7 +117,7 @@ class CardReferee(Generic[State, Move]):
     # Following the table.
 
     def _think(self) -> None:
-        self._search.catch_up()
+        self.search.catch_up()
         costs = self._weigh()
         best = self._best = self._choose(costs)
         self._rivals = rivals(self._rules, best, costs, ASK_MARGIN)[:MOST_RIVALS]
@@ -145,45 +145,45 @@ class CardReferee(Generic[State, Move]):
         now_ns = NEVER_NS if self._recording_ended else self._now_ns
         return {
             story: story.cost_now(now_ns) + self._watcher.strain(story.state, self._still_s)
-            for story in self._search.stories
+            for story in self.search.stories
         }
 
     def _choose(self, costs: Mapping[Story[State, Move], float]) -> Story[State, Move]:
         least = min(costs.values())
         near = sorted((story for story in costs if costs[story] <= least + LOYALTY), key=costs.__getitem__)
-        return next((s for s in near if self._log.is_continued_by(self._search.moves_of(s))), near[0])
+        return next((s for s in near if self._log.is_continued_by(self.search.moves_of(s))), near[0])
 
     def _write(self, best: Story[State, Move], costs: Mapping[Story[State, Move], float]) -> None:
         """Log the story, and settle what is beyond hindsight: all of it, once the game is surely over."""
-        moves = self._search.moves_of(best)
+        moves = self.search.moves_of(best)
         self._ending.follow(best, moves, costs, self._now_ns)
         self._log.write(self._to_be_logged(best))
         if best.over and moves and (self._recording_ended or self._ending.is_final):
             self._settle(best)
-        elif (ripe := self._search.ripe(self._now_ns)) >= SETTLED_AT_ONCE:
+        elif (ripe := self.search.ripe(self._now_ns)) >= SETTLED_AT_ONCE:
             self._settle(best, ripe)
 
     def _to_be_logged(self, story: Story[State, Move]) -> Sequence[Told[State, Move]]:
-        moves = self._search.moves_of(story)
+        moves = self.search.moves_of(story)
         return moves if self._recording_ended else self._ending.without_a_hasty_end(moves)
 
     def _settle(self, best: Story[State, Move], steps: int | None = None) -> None:
         """Make a story's first steps final, by default all. Whatever was doubtful in them stays so."""
-        moves, earlier = self._search.moves_of(best), self._search.settled
-        dropped = self._search.settle(best, steps)
-        final = moves[: len(moves) - len(self._search.moves_of(best))]
+        moves, earlier = self.search.moves_of(best), self.search.settled
+        dropped = self.search.settle(best, steps)
+        final = moves[: len(moves) - len(self.search.moves_of(best))]
         self._count.note_rivals(best, {story: story.cost_at_last for story in (best, *dropped)})
-        self._count.note_merged(self._search.settled, earlier)
+        self._count.note_merged(self.search.settled, earlier)
         self._count.note_guesses(final)
         self._log.write([*final, *self._to_be_logged(best)], len(final))
-        self._rivals = [story for story in self._rivals if story in self._search.stories]
+        self._rivals = [story for story in self._rivals if story in self.search.stories]
 
     def _weigh_the_scores(self, best: Story[State, Move], costs: Mapping[Story[State, Move], float]) -> None:
         if self._history.changed_unseen:
             self._count.doubt_everybody()
         if not best.over:
             self._count.play_goes_on(best.state)
-        elif self._ending.awaits_a_last_move and self._search.moves_of(best):
+        elif self._ending.awaits_a_last_move and self.search.moves_of(best):
             self._count.waiting = None
         last_word = self._recording_ended or (best.over and not self._ending.awaits_a_last_move)
         if last_word and self._count.waiting is None:
@@ -209,10 +209,10 @@ class CardReferee(Generic[State, Move]):
 
     def _take_the_log_as_final(self) -> None:
         if self._best is not None:
-            self._count.note_guesses(self._search.moves_of(self._best))
+            self._count.note_guesses(self.search.moves_of(self._best))
         self._log.commit()
         self._best = None
-        self._search.start(self._ledger.state)
+        self.search.start(self._ledger.state)
 
     def _wait_for_the_table(self) -> None:
         """After an undo, the table is ahead of the game."""
@@ -233,7 +233,7 @@ class CardReferee(Generic[State, Move]):
     # What it says.
 
     def _questions(self, best: Story[State, Move]) -> Iterator[Remark]:
-        scores, moves = self._ledger.scores, self._search.moves_of(best)
+        scores, moves = self._ledger.scores, self.search.moves_of(best)
         if self._scores_asked:
             yield from doubts.check_scores(scores, range(1, len(scores) + 1), over=False)
         elif self._ledger.winners and self._count.waiting:
@@ -245,7 +245,7 @@ class CardReferee(Generic[State, Move]):
             return
         if self._rivals:
             stories = (best, *self._rivals)
-            yield doubts.which_story(self._rules, [(self._search.moves_of(s), s.state) for s in stories])
+            yield doubts.which_story(self._rules, [(self.search.moves_of(s), s.state) for s in stories])
         if self._calls_fouls and moves and Cost.UNEXPLAINED in moves[-1].explanation.costs:
             yield doubts.table_differs()
 
@@ -254,11 +254,11 @@ class CardReferee(Generic[State, Move]):
     ) -> Iterator[Remark]:
         """The open foul, and what the game has to say."""
         remarks = []
-        if (told := self._log.open_foul(self._search.moves_of(best))) and (foul := told.foul):
+        if (told := self._log.open_foul(self.search.moves_of(best))) and (foul := told.foul):
             if self._prompter.was_shown(foul.code, foul.seat) and told.move not in self._log.called:
                 self._log.called.append(told.move)
             called = told.move in self._log.called
-            remarks.append(accusation(told, best, costs, self._search, self._now_ns, was_called=called))
+            remarks.append(accusation(told, best, costs, self.search, self._now_ns, was_called=called))
         if self._ledger.winners or not best.over:
             remarks += self._watcher.remarks(best.state, [clue for clue, _ in best.open], self._still_s)
         return (with_ways_out(remark) for remark in remarks if self._may_say(remark.prompt))
@@ -316,7 +316,7 @@ class CardReferee(Generic[State, Move]):
 
     def _play_on(self) -> None:
         self._playing_ns = self._now_ns
-        in_play = (story for story in self._search.stories if not story.over)
+        in_play = (story for story in self.search.stories if not story.over)
         self._commit(min(in_play, key=lambda story: story.cost_now(self._now_ns), default=None))
 
     def _choose_a_story(self, index: int, *, by_hand: bool) -> None:
@@ -326,7 +326,7 @@ class CardReferee(Generic[State, Move]):
             self._count.doubted = doubted
 
     def _let_fouls_stand(self) -> None:
-        moves = self._search.moves_of(self._best or self._search.settled)
+        moves = self.search.moves_of(self._best or self.search.settled)
         self._log.called.extend(told.move for told in moves if told.foul)
         self._commit(self._best)
 

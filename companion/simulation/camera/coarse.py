@@ -21,7 +21,7 @@ from vision.reading import Box
 ART_PX_PER_MM = 0.7
 INK = 0.13
 
-_ART: dict[tuple[str, int, str], Grey] = {}
+_ART: dict[tuple[str, int, bool, str], Grey] = {}
 
 
 class _Patch(NamedTuple):
@@ -158,7 +158,7 @@ class CoarsePicture:
 
     def _art(self, paper: Paper) -> Grey:
         """As printed, and averaged over a cell. It is never 0, which stands for no paper."""
-        key = self._setup.game, self._edition, paper.lying.name
+        key = self._setup.game, self._edition, self._setup.is_starter, paper.lying.name
         if key not in _ART:
             from companion.kit.cutouts import cut_out  # Brings in the whole PDF stack.
 
@@ -166,7 +166,7 @@ class CoarsePicture:
             for name, image in cut_out(self._setup, ART_PX_PER_MM, edition=self._edition).items():
                 inked = cv2.convertScaleAbs(image, alpha=1 - INK, beta=255 * INK)
                 soft: Any = cv2.GaussianBlur(inked, (3, 3), 0.6)
-                _ART.setdefault((*key[:2], name), soft & disc_mask(image) if name in discs else soft)
+                _ART.setdefault((*key[:-1], name), soft & disc_mask(image) if name in discs else soft)
         return _ART[key]
 
 

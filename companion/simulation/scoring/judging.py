@@ -18,7 +18,7 @@ WARNS_WITHIN_S = 15.0
 LOGGED_WITHIN_S = 60.0
 
 
-class _Change(NamedTuple):
+class ScoreChange(NamedTuple):
     """Of one seat's score, by a real move or by a logged one."""
 
     start_s: float
@@ -26,6 +26,7 @@ class _Change(NamedTuple):
     points: int
     mover: int | None
     unchecked: bool = False
+    played: Played | None = None
 
 
 def accusations(match: Match) -> list[Entry]:
@@ -90,10 +91,15 @@ def _moves(script: Script) -> Sequence[Played]:
 
 
 def _unwarned_points(script: Script, match: Match, seat: int) -> int:
-    """Pairs real and logged changes of a score off, and sums the rest of which nobody was warned."""
+    wrong = wrong_changes(script, match, seat)
+    return sum(change.points for change in wrong if not _was_warned_of(change, seat, script, match))
+
+
+def wrong_changes(script: Script, match: Match, seat: int) -> list[ScoreChange]:
+    """Pairs real and logged changes of a score off, and gives the rest, with the points that each lacks."""
     moves, entries = _moves(script), [done.entry for done in match.ledger.standing]
     missed = [
-        _Change(move.start_s, move.end_s, points, move.seat)
+        ScoreChange(move.start_s, move.end_s, points, move.seat, played=move)
         for move, points in zip(moves, _steps([move.scores[seat - 1] for move in moves]), strict=True)
         if points
     ]
@@ -108,17 +114,15 @@ def _unwarned_points(script: Script, match: Match, seat: int) -> int:
         if same:
             missed.remove(same[-1])
         elif points:
-            invented.append(_Change(at_s - LAG_S, at_s, -points, entry.seat, entry.unchecked))
-    return sum(
-        wrong.points for wrong in (*missed, *invented) if not _was_warned_of(wrong, seat, script, match)
-    )
+            invented.append(ScoreChange(at_s - LAG_S, at_s, -points, entry.seat, entry.unchecked))
+    return [*missed, *invented]
 
 
 def _steps(scores: Sequence[int]) -> list[int]:
     return [after - before for before, after in zip([0, *scores], scores, strict=False)]
 
 
-def _was_warned_of(wrong: _Change, seat: int, script: Script, match: Match) -> bool:
+def _was_warned_of(wrong: ScoreChange, seat: int, script: Script, match: Match) -> bool:
     """By a question or a foul, or by a mark on the move itself: an unchecked one before its seat's next."""
     seats, start_ms, end_s = (seat, wrong.mover), wrong.start_s * 1000 - 1, wrong.end_s + WARNS_WITHIN_S
     later = (move for move in script.played if move.start_s > wrong.end_s and move.seat == seat)
