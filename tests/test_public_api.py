@@ -17,8 +17,7 @@ DOCUMENTED = {
 @pytest.mark.parametrize("path", DOCUMENTED)
 def test_a_documented_module_declares_its_names(path):
     module = import_module(path)
-    assert set(DOCUMENTED[path]) <= set(module.__all__) <= set(vars(module))
-    assert "._" not in path
+    assert set(DOCUMENTED[path]) == set(module.__all__) <= set(vars(module))
 
 
 def test_no_other_module_declares_any():

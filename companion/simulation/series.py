@@ -14,6 +14,8 @@ from companion.simulation.stage import Stage
 from companion.simulation.trial import Camera, Tally, by_geometry, events, play_events, score, through_pixels
 from companion.table.side_plan import HEIGHT_MM
 
+__all__ = ["Outcome", "trial"]
+
 # The slowest camera that the referees promise to be right with.
 DEFAULT_FPS = 4.0
 

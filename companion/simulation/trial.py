@@ -20,6 +20,8 @@ from companion.table.side_plan import HEIGHT_MM
 from vision.live import LiveReader
 from vision.reading import Reading
 
+__all__ = ["Tally"]
+
 DROPPED_FRAMES = 0.03
 # Presses overtake frames, which take this long to read.
 FRAME_DELAY_S = 0.06

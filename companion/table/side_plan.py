@@ -12,8 +12,6 @@ from typing import NamedTuple
 
 from companion.table.layout import Layout, Mat, Placement, Spot
 
-__all__ = ["HEIGHT_MM", "LEAN_DEG", "SidePlan", "Stand", "side_plan"]
-
 HEIGHT_MM = 450.0
 """Of the lens above the table."""
 LEAN_DEG = 50.0

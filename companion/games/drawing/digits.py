@@ -3,6 +3,8 @@
 from companion.games.drawing.marks import Group, stroke
 from companion.games.drawing.outlines import line
 
+__all__ = ["numeral"]
+
 # Pen strokes, 20 high and 12 wide, around the origin.
 _STROKES = {
     "0": "M0 -10C8 -10 8 10 0 10C-8 10 -8 -10 0 -10Z",

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum, auto
 
-__all__ = ["Cost", "Habits"]
+__all__ = ["PRICES", "Cost", "Habits"]
 
 
 class Cost(IntEnum):

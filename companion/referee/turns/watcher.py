@@ -14,7 +14,7 @@ from companion.referee.turns.costs import GUESSES, Cost
 from companion.table.evidence import Evidence
 from companion.table.history import Clue, History, Kind
 
-__all__ = ["Debt", "Explanation", "Remark", "Told", "Watcher", "by_hand_of", "seat_and_name"]
+__all__ = ["FOUL_AFTER_S", "Debt", "Explanation", "Remark", "Told", "Watcher", "by_hand_of", "seat_and_name"]
 
 FOUL_AFTER_S = 3.0
 """Half-made moves look like fouls, and people mend their own slips within about this time."""
