@@ -2,6 +2,9 @@
 
 import shlex
 import sys
+import threading
+import webbrowser
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -19,11 +22,15 @@ from companion.cli.serving import (
     with_flags,
 )
 from companion.doctor.network import is_loopback
+from companion.errors import CompanionError
 from companion.errors.devices import explain
+from companion.service.joining.address import listening, table_address
+from companion.service.joining.keys import KeyFile
 from companion.service.real_table import open_table
 from companion.user_files.settings import load_settings
 from companion.wording import Words, say
 from hardware.status import Status
+from web.access import join_url
 
 
 @click.command()
@@ -32,12 +39,18 @@ from hardware.status import Status
     metavar="SOURCE",
     help="auto, pi, usb:N, phone, an RTSP or MJPEG address, a video, a folder, or none.",
 )
+@click.option("--browser", is_flag=True, help="Open the table's page, also if the table is running already.")
 @host_option
 @port_option
 @data_dir_option
 @settings_option
 def command(
-    camera: str | None, host: str | None, port: int | None, data_dir: Path | None, settings_file: Path | None
+    camera: str | None,
+    browser: bool,
+    host: str | None,
+    port: int | None,
+    data_dir: Path | None,
+    settings_file: Path | None,
 ) -> None:
     """Referee the real table, and serve its pages to phones."""
     settings = with_flags(load_settings(settings_file), host, port, data_dir)
@@ -48,7 +61,15 @@ def command(
         if status.code != "camera-starting":
             click.echo(words(explain(status)), err=not status.ok)
 
-    with open_table(settings, camera or settings.camera.source, report) as table:
+    with ExitStack() as stack:
+        try:
+            table = stack.enter_context(
+                open_table(settings, (camera or settings.camera.source).strip(), report)
+            )
+        except CompanionError as error:
+            if browser and error.phrase.key == "service.second-copy" and _open_running(settings.data_folder):
+                return
+            raise
         store = table.state.store
         click.echo(words(say("service.serving", address=table.address(), path=str(store.folder))))
         # The code is a key to the table, and belongs in no journal.
@@ -64,4 +85,21 @@ def command(
             click.echo(words(say("service.run-join", folder=shlex.quote(str(store.folder)))))
         if store.database.recovered is not None:
             click.echo(words(store.database.recovered), err=True)
+        if browser:
+            # Some browsers return only when they are closed.
+            page = _own_page(settings.server.host, table.port, table.service.keys().code)
+            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
         wait_until(stop)
+
+
+def _open_running(folder: Path) -> bool:
+    """Of the table that is running in this folder."""
+    where = listening(folder)
+    return where is not None and webbrowser.open(
+        _own_page(where.host, where.port, KeyFile(folder).read_or_make().code)
+    )
+
+
+def _own_page(host: str, port: int, code: str) -> str:
+    """Over loopback where it can be, which works with no network and outlasts a change of Wi-Fi."""
+    return join_url(table_address("127.0.0.1" if host == "0.0.0.0" else host, port), code)

@@ -3,6 +3,7 @@
 import io
 import logging
 import signal
+import sys
 import threading
 from pathlib import Path
 
@@ -29,9 +30,11 @@ def with_flags(settings: Settings, host: str | None, port: int | None, data_dir:
 
 
 def stop_signal() -> threading.Event:
-    """Set by Ctrl-C and SIGTERM, so that the table stores its last entries and lets go of its devices."""
-    stop = threading.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    """Set by Ctrl-C, SIGTERM and a closed window, so that the table stores its last entries."""
+    stop, numbers = threading.Event(), [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+        numbers.append(signal.SIGHUP)
+    for number in numbers:
         signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     return stop
 
