@@ -5,7 +5,9 @@ from typing import cast
 import cv2
 
 from companion.capture.messages import Picture
+from companion.capture.table_area import table_only
 from hardware.cameras.camera import SECOND_NS, Frame, Grey
+from vision.reading import Point
 
 # A verdict may take a grace of 1.5 s, and then wants the frame of the press.
 SPAN_NS = 3 * SECOND_NS
@@ -45,9 +47,10 @@ class Ring:
         return next((frame for frame in self._frames if frame.at_ns > at_ns), None)
 
 
-def picture_of(frame: Frame, width_px: int | None = None) -> Picture:
+def picture_of(frame: Frame, table: tuple[Point, ...], width_px: int | None = None) -> Picture:
+    """`table` is a TableArea's corners."""
     height, width = frame.grey.shape
-    grey = frame.grey
+    grey = table_only(frame.grey, table)
     if width_px is not None and width_px < width:
         size = (max(1, width_px), max(1, round(height * width_px / width)))
         grey = cast(Grey, cv2.resize(grey, size, interpolation=cv2.INTER_AREA))

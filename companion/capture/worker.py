@@ -22,6 +22,7 @@ from companion.capture.messages import (
 )
 from companion.capture.phone import WAITING, PhoneCamera, PhoneFrame
 from companion.capture.ring import Ring, picture_of
+from companion.capture.table_area import TableArea
 from companion.errors import CompanionError
 from companion.table.evidence import Sighting
 from hardware.cameras.camera import SECOND_NS, Camera, Focusing
@@ -58,6 +59,7 @@ class _Worker:
         self._pipe = pipe
         self._sending = threading.Lock()
         self._ring = Ring()
+        self._table = TableArea()
         self._period_s = 0.0
         self._recordings: set[int] = set()
         self._pace_changed = threading.Event()
@@ -96,6 +98,7 @@ class _Worker:
                     self.send(_CanFocus())
                 self.send(Status("camera-ok", {"name": camera.name, "width": width, "height": height}))
             sighting = Sighting(frame.at_ns, reader.read(frame.grey))
+            self._table.see(sighting)
             self.send(sighting)
             if lens and (focus_timer.is_due(sighting) or self._focus_wanted):
                 self._focus_wanted = False
@@ -117,7 +120,8 @@ class _Worker:
             return
         if isinstance(request, PictureWanted):
             frame = self._ring.nearest(request.at_ns)
-            self.send(Pictures(request.ticket, [picture_of(frame, request.width_px)] if frame else []))
+            pictures = [picture_of(frame, self._table.corners(), request.width_px)] if frame else []
+            self.send(Pictures(request.ticket, pictures))
             return
         if isinstance(request, Pace):
             self._period_s = request.period_s
@@ -141,7 +145,7 @@ class _Worker:
             if frame is None:
                 time.sleep(RECORDING_POLL_S)
                 continue
-            pictures.append(picture_of(frame))
+            pictures.append(picture_of(frame, self._table.corners()))
             size_bytes += len(pictures[-1].jpeg)
         self._recordings.discard(ticket)
         self.send(Pictures(ticket, pictures))
