@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.geometry import NEXT, Grey, Points, module_px
+from vision.geometry import Grey, Points, module_px
 from vision.matches import TagQuality
 from vision.reading import Box, Flaw
 from vision.shades import CellShades
@@ -11,13 +11,11 @@ from vision.unreadable import blur_px, lit_level, print_in
 
 LEAST_MODULE_PX = 1.03
 """Below this, a dim or soft picture loses tags. The second edition has 1.09 or more at 2304 pixels."""
-GOOD_MODULE_PX = 1.4
 LEAST_SHARPNESS = 0.2
 LEAST_WHITE = 50
 LEAST_CONTRAST_TO_NOISE = 6.0
 LEAST_CONTRAST = 0.35
 """Between ink and paper, as a share of paper's level."""
-MOST_TILT_DEG = 40
 BURNT_OUT = 250
 PAPER_BELOW_GLARE = 238
 """Where paper itself is lighter than this, a burnt-out patch is only paper."""
@@ -41,7 +39,7 @@ MOST_PIXELS = 4_000_000
 def flaws(
     shades: CellShades, quads: Points, quality: TagQuality, unread: Points, grey: Grey | None = None
 ) -> tuple[Flaw, ...]:
-    """Codes: `no-tags`, `too-small`, `dark`, `blurred`, `faint`, `tilted`, `glare`, `unreadable`.
+    """Codes: `no-tags`, `too-small`, `dark`, `blurred`, `faint`, `glare`, `unreadable`.
 
     Without the picture itself, `grey`, blur and size are judged only where a tag is found.
     """
@@ -58,7 +56,7 @@ def flaws(
         soft = found and _middle(quality.sharpness) < LEAST_SHARPNESS / 2
         if soft and grey is not None and (blur := blur_px(grey)) >= OUT_OF_FOCUS_PX:
             return (Flaw("blurred", {"blur_px": blur}),)
-        found += _of_tags(quads, quality, too_small=bool(found))
+        found += _of_tags(quality, too_small=bool(found))
         found += _glare(shades, quads, quality, unread, size)
     if not found and len(unread):
         found.append(Flaw("unreadable", {"count": len(unread)}, _box(unread[0])))
@@ -66,7 +64,7 @@ def flaws(
 
 
 def _too_small(size_px: float) -> Flaw:
-    return Flaw("too-small", {"module_px": size_px, "closer": 1 - size_px / GOOD_MODULE_PX})
+    return Flaw("too-small", {"module_px": size_px})
 
 
 def _overexposed(quality: TagQuality, unread: Points) -> bool:
@@ -117,7 +115,7 @@ def _middle(values: np.ndarray) -> float:
     return float(np.sort(values)[len(values) // 2])
 
 
-def _of_tags(quads: Points, quality: TagQuality, *, too_small: bool) -> list[Flaw]:
+def _of_tags(quality: TagQuality, *, too_small: bool) -> list[Flaw]:
     white, contrast, sharpness, noise = map(_middle, quality)
     found = []
     if contrast < LEAST_CONTRAST * white:
@@ -126,13 +124,6 @@ def _of_tags(quads: Points, quality: TagQuality, *, too_small: bool) -> list[Fla
         found.append(Flaw("dark", {"white": white, "noise": noise}))
     if sharpness < LEAST_SHARPNESS and not too_small:
         found.append(Flaw("blurred", {"sharpness": sharpness}))
-    sides = quads[:, NEXT] - quads
-    across, down = sides[:, 0] - sides[:, 2], sides[:, 1] - sides[:, 3]
-    # The axes of the ellipse that a circle on the tag becomes.
-    a, b = np.abs(across + 1j * down), np.abs(across - 1j * down)
-    tilt = float(np.degrees(np.arccos(_middle(np.abs(a - b) / (a + b)))))
-    if tilt > MOST_TILT_DEG:
-        found.append(Flaw("tilted", {"tilt_deg": tilt}))
     return found
 
 

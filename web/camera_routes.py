@@ -70,6 +70,11 @@ def link() -> Response:
     return json({"url": at(request.host_url), "qr": qr.svg_data_uri(border=4, light="#fff", omitsize=True)})
 
 
+@routes.get("/aim")
+def aim() -> Response:
+    return json(site().service.camera.aim(language()))
+
+
 @routes.get("/clock")
 def clock() -> Response:
     return json({"ms": site().service.camera.clock_ms()})

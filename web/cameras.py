@@ -5,6 +5,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from web.records import Aim
+
 
 class CameraChoice(Struct, frozen=True):
     id: str
@@ -42,6 +44,9 @@ class CameraService(Protocol):
         """`camera` is a choice's id. For `phone`, `sender` is the name that the phone has made up."""
 
     def focus(self, language: str) -> None: ...
+
+    def aim(self, language: str) -> Aim:
+        """With no picture and no pieces, so that it tells nothing of a hidden hand."""
 
     def clock_ms(self) -> float:
         """The clock that frames are stamped on."""

@@ -18,13 +18,12 @@ from companion.errors import CompanionError
 from companion.kit.catalogue import CAMERA_TEST, every_tag, tag_names
 from companion.kit.editions import Seen
 from companion.table.layout import Rect
-from companion.table.poses import Pose
 from companion.user_files.photos import open_photo
 from companion.wording import Words, say
 from vision.annotation import Mark, annotated
 from vision.photo import load_colour_photo
 from vision.reader import TagReader
-from vision.reading import Point, Reading
+from vision.reading import Reading
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 PIECE_RGB, MAT_RGB, ZONE_RGB, FLAW_RGB = (0, 130, 60), (20, 80, 200), (110, 160, 240), (210, 30, 30)
@@ -152,15 +151,10 @@ def _save_picture(photo: Path, path: Path, reading: Reading, surveys: Sequence[S
 def _marks(reading: Reading, surveys: Sequence[Seen]) -> Iterator[Mark]:
     for found in surveys:
         for mat, pose in found.mats:
-            yield from (Mark(_outline(pose, zone.box), ZONE_RGB) for zone in mat.zones)
-            yield Mark(_outline(pose, Rect(0, 0, *mat.size_mm)), MAT_RGB, mat.id)
+            yield from (Mark(pose.outline(zone.box), ZONE_RGB) for zone in mat.zones)
+            yield Mark(pose.outline(Rect(0, 0, *mat.size_mm)), MAT_RGB, mat.id)
         yield from (Mark(piece.tag.corners, PIECE_RGB, piece.face.id) for piece in found.pieces)
     for flaw in reading.flaws:
         if flaw.box:
             left, top, right, bottom = flaw.box
             yield Mark([(left, top), (right, top), (right, bottom), (left, bottom)], FLAW_RGB, flaw.code)
-
-
-def _outline(pose: Pose, rect: Rect) -> list[Point]:
-    corners = ((0, 0), (1, 0), (1, 1), (0, 1))
-    return [pose.to_px(rect.x + i * rect.width, rect.y + j * rect.height) for i, j in corners]

@@ -1,10 +1,14 @@
-"""The one judgement of a picture, which the aiming page, the doctor and `scan` all show."""
+"""The one judgement of a picture, which the aiming page, the running table, the doctor and `scan` all show.
+
+It advises only where something fails: small or soft tags that are all read are good tags.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
+from companion.doctor.places import AMPLE_MODULE_PX, SCANT_MODULE_PX, Place, survey_mats
 from companion.errors.devices import advise
 from companion.games.game import Setup
 from companion.games.shelf import find_game
@@ -12,27 +16,24 @@ from companion.kit.catalogue import CAMERA_TEST, tag_names
 from companion.kit.editions import Seen, surveys
 from companion.table.layout import Mat
 from companion.table.pieces import MODULE_MM, SMALL_MODULE_MM
-from companion.table.poses import Pose
 from companion.wording import Phrase, say
-from vision.reading import Box, Reading, Tag
+from vision.flaws import LEAST_SHARPNESS, LEAST_WHITE
+from vision.reading import Box, Flaw, Reading, Tag
 from vision.tag import CODE_MODULES
 
-# A mat's blank margin may be cut off. Tags and pieces begin about here.
-MARGIN_MM = 10.0
-# Tags that span this share of the picture's width or height leave no room to lower the camera.
+# Mats that span this share of the picture's width or height leave no room to come closer.
 FILLED = 0.8
-# Smaller tags are read in a fair picture, but with little to spare for a dim evening.
-AMPLE_MODULE_PX = 1.3
-# With fewer pixels to a module of its small tags, a slightly soft picture loses many of them.
-SECOND_EDITION_MODULE_PX = 0.95
-# What 2304 pixels give it over the largest table, less a little for tilt.
-AMPLE_SECOND_EDITION_MODULE_PX = 1.05
+# Where paper is darker than this and tags are lost, more light is the first thing to try.
+DIM_WHITE = 2 * LEAST_WHITE
+# So soft, pieces are lost before the mats' tags are, which have blank paper round them.
+HOPELESS_SHARPNESS = LEAST_SHARPNESS / 2
+LIGHT_FAULTS = ("dark", "glare", "faint", "flicker")
+MAT_FAULTS = ("no-mats", "mat-cut-off", "mat-missing", "test-cut-off", "mixed-editions", "other-level")
 
 
 class Advice(NamedTuple):
     code: str
-    """A flaw's, or `small`, `no-mats`, `mat-cut-off`, `mat-missing`, `test-cut-off`,
-    `mixed-editions` or `other-level`."""
+    """A flaw's, one of MAT_FAULTS, or `too-flat`."""
     text: Phrase
     box: Box | None = None
 
@@ -48,7 +49,8 @@ class Judgement(NamedTuple):
     """The camera test's large tags."""
     small_test_tags: tuple[Tag, ...] = ()
     edition: int | None = None
-    """The one that suits the camera, while the camera test lies under it."""
+    """The one that suits the camera, while the camera test lies under it in a fair picture."""
+    places: tuple[Place, ...] = ()
 
 
 def judge_picture(reading: Reading, setup: Setup | None = None) -> Judgement:
@@ -56,74 +58,100 @@ def judge_picture(reading: Reading, setup: Setup | None = None) -> Judgement:
 
     With a set-up, it also names the mats of that game that are not in the picture.
     """
+    if not reading.tags:
+        return Judgement((_of_blank(reading),), None, (), ())
     seen = tuple(surveys(reading, setup))
-    test_tags = tuple(tag for tag in reading.tags if tag.text in tag_names(CAMERA_TEST, 1))
-    small = tuple(tag for tag in reading.tags if tag.text in tag_names(CAMERA_TEST, 2))
-    measured = [piece.tag for each in seen for piece in each.pieces] or test_tags or reading.tags
-    module_px = median(map(_side_px, measured)) / CODE_MODULES if measured else None
-    filled = _fills_picture(reading)
-    second = {each.layout.edition for each in seen} == {2}
-    # The camera test recommends the second edition from this size, so there it is only a little small.
-    suited = second and module_px is not None and module_px >= SECOND_EDITION_MODULE_PX
-    advice = [
-        Advice(flaw.code, say("device.aim-too-far"))
-        if flaw.code == "too-small" and filled
-        else Advice(flaw.code, advise(flaw, reading), flaw.box)
-        for flaw in reading.flaws
-        if not (suited and flaw.code == "too-small")
-    ]
-    if module_px is None:
-        advice = advice or [Advice("no-tags", say("device.flaw-no-tags"))]
-        return Judgement(tuple(advice), None, seen, test_tags)
-    # Where most tags go unread, neither the room around them nor a missing mat can be told.
-    if not _overexposed(reading) and not any(each.code in ("blurred", "too-small") for each in advice):
-        if module_px < (AMPLE_SECOND_EDITION_MODULE_PX if second else AMPLE_MODULE_PX) and not filled:
-            text = say("device.tags-small", count=len(reading.tags), size=f"{module_px:.1f}")
-            advice.append(Advice("small", text))
-        advice += _of_sheets(reading, seen, test_tags, setup)
-    unique = [each for index, each in enumerate(advice) if each not in advice[:index]]
-    edition = None if _overexposed(reading) else _recommended(test_tags, small, advice)
-    return Judgement(tuple(unique), module_px, seen, test_tags, small, edition)
+    large, small = (
+        tuple(tag for tag in reading.tags if tag.text in tag_names(CAMERA_TEST, edition))
+        for edition in (1, 2)
+    )
+    mats = [survey for each in seen for survey in survey_mats(each, reading)]
+    places = tuple(place for survey in mats for place in survey.places)
+    loses_tags = any(survey.unread for survey in mats) if mats else len(small) < _printed()
+    spoiled = list(_spoiling(reading, loses_tags=loses_tags))
+    advice = [Advice(flaw.code, advise(flaw, reading), flaw.box) for flaw in spoiled]
+    # Where the whole picture is poor, neither a tag's size nor a missing mat can be told.
+    fair = all(flaw.code == "flicker" or (flaw.box and "burnt" not in flaw.figures) for flaw in spoiled)
+    if fair:
+        advice += _of_mats(places, reading, seen, setup) if mats else _without_mats(reading, large)
+    if not advice:
+        unreadable = (flaw for flaw in reading.flaws if flaw.code == "unreadable")
+        advice += (Advice(flaw.code, advise(flaw, reading), flaw.box) for flaw in unreadable)
+    measured = [piece.tag for each in seen for piece in each.pieces] or large or reading.tags
+    unique = tuple(each for index, each in enumerate(advice) if each not in advice[:index])
+    edition = _recommended(large, small) if fair else None
+    return Judgement(unique, median(map(_module_px, measured)), seen, large, small, edition, places)
 
 
-def _overexposed(reading: Reading) -> bool:
-    """Glare all over, and not in one spot."""
-    return any("burnt" in flaw.figures for flaw in reading.flaws)
+def _of_blank(reading: Reading) -> Advice:
+    """With no tag read, what looks like small tags may be a cloth's pattern."""
+    flaw = next((flaw for flaw in reading.flaws if flaw.code != "unreadable"), Flaw("no-tags"))
+    text = say("device.aim-nothing-read") if flaw.code == "too-small" else advise(flaw, reading)
+    return Advice(flaw.code, text, flaw.box)
 
 
-def _recommended(large: Sequence[Tag], small: Sequence[Tag], advice: Sequence[Advice]) -> int | None:
-    """Only a test sheet that is whole in the picture says anything."""
-    if len(large) < len(tag_names(CAMERA_TEST, 1)):
-        return None
-    small_px = min(map(_side_px, large)) / CODE_MODULES * SMALL_MODULE_MM / MODULE_MM
-    poor = any(each.code in ("blurred", "dark", "faint") for each in advice)
-    if poor or small_px < SECOND_EDITION_MODULE_PX:
-        return 1
-    # With none at all, this is the first edition's sheet.
-    return None if not small else 2 if len(small) == len(large) else 1
-
-
-def _of_sheets(
-    reading: Reading, seen: Sequence[Seen], test_tags: Sequence[Tag], setup: Setup | None
-) -> Iterator[Advice]:
-    found = [laid for each in seen for laid in each.mats]
-    printed = len(tag_names(CAMERA_TEST, 1))
-    if 0 < len(test_tags) < printed:
-        yield Advice("test-cut-off", say("device.aim-test-cut-off", read=len(test_tags), printed=printed))
-    if not found:
-        if not test_tags:
-            yield Advice("no-mats", say("device.aim-no-mats"))
+def _spoiling(reading: Reading, *, loses_tags: bool) -> Iterator[Flaw]:
+    light = [flaw for flaw in reading.flaws if flaw.code in LIGHT_FAULTS]
+    yield from light
+    codes = {flaw.code for flaw in reading.flaws}
+    struggles = codes & {"too-small", "blurred", "unreadable"}
+    if loses_tags and struggles and not light and median(tag.white for tag in reading.tags) < DIM_WHITE:
+        yield Flaw("dark")
         return
-    for mat, pose in found:
-        if not _in_picture(mat, pose, reading.size):
-            yield Advice("mat-cut-off", say("service.mat-cut-off", mat=_name(mat)))
+    for flaw in reading.flaws:
+        if flaw.code == "blurred" and (loses_tags or flaw.figures.get("sharpness", 0) < HOPELESS_SHARPNESS):
+            yield flaw
+
+
+def _printed() -> int:
+    """How many tags of each size the camera test has."""
+    return len(tag_names(CAMERA_TEST, 1))
+
+
+def _recommended(large: Sequence[Tag], small: Sequence[Tag]) -> int | None:
+    """Only a test sheet that is whole in the picture, and well lit, says anything."""
+    if len(large) < _printed():
+        return None
+    small_px = min(map(_module_px, large)) * SMALL_MODULE_MM / MODULE_MM
+    if len(small) == len(large) and small_px >= SCANT_MODULE_PX:
+        return 2
+    return 1 if small_px < AMPLE_MODULE_PX and median(tag.white for tag in large) >= DIM_WHITE else None
+
+
+def _without_mats(reading: Reading, large: Sequence[Tag]) -> Iterator[Advice]:
+    tiny = median(map(_module_px, large or reading.tags)) < AMPLE_MODULE_PX
+    if len(large) == _printed():
+        return
+    if tiny and any(flaw.code == "too-small" for flaw in reading.flaws):
+        yield Advice("too-small", say("device.flaw-too-small"))
+    elif large:
+        yield Advice("test-cut-off", say("device.aim-test-cut-off", read=len(large), printed=_printed()))
+    else:
+        yield Advice("no-mats", say("device.aim-no-mats"))
+
+
+def _of_mats(
+    places: Sequence[Place], reading: Reading, seen: Sequence[Seen], setup: Setup | None
+) -> Iterator[Advice]:
+    for place in places:
+        if place.fault == "outside":
+            yield Advice("mat-cut-off", say("device.aim-cut-off", mat=_name(place.mat)))
+    faults = {place.fault for place in places}
+    if "flat" in faults:
+        yield Advice("too-flat", say("device.aim-too-flat"))
+    elif "small" in faults:
+        no_room = "outside" in faults or _fills_picture(reading)
+        yield Advice("too-small", say("device.aim-too-far" if no_room else "device.flaw-too-small"))
     if setup is not None:
         yield from _of_kit([each for each in seen if each.game == setup.game], setup)
 
 
 def _of_kit(seen: Sequence[Seen], setup: Setup) -> Iterator[Advice]:
     game = find_game(setup.game)
-    laid = max(seen, key=lambda each: len(each.poses), default=Seen(game.id, game.layouts[0], {}, ()))
+    laid = max(seen, key=lambda each: len(each.poses), default=None)
+    if laid is None or not laid.poses:
+        yield Advice("no-mats", say("device.aim-other-game", game=game.title))
+        return
     if any(each.pieces for each in seen if each is not laid):
         yield Advice("mixed-editions", say("kit.aim.mixed-editions"))
     if set(laid.layout.absent_zones) - set(game.layout_for(setup, laid.layout.edition).absent_zones):
@@ -131,11 +159,6 @@ def _of_kit(seen: Sequence[Seen], setup: Setup) -> Iterator[Advice]:
     needed = laid.layout.arrangement(setup.players).keys() - laid.poses.keys()
     for mat in (mat for mat in laid.layout.mats if mat.id in needed):
         yield Advice("mat-missing", say("service.mat-missing", mat=_name(mat)))
-
-
-def _in_picture(mat: Mat, pose: Pose, size: tuple[int, int]) -> bool:
-    xs, ys = ((MARGIN_MM, side - MARGIN_MM) for side in mat.size_mm)
-    return all(0 <= x < size[0] and 0 <= y < size[1] for x, y in (pose.to_px(x, y) for x in xs for y in ys))
 
 
 def _fills_picture(reading: Reading) -> bool:
@@ -148,5 +171,7 @@ def _name(mat: Mat) -> Phrase:
     return say("service.middle-mat") if mat.seat is None else say("service.seat-mat", number=mat.seat)
 
 
-def _side_px(tag: Tag) -> float:
-    return sum(math.dist(tag.corners[corner - 1], tag.corners[corner]) for corner in range(4)) / 4
+def _module_px(tag: Tag) -> float:
+    return (
+        sum(math.dist(tag.corners[corner - 1], tag.corners[corner]) for corner in range(4)) / 4 / CODE_MODULES
+    )

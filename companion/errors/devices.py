@@ -27,10 +27,7 @@ def advise(flaw: Flaw, reading: Reading, seat: int | None = None) -> Phrase:
     """What to change. Give `seat` when the flaw is known to lie on that player's mat."""
     if flaw.figures.get("burnt", 0) >= MOSTLY_BURNT:
         return say("device.aim-too-bright")
-    values: dict[str, int | Phrase] = {name: round(figure) for name, figure in flaw.figures.items()}
-    if "closer" in flaw.figures:
-        # The height is unknown, so the advice is for each metre of it, in steps that a person can measure.
-        values["cm"] = max(5, 5 * round(20 * flaw.figures["closer"]))
+    values: dict[str, Phrase] = {}
     if flaw.box is not None:
         left, top, right, bottom = flaw.box
         column = min(2, max(0, int(1.5 * (left + right) / reading.size[0])))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.capture import CameraFactory, Capture
 from companion.kit.catalogue import every_tag
-from companion.service.api.cameras import CHOSEN_CAMERA, first_source
+from companion.service.api.cameras import first_source
 from companion.service.devices.protocols import Devices
 from companion.service.play.inbox import Inbox
 from companion.service.running import RunningTable
@@ -43,7 +43,7 @@ def open_table(
         store = stack.enter_context(Store(settings.data_folder))
         if isinstance(source, str):
             settings = replace(settings, camera=replace(settings.camera, source=source))
-            capture.use(first_source(source, store.preferences.get(CHOSEN_CAMERA, "")))
+            capture.use(first_source(source, store.preferences.get))
         # Before any thread starts, as Panel asks.
         panel = stack.enter_context(Panel(settings.buzzers.pins, settings.buzzers.lamps, inbox.press, report))
         speaker = stack.enter_context(

@@ -51,11 +51,13 @@ class Pose:
         here = self.to_px(x, y)
         return (math.dist(here, self.to_px(x + 1, y)) + math.dist(here, self.to_px(x, y + 1))) / 2
 
+    def outline(self, rect: Rect) -> tuple[Spot, ...]:
+        """Its corners in the picture, going round."""
+        corners = ((0, 0), (1, 0), (1, 1), (0, 1))
+        return tuple(self.to_px(rect.x + i * rect.width, rect.y + j * rect.height) for i, j in corners)
+
     def bounds(self, rect: Rect) -> Box:
-        corners = [
-            self.to_px(rect.x + i * rect.width, rect.y + j * rect.height) for i in (0, 1) for j in (0, 1)
-        ]
-        xs, ys = zip(*corners, strict=True)
+        xs, ys = zip(*self.outline(rect), strict=True)
         return min(xs), min(ys), max(xs), max(ys)
 
 

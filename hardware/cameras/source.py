@@ -41,7 +41,7 @@ def open_camera(source: str, options: CameraOptions) -> Camera:
         no_library = error.status.code in ("camera-no-library", "camera-broken-library")
         if source == "pi" or not (no_library or error.status.code == "camera-pi-missing"):
             raise
-        trouble = error if no_library and on_a_pi() else DeviceError("camera-missing")
+        trouble = error if on_a_pi() else DeviceError("camera-missing")
     for number in webcams():
         try:
             return UsbCamera(number, options)

@@ -1,7 +1,7 @@
 """The aiming page, the doctor and `scan` judge a picture alike, and name its real fault."""
 
 import json
-from dataclasses import replace
+import re
 from functools import cache
 
 import cv2
@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli import scan
-from companion.doctor.aiming import judge_picture
+from companion.doctor.aiming import MAT_FAULTS, judge_picture
 from companion.doctor.picture import picture_checks
 from companion.games.shelf import set_up
 from companion.kit.printing import camera_test, make_kit
@@ -67,12 +67,11 @@ PICTURES = {
     "too blurred for any tag": (lambda: filmed(blur_px=4), ["blurred"]),
     "too far for any tag": (lambda: filmed(px_per_mm=0.45), ["too-small"]),
     "further still": (lambda: filmed(px_per_mm=0.4), ["too-small"]),
-    "a little too far": (lambda: filmed(px_per_mm=1.36), ["small"]),
-    "second edition": (lambda: filmed(edition=2, size=(2304, 1296)), []),
-    "second edition, a little too far": (
-        lambda: filmed(edition=2, size=(2304, 1296), px_per_mm=1.65),
-        ["small"],
-    ),
+    "small tags that are all read": (lambda: filmed(px_per_mm=1.36), []),
+    "soft tags that are all read": (lambda: filmed(blur_px=1.2), []),
+    "second edition at 1920 pixels": (lambda: filmed(edition=2), []),
+    "second edition, too far": (lambda: filmed(edition=2, px_per_mm=0.95), ["too-small"]),
+    "a mat half outside": (lambda: filmed()[:, :1500].copy(), ["mat-cut-off"]),
     "test sheet": (lambda: sheet_on_table(600), []),
     "test sheet half outside": (lambda: sheet_on_table(150), ["test-cut-off"]),
 }
@@ -84,10 +83,13 @@ def test_every_screen_names_the_same_cause(name, tmp_path):
     cv2.imwrite(str(tmp_path / "a.png"), grey := picture())
     reading, words = read(grey), Words()
     scanned = json.loads(CliRunner().invoke(scan.command, [str(tmp_path / "a.png"), "--json"]).output)
-    assert [advice["code"] for advice in scanned["advice"]] == codes
+    assert list(dict.fromkeys(advice["code"] for advice in scanned["advice"])) == codes
     texts = [advice["text"] for advice in scanned["advice"]]
-    assert list(aim_of(b"", reading, None, words).advice) == texts
-    assert [words(check.text) for check in picture_checks(reading) if check.level != "ok"] == texts
+    assert list(aim_of(b"", reading, None, words).advice) == texts[:1]
+    checks = picture_checks(reading)
+    assert [words(check.text) for check in checks if check.level != "ok"] == texts[:1]
+    assert not any(check.level == "ok" for check in checks) or set(codes) <= set(MAT_FAULTS)
+    assert not re.search(r"\d+ cm|[Ll]ower|[Hh]ang", " ".join(texts))
 
 
 def test_the_chosen_games_missing_mats_are_named():
@@ -96,16 +98,21 @@ def test_the_chosen_games_missing_mats_are_named():
     assert [Words()(each.text) for each in advice] == ["The camera does not see a mat of seat 3."]
 
 
-def test_a_camera_that_the_mats_already_fill_is_not_told_to_come_lower():
-    reading = read(filmed(px_per_mm=1.36))
-    lowest = max(y for tag in reading.tags for _, y in tag.corners)
-    advice = judge_picture(replace(reading, size=(1920, round(lowest) + 20))).advice
-    assert [each.code for each in advice if each.code != "mat-cut-off"] == []
-
-
-@pytest.mark.parametrize(("px_per_mm", "blur_px", "edition"), [(1.9, 0.7, 2), (1.5, 0.7, 1), (1.9, 2, 1)])
-def test_the_camera_test_recommends_an_edition(px_per_mm, blur_px, edition):
+@pytest.mark.parametrize(
+    ("px_per_mm", "blur_px", "white", "edition", "codes"),
+    [
+        (1.9, 0.7, 0.8, 2, []),
+        (1.1, 0.7, 0.8, 1, []),
+        (1.9, 2, 0.8, None, ["blurred"]),
+        (1.5, 0.9, 0.12, None, ["dark"]),
+    ],
+    ids=["good", "far", "blurred", "dim"],
+)
+def test_the_camera_test_blames_the_tags_size_only_in_a_fair_picture(
+    px_per_mm, blur_px, white, edition, codes
+):
     page = pypdfium2.PdfDocument(camera_test(edition=2))[0]
     sheet = page.render(px_per_mm * 25.4 / 72, grayscale=True).to_numpy().squeeze()
-    grey = cv2.GaussianBlur((sheet * 0.8 + 20).astype(np.uint8), (0, 0), blur_px)
-    assert judge_picture(read(np.pad(grey, 200, constant_values=120))).edition == edition
+    light = cv2.GaussianBlur(np.pad(sheet, 200, constant_values=120) * white + 10, (0, 0), blur_px)
+    judgement = judge_picture(read(np.random.default_rng(1).normal(light, 2).astype(np.uint8)))
+    assert (judgement.edition, [advice.code for advice in judgement.advice]) == (edition, codes)

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -47,10 +46,8 @@ def test_a_good_table_passes(tmp_path):
     [
         (TABLE // 8, "light", "too dark"),
         (np.full_like(TABLE, 200), "tags", "warn: No tags in view"),
-        (cv2.resize(TABLE, None, fx=0.32, fy=0.32, interpolation=cv2.INTER_AREA), "tags", "Lower the camera"),
-        (cv2.resize(TABLE, None, fx=1, fy=0.65, interpolation=cv2.INTER_AREA), "angle", "from the side"),
     ],
-    ids=["dark", "bare", "far", "tilted"],
+    ids=["dark", "bare"],
 )
 def test_a_poor_picture_gets_advice(tmp_path, grey, name, advice):
     assert advice in findings(tmp_path, grey)[name]
@@ -142,11 +139,10 @@ def test_every_status_and_flaw_has_its_sentence(language):
     assert [phrase.key for phrase in phrases if Words(language)(phrase) == phrase.key] == []
 
 
-def test_advice_says_where_and_by_how_much():
+def test_advice_says_where():
     reading, glare = Reading((900, 600), (), None), Flaw("glare", box=(700, 0, 900, 100))
     assert "at the top right" in Words()(advise(glare, reading))
     assert "in front of Seat 2" in Words()(advise(glare, reading, seat=2))
-    assert "by 30 cm" in Words()(advise(Flaw("too-small", {"closer": 0.29}), reading))
 
 
 def test_the_command_tries_the_camera_and_the_pins(tmp_path, stand_in_chip):

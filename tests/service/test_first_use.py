@@ -60,7 +60,9 @@ def test_the_aiming_picture_outlines_mats_and_pieces_and_says_what_to_change(rig
     names = tag_names("bubble-bomb", 1)
     tags = tuple(tag for tag in reading.tags if "seat2" not in names[tag.text])
     rig.see(replace(reading, tags=tags, flaws=(Flaw("glare", box=(0, 0, 99, 99)),)))
-    glare, missing = rig.service.aim("en").advice
+    [glare] = rig.service.aim("en").advice
+    rig.see(replace(reading, tags=tags))
+    [missing] = rig.service.aim("en").advice
     assert ("glare" in glare.lower(), missing) == (True, "The camera does not see a mat of seat 2.")
 
 

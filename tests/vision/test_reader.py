@@ -174,7 +174,6 @@ def test_the_score_counts_a_misplaced_or_doubled_read_as_wrong():
         ("dark", {"paper": 40}),
         ("blurred", {"blur_px": 1.3}),
         ("faint", {"spoil": spoils.faded(0.7)}),
-        ("tilted", {"tilt_deg": 50, "module_px": 2.5}),
         ("glare", {"glare": 400, "glare_mm": 50, "paper": 170, "count": 24}),
     ],
 )
@@ -187,9 +186,9 @@ def test_a_fair_picture_gets_no_advice(module_px):
     assert codes(read(strewn(module_px)[0].frame())) == set()
 
 
-def test_says_how_much_closer_the_camera_must_come():
+def test_says_how_small_the_tags_are():
     (flaw,) = read(strewn(1.0, tilt_deg=0, distortion=0)[0].frame()).flaws
-    assert 1.0 / (1 - flaw.figures["closer"]) == pytest.approx(1.4, abs=0.03)
+    assert flaw.figures["module_px"] == pytest.approx(1.0, abs=0.02)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 3), (7, 500), (500, 9), (33, 65), (301, 299)])

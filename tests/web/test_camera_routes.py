@@ -55,7 +55,7 @@ def send(phone, data=None, ago_ms=50, media_type="image/jpeg", **stamp):
 
 def test_a_frame_is_read_with_the_time_at_which_it_was_taken(table, phone):
     at_ms = round(time.monotonic() * 1000) - 5
-    assert send(phone, at_ms=at_ms).json == {"period_ms": 500, "clock_wrong": False}
+    assert send(phone, at_ms=at_ms).json["clock_wrong"] is False
     latest = wait_for(lambda: table.state.camera_monitor.latest)
     assert ([tag.text for tag in latest.reading.tags], latest.at_ns) == ([TAG], at_ms * 1_000_000)
 
@@ -97,8 +97,22 @@ def test_the_list_hides_a_streams_address_and_a_table_without_a_camera_keeps_its
     monkeypatch.setattr(cameras, "webcams", lambda: {2: "C920"})
     assert list(cameras._choices("rtsp://me:secret@127.0.0.1/x")) == ["configured", "auto", "usb:2", "phone"]
     assert list(cameras._choices("none")) == ["none", "phone"]
-    remembered = [("auto", "usb:2"), ("auto", "usb:3"), ("pi", "phone"), ("auto", "")]
-    assert [cameras.first_source(*each) for each in remembered] == ["usb:2", "auto", "pi", "auto"]
+
+
+@pytest.mark.parametrize(
+    ("configured", "remembered", "source"),
+    [
+        ("auto", {"camera": "usb:2"}, "usb:2"),
+        ("auto", {"camera": "usb:3"}, "auto"),
+        ("auto", {}, "auto"),
+        ("pi", {"camera": "phone"}, "pi"),
+        ("none", {"camera": "phone"}, "none"),
+        ("none", {"camera-in-place-of-none": "phone"}, "phone"),
+    ],
+)
+def test_a_choice_outlasts_a_restart(monkeypatch, configured, remembered, source):
+    monkeypatch.setattr(cameras, "webcams", lambda: {2: "C920"})
+    assert cameras.first_source(configured, remembered.get) == source
 
 
 def test_a_frame_that_overtakes_another_waits_for_it(monkeypatch):

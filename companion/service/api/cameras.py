@@ -6,26 +6,36 @@ from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from companion.capture import Capture
 from companion.errors import CompanionError
 from companion.errors.devices import explain
+from companion.games.game import Setup
+from companion.service.api.aiming import aim_of
 from companion.service.play.inbox import Inbox, Unavailable
 from companion.service.play.table_state import TableState
 from companion.wording import Phrase, Words, say
 from hardware.cameras.source import is_recording, is_stream, webcams
 from hardware.header import on_a_pi
 from web.cameras import CameraChoice, CameraList, FrameReceipt
+from web.records import Aim
 from web.service import Refused
 
-CHOSEN_CAMERA = "camera"
+# By what the table was started with, so that `none` never brings back a camera that was chosen under `auto`.
+_CHOICE_KEYS = {"auto": "camera", "none": "camera-in-place-of-none"}
+# A phone that has just become the camera is about to be aimed, which needs quick answers.
+_AIMED_FOR_S = 90.0
+# A screen that aims asks twice a second.
+AIMING_LINGERS_S = 3.0
 # Stands for a stream's address or a recording's path, which phones neither see nor give.
 _CONFIGURED = "configured"
 
 
-def first_source(configured: str, remembered: str) -> str:
+def first_source(configured: str, recall: Callable[[str, str], str]) -> str:
     """A phone's choice outlasts a restart, unless the settings name a camera or that webcam has gone."""
-    usable = configured == "auto" and remembered and remembered in _choices(configured)
-    return remembered if usable else configured
+    chosen = recall(_CHOICE_KEYS.get(configured, ""), "")
+    return chosen if chosen in _choices(configured) else configured
 
 
 def _choices(configured: str) -> dict[str, Phrase | str]:
@@ -52,6 +62,7 @@ class Cameras:
         self._table, self._inbox, self._refusing = table, inbox, refusing
         self._capture = table.devices.capture
         self._sender = ""
+        self._aimed: tuple[Setup | None, float] = None, 0.0
 
     @property
     def certificate_file(self) -> Path:
@@ -82,7 +93,25 @@ class Cameras:
                 raise CompanionError(say("device.choice-gone"))
             self._sender = sender or self._sender
             capture.use(configured if camera == _CONFIGURED else camera)
-            self._inbox.call(partial(self._table.store_writer.remember, CHOSEN_CAMERA, camera))
+            if sender:
+                self._wake(_AIMED_FOR_S)
+            if key := _CHOICE_KEYS.get(configured):
+                self._inbox.call(partial(self._table.store_writer.remember, key, camera))
+
+    def aiming_for(self, setup: Setup | None) -> None:
+        """A screen is aiming. Meanwhile the camera runs at full rate, and the camera phone advises alike."""
+        self._aimed = setup, time.monotonic() + AIMING_LINGERS_S
+        self._wake(AIMING_LINGERS_S)
+
+    def aim(self, language: str) -> Aim:
+        sighting, (setup, until_s) = self._table.camera_monitor.latest, self._aimed
+        if sighting is None:
+            return Aim(b"", (), (Words(language)(say("device.camera-starting")),), code="no-tags")
+        aim = aim_of(b"", sighting.reading, setup if time.monotonic() < until_s else None, Words(language))
+        return replace(aim, outlines=tuple(each for each in aim.outlines if each.kind != "piece"))
+
+    def _wake(self, seconds: float) -> None:
+        self._table.aiming_until_s = max(self._table.aiming_until_s, time.monotonic() + seconds)
 
     def focus(self, language: str) -> None:
         with self._refusing(language):

@@ -1,7 +1,6 @@
 """The service as the pages see it: `web.service.Service`. It runs on the web server's threads."""
 
 import io
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -38,8 +37,6 @@ from web.transfers import Download, Imported, ImportStatus
 from web.views import Board, Chapter, Form, Player, Shown, Value, View
 
 AIM_WIDTH_PX = 800
-# A phone that aims asks twice a second.
-AIMING_LINGERS_S = 3.0
 _REASONS: dict[str, Reason] = {
     "common.moved-on": "stale",
     "service.no-such-match": "missing",
@@ -191,7 +188,7 @@ class WebService:
             table.require_open_hands()
             table.require_camera()
             setup = self._setup_in_play() or (self._menu.set_up(game, players, {}) if game else None)
-            table.aiming_until_s = time.monotonic() + AIMING_LINGERS_S
+            self.camera.aiming_for(setup)
             sighting = table.camera_monitor.latest
             picture = table.devices.camera.picture(sighting.at_ns, AIM_WIDTH_PX) if sighting else None
             # A match may have begun while the picture was fetched.

@@ -1,6 +1,7 @@
 """What the camera's readings mean apart from any match: its state, lasting flaws, and the deck check."""
 
-from companion.errors.devices import advise, explain
+from companion.doctor.aiming import MAT_FAULTS, judge_picture
+from companion.errors.devices import explain
 from companion.games.game import Setup
 from companion.games.shelf import find_game
 from companion.kit.catalogue import tag_names
@@ -16,12 +17,16 @@ HAND_LINGERS_NS = SECOND // 2
 # A sleeve's passing glare is not worth a warning, and a warning should not blink.
 FLAW_LASTS_NS = 4 * SECOND
 FLAW_LINGERS_NS = 2 * SECOND
+JUDGE_EVERY_NS = SECOND // 2
 DECK_CHECK_TIMEOUT_NS = 20 * 60 * SECOND
 _STATES: dict[str, CameraState] = {
     "camera-ok": "watching",
     "camera-starting": "starting",
     "camera-off": "none",
 }
+_BY_LOST_TAGS = ("too-small", "too-flat", "blurred")
+# A camera that has never given a picture is not lost: it is yet to be set up.
+_YET_TO_COME = ("camera-missing", "camera-phone-waiting")
 
 
 class DeckCheck:
@@ -50,7 +55,7 @@ class CameraMonitor:
         """Other threads may read this."""
         self.deck_check: DeckCheck | None = None
         self._camera = camera
-        self._hand_until_ns = 0
+        self._hand_until_ns = self._judged_ns = 0
         self._flaws: dict[str, tuple[int, int, Phrase]] = {}
         """By code: when it was first and last seen, and the advice."""
 
@@ -59,25 +64,40 @@ class CameraMonitor:
         now_ns = sighting.at_ns
         if busy:
             self._hand_until_ns = now_ns + HAND_LINGERS_NS
-        flaws = {code: flaw for code, flaw in self._flaws.items() if now_ns - flaw[1] < FLAW_LINGERS_NS}
-        for flaw in sighting.reading.flaws:
-            # The first words stay, or phones would be told of every decimal that changes.
-            first_ns, _, advice = flaws.get(flaw.code) or (now_ns, now_ns, advise(flaw, sighting.reading))
-            flaws[flaw.code] = first_ns, now_ns, advice
-        self._flaws = flaws
+        if not 0 <= now_ns - self._judged_ns < JUDGE_EVERY_NS:
+            self._judged_ns = now_ns
+            self._judge(sighting.reading, now_ns)
         if self.deck_check is not None:
             self.deck_check.see(sighting.reading)
+
+    def _judge(self, reading: Reading, now_ns: int) -> None:
+        """Missing mats are the referee's to mention. Size and focus wait until no arm hides tags."""
+        advice = judge_picture(reading).advice if reading.flaws else ()
+        unsure = _BY_LOST_TAGS if reading.motion else ()
+        flaws = {code: flaw for code, flaw in self._flaws.items() if now_ns - flaw[1] < FLAW_LINGERS_NS}
+        for code, text, _ in advice:
+            if code not in MAT_FAULTS and (code not in unsure or code in flaws):
+                # The first words stay, or phones would be told of every place that changes.
+                first_ns, _, words = flaws.get(code) or (now_ns, now_ns, text)
+                flaws[code] = first_ns, now_ns, words
+        self._flaws = flaws
 
     def tick(self, now_ns: int) -> None:
         if self.deck_check is not None and now_ns > self.deck_check.until_ns:
             self.deck_check = None
 
+    @property
+    def _yet_to_come(self) -> bool:
+        return self.latest is None and self._camera.status.code in _YET_TO_COME
+
     def state(self, now_ns: int) -> CameraState:
-        state = _STATES.get(self._camera.status.code, "lost")
+        state = "none" if self._yet_to_come else _STATES.get(self._camera.status.code, "lost")
         return "hand" if state == "watching" and now_ns < self._hand_until_ns else state
 
     def troubles(self, *, playing: bool) -> list[Trouble]:
         status = self._camera.status
+        if self._yet_to_come and not (playing and status.code == "camera-phone-waiting"):
+            return []
         if status.code not in _STATES:
             return [Trouble(status.code, explain(status))]
         return [
