@@ -68,8 +68,8 @@ def chromium_filming(browser_type, film):
     return closing(browser_type.launch(executable_path=program, args=flags))
 
 
-def camera_phone(browser, table, jitter_ms=0):
-    """Joins, and takes the steps that a person would up to the camera page's Start."""
+def camera_phone(browser, link, jitter_ms=0):
+    """A phone that has scanned the camera's QR code, and has been allowed its camera."""
     context = browser.new_context(
         ignore_https_errors=True,
         permissions=["camera"],
@@ -78,14 +78,9 @@ def camera_phone(browser, table, jitter_ms=0):
     )
     context.set_default_timeout(90_000)
     page = context.new_page()
-    page.goto(table.join_url())
-    page.goto(f"{table.address()}/#/aim")
-    page.get_by_role("button", name="Use this phone as the camera").click()
-    page.get_by_text("warns once").wait_for()
     if jitter_ms:
         page.add_init_script(JITTER % jitter_ms)
-    page.get_by_role("link", name="Go on with this phone").click()
-    page.get_by_role("button", name="Start").click()
+    page.goto(link)
     return page
 
 
@@ -101,8 +96,8 @@ def play(browser, script, seconds, folder, jitter_ms):
             return on_time
 
         capture.take_frame = timed
-        page = camera_phone(browser, table, jitter_ms)
         phone = Phone(port).join(folder)
+        page = camera_phone(browser, phone.post("/api/camera/link")["url"], jitter_ms)
         phone.wait_for(lambda state: state["camera"] == "watching")
         phone.start(script.setup)
         frames.clear()

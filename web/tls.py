@@ -23,7 +23,8 @@ def camera_only(app: WSGIApplication, plain_port: int) -> WSGIApplication:
     def serve(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         request = Request(environ)
         if request.path.startswith(_PATHS):
-            return app(environ, start_response)
+            # The cookie is named for the port. So a phone that joins here has joined the other pages too.
+            return app({**environ, "SERVER_PORT": str(plain_port)}, start_response)
         name = request.host if request.host.endswith("]") else request.host.rsplit(":", 1)[0]
         return redirect(f"http://{name}:{plain_port}/")(environ, start_response)
 

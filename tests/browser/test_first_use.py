@@ -70,7 +70,7 @@ def test_aiming_outlines_what_is_read_and_names_the_mat_that_is_out_of_sight(rig
     expect(phone.find("polygon[data-kind=piece]")).not_to_have_count(0)
     rig.start("bubble-bomb", 3)
     rig.see(reading)
-    expect(phone.find("li[data-state=warning]").first).to_contain_text("3")
+    expect(phone.find(".verdict-row")).to_contain_text("3")
 
 
 def test_the_camera_is_not_shown_while_hands_are_hidden(rig, phone):

@@ -22,8 +22,9 @@ def test_a_phone_films_a_boom_through_jitter_and_outlasts_a_restart_of_the_table
     video = write_film(tmp_path / "table.y4m", [film.frame(scene, 0) for _ in range(3)])
     settings = settings_for(tmp_path / "data", port)
     with chromium_filming(browser.browser_type, video) as filming:
-        with open_table(settings, "auto", lambda _: None) as table:
-            page = camera_phone(filming, table, jitter_ms=100)
+        with open_table(settings, "auto", lambda _: None):
+            link = Phone(port).join(settings.data_folder).post("/api/camera/link")["url"]
+            page = camera_phone(filming, link, jitter_ms=100)
             expect(page.get_by_text("1920 × 1080 pixels")).to_be_visible()
             assert page.url.startswith("https://") and "#" not in page.url
         expect(page.get_by_text("Connecting to the table")).to_be_visible()
@@ -107,7 +108,7 @@ def test_aiming_names_the_mats_that_the_chosen_game_lacks(rig, phone):
     rig.see(rig.reading(rig.script()))
     rig.do(PutAway(match))
     show(phone, "aim", ".viewfinder")
-    phone.text("aim.check-mats").click()
-    phone.control("Bubble Bomb").click()
-    phone.control("3").click()
-    expect(phone.find("li[data-state=warning]")).to_have_text("The camera does not see a mat of seat 3.")
+    phone.page.get_by_label(phone.says("aim.check-mats")).select_option(label="Bubble Bomb")
+    phone.page.get_by_label(phone.says("aim.players")).select_option(label="3")
+    expect(phone.find(".verdict-row")).to_have_text("The camera does not see a mat of seat 3.")
+    expect(phone.find(".verdict-row")).to_be_in_viewport(ratio=1)

@@ -23,6 +23,10 @@ export class Quality {
   #framesToRise = FRAMES_TO_RISE;
   #rose = false;
 
+  get sidePx() {
+    return STEPS[this.#step][0];
+  }
+
   /** The size and quality to send, for a camera of that size. */
   of(width, height) {
     const [longest, quality] = STEPS[this.#step];
@@ -30,13 +34,14 @@ export class Quality {
     return { width: Math.round(width * scale), height: Math.round(height * scale), quality };
   }
 
-  note(tookMs, cameraSidePx) {
+  /** `usefulPx` is the longest side that the camera has and the table needs. */
+  note(tookMs, usefulPx) {
     this.#took = [...this.#took, tookMs].slice(-this.#framesToRise);
     const [now, next] = [STEPS[this.#step][0], STEPS[this.#step + 1]?.[0]];
     if (this.#step > 0 && this.#median(FRAMES_TO_FALL) > SLOWEST_MS) {
       if (this.#rose) this.#framesToRise *= 2;
       this.#move(-1);
-    } else if (next && (now < cameraSidePx || this.#step < FIRST_STEP)) {
+    } else if (next && (now < usefulPx || this.#step < FIRST_STEP)) {
       // The size that a table needs is worth a slow pace. Over a laggy link no size is comfortable.
       const allowedMs = now < STEPS[FIRST_STEP][0] ? SLOWEST_MS : COMFORTABLE_MS;
       if (this.#median(this.#framesToRise) * (next / now) ** 2 < allowedMs) this.#move(1);

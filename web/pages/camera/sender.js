@@ -1,7 +1,9 @@
-// Sends a video's frames to the table, as ordinary requests: iOS refuses WebSockets under our certificate.
+// Sends a camera's frames to the table, as ordinary requests: iOS refuses WebSockets under our certificate.
 
 import { url } from "../core/api.js";
 import { TableClock } from "./clock.js";
+import { Holding } from "./holding.js";
+import { jpegOf } from "./jpeg.js";
 import { Quality } from "./quality.js";
 
 // One frame travels while the other is read. The table answers only then, so nothing can queue up.
@@ -9,6 +11,9 @@ const LANES = 2;
 const PATIENCE_MS = 6000;
 const RETRY_MS = 1000;
 const CLOCK_EVERY_MS = 1500;
+const AIM_EVERY_MS = 1000;
+// More pixels heat the phone, so it sends them only where the table cannot read without.
+const AMPLE_PX = 2560;
 const FIGURES_OVER = 20;
 // Refusals that trying again cannot mend.
 const FINAL = ["stale", "not-joined", "invalid", "frame-size"];
@@ -36,11 +41,14 @@ export class Sender {
   name = crypto.randomUUID();
   /** Null while the table is out of reach; else {width, height, fps, mbit, delay}. */
   figures = null;
+  /** The table's judgement of the picture, as /api/camera/aim gives it. */
+  aim = null;
+  #lens;
   #video;
   #changed;
   #clock = new TableClock(async () => (await ask("clock")).ms);
   #quality = new Quality();
-  #canvas = document.createElement("canvas");
+  #holding = new Holding();
   #sent = [];
   #number = 0;
   #periodMs = 0;
@@ -49,8 +57,8 @@ export class Sender {
   #running = true;
   #linked = false;
 
-  constructor(video, changed) {
-    [this.#video, this.#changed] = [video, changed];
+  constructor(lens, changed) {
+    [this.#lens, this.#video, this.#changed] = [lens, lens.video, changed];
   }
 
   /** Goes on through dropped links until `stop`. Rejects when the table refuses this phone for good. */
@@ -59,14 +67,14 @@ export class Sender {
       try {
         await this.#clock.set();
         this.#linked = true;
-        const works = [() => this.#keepTime(), ...Array(LANES).fill(() => this.#sendFrame())];
+        const works = [() => this.#keepTime(), () => this.#adjust(), ...Array(LANES).fill(() => this.#sendFrame())];
         const failed = (await Promise.allSettled(works.map((work) => this.#repeat(work)))).filter(
           (outcome) => outcome.reason,
         );
         if (failed.length) throw failed.find((each) => FINAL.includes(each.reason.code))?.reason ?? failed[0].reason;
       } catch (error) {
         if (FINAL.includes(error.code)) throw error;
-        [this.figures, this.#sent] = [null, []];
+        [this.figures, this.aim, this.#sent] = [null, null, []];
         this.#changed();
         await sleep(RETRY_MS);
       }
@@ -90,6 +98,15 @@ export class Sender {
     await this.#clock.measure();
   }
 
+  async #adjust() {
+    await sleep(AIM_EVERY_MS);
+    if (!this.figures || !this.#running) return;
+    this.aim = await ask("aim");
+    this.#holding.note(this.aim.code);
+    await this.#lens.resize(this.#quality.sidePx);
+    await this.#lens.hold(this.#holding.modes);
+  }
+
   async #sendFrame() {
     const taking = this.#turn.then(() => this.#take());
     this.#turn = taking.catch(() => {});
@@ -97,12 +114,14 @@ export class Sender {
     if (!frame) return;
     const { number, takenMs, drawnMs, width, height } = frame;
     const jpeg = await frame.jpeg;
+    if (!jpeg) return;
     const stamp = { sender: this.name, number, at_ms: this.#clock.at(takenMs).toFixed(2) };
     let receipt;
     try {
       receipt = await ask("frames", stamp, jpeg);
     } finally {
-      this.#quality.note(performance.now() - drawnMs, Math.max(this.#video.videoWidth, this.#video.videoHeight));
+      const neededPx = this.aim?.code === "too-small" ? Infinity : AMPLE_PX;
+      this.#quality.note(performance.now() - drawnMs, Math.min(neededPx, this.#lens.mostPx));
     }
     this.#periodMs = receipt.period_ms;
     if (receipt.clock_wrong) this.#linked = false;
@@ -117,17 +136,11 @@ export class Sender {
     const takenMs = await Promise.race([this.#nextFrame(), sleep(RETRY_MS)]);
     if (takenMs === undefined || !this.#video.videoWidth) return null;
     const drawnMs = (this.#lastTakenMs = performance.now());
-    const { width, height, quality } = this.#quality.of(this.#video.videoWidth, this.#video.videoHeight);
-    const canvas = this.#canvas;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const context = canvas.getContext("2d", { alpha: false });
-    context.imageSmoothingQuality = "high";
-    context.drawImage(this.#video, 0, 0, width, height);
-    const jpeg = new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", quality));
-    return { number: ++this.#number, takenMs, drawnMs, width, height, jpeg };
+    const size = this.#quality.of(this.#video.videoWidth, this.#video.videoHeight);
+    return { number: ++this.#number, takenMs, drawnMs, ...size, jpeg: jpegOf(this.#video, size) };
   }
 
-  /** Resolves to the moment of its exposure, where the browser tells that. */
+  /** Resolves to the moment at which the browser got it, which is a little after its exposure. */
   #nextFrame() {
     return new Promise((resolve) => {
       if (!this.#video.requestVideoFrameCallback) return requestAnimationFrame(resolve);

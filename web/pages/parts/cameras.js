@@ -1,12 +1,25 @@
-// Choosing among the table's cameras, and making a phone one.
+// Setting the camera up: making a phone one, seeing what it sees, and choosing among the table's own.
 
 import { Fetched, request, toast, url } from "../core/api.js";
-import { app, redraw, t } from "../core/app.js";
+import { app, preferences, redraw, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { oneOf } from "./controls.js";
+import { outlines, verdict } from "./aiming.js";
+import { pending } from "./controls.js";
+import { dropDown } from "./drop-down.js";
 
-export class CameraChoice {
+const AIM_EVERY_MS = 500;
+const AIM_RETRY_MS = 3000;
+
+export function hasCamera() {
+  return !["none", "lost"].includes(app.state.camera);
+}
+
+/** Make one for each visit to a screen. */
+export class CameraSetup {
   #list = new Fetched();
+  #aim = new Fetched();
+  #look = 0;
+  #timer = null;
   #link = null;
 
   get list() {
@@ -17,40 +30,67 @@ export class CameraChoice {
     return request(url(["camera", path]), body).catch((error) => toast(error.message));
   }
 
-  focusButton() {
-    return this.list?.can_focus && h("button", { onclick: () => this.#post("focus", {}) }, t("aim.focus"));
+  /** The latest picture and its judgement, or null. `wanted` may name the game, players and options. */
+  aim(wanted) {
+    if (!hasCamera()) return null;
+    const aim = this.#aim.get(url("aim", wanted), this.#look);
+    // Only a drawn screen asks for the next picture, so leaving it, or a slow table, stops the asking.
+    if ((this.#aim.fresh || this.#aim.error) && this.#timer === null) {
+      const again = () => {
+        [this.#timer, this.#look] = [null, this.#look + 1];
+        if (!document.hidden) redraw();
+      };
+      this.#timer = setTimeout(again, this.#aim.error ? AIM_RETRY_MS : AIM_EVERY_MS);
+    }
+    // For the print screen. It is not stored, so no verdict outlasts the picture that it is about.
+    if (aim) preferences.testedEdition = aim.edition;
+    return aim?.jpeg ? aim : null;
   }
 
-  /** It leads with the phone, which is the one camera that everybody owns. */
-  section() {
+  viewfinder(aim) {
+    if (!aim) return hasCamera() && pending(this.#aim);
+    const picture = h("img", { src: `data:image/jpeg;base64,${aim.jpeg}`, alt: t("aim.picture") });
+    return h(".viewfinder", picture, outlines(aim.outlines));
+  }
+
+  findings(aim) {
+    return aim && [verdict(aim.advice), aim.edition && h("p", t(`aim.edition.${aim.edition}`))];
+  }
+
+  /** Whether a phone is still to be invited: no camera works, or one that is no phone sees no mat. */
+  wantsPhone(aim) {
+    const seesMats = aim?.outlines.some(({ kind }) => kind === "mat");
+    return !!this.list?.choices.length && (!hasCamera() || (this.list.chosen !== "phone" && !seesMats));
+  }
+
+  /** The one scan that makes a phone the camera. */
+  phoneCode() {
     if (!this.list?.choices.length) return null;
-    const { choices, chosen, status } = this.list;
+    if (this.#link === null) {
+      this.#link = false;
+      this.#post("link", {}).then((link) => (this.#link = link || false)).then(redraw);
+    }
+    return (
+      this.#link &&
+      h(
+        "section.card.stack.camera-code",
+        h("h2", t("aim.phone")),
+        h("img.qr", { src: this.#link.qr, alt: t("aim.phone-qr") }),
+        h("p.soft", t("aim.warning")),
+        h("a.button.slim", { href: this.#link.url }, t("aim.phone-use")),
+      )
+    );
+  }
+
+  controls() {
+    if (!this.list?.choices.length) return null;
+    const { choices, chosen, status, can_focus: canFocus } = this.list;
     const choose = (id) => this.#post("choice", { id }).then(() => this.#list.again());
-    const askLink = async () => {
-      this.#link = await this.#post("link", {});
-      redraw();
-    };
     const values = choices.map(({ id, name }) => ({ value: id, label: name }));
     return [
-      h(
-        "section.card.stack",
-        h("h2", t("aim.phone")),
-        this.#link
-          ? this.#steps()
-          : [h("p.soft", t("aim.phone-help")), h("button", { onclick: askLink }, t("aim.phone-use"))],
-      ),
-      h("section.card", oneOf(t("aim.which"), values, chosen, choose, { help: status, stacked: true })),
-    ];
-  }
-
-  #steps() {
-    return [
-      h("p", t("aim.warning")),
-      h("p.soft", t("aim.warning-android")),
-      h("p.soft", t("aim.warning-iphone")),
-      h("a.button.primary", { href: this.#link.url }, t("aim.phone-go")),
-      h("p.soft", t("aim.phone-other")),
-      h(".message", h("img.qr", { src: this.#link.qr, alt: t("aim.phone-qr") })),
+      canFocus && h("button", { onclick: () => this.#post("focus", {}) }, t("aim.focus")),
+      dropDown(t("aim.which"), values, chosen, choose),
+      h("p.soft", status),
     ];
   }
 }

@@ -1,15 +1,13 @@
-// The camera and the buzzers: setting them up, and finding out what is wrong.
+// Getting ready: pairing the buzzers, and finding out what is wrong.
 
 import { command, download, Fetched, url } from "../core/api.js";
-import { app, prefer, preferences, range, t } from "../core/app.js";
+import { app, prefer, range, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { isBuzzer, KEYS } from "../parts/buzzer.js";
-import { CameraChoice } from "../parts/cameras.js";
-import { Errand, fold, oneOf, menuRow, message, pending, toggle } from "../parts/controls.js";
+import { hasCamera } from "../parts/cameras.js";
+import { Errand, menuRow, message, pending, toggle } from "../parts/controls.js";
 import { emoji, icon } from "../parts/icons.js";
 
-const AIM_EVERY_MS = 500;
-const AIM_RETRY_MS = 3000;
 const MEGABYTE = 1e6;
 const STATES = { ok: "check", warning: "warning", failed: "close" };
 
@@ -33,75 +31,6 @@ export function readyScreen() {
       ),
     ],
   });
-}
-
-export function aimScreen() {
-  const [live, games, cameras] = [new Fetched(), new Fetched(), new CameraChoice()];
-  const chosen = { game: null, players: null };
-  let look = 0;
-  let timer = null;
-  const picture = () => {
-    if (app.state.camera === "none") return message("📷", t("aim.needs-camera"));
-    if (app.state.camera === "lost") return null;
-    const aim = live.get(url("aim", chosen), look);
-    // Only a drawn screen asks for the next picture, so leaving it, or a slow table, stops the asking.
-    if ((live.fresh || live.error) && timer === null) {
-      const again = () => {
-        [timer, look] = [null, look + 1];
-        if (!document.hidden) app.draw();
-      };
-      timer = setTimeout(again, live.error ? AIM_RETRY_MS : AIM_EVERY_MS);
-    }
-    if (!aim?.jpeg) return pending(live);
-    const playing = app.state.play && !app.state.finished;
-    return [aiming(aim), cameras.focusButton(), !playing && gameChoice(games.get(url("games")), chosen)];
-  };
-  return () => ({ title: t("aim.title"), back: "ready", content: [h(".stack", picture()), cameras.section()] });
-}
-
-/** So that the table can name the mats that are missing. */
-function gameChoice(games, chosen) {
-  if (!games) return null;
-  const game = games.find(({ id }) => id === chosen.game);
-  const choose = (id) => Object.assign(chosen, { game: id, players: Math.max(2, games.find((each) => each.id === id).least) });
-  const titles = games.map(({ id, title }) => ({ value: id, label: title }));
-  const counts = game && range(game.least, game.most).map((value) => ({ value, label: value }));
-  return fold(
-    t("aim.check-mats"),
-    oneOf(t("aim.game"), titles, chosen.game, choose, { stacked: true }),
-    game && oneOf(t("aim.players"), counts, chosen.players, (players) => (chosen.players = players)),
-  );
-}
-
-function aiming({ jpeg, outlines, advice, edition }) {
-  if (edition && edition !== preferences.testedEdition) prefer({ testedEdition: edition });
-  const count = (kind) => outlines.filter((outline) => outline.kind === kind).length;
-  const finding = (state, text) =>
-    h("li.row", { "data-state": state }, icon(STATES[state]), h("span.grow", text));
-  return [
-    h(
-      ".viewfinder",
-      h("img.photo", { src: `data:image/jpeg;base64,${jpeg}`, alt: t("aim.picture") }),
-      h(
-        "svg",
-        { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
-        outlines.map(({ kind, points }) => h("polygon", { "data-kind": kind, points: points.join(" ") })),
-      ),
-    ),
-    h(
-      ".tally",
-      h("b", t("aim.mats", { count: count("mat") })),
-      h("b", t("aim.pieces", { count: count("piece") })),
-    ),
-    h(
-      "ul.menu",
-      { "aria-live": "polite" },
-      edition && finding(edition === 2 ? "ok" : "warning", t(`aim.edition.${edition}`)),
-      advice.map((text) => finding("warning", text)),
-      !advice.length && finding("ok", t("aim.good")),
-    ),
-    h("p.soft", t("aim.help")),
-  ];
 }
 
 /** Pairing ends when its screen is left, or the next presses would reassign the seats unseen. */
@@ -179,9 +108,12 @@ export function doctorScreen() {
       h("span.grow", h("b", title), " ", h("span.mark", t(`doctor.state.${state}`)), h("small", text)),
     );
   return () => {
-    const found = checks.get(url("doctor"));
+    const found = checks.get(url("doctor"), [hasCamera(), app.state.troubles.map(({ code }) => code)]);
     const { troubles } = app.state;
-    const unlisted = troubles.filter((trouble) => !found?.some((check) => check.text === trouble.text));
+    // The checks judge the picture afresh.
+    const unlisted = troubles.filter(
+      ({ code, text }) => !code.startsWith("picture-") && !found?.some((check) => check.text === text),
+    );
     return {
       title: t("doctor.title"),
       back: "more",
