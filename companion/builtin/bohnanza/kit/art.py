@@ -76,11 +76,11 @@ def _entry(setup: Setup, face: Face) -> Any:
     return setup.data[str(face.shows["deck"])][face.shows["bean"]]
 
 
-def card_ends(setup: Setup, face: Face, name_colour: str) -> Drawing:
-    """All that a tagged card shows on its ground."""
+def card_end(setup: Setup, face: Face, name_colour: str) -> Drawing:
+    """What the upper half of a tagged card shows on its ground."""
     bean, entry = bean_of(face.id), _entry(setup, face)
     colour, portrait = PORTRAITS[bean]
-    return both_ways(
+    return (
         Group(portrait, -9.6, -14.2, 0.235 if bean in _WIDE else 0.25),
         _copies(entry["copies"], shade(colour, 0.62), -17.7, -27.2, 0.85),
         Group(_beanometer(entry["pays"], colour), 11, -6.7),
@@ -101,7 +101,7 @@ def _card(setup: Setup, face: Face, *, tagged: bool) -> Drawing:
     glow = both_ways(Path(oval(-9.5, -15.5, 10.2, 12.2), tint(colour, 0.14)))
     return (
         *sunburst(CARD_PANEL, ground, beams, dark, Group(glow), Path(box(-21, -2.3, 42, 4.6), dark)),
-        *card_ends(setup, face, PAPER),
+        *both_ways(*card_end(setup, face, PAPER)),
         card_id(face, dark),
     )
 

@@ -6,7 +6,7 @@ from companion.builtin.bubble_bomb.kit import art
 from companion.builtin.bubble_bomb.kit.first_art import INKS, OUTLINES, bubbles, charge, lit_bomb, pattern
 from companion.builtin.bubble_bomb.kit.layout import SMALL_CHIP
 from companion.games.drawing.digits import numeral
-from companion.games.drawing.lean import without_washes
+from companion.games.drawing.lean import with_hairlines
 from companion.games.drawing.marks import GREY, INK, PAPER, Drawing, Group, Label, Path, stroke, tint
 from companion.games.drawing.outlines import box, star
 from companion.games.drawing.parts import board, place
@@ -17,19 +17,22 @@ from companion.wording import say
 
 _WINDOW = box(-12.8, -20.8, 25.6, 21.4, 3)
 _EMBER = "#c25a00"
+# A bomb leans, so that its fuse has room in a corner.
+_LEAN_DEG = 32
 
 
 def _chip(colour: str, symbol: str) -> Drawing:
-    figure = Path(OUTLINES[symbol], PAPER, PAPER, 3.4), Path(OUTLINES[symbol], PAPER, INK, 1.3)
+    figure = Path(OUTLINES[symbol], PAPER, PAPER, 3.4), Path(OUTLINES[symbol], PAPER, INK, 1.05)
     return (
         Group((Group(pattern(colour), 0, -10.1, 0.72),), clip=_WINDOW),
-        stroke(_WINDOW, INKS[colour], 0.6),
+        stroke(_WINDOW, INKS[colour], 0.3),
         Group(figure, 0, -10.1, 0.66),
     )
 
 
 def _bomb(setup: Setup, face: Face) -> Drawing:
-    bomb = Group((lit_bomb(charge(face.shows), 0, 0, 0.7),), -2.6, -9.4, 1, 32)
+    upright = Group(charge(face.shows), turned_deg=-_LEAN_DEG)
+    bomb = Group((lit_bomb((upright,), 0, 0, 0.7),), -2.6, -9.4, 1, _LEAN_DEG)
     if face.shows.get("each") != "both":
         return (bomb,)
     worth = numeral(setup.data["bubble-bomb-points"], 10.2, -2.6, 4, INK)
@@ -61,7 +64,7 @@ def _middle(mat: Mat) -> Drawing:
 
 
 def _mat(mat: Mat) -> Drawing:
-    return without_washes(art.ART.mat(mat)) if mat.seat else _middle(mat)
+    return with_hairlines(art.ART.mat(mat) if mat.seat else _middle(mat))
 
 
 ART = replace(art.ART, face=_face, mat=_mat)

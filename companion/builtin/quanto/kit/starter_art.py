@@ -7,7 +7,7 @@ from companion.builtin.quanto.kit.first_art import GOLD, RAINBOW, ink_of, logo, 
 from companion.builtin.quanto.kit.layout import SMALL_TILE
 from companion.builtin.quanto.rules.data import TILE_NUMBERS
 from companion.games.drawing.digits import numeral
-from companion.games.drawing.lean import without_washes
+from companion.games.drawing.lean import with_hairlines
 from companion.games.drawing.marks import GREY, PAPER, Drawing, Group, Label, Path, shade, stroke, tint
 from companion.games.drawing.outlines import star
 from companion.games.drawing.parts import CARD_PANEL, board, both_ways, card_id, place
@@ -28,7 +28,7 @@ def _card(face: Face) -> Drawing:
     ends = both_ways(
         numeral(number, -9.6, -18.2, 18.5, ink, marked=True), Group(art.pips(number), 11, -5.7), *sign
     )
-    return stroke(CARD_PANEL, ink, 0.5), *ends, card_id(face, GREY)
+    return stroke(CARD_PANEL, ink, 0.3), *ends, card_id(face, GREY)
 
 
 def _medal(number: int, strength: float = 1.0) -> Drawing:
@@ -71,7 +71,7 @@ def _middle(mat: Mat) -> Drawing:
 
 
 def _mat(mat: Mat) -> Drawing:
-    return without_washes(art.ART.mat(mat)) if mat.seat else _middle(mat)
+    return with_hairlines(art.ART.mat(mat) if mat.seat else _middle(mat))
 
 
 ART = replace(art.ART, face=_face, mat=_mat)
