@@ -48,6 +48,8 @@ class Placed(NamedTuple):
     """Where its tag was in the picture when it came to lie here."""
     nudged_ns: int = 0
     """When it last shifted by a hair, as the top of a face-down pile does when cards are added."""
+    bare: bool = False
+    """A pile of backs with no tag. It counts as nudged by any hand that passes over it."""
 
 
 class Seating(NamedTuple):

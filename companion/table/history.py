@@ -161,13 +161,17 @@ class History:
         takings = [other for other in self.clues if other.zone == pile and not other.count]
         if len(takings) < FEWEST_TAKINGS:
             return None
-        taken = any(
-            clue.earliest_ns - FETCHED_NS < other.latest_ns
+        near = [
+            other
+            for other in takings
+            if clue.earliest_ns - FETCHED_NS < other.latest_ns
             and other.earliest_ns <= clue.latest_ns + FETCHED_NS // 3
             and (not (other.seats and clue.seats) or other.seats & clue.seats)
-            for other in takings
-        )
-        return taken or (False if clue.earliest_ns < clue.latest_ns or clue.seats else None)
+        ]
+        if near:
+            # Over a pile with no tags, the hand may only have passed.
+            return any(other.sure for other in near) or None
+        return False if clue.earliest_ns < clue.latest_ns or clue.seats else None
 
     def zone_of(self, piece: str) -> str | None:
         stay = self._stays.get(piece)
@@ -302,7 +306,8 @@ class History:
                 self._nudged_ns[zone.name] = placed.nudged_ns
                 self.nudges[zone.name] += 1
                 reach = self._reach(placed, placed.nudged_ns)
-                self._add(Clue("nudged", BACK, zone.name, reach.from_ns, placed.nudged_ns, reach.seats))
+                since_ns, sure = reach.from_ns, not placed.bare
+                self._add(Clue("nudged", BACK, zone.name, since_ns, placed.nudged_ns, reach.seats, sure))
 
     def _count_backs(self, zone: ZoneEvidence) -> None:
         now_ns, known = self.evidence.at_ns, self.backs.get(zone.name, 0)

@@ -18,6 +18,7 @@ from companion.table.evidence import (
 from companion.table.grip import Grip, grip_on
 from companion.table.layout import Layout
 from companion.table.pieces import BACK, Face, Piece
+from companion.table.piles import BarePiles
 from companion.table.places import Place, Places
 from companion.table.sight import Sight
 from companion.table.surface import MatPicture
@@ -57,6 +58,7 @@ class Table:
         self.too_large: set[Track] = set()
         """The cards that are taken to be in a hand for their size alone."""
         self._twins = Twins(layout, self.places.faces)
+        self._piles = BarePiles(self.places)
         self._tags: tuple[Tag, ...] = ()
         self._in_view: dict[Tag, Track | None] = {}
         self._by_piece: dict[str, Track] = {}
@@ -87,7 +89,8 @@ class Table:
         old = self.evidence
         zones, gone, faded, revision = old.zones, old.gone, old.faded, old.revision
         stale = [zone for zone in self._zones.values() if zone.stale]
-        if stale and self._update(stale, reading, now_ns, hurried=hurried):
+        changed = bool(stale) and self._update(stale, reading, now_ns, hurried=hurried)
+        if self._piles.follow(reading, self._zones, now_ns) or changed:
             zones = self._zone_evidence()
             gone, faded, revision = dict(self._gone), frozenset(self._faded), revision + 1
         busy = busy or any(track.presence is Presence.HIDDEN for zone in stale for track in zone.tracks)
@@ -108,7 +111,8 @@ class Table:
         return self.evidence
 
     def _zone_evidence(self) -> dict[str, ZoneEvidence]:
-        return self._absent | {name: zone.evidence for name, zone in self._zones.items()}
+        zones = {name: zone.evidence for name, zone in self._zones.items()}
+        return self._absent | self._piles.added_to(zones)
 
     def _follow(self, reading: Reading, now_ns: int) -> None:
         self._tags = reading.tags

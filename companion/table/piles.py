@@ -1,0 +1,111 @@
+"""Piles of cards whose backs have no tag. Such a pile shows only by covering the tag on its place."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from companion.table.evidence import MS, Placed, Presence, ZoneEvidence
+from companion.table.layout import Mat, MatTag
+from companion.table.pieces import BACK, BACK_FACE
+from companion.table.places import Places
+from companion.table.surface import BARE_LEAST, PATCH_RADIUS_MM, MatPicture, are_alike, whites_near
+from companion.table.zones import ZoneWatch
+from vision.reading import Reading
+
+# A hand on its way elsewhere hides a tag for less than this.
+COVERED_NS = 700 * MS
+# Round a pile, in half widths and half heights. No wrist fits between two of these.
+_RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
+# From a pile's edge to the ring, for one that lies askew.
+_ASKEW_MM = 12.0
+
+
+@dataclass
+class _Pile:
+    zone: str
+    mat: Mat
+    tag: MatTag
+    bare: tuple[float, float] | None = None
+    """How the place looked when its tag was last read."""
+    bare_ns: int = 0
+    lying: Placed | None = None
+    changed_ns: int = 0
+    reached: bool = False
+    """Something moved over it in the latest frame."""
+
+
+class BarePiles:
+    """Adds one back to the evidence of each zone with such a pile, until the table shows a tagged back."""
+
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self._piles = [
+            _Pile(zone.name, mat, tag)
+            for mat in places.mats.values()
+            for zone in mat.zones
+            for tag in mat.tags
+            if len(zone.slots) == 1 and tag.empty == (zone.name, 0)
+        ]
+        self._shown: dict[str, tuple[ZoneEvidence, Placed | None, ZoneEvidence]] = {}
+
+    def follow(self, reading: Reading, zones: Mapping[str, ZoneWatch], now_ns: int) -> bool:
+        """Says whether a pile came, went or was reached for."""
+        before = [pile.lying for pile in self._piles]
+        if any(placed.face.id == BACK for pile in self._piles for placed in zones[pile.zone].evidence.pieces):
+            self._piles = []
+        for pile in self._piles:
+            if pile.mat.id in self._places.poses.of:
+                self._follow(pile, reading, zones[pile.zone].evidence, now_ns)
+        return before != [pile.lying for pile in self._piles]
+
+    def added_to(self, zones: Mapping[str, ZoneEvidence]) -> dict[str, ZoneEvidence]:
+        """A zone's evidence stays the same object for as long as it is unchanged."""
+        added = dict(zones)
+        for pile in self._piles:
+            zone, known = zones[pile.zone], self._shown.get(pile.zone)
+            if known is None or known[0] is not zone or known[1] is not pile.lying:
+                pieces = (*zone.pieces, pile.lying) if pile.lying else zone.pieces
+                shown = replace(zone, pieces=pieces, changed_ns=max(zone.changed_ns, pile.changed_ns))
+                known = self._shown[pile.zone] = zone, pile.lying, shown
+            added[pile.zone] = known[2]
+        return added
+
+    def _follow(self, pile: _Pile, reading: Reading, zone: ZoneEvidence, now_ns: int) -> None:
+        picture = MatPicture(reading.shades, self._places.poses.of[pile.mat.id])
+        at_px = x, y = picture.pose.to_px(*pile.tag.centre)
+        was_reached, pile.reached = (
+            pile.reached,
+            any(a <= x <= c and b <= y <= d for a, b, c, d in reading.motion),
+        )
+        is_bare = pile.tag.id in self._places.mat_tags_in_view[pile.mat.id]
+        if is_bare or zone.seen:
+            if is_bare and not pile.reached and (pile.bare is None or was_reached):
+                pile.bare = picture.span(pile.tag.centre)
+            if pile.lying:
+                pile.lying, pile.changed_ns = None, now_ns
+            pile.bare_ns = now_ns
+        elif pile.reached:
+            return
+        elif pile.lying:
+            if was_reached:
+                pile.lying = pile.lying._replace(nudged_ns=now_ns)
+        elif now_ns - pile.bare_ns >= COVERED_NS and self._looks_like_a_pile(pile, picture):
+            pile.changed_ns = pile.bare_ns or now_ns
+            pile.lying = Placed(
+                BACK_FACE, Presence.THERE, 0.0, now_ns, at_px=at_px, nudged_ns=now_ns, bare=True
+            )
+
+    def _looks_like_a_pile(self, pile: _Pile, picture: MatPicture) -> bool:
+        """The tag is covered and not just missed, and no arm leads up to it. One never seen bare is a pile's."""
+        tags = self._places.mat_tags_in_view[pile.mat.id].values()
+        white = min(whites_near(picture.pose, pile.tag.centre, tags), default=0.0)
+        if not white or (pile.bare and are_alike(picture.span(pile.tag.centre), pile.bare, white)):
+            return False
+        return not pile.bare or all(
+            picture.span(point)[1] >= BARE_LEAST * white for point in self._ring(pile)
+        )
+
+    def _ring(self, pile: _Pile) -> Iterable[tuple[float, float]]:
+        (x, y), shape = pile.tag.centre, self._places.shape_of(BACK_FACE)
+        across, down = shape.width_mm / 2 + _ASKEW_MM, shape.height_mm / 2 + _ASKEW_MM
+        points = ((x + right * across, y + below * down) for right, below in _RING)
+        return (point for point in points if pile.mat.holds(point, PATCH_RADIUS_MM))
