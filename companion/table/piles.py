@@ -88,14 +88,14 @@ class BarePiles:
         elif pile.lying:
             if was_reached:
                 pile.lying = pile.lying._replace(nudged_ns=now_ns)
-        elif now_ns - pile.bare_ns >= COVERED_NS and self._looks_like_a_pile(pile, picture):
+        elif zone.settled and now_ns - pile.bare_ns >= COVERED_NS and self._looks_like_a_pile(pile, picture):
             pile.changed_ns = pile.bare_ns or now_ns
             pile.lying = Placed(
                 BACK_FACE, Presence.THERE, 0.0, now_ns, at_px=at_px, nudged_ns=now_ns, bare=True
             )
 
     def _looks_like_a_pile(self, pile: _Pile, picture: MatPicture) -> bool:
-        """The tag is covered and not just missed, and no arm leads up to it. One never seen bare is a pile's."""
+        """The tag is covered and not just missed, and no arm leads up to it, or it has never been seen."""
         tags = self._places.mat_tags_in_view[pile.mat.id].values()
         white = min(whites_near(picture.pose, pile.tag.centre, tags), default=0.0)
         if not white or (pile.bare and are_alike(picture.span(pile.tag.centre), pile.bare, white)):
