@@ -119,7 +119,7 @@ def run(kills, root, seed=0):
             back_s, first = page_back_s(phone, started_s)
             outcome.back_s.append(back_s)
             outcome.lost += [key for key in shown[game] if key[0] == first["match"] and key[1] > first["seq"]]
-            heard, listener = phone.listen()
+            heard, listener = phone.join(folder).listen()
             phone.wait_for(lambda state, first=first: state["seq"] != first["seq"])
             time.sleep(dice.uniform(0, LONGEST_LIFE_S))
             process.kill()

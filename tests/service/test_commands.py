@@ -108,10 +108,10 @@ def test_serve_referees_a_video_live_with_presses_on_pins(tmp_path, stand_in_chi
 def test_the_demo_plays_through_pixels_and_resumes_after_a_kill(tmp_path):
     port, flags = free_port(), ("--game", "bubble-bomb", "--seed", 1, "--speed", 50)
     with companion("demo", tmp_path, port, *flags) as process:
-        before = Phone(port).wait_for(lambda state: state["seq"])
+        before = Phone(port).join(tmp_path).wait_for(lambda state: state["seq"])
         process.kill()
     with companion("demo", tmp_path, port, *flags):
-        after = Phone(port).wait_for(lambda state: state["seq"] > before["seq"])
+        after = Phone(port).join(tmp_path).wait_for(lambda state: state["seq"] > before["seq"])
     assert (after["match"], after["play"]["resumed"]) == (before["match"], False)
     assert after["play"]["latest"][0]["at_ms"] == before["play"]["latest"][0]["at_ms"]
     assert after["play"]["latest"][-1]["at_ms"] > before["play"]["latest"][-1]["at_ms"]
