@@ -62,6 +62,15 @@ class Summary(Struct, frozen=True):
     scores: tuple[int, ...]
     winners: tuple[int, ...]
     first_seat: int = 1
+    ended: str = ""
+    """Like `started`."""
+    teams: tuple[tuple[int, ...], ...] = ()
+
+
+class BestTime(Struct, frozen=True):
+    rules: str
+    """How they differ from the usual ones; empty if they do not."""
+    seconds: int
 
 
 class Record(Struct, frozen=True):
@@ -75,7 +84,8 @@ class Record(Struct, frozen=True):
     wins: int
     best: int
     best_s: int | None = None
-    """The best time alone against the clock."""
+    """The best time alone against the clock, under the rules that were played last."""
+    best_times: tuple[BestTime, ...] = ()
 
 
 class MatchLog(Struct, frozen=True):

@@ -204,6 +204,8 @@ class Play(Struct, frozen=True):
     """The latest move that a player made, if only moves of the table, such as a refill, came after it."""
     lesson: Lesson | None = None
     clock_s: int | None = None
+    whole_run: bool = False
+    """It is over, and its time can be a record."""
     press_label: str = ""
     """What a buzzer on the screen says."""
     can_end_early: bool = False

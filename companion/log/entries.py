@@ -32,6 +32,8 @@ class Header(msgspec.Struct, frozen=True):
     """The wall clock at the start, in ISO 8601. For display only: a Pi's clock jumps."""
     kit: int = 1
     format: int = FORMAT
+    ended: str = ""
+    """Like `started`. Empty until the match is over, and in those from before version 0.3."""
 
 
 class Runner(msgspec.Struct, frozen=True):

@@ -20,7 +20,7 @@ from companion.kit.catalogue import every_tag
 from companion.log.entries import Header, Player
 from companion.referee.referee import Press
 from companion.service.devices.protocols import Camera, Devices
-from companion.service.play.command_handler import wall_clock
+from companion.service.play.current_match import wall_clock
 from companion.service.play.inbox import Inbox
 from companion.service.running import RunningTable
 from companion.simulation.demo_camera import USUAL_VIEWING, Shoot, Viewing

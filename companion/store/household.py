@@ -1,6 +1,7 @@
 """Saved players, and the table's preferences such as its volume."""
 
 import sqlite3
+import unicodedata
 from typing import TypeVar
 
 import msgspec
@@ -42,6 +43,11 @@ class Players:
             strike_player(connection, player_id)
 
         self._database.write(write)
+
+
+def name_key(player: Player) -> str:
+    """The same for names that differ only in letter case, or in how a keyboard composed their accents."""
+    return unicodedata.normalize("NFKC", player.name).casefold()
 
 
 def put_player(connection: sqlite3.Connection, player: Player) -> None:

@@ -15,7 +15,7 @@ from companion.log.entries import Entry, Header, Player
 from companion.store import rows
 from companion.store.database import StoreFault
 from companion.store.exchange import Import
-from companion.store.household import MOST_PLAYERS
+from companion.store.household import MOST_PLAYERS, name_key
 from companion.store.store import Store
 from companion.wording import Phrase, say
 
@@ -88,11 +88,11 @@ def _match_players(store: Store, file: Import, result: ImportResult) -> dict[str
     newcomers = [
         player for player in theirs.values() if player.id and player.id not in {one.id for one in saved}
     ]
-    their_names = Counter(player.name.casefold() for player in theirs.values() if player.id)
+    their_names = Counter(name_key(player) for player in theirs.values() if player.id)
     ids = {}
     for player in newcomers:
-        name = player.name.casefold()
-        namesakes = [one for one in saved if one.name.casefold() == name]
+        name = name_key(player)
+        namesakes = [one for one in saved if name_key(one) == name]
         deleted = store.database.read(partial(rows.was_deleted, kind="player", row_id=player.id))
         if player.id not in seated and (deleted or file.players is None):
             continue
@@ -138,5 +138,5 @@ def _merge_match(
         return "known"
     if in_play(header.id):
         return "in-play"
-    rows.put_match(connection, own, entries)
+    rows.put_match(connection, msgspec.structs.replace(own, ended=header.ended), entries)
     return "updated"

@@ -97,10 +97,10 @@ class Matches:
         return [Tally(*row) for row in found]
 
     def played_alone(self, player_id: str, game: str) -> list[str]:
-        """The ids of a player's finished matches with one seat."""
+        """The ids of a player's finished matches with one seat, the newest first."""
         query = (
-            "SELECT id FROM seats JOIN matches ON number = match"
-            f" WHERE player = ? AND game = ? AND finished AND {_ALONE}"
+            f"SELECT id FROM {_WITH_CHECKS} JOIN seats USING (match)"
+            f" WHERE player = ? AND game = ? AND finished AND {_ALONE} {_NEWEST_FIRST}"
         )
         return [match_id for (match_id,) in self._select(query, player_id, game)]
 

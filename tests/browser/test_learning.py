@@ -2,7 +2,7 @@
 
 import json
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
@@ -131,7 +131,7 @@ def test_an_evening_of_early_ends_passes_the_start_on_and_goes_to_bg_stats(rig, 
     assert link[:3] == ("https", "app.bgstatsapp.com", "/createPlay.html")
     play = json.loads(parse_qs(link.query)["data"][0])
     summary = rig.service.match_log(rig.view.play.id, "en").summary
-    ended = datetime.fromisoformat(summary.started) + timedelta(seconds=20)
+    ended = datetime.fromisoformat(summary.ended)
     assert play.pop("playDate") == f"{ended.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
     results = ("Mia", "mia", False, 2, 1, True), ("Papa", "papa", True, 0, 2, False)
     fields = ("name", "sourcePlayerId", "startPlayer", "score", "rank", "winner")

@@ -58,7 +58,7 @@ def test_with_no_list_of_players_each_is_as_in_their_latest_match(rig):
 @pytest.mark.parametrize(("here", "there"), [(["x"], ["a", "b"]), (["x", "y"], ["a"]), (["x"], ["x", "a"])])
 def test_two_players_of_one_name_stay_two(rig, here, there):
     for player_id in here:
-        rig.do(SavePlayer(player_id, "Alex"))
+        rig.store.players.save(Player("Alex", id=player_id))
     take_in(rig, match("m1", *(Player("Alex", id=player_id) for player_id in there)))
     assert {record.player: record.played for record in rig.service.records("en")} == dict.fromkeys(there, 1)
 
@@ -156,6 +156,6 @@ def test_only_a_joined_phone_may_send_a_large_file(rig):
             connection.request("POST", "/api/import", body, {"Content-Type": "application/json", **headers})
             return connection.getresponse().status
 
-    assert send({"Content-Length": "40000000"}) == 413
+    assert send({"Content-Length": "40000000"}) == 403
     cookie = f"table{rig.port}={new_pass(rig.service.keys())}"
     assert send({"Cookie": cookie}, b"x" * 40_000_000) == 422

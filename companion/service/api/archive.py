@@ -9,7 +9,7 @@ from companion.games.shelf import GAME_IDS, find_game
 from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger
 from companion.service.api import views
-from companion.service.api.best_times import best_time_s
+from companion.service.api.best_times import best_times
 from companion.service.api.importer import Importer
 from companion.service.play.snapshot import SnapshotFeed
 from companion.store import exchange
@@ -53,19 +53,13 @@ class Archive:
 
     def records(self, language: str) -> list[Record]:
         words, saved = Words(language), {player.id for player in self._store.players.all()}
-        return [
-            Record(
-                player,
-                game,
-                words(find_game(game).title),
-                played,
-                won,
-                best,
-                best_time_s(self._store, player, game),
-            )
-            for player, game, played, won, best in self._store.matches.tallies()
-            if player in saved and game in GAME_IDS
-        ]
+        records = []
+        for player, game, played, won, best in self._store.matches.tallies():
+            if player in saved and game in GAME_IDS:
+                times, title = best_times(self._store, player, game, words), words(find_game(game).title)
+                best_s = times[0].seconds if times else None
+                records.append(Record(player, game, title, played, won, best, best_s, times))
+        return records
 
     def match_log(self, match_id: str, language: str) -> MatchLog:
         header, entries = self._log(match_id)
@@ -132,7 +126,7 @@ def _summary(
     header: Header, played_ms: int, scores: tuple[int, ...], winners: tuple[int, ...], language: str
 ) -> Summary:
     words, game = views.words_for(header, language), find_game(header.setup.game)
-    players = views.players(header, words)
+    players, rules = views.players(header, words), game.rules(header.setup)
     return Summary(
         header.id,
         game.id,
@@ -143,6 +137,8 @@ def _summary(
         scores,
         winners,
         header.setup.first_seat,
+        header.ended,
+        rules.board(rules.start()).teams,
     )
 
 

@@ -182,6 +182,7 @@ def _play(match: MatchSnapshot, words: Words) -> views.Play:
         if lesson
         else None,
         clock_s=outlook.clock_s,
+        whole_run=match.whole_run,
         press_label=words(say(f"{game.id}.press")) if outlook.takes_presses else "",
         can_end_early=game.early_end is not None and bool(recent) and not match.winners,
         by_hand=not has_part(game.id, "watching"),

@@ -1,7 +1,6 @@
 """Carries out phones' commands, on the match thread. A refusal is a CompanionError and changes nothing."""
 
 import secrets
-from datetime import datetime
 from functools import singledispatchmethod
 
 from msgspec.structs import asdict, replace
@@ -11,9 +10,10 @@ from companion.errors.devices import explained
 from companion.log.entries import Header, Player
 from companion.referee.referee import Press
 from companion.service.devices.camera_monitor import DeckCheck
-from companion.service.play.current_match import CurrentMatch, Stale
+from companion.service.play.current_match import CurrentMatch, Stale, wall_clock
 from companion.service.play.game_menu import GameMenu
 from companion.service.play.inbox import Unavailable
+from companion.service.play.players import told_apart, with_changes
 from companion.service.play.table_state import SPOKEN_LANGUAGE, VOLUME, TableState
 from companion.store.rows import without_player
 from companion.wording import LANGUAGES, Words, say
@@ -115,19 +115,13 @@ class CommandHandler:
         if not name:
             raise CompanionError(say("service.name-empty"))
         player = Player(name, command.animal, command.colour, command.head_start_ms, command.id)
+        saved = self._table.store.players.all()
         if command.was is not None:
-            player = self._with_changes(player, asdict(command.was))
-        self._table.store.players.save(player)
+            player = with_changes(player, asdict(command.was), saved)
+        self._table.store.players.save(told_apart(player, saved))
         self._refresh_players()
         self._table.note_stored()
         self._table.store_writer.back_up_soon()
-
-    def _with_changes(self, edited: Player, was: dict[str, object]) -> Player:
-        """What another phone has changed meanwhile stays."""
-        saved = next((player for player in self._table.store.players.all() if player.id == edited.id), None)
-        if saved is None:
-            raise CompanionError(say("service.no-such-player"))
-        return replace(saved, **{name: value for name, value in asdict(edited).items() if value != was[name]})
 
     def _refresh_players(self) -> None:
         """An unfinished match is played with the names and head starts as they are saved now."""
@@ -214,7 +208,3 @@ class CommandHandler:
         if current is None or current.header.id != match_id or head not in (None, current.head):
             raise Stale
         return current
-
-
-def wall_clock() -> str:
-    return datetime.now().astimezone().isoformat(timespec="seconds")

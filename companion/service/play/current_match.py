@@ -4,9 +4,13 @@ import logging
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
+
+from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.games.display import Board, Picks, Prompt
+from companion.log.clock import is_whole_run, resume_clock
 from companion.log.entries import Entry, Header
 from companion.match.match import Match
 from companion.referee.referee import Outlook, Press
@@ -34,6 +38,7 @@ class CurrentMatch:
     def __init__(self, header: Header, entries: Iterable[Entry], now_ns: int) -> None:
         self.header = header
         self.match = Match(header, entries)
+        resume_clock(self.match.ledger)
         self.resumed = False
         """It was loaded at start-up, and nobody has played on."""
         self.guide: Guide | None = None
@@ -111,6 +116,8 @@ class CurrentMatch:
     def take_new_entries(self) -> tuple[Entry, ...]:
         known, entries = len(self._entries), self.match.ledger.entries
         if len(entries) > known:
+            if self.finished != bool(known and entries[known - 1].winners):
+                self.header = replace(self.header, ended=wall_clock() if self.finished else "")
             self._entries = tuple(entries)
             self.resumed = False
         return self._entries[known:]
@@ -139,6 +146,7 @@ class CurrentMatch:
             entries=self._entries,
             lesson=self._lesson(),
             correction=undone.text if undone and undone.kind == "retraction" else None,
+            whole_run=self.finished and outlook.clock_s is not None and is_whole_run(ledger),
         )
 
     def _lesson(self) -> Lesson | None:
@@ -159,6 +167,10 @@ class CurrentMatch:
             _log.exception("The referee failed in match %s, and starts again from the log", self.header.id)
         self._failed_ns = self._now_ns
         self._needs_fresh_start = True
+
+
+def wall_clock() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
 def _same(one: Prompt, other: Prompt) -> bool:

@@ -50,6 +50,7 @@ class MatchSnapshot:
     lesson: Lesson | None = None
     correction: Phrase | None = None
     """The correction that an undo would take back, if it is one."""
+    whole_run: bool = False
 
 
 @dataclass(frozen=True)

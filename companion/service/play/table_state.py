@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from companion.errors import CompanionError
 from companion.errors.devices import explain
+from companion.log.clock import pause_clock
 from companion.log.entries import Entry, Header
 from companion.referee.referee import Press
 from companion.service.devices.announcer import Announcer
@@ -127,7 +128,7 @@ class TableState:
 
     def clear_table(self) -> None:
         if self.current is not None:
-            self._collect_entries(self.current)
+            self._leave(self.current)
             if self.current.finished:
                 self.store.database.recovered = None
             if self.current.guide is not None:
@@ -189,7 +190,7 @@ class TableState:
 
     def close(self) -> None:
         if self.current is not None:
-            self._collect_entries(self.current)
+            self._leave(self.current)
         self._picture_worker.shutdown()
         self.store_writer.close()
 
@@ -213,6 +214,11 @@ class TableState:
         self._stirred_ns = self.devices.clock()
         self.store_writer.keep(current.header, current.entries)
         self.store_writer.remember(ON_TABLE, current.header.id)
+
+    def _leave(self, current: CurrentMatch) -> None:
+        current.tick(self.devices.clock())
+        pause_clock(current.match.ledger)
+        self._collect_entries(current)
 
     def _collect_entries(self, current: CurrentMatch) -> None:
         if new := current.take_new_entries():

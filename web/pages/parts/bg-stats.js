@@ -3,25 +3,36 @@
 
 import { t } from "../core/app.js";
 import { h } from "../core/dom.js";
+import { teamTotal } from "./board.js";
 import { games } from "./games.js";
 
 const ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data=";
 
+/** In ms. A match from before version 0.3 has only its playing time to go by. */
+export function endOf({ started, ended, duration_ms: ms }) {
+  return Date.parse(ended) || Date.parse(started) + ms;
+}
+
 export function bgStatsLink(summary) {
-  const { id, game, title, players, scores, winners } = summary;
+  const { id, game, title, players, scores, winners, teams } = summary;
   const takesTurns = !games()?.find((each) => each.id === game)?.takes_presses;
-  // A winner may have fewer points than a loser: in a team, or after a tie is broken.
-  const standing = (index) => (winners.includes(index + 1) ? Infinity : scores[index]);
+  // Partners share a rank. A winner may have no more points than a loser, after a tie is broken.
+  const sides = teams.length ? teams : players.map((_, index) => [index + 1]);
+  const standing = (side) => (winners.includes(side[0]) ? Infinity : teamTotal(side, scores));
+  const rank = (seat) => {
+    const own = standing(sides.find((side) => side.includes(seat)));
+    return 1 + sides.filter((side) => standing(side) > own).length;
+  };
   const result = (player, index) => ({
     name: player.name,
     // The app remembers whom each id stands for, and the next match's guest is somebody else.
     sourcePlayerId: player.id || `${id}-guest-${index + 1}`,
     startPlayer: takesTurns && summary.first_seat === index + 1,
     score: scores[index],
-    rank: 1 + players.filter((_, other) => standing(other) > standing(index)).length,
+    rank: rank(index + 1),
     winner: winners.includes(index + 1),
   });
-  const ended = new Date(Date.parse(summary.started) + summary.duration_ms || Date.now());
+  const ended = new Date(endOf(summary) || Date.now());
   const play = {
     sourceName: "Table Companion",
     sourcePlayId: id,

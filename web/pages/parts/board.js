@@ -48,24 +48,29 @@ export function scores(players, points, { active, winners = [], teams = [], badg
       badge?.(player),
     );
   };
+  return h(
+    "section.scoreboard",
+    { "aria-label": t("table.scores") },
+    h(".scores", layoutFor(players.length), players.map(card)),
+    teamTotals(players, points, teams),
+  );
+}
+
+export function teamTotal(seats, points) {
+  return seats.reduce((sum, seat) => sum + points[seat - 1], 0);
+}
+
+export function teamTotals(players, points, teams) {
   const team = (seats) => {
     const members = seats.map((seat) => players[seat - 1]);
     return h(
       ".team",
       members.map(avatar),
       h("span.unseen", t("table.team", { names: listed(members.map((member) => member.name)) })),
-      h(
-        "b",
-        seats.reduce((sum, seat) => sum + points[seat - 1], 0),
-      ),
+      h("b", teamTotal(seats, points)),
     );
   };
-  return h(
-    "section.scoreboard",
-    { "aria-label": t("table.scores") },
-    h(".scores", layoutFor(players.length), players.map(card)),
-    teams.length > 0 && h(".teams", teams.map(team)),
-  );
+  return teams.length > 0 && h(".teams", teams.map(team));
 }
 
 // Within a match, pieces of one name look alike. So twenty copies of a bean are one download, not twenty.

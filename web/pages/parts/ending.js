@@ -3,7 +3,7 @@
 import { command, Fetched, url } from "../core/api.js";
 import { app, listed, storedVersion, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { bgStatsLink } from "./bg-stats.js";
+import { bgStatsLink, endOf } from "./bg-stats.js";
 import { games, stepOf, stepOptions } from "./games.js";
 import { icon } from "./icons.js";
 import { clock } from "./lines.js";
@@ -41,6 +41,7 @@ function time(seconds) {
 
 function bestTime(play) {
   if (!app.state.joined || play.clock_s === null) return null;
+  if (!play.whole_run) return h("p.soft", t("table.no-record"));
   const [{ id }] = play.players;
   if (!id) return h("p.soft", t("table.guest-time"));
   const all = records.get(url("records"), storedVersion());
@@ -51,10 +52,9 @@ function bestTime(play) {
 
 /** Wins in the finished matches since the last long break, once there are two. */
 function standings(newestFirst) {
-  const start = (match) => Date.parse(match.started);
   const first = newestFirst.findIndex((match, index) => {
     const before = newestFirst[index + 1];
-    return !before || !(Math.abs(start(match) - start(before) - before.duration_ms) < BREAK_MS);
+    return !before || !(Math.abs(Date.parse(match.started) - endOf(before)) < BREAK_MS);
   });
   const evening = newestFirst
     .slice(0, first + 1)

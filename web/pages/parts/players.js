@@ -26,17 +26,15 @@ const HEAD_STARTS_MS = [0, 100, 250, 500, 1000];
 // The table counts code points, of which one emoji may have ten.
 const [LONGEST_NAME, MOST_CODE_POINTS] = [20, 40];
 
-/** A match's players with their seats. Guests get an animal and a colour that nobody else has. */
+/** A match's players with their seats. Guests, and the later of two alike, get an animal and a colour of their own. */
 export function seated(players) {
-  const spare = (all, key) => all.filter((each) => !players.some((player) => player[key] === each));
-  const animals = spare(app.page.animals, "animal");
-  const colours = spare(app.page.colours, "colour");
-  return players.map((player, index) => ({
-    ...player,
-    seat: index + 1,
-    animal: FACES.has(player.animal) ? player.animal : animals.shift(),
-    colour: app.page.colours.includes(player.colour) ? player.colour : colours.shift(),
-  }));
+  const distinct = (all, key) => {
+    const chosen = players.map((player) => player[key]);
+    const spare = all.filter((each) => !chosen.includes(each));
+    return chosen.map((each, index) => (all.includes(each) && chosen.indexOf(each) === index ? each : spare.shift()));
+  };
+  const [animals, colours] = [distinct(app.page.animals, "animal"), distinct(app.page.colours, "colour")];
+  return players.map((player, index) => ({ ...player, seat: index + 1, animal: animals[index], colour: colours[index] }));
 }
 
 export function animalOf(player) {
@@ -97,6 +95,8 @@ export function editPlayer(player, saved, done = () => {}) {
   };
   const remove = () =>
     confirmFirst(t("players.delete"), t("players.delete-sure", was()), () => command("delete-player", { id }), was);
+  const isFree = (animal) => !others().some((other) => other.animal === animal);
+  const isTaken = (animal) => !isFree(animal) && animal !== was()?.animal && app.page.animals.some(isFree);
   const swatch = (key, value, content, label) =>
     h(
       "button.swatch",
@@ -105,6 +105,7 @@ export function editPlayer(player, saved, done = () => {}) {
         "aria-label": label,
         "aria-pressed": current()[key] === value,
         "data-colour": key === "colour" ? value : null,
+        disabled: key === "animal" && isTaken(value),
         onclick: changing(() => (changes[key] = value)),
       },
       content,

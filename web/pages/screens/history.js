@@ -5,7 +5,7 @@ import { app, changing, go, goInstead, preferences, storedVersion, t } from "../
 import { h } from "../core/dom.js";
 import { confirmFirst } from "../core/sheet.js";
 import { bgStatsLink } from "../parts/bg-stats.js";
-import { scores, seatZones, sharedZones } from "../parts/board.js";
+import { scores, seatZones, sharedZones, teamTotals } from "../parts/board.js";
 import { chart } from "../parts/chart.js";
 import { Errand, fold, message, pending } from "../parts/controls.js";
 import { interrupt } from "../parts/games.js";
@@ -113,7 +113,7 @@ export function matchScreen(id) {
           ".compact",
           scores(players, steps[at], {
             winners: at === moves.length ? summary.winners : [],
-            teams: shown?.teams,
+            teams: summary.teams,
           }),
         ),
         h(
@@ -164,6 +164,7 @@ function when({ started, duration_ms: ms, winners }) {
 }
 
 function matchRow(summary) {
+  const players = seated(summary.players);
   const result = (player) =>
     h(
       "span.result",
@@ -182,7 +183,8 @@ function matchRow(summary) {
         "span.grow",
         h("b", summary.title),
         h("small", when(summary)),
-        h("span.results", seated(summary.players).map(result)),
+        h("span.results", players.map(result)),
+        teamTotals(players, summary.scores, summary.teams),
       ),
       icon("next"),
     ),
@@ -221,8 +223,10 @@ function recordCard({ player, own, wins }) {
         ),
       ),
     ),
-    own
-      .filter((record) => record.best_s !== null)
-      .map(({ title, best_s: seconds }) => h("p.best", t("history.best-time", { title, time: clock(seconds * 1000) }))),
+    own.flatMap(({ title, best_times: times }) =>
+      times.map(({ rules, seconds }) =>
+        h("p.best", t("history.best-time", { title, time: clock(seconds * 1000) }), rules && ` (${rules})`),
+      ),
+    ),
   );
 }
