@@ -10,10 +10,21 @@ import click
 
 from companion.errors import CompanionError
 from companion.errors.reasons import reason_for
+from companion.errors.secrets import holds_secret, masked
 from companion.wording import Words, say
 from companion.wording.installed import GAME_PACKAGES
 
-COMMANDS = ("demo", "serve", "print", "scan", "watch", "simulate", "join", "doctor")
+# Each with its line for `--help`, which therefore imports none of them.
+COMMANDS = {
+    "demo": "Watch bots play on a simulated table.",
+    "serve": "Referee the real table, and serve its pages to phones.",
+    "print": "Make a game's kit to print.",
+    "scan": "List the pieces and mats in photos.",
+    "watch": "Referee a video, a folder of photos or a phone's recording.",
+    "simulate": "Score the referee on bots' games.",
+    "join": "Show the table's address and join QR.",
+    "doctor": "Check the camera, buzzers, disk and network.",
+}
 USER_MISTAKE = 2
 INTERRUPTED = 130
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
@@ -27,6 +38,10 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"companion.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
 
 @click.group(
@@ -46,7 +61,9 @@ def main() -> None:
     try:
         status = companion.main(prog_name="companion", standalone_mode=False)
     except click.ClickException as error:
-        click.echo(error.format_message(), err=True)
+        # Click quotes what it refuses, and a shell splits a password at its spaces.
+        secret = holds_secret(" ".join(sys.argv[1:]))
+        click.echo(Words()(say("common.bad-arguments")) if secret else error.format_message(), err=True)
         status = USER_MISTAKE
     except CompanionError as error:
         click.echo(str(error), err=True)
@@ -54,10 +71,14 @@ def main() -> None:
     except click.Abort:
         status = INTERRUPTED
     except OSError as error:
-        if error.filename is not None or error.errno not in _WRITE_ERRORS:
+        if error.filename is not None:
+            told = say("common.file-unreadable", path=masked(str(error.filename)), reason=reason_for(error))
+        elif error.errno in _WRITE_ERRORS:
+            # Python would try again as it exits, and complain a second time.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            told = say("common.cannot-print", reason=reason_for(error))
+        else:
             raise
-        # Python would try again as it exits, and complain a second time.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        click.echo(Words()(say("common.cannot-print", reason=reason_for(error))), err=True)
+        click.echo(Words()(told), err=True)
         status = USER_MISTAKE
     sys.exit(status)

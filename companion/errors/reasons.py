@@ -1,10 +1,10 @@
-"""Puts the errors of parsers and of the system into our own words, since theirs are only English."""
+"""Gives the cause of an error: the system's in our own words, and a parser's in its own."""
 
 import errno
-import re
 import sqlite3
 
 from companion.errors import CompanionError
+from companion.errors.secrets import masked
 from companion.wording import Phrase, say
 
 _SYSTEM_ERRORS = {
@@ -27,24 +27,9 @@ _DATABASE_ERRORS = {
     sqlite3.SQLITE_IOERR: "input-output",
     sqlite3.SQLITE_CANTOPEN: "cannot-open",
 }
-# The first that matches msgspec's or tomllib's message gives the sentence and its values.
-_PARSER_ERRORS = (
-    ("truncated", r"was truncated|at end of document"),
-    ("doubled", r"Cannot (?:overwrite|declare).*at line (?P<line>\d+)"),
-    ("syntax", r"at line (?P<line>\d+), column (?P<column>\d+)"),
-    ("missing-field", r"missing required field `(?P<name>[^`]{0,60})"),
-    ("unknown-field", r"unknown field `(?P<name>[^`]{0,60})"),
-    ("bad-value", r"Invalid (?:enum )?value (?P<value>.{0,60}?)(?: - at|$)"),
-    ("length", r"of length (?P<limit>(?:[<>]= )?\d+)"),
-    ("range", r"Expected `[^`]+` (?P<limit>[<>]=? \S+)"),
-    ("needs-whole-number", r"Expected `int"),
-    ("needs-number", r"Expected `float"),
-    ("needs-switch", r"Expected `bool"),
-    ("needs-text", r"Expected `str[^`]*`, got"),
-    ("needs-list", r"Expected `array"),
-    ("needs-table", r"Expected `object"),
-    ("wrong-form", r"Expected `"),
-)
+# A parser may quote a whole value.
+_LONGEST_MESSAGE = 200
+_AT = " - at `$"
 
 
 class BadValue(CompanionError, ValueError):
@@ -58,23 +43,13 @@ def reason_for(error: BaseException) -> Phrase:
             return own.phrase
     if isinstance(error, OSError | sqlite3.Error):
         return _system_reason(error)
-    for name, pattern in _PARSER_ERRORS:
-        if found := re.search(pattern, str(error)):
-            return say(f"common.reason.{name}", **found.groupdict())
-    return say("common.reason.garbled")
+    message = masked(str(error).partition(_AT)[0])
+    return say("common.reason.parser", message=message[:_LONGEST_MESSAGE])
 
 
-def place_of(error: BaseException) -> Phrase | str:
-    """Where msgspec found a wrong value, such as `beans no. 2.pays`; empty at the top."""
-    return _counted_from_1(str(error).partition(" - at `$")[2].strip(".`"))
-
-
-def _counted_from_1(place: str) -> Phrase | str:
-    if item := re.fullmatch(r"(.*?)\[(\d+)\](.*)", place):
-        return say(
-            "common.reason.item", entry=item[1], number=int(item[2]) + 1, rest=_counted_from_1(item[3])
-        )
-    return place
+def place_of(error: BaseException) -> str:
+    """Where msgspec found a wrong value, such as `single.mean.pays[0]`; empty at the top."""
+    return str(error).partition(_AT)[2].strip(".`")
 
 
 def _system_reason(error: OSError | sqlite3.Error) -> Phrase:

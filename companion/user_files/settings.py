@@ -142,7 +142,8 @@ def parse_settings(text: str, source: str) -> Settings:
     for name in (settings.server.host, *settings.server.names):
         if not _HOST_NAME.fullmatch(name):
             raise CompanionError(say("device.settings-host-name", path=source, value=name))
-    return msgspec.structs.replace(settings, language=language)
+    camera = msgspec.structs.replace(settings.camera, source=settings.camera.source.strip())
+    return msgspec.structs.replace(settings, language=language, camera=camera)
 
 
 def _at_home(path: Path) -> Path:

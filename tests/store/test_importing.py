@@ -115,8 +115,8 @@ def test_edited_winners_are_refused(entry):
 @pytest.mark.parametrize(
     ("right", "wrong", "german"),
     [
-        (b'"format":2', b'"format":"2"', "format: hier gehört eine ganze Zahl hin"),
-        (b'"seq":2,', b'"seq":null,', "Partie 1: entries Nr. 2.seq: hier gehört eine ganze Zahl hin"),
+        (b'"format":2', b'"format":"2"', "format: das Leseprogramm meldet „Expected `int`, got `str`“"),
+        (b'"seq":2,', b'"seq":null,', "Partie 1: entries[1].seq: das Leseprogramm meldet „Expected `int`"),
     ],
 )
 def test_a_wrong_value_is_named_with_its_place_in_german(right, wrong, german):

@@ -54,7 +54,7 @@ def test_a_file_as_people_save_it_reads_the_same(tmp_path, saved):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("[buzzers]\npins = [17, 40]", r"buzzers\.pins no\. 2.*27"),
+        ("[buzzers]\npins = [17, 40]", r"buzzers\.pins\[1\].*27"),
         ("[buzzers]\nlamps = [17]", "GPIO 17 is listed twice"),
         ("[buzzers]\npins = [4]\nlamps = [5, 6]", "more lamps than buzzers"),
         ("[buzzers]\ntie-ms = nan", "tie-ms"),
