@@ -13,6 +13,8 @@ from companion.wording import say
 COLUMNS = ("seconds", "seat")
 DELIMITERS = ",;\t|"
 LONGEST_S = 7 * 24 * 3600
+# A whole evening is under 100.
+LIMIT_KB = 1024
 
 # Not "#N/A" or "#REF!", which is what a spreadsheet writes for a lost value.
 _COMMENT = re.compile(r"#(?![A-Z]{3}|N/?[AV])")
@@ -20,7 +22,7 @@ _NUMBER = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.ASCII | re.
 
 
 def read_presses(path: Path, players: int) -> list[Press]:
-    return parse_presses(read_text(path), players, str(path))
+    return parse_presses(read_text(path, LIMIT_KB), players, str(path))
 
 
 def parse_presses(text: str, players: int, source: str) -> list[Press]:

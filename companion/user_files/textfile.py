@@ -1,13 +1,11 @@
 """Reads the small text files that people write, however their editor saved them."""
 
 import codecs
-import logging
 import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from bs4 import UnicodeDammit
 
 from companion.errors import CompanionError
 from companion.errors.reasons import place_of, reason_for
@@ -15,31 +13,30 @@ from companion.wording import say
 
 T = TypeVar("T")
 
-# Settings and decks are a few KB, and a whole evening's presses under 100.
-LIMIT_KB = 1024
-
-# It warns of every empty or undecodable file, where `decode_text` has its own answer.
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+# Settings and decks are under 2 KB, and tomllib's memory grows with the square of a dotted key's length.
+LIMIT_KB = 16
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit_kb: int = LIMIT_KB) -> str:
     try:
         with path.open("rb") as file:
-            raw = file.read(LIMIT_KB * 1024 + 1)
+            raw = file.read(limit_kb * 1024 + 1)
     except OSError as error:
         reason = reason_for(error)
         raise CompanionError(say("common.file-unreadable", path=str(path), reason=reason)) from error
-    if len(raw) > LIMIT_KB * 1024:
-        raise CompanionError(say("common.file-too-large", path=str(path), limit_kb=LIMIT_KB))
+    if len(raw) > limit_kb * 1024:
+        raise CompanionError(say("common.file-too-large", path=str(path), limit_kb=limit_kb))
     return decode_text(raw, str(path))
 
 
 def decode_text(raw: bytes, source: str) -> str:
     """UTF-8, UTF-16 with its mark, or Windows' Western code page; every line then ends in a line feed."""
-    decoded = UnicodeDammit(raw, user_encodings=["utf-8", "windows-1252"])
-    # Notepad saves an empty file as a lone UTF-16 mark, which is too short for the library to know.
-    text = "" if raw in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else decoded.unicode_markup or ""
-    if "\0" in text or (text and decoded.contains_replacement_characters):
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", "replace")
+    if "\0" in text:
         raise CompanionError(say("common.file-not-text", path=source))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
@@ -54,7 +51,7 @@ def parse_toml(text: str, shape: type[T], source: str) -> T:
 
 
 def checked(document: object, shape: type[T], source: str) -> T:
-    """Convert plain values to `shape`; an error names the entry, counting list items from 1."""
+    """Convert plain values to `shape`; an error names the entry."""
     try:
         return msgspec.convert(document, shape, strict=False)
     except msgspec.ValidationError as error:

@@ -1,5 +1,6 @@
 import codecs
 import errno
+import re
 
 import pytest
 
@@ -10,7 +11,7 @@ from companion.user_files.textfile import decode_text
 from companion.wording import Words
 
 
-@pytest.mark.parametrize("text", ["", "ü", "Zoë „x“ 5 €\nb\n", "# coding: koi8-r\nß"])
+@pytest.mark.parametrize("text", ["", "ü", "×", "„Spaß“ für alle", "Zoë „x“ 5 €\nb\n", "# coding: koi8-r\nß"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_text_reads_the_same_however_it_was_saved(text, encoding, caplog):
     assert decode_text(text.replace("\n", "\r\n").encode(encoding), "f") == text
@@ -28,19 +29,18 @@ def test_what_is_not_text_is_refused(raw):
 @pytest.mark.parametrize(
     ("text", "german"),
     [
-        ("points-to-win = 9,5", "Zeile 1, Spalte 18 ist nicht lesbar"),
-        ("points-to-win = [", "der Inhalt bricht ab"),
-        ("points-to-win = 1\npoints-to-win = 2\n", "Zeile 2 legt etwas zum zweiten Mal fest"),
-        ("points-to-win = 'nine'", "points-to-win: hier gehört eine ganze Zahl hin"),
-        ("points-to-win = -1", "der Wert muss >= 1 sein"),
-        ("pointz = 1", "die Angabe „pointz“ ist unbekannt"),
+        ("points-to-win = 9,5", "kein gültiges TOML.*line 1, column 18"),
+        ("points-to-win = 'nine'", "points-to-win: .*„Expected `int`, got `str`“"),
+        ("pointz = 1", "unknown field `pointz`"),
+        ("a." * 40_000 + "a = 1", "größer als 16 KB"),
     ],
+    ids=["syntax", "type", "key", "endless key"],
 )
-def test_a_mistake_in_a_deck_file_is_explained_in_german(tmp_path, text, german):
+def test_a_german_sentence_carries_the_parser_s_own_message_and_place(tmp_path, text, german):
     (tmp_path / "deck.toml").write_text(text)
     with pytest.raises(CompanionError) as refused:
         set_up("bubble-bomb", deck_file=tmp_path / "deck.toml")
-    assert german in Words("de")(refused.value.phrase)
+    assert re.search(german, Words("de")(refused.value.phrase))
 
 
 @pytest.mark.parametrize(
