@@ -24,6 +24,7 @@ from companion.cli.serving import (
 from companion.doctor.network import is_loopback
 from companion.errors import CompanionError
 from companion.errors.devices import explain
+from companion.games.deck_files import unused_deck_files
 from companion.service.joining.address import listening, table_address
 from companion.service.joining.keys import KeyFile
 from companion.service.real_table import open_table
@@ -85,6 +86,8 @@ def command(
             click.echo(words(say("service.run-join", folder=shlex.quote(str(store.folder)))))
         if store.database.recovered is not None:
             click.echo(words(store.database.recovered), err=True)
+        for unused in unused_deck_files(store.folder):
+            click.echo(words(unused), err=True)
         if browser:
             # Some browsers return only when they are closed.
             page = _own_page(settings.server.host, table.port, table.service.keys().code)

@@ -7,6 +7,7 @@ from companion.doctor.computer import disk_check, power_checks, zbar_check
 from companion.doctor.network import network_check
 from companion.doctor.picture import picture_checks
 from companion.errors.devices import explain
+from companion.games.deck_files import unused_deck_files
 from companion.games.game import Setup
 from companion.wording import say
 from hardware.status import Status
@@ -49,6 +50,7 @@ def examine(
         text = say("device.rate-slow" if slow else "device.rate-ok", count=max(1, round(fps)))
         checks.append(Check("rate", "warn" if slow else "ok", text))
     checks += [_device("buzzers", buzzers), _device("speaker", speaker), zbar_check()]
+    checks += [Check("decks", "warn", text) for text in unused_deck_files(data_dir)]
     return [*checks, disk_check(data_dir), network_check(host), *power_checks()]
 
 

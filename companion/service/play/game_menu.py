@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.errors import CompanionError
+from companion.games.deck_files import deck_file
 from companion.games.display import Shown
 from companion.games.drawing.art import art_of
 from companion.games.game import Game, Option, Setup, Value
@@ -23,16 +24,14 @@ _COVER_FACES = 3
 
 class GameMenu:
     def __init__(self, data_folder: Path) -> None:
-        self._decks = data_folder / "decks"
+        self._data_folder = data_folder
 
     def set_up(
         self, game_id: str, players: int | None, options: Mapping[str, Value], first_seat: int = 1
     ) -> Setup:
         """A deck file is read anew each time, so a corrected one needs no restart."""
-        own = self._decks / f"{find_game(game_id).id}.toml"
-        return set_up(
-            game_id, players, options, first_seat=first_seat, deck_file=own if own.exists() else None
-        )
+        own = deck_file(self._data_folder, find_game(game_id).id)
+        return set_up(game_id, players, options, first_seat=first_seat, deck_file=own)
 
     def shown_setup(self, game_id: str) -> Setup:
         """A set-up to draw pieces with: the owner's deck list, or the game's own if that has a mistake."""
