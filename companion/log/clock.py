@@ -20,6 +20,10 @@ def clock_s(ledger: Ledger[Any, Any]) -> int | None:
     return max(0, until_ms - run[0].at_ms) // 1000
 
 
+def was_started(ledger: Ledger[Any, Any]) -> bool:
+    return bool(_run(ledger))
+
+
 def is_whole_run(ledger: Ledger[Any, Any]) -> bool:
     """Whether every point was played for while the clock ran, with no break."""
     run = _run(ledger)

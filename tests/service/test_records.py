@@ -7,7 +7,7 @@ import pytest
 from companion.log.entries import Player
 from companion.service.play import current_match
 from tests.service.rig import Rig
-from web.commands import Adjust, Answer, Enter, PutAway, Resume, SavePlayer, Undo
+from web.commands import Adjust, Answer, Buzz, Enter, PutAway, Resume, SavePlayer, Undo
 from web.records import BestTime
 from web.service import Refused
 
@@ -58,6 +58,64 @@ def test_the_clock_outlasts_a_restart_and_is_gone_after_a_power_cut(tmp_path):
         with Rig(tmp_path / folder, camera=False) as rig:
             assert (rig.view.play.clock_s, rig.view.play.resumed) == (seconds, True)
             assert (finish(rig, 0), best_times(rig)) == ((seconds, False), ())
+
+
+def asked(rig):
+    return [prompt.seat for prompt in rig.view.play.prompts if prompt.kind == "question"]
+
+
+def buzz(rig, seat=1):
+    rig.do(Buzz(seat))
+    rig.wait(0.3)
+
+
+def two_bombs(rig):
+    rig.do(Answer(rig.view.play.prompts[0].id, "two-bombs"))
+
+
+def test_a_press_before_the_clock_is_a_test_and_a_quick_second_boom_counts(rig):
+    rig.start("bubble-bomb", 1)
+    buzz(rig)
+    assert [prompt.code for prompt in rig.view.play.prompts] == ["start-clock", "buzzer-works"]
+    rig.do(Answer(rig.view.play.prompts[0].id, "play-on"))
+    rig.wait(2.1)
+    for _ in range(2):
+        buzz(rig)
+        two_bombs(rig)
+        rig.wait(1)
+    assert (rig.view.play.scores, rig.view.play.clock_s, rig.view.play.live_seats) == ((4,), 2, (1,))
+
+
+def test_a_first_move_by_hand_does_not_take_the_clock_away(rig):
+    rig.start("bubble-bomb", 1)
+    rig.change(Enter, form="two-bombs", picks={"seat": ["1"]})
+    rig.change(Undo)
+    assert rig.view.play.prompts[0].code == "start-clock"
+    rig.change(Enter, form="two-bombs", picks={"seat": ["1"]})
+    rig.wait(9.1)
+    assert finish(rig, 0) == (1, False)
+
+
+def test_presses_that_await_their_answer_outlast_a_stop_and_a_power_cut(tmp_path):
+    with Rig(tmp_path / "stopped", camera=False) as rig:
+        rig.start("bubble-bomb", 3)
+        buzz(rig, 3)
+        two_bombs(rig)
+        rig.wait(9)
+        rig.press(2)
+        rig.press(1)
+        rig.wait(0.3)
+        shutil.copytree(rig.data_dir, tmp_path / "cut")
+    for folder in ("stopped", "cut"):
+        with Rig(tmp_path / folder, camera=False) as rig:
+            match = rig.view.play.id
+            rig.do(PutAway(match))
+            rig.do(Resume(match))
+            for seat in (2, 1):
+                assert asked(rig) == [seat]
+                two_bombs(rig)
+        with Rig(tmp_path / folder, camera=False) as rig:
+            assert (rig.view.play.scores, asked(rig)) == ((2, 2, 2), [])
 
 
 def test_a_changed_score_sets_no_record(rig):

@@ -21,6 +21,7 @@ from companion.service.play.current_match import CurrentMatch
 from companion.service.play.guide import Guide
 from companion.service.play.inbox import Unavailable
 from companion.service.play.snapshot import MatchSnapshot, Snapshot, Trouble
+from companion.service.play.waiting_presses import WaitingPresses
 from companion.service.saving.press_pictures import PressPictures
 from companion.service.saving.report_recorder import ReportRecorder
 from companion.service.saving.store_writer import StoreWriter
@@ -54,6 +55,7 @@ class TableState:
         self.devices = devices
         self.settings = settings
         self.store_writer = StoreWriter(store)
+        self.waiting_presses = WaitingPresses(self.store_writer)
         self.camera_monitor = CameraMonitor(devices.camera)
         self.recorder = ReportRecorder(devices.camera, store)
         self.buzzer_seats = BuzzerSeats(
@@ -212,6 +214,7 @@ class TableState:
         )
         self.current = current
         self._stirred_ns = self.devices.clock()
+        self.waiting_presses.ask_again(current, self.devices.clock())
         self.store_writer.keep(current.header, current.entries)
         self.store_writer.remember(ON_TABLE, current.header.id)
 
@@ -221,6 +224,7 @@ class TableState:
         self._collect_entries(current)
 
     def _collect_entries(self, current: CurrentMatch) -> None:
+        self.waiting_presses.keep(current)
         if new := current.take_new_entries():
             self.store_writer.keep(current.header, current.entries)
             if self._pictures is not None:

@@ -42,8 +42,12 @@ class Questions:
     def __bool__(self) -> bool:
         return bool(self._ties)
 
+    @property
+    def presses(self) -> list[Press]:
+        return [case.press for tie in self._ties for case in tie]
+
     def holds(self, seat: int) -> bool:
-        return any(case.press.seat == seat for tie in self._ties for case in tie)
+        return any(press.seat == seat for press in self.presses)
 
     def is_just_before(self, press: Press) -> bool:
         """Whether a press must wait its turn, as one that is asked about may have beaten it."""

@@ -23,7 +23,7 @@ from companion.builtin.bubble_bomb.watching.setting_up import SettingUp
 from companion.builtin.bubble_bomb.watching.strays import Strays
 from companion.builtin.bubble_bomb.watching.verdict import ShownVerdict
 from companion.games.display import Board, Form, Picks, Prompt
-from companion.log.clock import CLOCK_STARTED, clock_s
+from companion.log.clock import CLOCK_STARTED, clock_s, was_started
 from companion.log.entries import Entry, Header, Player
 from companion.log.ledger import Ledger, Step
 from companion.referee.buzzers import BY_MISTAKE
@@ -143,6 +143,20 @@ class ClaimReferee:
             self._count_down(self._now_ns)
         self._held = held
 
+    def waiting_presses(self) -> Sequence[Press]:
+        presses = self._questions.presses
+        if doubt := self._asked_about:
+            presses.append(doubt.press)
+        if self._last_boom:
+            presses.append(self._last_boom.hearing.press)
+        return list(dict.fromkeys(presses))
+
+    def ask_again(self, presses: Sequence[Press]) -> None:
+        self._started, self._pause = True, None
+        for press in presses:
+            self.press(press)
+        self._hear(None)
+
     def change_players(self, players: Sequence[Player]) -> None:
         self._race.change_players(players)
 
@@ -156,7 +170,9 @@ class ClaimReferee:
         if taken_back:
             self._locked_until_ns.clear()
             self._scored.clear()
-        under_way, self._started = self._pause, True
+        under_way = self._pause
+        # Alone, taking back a first move brings back the button that starts the clock.
+        self._started = not self._rules.is_alone or bool(self._ledger.standing) or self._clock_s is not None
         self._pause = self._last_pause = self._verdict = None
         if last.is_foul and last.seat is not None and not last.refers_to:
             self._lock(last.seat, self._now_ns)
@@ -199,12 +215,14 @@ class ClaimReferee:
             start = Form("play-on", say("bubble-bomb.clock.start"))
             ready = Prompt("step", "start-clock", say("bubble-bomb.clock.ready"), actions=(start,))
             return replace(
-                outlook, board=replace(board, headline=say("bubble-bomb.set-up")), prompts=(ready,)
+                outlook, board=replace(board, headline=say("bubble-bomb.set-up")), prompts=(ready, *prompts)
             )
         if self._pause is not None:
             play_on = Form("play-on", say("bubble-bomb.play-on"))
             steps = _with_action([chore.prompt for chore in self._pause.chores], play_on)
             prompts = tuple(sorted((*steps, *prompts), key=lambda prompt: prompt.kind != "question"))
+            if self._sets_own_pace:
+                return replace(outlook, prompts=prompts, live_seats=tuple(self._setup.seats))
             return replace(
                 outlook, board=replace(board, headline=say("bubble-bomb.hands-off")), prompts=prompts
             )
@@ -217,6 +235,11 @@ class ClaimReferee:
     @property
     def _is_blind(self) -> bool:
         return not self._frames or self._now_ns - self._frames[-1].at_ns > BLIND_NS
+
+    @property
+    def _sets_own_pace(self) -> bool:
+        """Alone and unseen, only the player knows when the steps after a Boom are done."""
+        return self._rules.is_alone and self._is_blind
 
     @property
     def _clock_s(self) -> int | None:
@@ -242,7 +265,7 @@ class ClaimReferee:
         # Alone, there is nobody to wait for once the clock runs.
         beats = 0 if self._rules.is_alone and self._started else BEATS
         self._go_ns = now_ns + beats * BEAT_NS
-        if self._rules.is_alone and not self._started:
+        if self._rules.is_alone and not (self._started and was_started(self._ledger)):
             started = say("bubble-bomb.clock.started")
             self._ledger.note("notice", CLOCK_STARTED, started, at_ms=self._elapsed_ms(self._go_ns))
         self._started, self._pause = True, None
@@ -412,6 +435,10 @@ class ClaimReferee:
         excused = is_false and press.at_ns < self._excused_until_ns.get(press.seat, press.at_ns)
         if excused or self._doubts.is_repeated_by(press):
             return False
+        if self._sets_own_pace:
+            if not self._started:
+                self._notify(Prompt("notice", "buzzer-works", say("referee.buzzer-works"), press.seat))
+            return self._started
         if self._held and not self._started:
             return judgement.sure and not is_false
         if not self._started and not self._is_blind:
