@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 
 from companion.games.drawing.art import Art
-from companion.games.drawing.marks import GREY, Group, Label, stroke
+from companion.games.drawing.marks import INK, Group, Label, stroke
 from companion.games.drawing.outlines import line
 from companion.games.game import Setup
 from companion.games.mats import LANDSCAPE, PORTRAIT
@@ -113,7 +113,7 @@ def _add_notes(sheet: Sheet, text: Phrase) -> None:
     length, depth = (width, height) if upright else (height, width)
     reach = depth / 2 - MARGIN_MM
     marks = (
-        Label(text, 0, 2.6 - reach, 2.9, length - 2 * MARGIN_MM - 2, GREY, bold=False),
+        Label(text, 0, 2.6 - reach, 2.9, length - 2 * MARGIN_MM - 2, INK, bold=False),
         scale_bar(-WIDTH_MM / 2, reach - 0.8, 2.0),
     )
     sheet.marks.append(Group(marks, width / 2, height / 2, 1, 0 if upright else 270))

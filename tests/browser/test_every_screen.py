@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from companion.games.shelf import GAME_IDS
+from companion.games.shelf import GAME_IDS, find_game
 from tests.browser.tour import WALKS, family
 
 FIRST_LOAD_BYTES = 150_000
@@ -26,7 +26,7 @@ def test_the_audit_finds_faults(phone):
     assert all(fault in faults for fault in ("button-name", "500 x 20 px", "scrolls sideways"))
 
 
-@pytest.mark.parametrize(("game", "players"), list(zip(GAME_IDS, (4, 5, 6), strict=True)))
+@pytest.mark.parametrize(("game", "players"), [(game, find_game(game).players[-1]) for game in GAME_IDS])
 def test_a_first_load_in_the_fullest_game_is_small(rig, new_phone, game, players):
     rig.start(game, family(rig, players), {"level": 3} if game == "bohnanza" else {})
     rig.play(rig.script(), until_s=90, fps=4)

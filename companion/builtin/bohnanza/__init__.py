@@ -1,4 +1,4 @@
 """Mein erstes Bohnanza."""
 
-RANK = 2
-"""Its place in the list of games, which starts with the easiest."""
+RANK = 1
+"""Its place in the list of games, which starts with the one whose starter kit is quickest to make."""

@@ -1,4 +1,4 @@
 """Bubble Bomb."""
 
-RANK = 1
-"""Its place in the list of games, which starts with the easiest."""
+RANK = 3
+"""Its place in the list of games, which starts with the one whose starter kit is quickest to make."""

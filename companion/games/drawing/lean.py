@@ -10,7 +10,7 @@ _PALE = 0.87
 # In line art, a figure keeps its colour if its width times its height is less: an eye, a tongue, a leaf.
 _DETAIL_MM2 = 22.0
 _PEN_MM = 0.3
-# Anything larger than this is a place or a rim, and a hairline does for it.
+# A closed line round more than this is a place or a rim, and a hairline does for it.
 _PLACE_MM2, _HAIRLINE_MM = 900.0, 0.25
 _NUMBER = re.compile(r"-?[\d.]+(?:e-?\d+)?")
 
@@ -36,11 +36,13 @@ def as_line_art(drawing: Drawing, scale: float = 1.0) -> Drawing:
 def with_hairlines(mat: Drawing) -> Drawing:
     """The places and the rim of a mat in thin lines, on blank paper."""
     return tuple(
-        replace(mark, line_width=_HAIRLINE_MM)
-        if isinstance(mark, Path) and mark.line and _extent_mm2(mark) > _PLACE_MM2
-        else mark
+        replace(mark, line_width=_HAIRLINE_MM) if isinstance(mark, Path) and _is_a_place(mark) else mark
         for mark in without_washes(mat)
     )
+
+
+def _is_a_place(path: Path) -> bool:
+    return bool(path.line) and path.outline.endswith("Z") and _extent_mm2(path) > _PLACE_MM2
 
 
 def _extent_mm2(path: Path) -> float:

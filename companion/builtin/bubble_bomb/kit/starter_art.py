@@ -22,7 +22,7 @@ _LEAN_DEG = 32
 
 
 def _chip(colour: str, symbol: str) -> Drawing:
-    figure = Path(OUTLINES[symbol], PAPER, PAPER, 3.4), Path(OUTLINES[symbol], PAPER, INK, 1.05)
+    figure = Path(OUTLINES[symbol], PAPER, PAPER, 6.5), Path(OUTLINES[symbol], PAPER, INK, 1.4)
     return (
         Group((Group(pattern(colour), 0, -10.1, 0.72),), clip=_WINDOW),
         stroke(_WINDOW, INKS[colour], 0.3),
@@ -31,7 +31,9 @@ def _chip(colour: str, symbol: str) -> Drawing:
 
 
 def _bomb(setup: Setup, face: Face) -> Drawing:
-    upright = Group(charge(face.shows), turned_deg=-_LEAN_DEG)
+    # A colour is the chips' own pattern on white, which is all that tells it in black and white.
+    asks = pattern(str(face.shows["colour"])) if "colour" in face.shows else charge(face.shows)
+    upright = Group(asks, turned_deg=-_LEAN_DEG)
     bomb = Group((lit_bomb((upright,), 0, 0, 0.7),), -2.6, -9.4, 1, _LEAN_DEG)
     if face.shows.get("each") != "both":
         return (bomb,)
