@@ -8,7 +8,7 @@ import segno
 from flask import Blueprint, Response, request
 
 from web.access import join_url, watch_code, watch_url
-from web.commands import Command, RenewCode
+from web.commands import Command, Options, RenewCode
 from web.exchange import (
     Denied,
     body_file,
@@ -73,6 +73,11 @@ def kit() -> Response:
     order = parsed(KitOrder)
     with _one_at_a_time():
         return download(site().service.kit(order, language()))
+
+
+@routes.get("/api/starter-kits")
+def starter_kits() -> Response:
+    return json(list(site().service.starter_kits()))
 
 
 @routes.get("/api/players")
@@ -140,7 +145,8 @@ def import_status() -> Response:
 @routes.get("/api/aim")
 def aim() -> Response:
     """The picture comes in the same answer as its outlines, in base64, so that they always fit."""
-    return json(site().service.aim(language(), request.args.get("game"), number("players")))
+    options = parsed(Options, request.args.get("options", "{}"))
+    return json(site().service.aim(language(), request.args.get("game"), number("players"), options))
 
 
 @routes.get("/api/doctor")

@@ -139,6 +139,15 @@ class KitOrder(Struct, frozen=True, forbid_unknown_fields=True):
     """A ZIP file of the pieces' pictures for a print service, in place of the PDF."""
 
 
+class StarterKit(Struct, frozen=True):
+    game: str
+    players: int
+    sheets: int
+    cuts: int
+    minutes: int
+    """To print and cut it, estimated."""
+
+
 class File(Struct, frozen=True):
     name: str
     media_type: str

@@ -5,8 +5,20 @@ from typing import IO, Literal, Protocol
 
 from web.access import AskOutcome
 from web.cameras import CameraService
-from web.commands import Command
-from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, MatchLog, Record, Summary
+from web.commands import Command, Options
+from web.records import (
+    Aim,
+    Check,
+    File,
+    GameInfo,
+    Health,
+    Keys,
+    KitOrder,
+    MatchLog,
+    Record,
+    StarterKit,
+    Summary,
+)
 from web.transfers import Download, Imported, ImportStatus
 from web.views import Board, Chapter, Form, Player, Shown, Value, View
 
@@ -118,10 +130,19 @@ class Service(Protocol):
 
     def kit(self, order: KitOrder, language: str) -> File: ...
 
+    def starter_kits(self) -> Sequence[StarterKit]:
+        """The quickest to make first."""
+
     def pieces(self, game: str, language: str) -> Sequence[Shown]:
         """One face of each piece that can be printed again."""
 
-    def aim(self, language: str, game: str | None = None, players: int | None = None) -> Aim:
+    def aim(
+        self,
+        language: str,
+        game: str | None = None,
+        players: int | None = None,
+        options: Options | None = None,
+    ) -> Aim:
         """Refused with no camera, and while an unfinished match has hidden hands. Asked twice a second.
 
         It names the missing mats of the match that is on, or else of the game that is given.

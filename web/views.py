@@ -152,10 +152,20 @@ class Mat(Struct, frozen=True):
     height: float
 
 
+class SidePlan(Struct, frozen=True):
+    """The mats as they lie for a phone on a box at the table's end."""
+
+    mats: tuple[Mat, ...]
+    camera: tuple[float, float]
+    """Where the phone stands."""
+
+
 class Rule(Struct, frozen=True):
     text: str
     picture: tuple[Group, ...] = ()
     mats: tuple[Mat, ...] = ()
+    """As they lie under a camera above."""
+    side_plan: SidePlan | None = None
 
 
 class Chapter(Struct, frozen=True):

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pypdfium2
 import pytest
 
-from companion.games.shelf import GAME_IDS
+from companion.games.shelf import GAME_IDS, set_up
 from companion.kit.catalogue import CAMERA_TEST, tag_names
+from companion.kit.printing import make_kit
 from companion.service.devices.buzzer_seats import PAIRING_TIMEOUT_NS
 from companion.store.report import open_report
 from tests.hardware.waiting import wait_for
@@ -171,3 +172,17 @@ def test_a_new_code_replaces_both_keys_for_good(tmp_path):
     assert (tmp_path / "keys.json").stat().st_mode & 0o077 == 0
     with Rig(tmp_path) as rig:
         assert rig.service.keys() == new
+
+
+def test_the_quickest_starter_kit_is_offered_first_with_what_its_pages_say(rig):
+    kits = rig.service.starter_kits()
+    assert (len(kits), kits[0].minutes) == (6, min(kit.minutes for kit in kits))
+    manifest = make_kit(set_up(kits[-1].game, kits[-1].players, {"starter": True})).manifest
+    assert [getattr(kits[-1], name) - manifest[name] for name in ("sheets", "cuts", "minutes")] == [0, 0, 0]
+
+
+def test_the_rules_plan_the_mats_in_front_of_a_phone_for_as_many_players_as_it_reads(rig):
+    three, five = (rig.service.rulebook("quanto", players, {}, "en")[0].rules[0] for players in (3, 5))
+    assert [mat.label for mat in three.side_plan.mats] == [mat.label for mat in three.mats]
+    assert all(mat.y < three.side_plan.camera[1] - 200 for mat in three.side_plan.mats)
+    assert five.side_plan is None

@@ -1,10 +1,17 @@
 """Puts a game's illustrated rules into one language, in the shapes that the pages draw."""
 
+from collections.abc import Mapping
+
 from companion.games.game import Setup
 from companion.games.rulebook import Rule, mat_name
 from companion.games.shelf import find_game
+from companion.table.layout import Layout, Placement
+from companion.table.side_plan import side_plan
 from companion.wording import Words
 from web import views
+
+# The mats of more players reach farther than a phone on a box reads at its usual size of picture.
+MOST_FROM_THE_SIDE = 3
 
 
 def chapters(setup: Setup, words: Words) -> list[views.Chapter]:
@@ -24,14 +31,17 @@ def rule_view(rule: Rule, setup: Setup, words: Words) -> views.Rule:
         )
         for group in rule.picture
     )
-    return views.Rule(words(rule.text), picture, _mats(setup, words) if rule.shows_mats else ())
+    if not rule.shows_mats:
+        return views.Rule(words(rule.text), picture)
+    layout = find_game(setup.game).layout_for(setup)
+    above, side = _mats(layout, layout.arrangement(setup.players), words), None
+    if setup.players <= MOST_FROM_THE_SIDE:
+        plan = side_plan(layout, setup.players)
+        side = views.SidePlan(_mats(layout, plan.places, words), plan.stand().at)
+    return views.Rule(words(rule.text), picture, above, side)
 
 
-def _mats(setup: Setup, words: Words) -> tuple[views.Mat, ...]:
-    """The newest edition's mats, as they may lie on the table."""
-    game = find_game(setup.game)
-    layout = game.layout_for(setup, game.layouts[-1].edition)
-    places = layout.arrangement(setup.players)
+def _mats(layout: Layout, places: Mapping[str, Placement], words: Words) -> tuple[views.Mat, ...]:
     return tuple(
         views.Mat(words(mat_name(mat.id)), mat.seat, *places[mat.id], *mat.size_mm)
         for mat in layout.mats

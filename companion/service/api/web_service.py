@@ -18,6 +18,7 @@ from companion.service.api.aiming import aim_of
 from companion.service.api.archive import Archive
 from companion.service.api.cameras import Cameras
 from companion.service.api.printing import print_order
+from companion.service.api.starter_kits import starter_kits
 from companion.service.play.command_handler import CommandHandler
 from companion.service.play.current_match import Stale
 from companion.service.play.game_menu import GameMenu, face_picture
@@ -30,8 +31,20 @@ from companion.wording import Words, say
 from companion.wording.words import language_names, templates
 from hardware.status import Status
 from web.access import AskOutcome
-from web.commands import Buzz, Command, DeleteMatch, DeletePlayer
-from web.records import Aim, Check, File, GameInfo, Health, Keys, KitOrder, MatchLog, Record, Summary
+from web.commands import Buzz, Command, DeleteMatch, DeletePlayer, Options
+from web.records import (
+    Aim,
+    Check,
+    File,
+    GameInfo,
+    Health,
+    Keys,
+    KitOrder,
+    MatchLog,
+    Record,
+    StarterKit,
+    Summary,
+)
 from web.service import Misfits, Reason, Refused
 from web.transfers import Download, Imported, ImportStatus
 from web.views import Board, Chapter, Form, Player, Shown, Value, View
@@ -178,16 +191,27 @@ class WebService:
         with self._refusing(language):
             return print_order(order, self._menu.set_up(order.game, order.players, order.options), language)
 
+    def starter_kits(self) -> Sequence[StarterKit]:
+        return starter_kits()
+
     def pieces(self, game: str, language: str) -> Sequence[Shown]:
         with self._refusing(language):
             return views.shown(self._menu.pieces(game), Words(language))
 
-    def aim(self, language: str, game: str | None = None, players: int | None = None) -> Aim:
+    def aim(
+        self,
+        language: str,
+        game: str | None = None,
+        players: int | None = None,
+        options: Options | None = None,
+    ) -> Aim:
         table = self._table
         with self._refusing(language):
             table.require_open_hands()
             table.require_camera()
-            setup = self._setup_in_play() or (self._menu.set_up(game, players, {}) if game else None)
+            setup = self._setup_in_play() or (
+                self._menu.set_up(game, players, options or {}) if game else None
+            )
             self.camera.aiming_for(setup)
             sighting = table.camera_monitor.latest
             picture = table.devices.camera.picture(sighting.at_ns, AIM_WIDTH_PX) if sighting else None
