@@ -116,7 +116,9 @@ def load_settings(path: Path | None = None) -> Settings:
     if path is None and os.environ.get(PATH_VARIABLE):
         path = Path(os.environ[PATH_VARIABLE])
     if path is None:
-        path = next((file for file in (_at_home(USER_FILE), SYSTEM_FILE) if os.access(file, os.F_OK)), None)
+        # Notepad and TextEdit add an ending, and hide it.
+        own = [Path(f"{_at_home(USER_FILE)}{ending}") for ending in ("", ".txt", ".toml")]
+        path = next((file for file in (*own, SYSTEM_FILE) if os.access(file, os.F_OK)), None)
     if path is None:
         return Settings()
     settings = parse_settings(read_text(path), str(path))

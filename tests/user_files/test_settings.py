@@ -62,6 +62,7 @@ def test_a_file_as_people_save_it_reads_the_same(tmp_path, saved):
         ("[camera]\nmains-hz = 55", "mains-hz"),
         ("[camera]\nsourse = 'pi'", "sourse"),
         ("[server]\nnames = ['http://table']", "not a host name"),
+        (r'data-dir = "C:\Users\Mia"', "Windows path single"),
         ("language = 'fr'", "en and de"),
         ('data-dir = "a\\u0000"', "data-dir"),
         ("format = 2\nnew-key = 1", "format 2"),
@@ -82,6 +83,13 @@ def test_the_file_is_looked_for_in_order(tmp_path, monkeypatch):
         if port == 3:
             monkeypatch.setenv(module.PATH_VARIABLE, str(tmp_path / "3"))
         assert (load_settings().server.port, load_settings().data_folder) == (port, tmp_path / "matches")
+
+
+def test_an_ending_that_the_editor_added_does_not_hide_the_file(tmp_path, monkeypatch):
+    monkeypatch.delenv(module.PATH_VARIABLE, raising=False)
+    monkeypatch.setattr(module, "USER_FILE", tmp_path / "settings.toml")
+    (tmp_path / "settings.toml.txt").write_text("server.port = 81")
+    assert load_settings().server.port == 81
 
 
 def test_the_installed_file_shows_the_true_defaults():
