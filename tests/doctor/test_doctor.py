@@ -11,8 +11,7 @@ import pytest
 from PIL import Image
 
 from benchmarks.gpio.standin import ROOT
-from companion.doctor import computer, network
-from companion.doctor.examination import examine
+from companion.doctor import computer, examine, network
 from companion.errors.devices import advise, explain
 from companion.kit.catalogue import every_tag
 from companion.wording import LANGUAGES, Words

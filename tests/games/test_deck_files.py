@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.doctor.examination import examine
+from companion.doctor import examine
 from companion.errors import CompanionError
 from companion.games.deck_files import deck_file, unused_deck_files
 from companion.service.play.game_menu import GameMenu

@@ -8,7 +8,7 @@ from typing import IO, Literal
 
 import msgspec
 
-from companion.doctor.examination import examine
+from companion.doctor import examine
 from companion.errors import CompanionError
 from companion.games.game import IllegalMove, Setup
 from companion.games.shelf import GAME_IDS
