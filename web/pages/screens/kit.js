@@ -100,7 +100,8 @@ export function kitScreen(gameId) {
 function withId(gameId, shown) {
   const picture = piece(gameId, shown);
   picture.attributes = { loading: "lazy", ...picture.attributes };
-  return h("span.with-id", picture, h("small", shown.face));
+  // An id begins with an English word for what the picture shows. The rest tells the copies apart.
+  return h("span.with-id", picture, h("small", shown.face.replace(/^[a-z-]+\.?/, "")));
 }
 
 export function reprintScreen(gameId) {
