@@ -50,6 +50,13 @@ class SkipLesson(_Command, frozen=True):
     number: Seq | None = None
 
 
+class RecallLesson(_Command, frozen=True):
+    """In a guided match: show the lesson before the one with this number, which is on show, if any is."""
+
+    match: Id
+    number: Seq | None = None
+
+
 class PutAway(_Command, frozen=True):
     """Clear the table. The match stays in the history."""
 
@@ -169,5 +176,5 @@ class ShutDown(_Command, frozen=True):
 Command = (
     Start | PutAway | Resume | Answer | Enter | StrikeOut | Undo | Adjust | Buzz | SavePlayer | DeletePlayer
     | DeleteMatch | Pair | CheckDeck | SetSound | StartRecording | RenewCode | ShutDown
-    | SkipLesson | EndEarly
+    | SkipLesson | RecallLesson | EndEarly
 )  # fmt: skip

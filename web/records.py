@@ -40,6 +40,7 @@ class GameInfo(Struct, frozen=True):
     blurb: str
     least: int
     most: int
+    most_in_starter: int
     options: tuple[Option, ...]
     steps_up: tuple[StepUp, ...] = ()
     takes_presses: bool = False

@@ -213,6 +213,10 @@ class Play(Struct, frozen=True):
     last_action: Line | None = None
     """The latest move that a player made, if only moves of the table, such as a refill, came after it."""
     lesson: Lesson | None = None
+    earlier_lesson: bool = False
+    """There is one to go back to."""
+    starter_mats: bool = False
+    """The starter kit's mats are in view, though the full game was chosen."""
     clock_s: int | None = None
     whole_run: bool = False
     """It is over, and its time can be a record."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from companion.errors import CompanionError
 from companion.games.display import Form, Picks
-from companion.games.shelf import find_game
+from companion.games.game import MOST_STARTER_PLAYERS, STARTER
+from companion.games.shelf import find_game, set_up
 from companion.kit.editions import tagged_layouts
 from companion.log.corrections import LaterMoves
 from companion.log.entries import Entry, Header
@@ -17,6 +19,7 @@ from companion.referee.choice import referee_for
 from companion.referee.referee import Outlook, Press, Referee, UsesPlayers
 from companion.table.editions import LayoutRecogniser
 from companion.table.evidence import MS, Evidence, Sighting
+from companion.table.layout import Layout
 from companion.wording import say
 
 __all__ = ["Match"]
@@ -48,6 +51,18 @@ class Match:
     def referee(self) -> Referee:
         """To look into. Events and answers go to the match."""
         return self._referee
+
+    @property
+    def needs_starter_game(self) -> bool:
+        """Whether the starter kit's mats lie on the table, though the full game was chosen."""
+        return self._recogniser.layout is self._starter_layout
+
+    @cached_property
+    def _starter_layout(self) -> Layout | None:
+        setup = self.header.setup
+        if setup.is_starter or STARTER not in self.game.options or setup.players > MOST_STARTER_PLAYERS:
+            return None
+        return self.game.layout_for(set_up(setup.game, None, {STARTER.name: True}))
 
     def elapsed_ms(self, at_ns: int) -> int:
         """Playing time at a moment of this run. It starts with the first event, and stood still while off."""

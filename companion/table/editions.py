@@ -48,6 +48,10 @@ class LayoutRecogniser:
         self._current = 0
         self.table = self._new_table()
 
+    @property
+    def layout(self) -> Layout:
+        return self._layouts[self._current].layout
+
     def table_for(self, reading: Reading) -> Table:
         if reading.tags != self._tags:
             self._tags = reading.tags

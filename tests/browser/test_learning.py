@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 from playwright.sync_api import expect
 
 from tests.browser.tour import deal_by_hand, family, show, without_devices
-from web.commands import Adjust, EndEarly, Enter, Start
+from web.commands import Adjust, EndEarly, Enter, SkipLesson, Start
 
 
 def test_the_rules_are_read_before_a_game_for_the_chosen_level(rig, phone):
@@ -72,9 +72,12 @@ def test_a_lesson_leaves_its_buttons_and_a_verdict_in_sight_above_the_buzzers(ri
     phone = new_phone(rig.port, language="de").join(rig.code)
     buzzers_top = phone.find(".buzzers").bounding_box()["y"]
     assert bottom(".lesson .primary") <= buzzers_top
+    while lesson := rig.view.play.lesson:
+        rig.do(SkipLesson(rig.view.play.id, lesson.number))
+    rig.wait(3)
     rig.press(1)
     rig.wait(1)
-    phone.control("Eine Bombe").click()
+    phone.control("Zwei Bomben").click()
     expect(phone.find(".lesson")).to_be_attached()
     assert bottom(".verdict") <= buzzers_top
     phone.page.close()

@@ -133,7 +133,8 @@ class Rig:
         return self.view.play.id
 
     def script(self, seed=1, **bot_args):
-        return write_script(self.state.current.header.setup, seed, edition=1, **bot_args)
+        setup = self.state.current.header.setup
+        return write_script(setup, seed, edition=2 if setup.is_starter else 1, **bot_args)
 
     def settle(self):
         """Let the match thread go round once, as after changing a stand-in's status."""

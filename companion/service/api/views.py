@@ -181,6 +181,8 @@ def _play(match: MatchSnapshot, words: Words) -> views.Play:
         lesson=views.Lesson(lesson.number, rule_view(lesson.rule, setup, words), lesson.steps)
         if lesson
         else None,
+        earlier_lesson=match.earlier_lesson,
+        starter_mats=match.starter_mats,
         clock_s=outlook.clock_s,
         whole_run=match.whole_run,
         press_label=words(say(f"{game.id}.press")) if outlook.takes_presses else "",

@@ -58,6 +58,11 @@ class CommandHandler:
             guide.skip(command.number)
 
     @carry_out.register
+    def _recall_lesson(self, command: commands.RecallLesson) -> None:
+        if guide := self._on_table(command.match).guide:
+            guide.go_back(command.number, self._table.devices.clock())
+
+    @carry_out.register
     def _put_away(self, command: commands.PutAway) -> None:
         self._on_table(command.match)
         self._table.clear_table()

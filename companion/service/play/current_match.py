@@ -14,7 +14,7 @@ from companion.log.clock import is_whole_run, resume_clock
 from companion.log.entries import Entry, Header
 from companion.match.match import Match
 from companion.referee.referee import Outlook, Press
-from companion.service.play.guide import Guide, Lesson
+from companion.service.play.guide import Guide
 from companion.service.play.snapshot import MatchSnapshot, Trouble
 from companion.table.evidence import SECOND, Sighting
 from companion.wording import say
@@ -82,6 +82,11 @@ class CurrentMatch:
                 self._fresh_start_ns = now_ns + FRESH_START_EVERY_NS
                 self.match = Match(self.header, self.match.ledger.entries)
             self.match.tick(now_ns)
+        self._follow_guide()
+
+    def set_guide(self, guide: Guide | None) -> None:
+        self.guide = guide
+        self._follow_guide()
 
     def answer(self, prompt_id: str, action_id: str, picks: Picks) -> None:
         prompt = self._prompts.get(prompt_id)
@@ -144,15 +149,18 @@ class CurrentMatch:
             pictured=pictured,
             resumed=self.resumed and not self.finished,
             entries=self._entries,
-            lesson=self._lesson(),
+            lesson=self.guide.lesson if self.guide else None,
+            earlier_lesson=bool(self.guide and self.guide.past) and not self.finished,
+            starter_mats=self.match.needs_starter_game and not self.finished,
             correction=undone.text if undone and undone.kind == "retraction" else None,
             whole_run=self.finished and outlook.clock_s is not None and is_whole_run(ledger),
         )
 
-    def _lesson(self) -> Lesson | None:
+    def _follow_guide(self) -> None:
         with self._shielded():
-            return self.guide.follow(self.match, self._now_ns) if self.guide else None
-        return None
+            if self.guide:
+                self.guide.follow(self.match, self._now_ns)
+            self.match.hold_start(held=self.guide is not None and self.guide.is_explaining(self._now_ns))
 
     @contextmanager
     def _shielded(self) -> Iterator[None]:

@@ -9,7 +9,7 @@ from companion.errors import CompanionError
 from companion.games.deck_files import deck_file
 from companion.games.display import Shown
 from companion.games.drawing.art import art_of
-from companion.games.game import Game, Option, Setup, Value
+from companion.games.game import MOST_STARTER_PLAYERS, Game, Option, Setup, Value
 from companion.games.rulebook import mat_name
 from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.pictures import face_svg
@@ -81,6 +81,7 @@ def _info(game_id: str, language: str) -> records.GameInfo:
         blurb=words(say(f"{game.id}.blurb")),
         least=game.players[0],
         most=game.players[-1],
+        most_in_starter=MOST_STARTER_PLAYERS,
         options=tuple(_option(game, option, words) for option in game.options),
         steps_up=tuple(records.StepUp(words(say(f"{game.id}.step.{n}")), dict(step)) for n, step in steps),
         takes_presses=Match(Header("", setup, (Player(),) * setup.players)).outlook().takes_presses,

@@ -1,5 +1,6 @@
 """A guided first game: the set-up step by step, then each rule once, when it first matters."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from companion.games.rulebook import Rule
@@ -21,55 +22,73 @@ class Lesson(NamedTuple):
     """How many steps the set-up has, if this is one of them; else 0."""
     said_by_ns: int
     """When it has been read out."""
+    recalled: bool
+    """Somebody went back to it, so neither the camera nor another rule takes it away."""
 
 
 class Guide:
-    """Picks the lesson to show. After a restart, what mattered earlier counts as explained."""
+    """Picks the lesson to show. Given an earlier guide's `past`, it goes on from there."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, past: Iterable[int] = ()) -> None:
         book = match.game.rulebook_for(match.header.setup)
-        earlier = [standing.state for standing in match.ledger.standing[:-1]]
+        self._rules = dict(enumerate(book.rules, 1))
         self._steps = len(book.set_up)
-        self._set_up = dict(enumerate(book.set_up, 1))
-        self._rules = {
-            number: rule
-            for number, rule in enumerate((*book.turn, *book.example, *book.end), self._steps + 1)
-            if rule.matters and not any(map(rule.matters, earlier))
-        }
-        self._lesson: Lesson | None = None
+        self.past = [number for number in past if number in self._rules]
+        """The lessons that are behind the players, in order."""
+        self.lesson: Lesson | None = None
+        self._ahead: list[int] = []
+        """Those that somebody went back from, the next one last."""
 
     def skip(self, number: int) -> None:
         """Somebody has done that step, or understood that rule. It may have gone by itself meanwhile."""
-        if self._lesson is not None and self._lesson.number == number:
-            self._set_up.pop(number, None)
-            self._lesson = None
+        if self.lesson and self.lesson.number == number:
+            self.past.append(number)
+            self.lesson = None
 
-    def follow(self, match: Match, now_ns: int) -> Lesson | None:
-        """What to show now."""
+    def go_back(self, number: int | None, now_ns: int) -> None:
+        """Show the lesson before that one, which is on show. None stands for a pause between lessons."""
+        if self.past and number == (self.lesson.number if self.lesson else None):
+            self._ahead += [number] if number else []
+            self._show(self.past.pop(), now_ns, recalled=True)
+
+    def follow(self, match: Match, now_ns: int) -> None:
+        """Move on to the lesson that is due now."""
         if match.ledger.winners:
-            return None
-        if step := self._next_step(match):
-            if self._lesson is None or self._lesson.number != step:
-                self._show(step, self._set_up[step], self._steps, now_ns)
-            return self._lesson
-        if self._lesson and (self._lesson.steps or now_ns > self._lesson.said_by_ns + _LINGERS_NS):
-            self._lesson = None
-        if self._lesson is None or now_ns >= self._lesson.said_by_ns:
-            state = match.ledger.state
-            due = (number for number, rule in self._rules.items() if rule.matters and rule.matters(state))
-            if number := next(due, 0):
-                self._show(number, self._rules.pop(number), 0, now_ns)
-        return self._lesson
+            self.lesson = None
+            return
+        while True:
+            if self.lesson is None:
+                number = self._ahead.pop() if self._ahead else self._next_due(match)
+                if number is None:
+                    return
+                self._show(number, now_ns, recalled=bool(self._ahead))
+            elif self._is_over(self.lesson, match, now_ns):
+                self.skip(self.lesson.number)
+            else:
+                return
 
-    def _next_step(self, match: Match) -> int:
-        """0 once all are done, or somebody plays."""
-        if self._set_up and any(done.entry.seat or done.entry.by_hand for done in match.ledger.standing):
-            self._set_up.clear()
-        for number, rule in list(self._set_up.items()):
-            if not (rule.is_done and match.evidence.zones and rule.is_done(match.evidence)):
+    def is_explaining(self, now_ns: int) -> bool:
+        lesson = self.lesson
+        return lesson is not None and (bool(lesson.steps) or lesson.recalled or now_ns < lesson.said_by_ns)
+
+    def _is_over(self, lesson: Lesson, match: Match, now_ns: int) -> bool:
+        has_lingered = now_ns > lesson.said_by_ns + _LINGERS_NS
+        if lesson.recalled:
+            return has_lingered
+        if lesson.steps:
+            is_played = any(done.entry.seat or done.entry.by_hand for done in match.ledger.standing)
+            is_done = lesson.rule.is_done
+            return is_played or bool(is_done and match.evidence.zones and is_done(match.evidence))
+        return has_lingered or (now_ns >= lesson.said_by_ns and self._next_due(match) is not None)
+
+    def _next_due(self, match: Match) -> int | None:
+        for number, rule in self._rules.items():
+            is_new = number not in self.past and not (self.lesson and self.lesson.number == number)
+            if is_new and (number <= self._steps or (rule.matters and rule.matters(match.ledger.state))):
                 return number
-            del self._set_up[number]
-        return 0
+        return None
 
-    def _show(self, number: int, rule: Rule, steps: int, now_ns: int) -> None:
-        self._lesson = Lesson(number, rule, steps, now_ns + len(Words()(rule.text).split()) * _WORD_NS)
+    def _show(self, number: int, now_ns: int, *, recalled: bool) -> None:
+        rule, steps = self._rules[number], self._steps if number <= self._steps else 0
+        said_by_ns = now_ns + len(Words()(rule.text).split()) * _WORD_NS
+        self.lesson = Lesson(number, rule, steps, said_by_ns, recalled)

@@ -48,6 +48,8 @@ class MatchSnapshot:
     entries: tuple[Entry, ...] = field(compare=False)
     """A log only grows, so `seq` tells whether it differs."""
     lesson: Lesson | None = None
+    earlier_lesson: bool = False
+    starter_mats: bool = False
     correction: Phrase | None = None
     """The correction that an undo would take back, if it is one."""
     whole_run: bool = False

@@ -33,6 +33,7 @@ from web.access import new_keys
 
 ON_TABLE = "on-table"
 _GUIDED_MATCH = "guided-match"
+_PAST_LESSONS = "past-lessons"
 PAIRED_PINS = "paired-pins"
 VOLUME = "volume"
 _HEARD_PINS = "heard-pins"
@@ -81,6 +82,7 @@ class TableState:
         # A phone that stays open over a restart must not be given a number that it has had.
         self._stored = time.time_ns() // 1_000_000
         self._stirred_ns = 0
+        self._kept_lessons: list[int] | None = None
         self._next_poll_s = 0.0
         self._speaks = False
         self._unreadable: list[Trouble] = []
@@ -121,7 +123,7 @@ class TableState:
     def guide_match(self, *, guided: bool) -> None:
         """Begin or end guiding the match on the table. A restart does not end it."""
         if self.current is not None:
-            self.current.guide = Guide(self.current.match) if guided else None
+            self.current.set_guide(Guide(self.current.match) if guided else None)
             self.store_writer.remember(_GUIDED_MATCH, self.current.header.id if guided else "")
 
     def note_stored(self) -> None:
@@ -177,6 +179,7 @@ class TableState:
         match = None
         if self.current is not None and self._pictures is not None:
             self.current.tick(now_ns)
+            self._keep_lessons(self.current.guide)
             outlook = self.current.outlook()
             self._collect_entries(self.current)
             match = self.current.snapshot(outlook, self._pictures.pictured)
@@ -206,7 +209,7 @@ class TableState:
                 current.resumed = True
                 self._seat(current)
                 if self.store.preferences.get(_GUIDED_MATCH, "") == match_id:
-                    current.guide = Guide(current.match)
+                    current.set_guide(Guide(current.match, self.store.preferences.get(_PAST_LESSONS, [])))
 
     def _seat(self, current: CurrentMatch) -> None:
         self._pictures = PressPictures(
@@ -229,6 +232,11 @@ class TableState:
             self.store_writer.keep(current.header, current.entries)
             if self._pictures is not None:
                 self._pictures.logged(new)
+
+    def _keep_lessons(self, guide: Guide | None) -> None:
+        if guide is not None and guide.past != self._kept_lessons:
+            self._kept_lessons = guide.past.copy()
+            self.store_writer.remember(_PAST_LESSONS, self._kept_lessons)
 
     def _poll(self) -> None:
         if time.monotonic() >= self._next_poll_s:

@@ -10,6 +10,7 @@ export const preferences = {
   buzzer: null,
   paper: /-(US|CA|MX)$/.test(navigator.language) ? "letter" : "a4",
   players: [],
+  starterKits: [],
   troublesRead: [],
   wasJoined: false,
   ...stored(),

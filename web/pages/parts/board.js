@@ -3,7 +3,7 @@
 import { app, listed, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { emoji, icon } from "./icons.js";
-import { avatar, fittedName } from "./players.js";
+import { avatar } from "./players.js";
 
 // Of scores: large ones, and compact ones.
 const [MOST_COLUMNS, MOST_IN_A_ROW] = [3, 4];
@@ -41,7 +41,7 @@ export function scores(players, points, { active, winners = [], teams = [], badg
       link ? "a.score" : ".score",
       { href: link?.(player), "data-colour": player.colour, class: { turn, won } },
       avatar(player),
-      fittedName(player),
+      h("span.name", player.name),
       h("b.points", { key: score, class: { long: String(score).length > 2 } }, score),
       won && h("span.flag", { role: "img", "aria-label": t("table.winner") }, "👑"),
       turn && h("span.flag", { role: "img", "aria-label": t("table.turn") }, "👇"),

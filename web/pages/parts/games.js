@@ -1,7 +1,7 @@
 // Choosing a game and its options.
 
 import { Fetched, url } from "../core/api.js";
-import { app, listed, t } from "../core/app.js";
+import { app, listed, prefer, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { confirmFirst } from "../core/sheet.js";
 import { piece } from "./board.js";
@@ -51,6 +51,15 @@ export function defaults(game) {
   return Object.fromEntries(game.options.map((option) => [option.name, option.values[0].value]));
 }
 
+/** The defaults, for the kit that this phone last printed or played with. */
+export function usualOptions(game) {
+  return { ...defaults(game), ...(preferences.starterKits.includes(game.id) && starterOptions(game)) };
+}
+
+export function rememberKit(gameId, starter) {
+  prefer({ starterKits: [...preferences.starterKits.filter((id) => id !== gameId), ...(starter ? [gameId] : [])] });
+}
+
 /** It changes `chosen` in place. */
 export function optionControl(option, chosen) {
   const set = (value) => (chosen[option.name] = value);
@@ -66,11 +75,47 @@ export function stepOptions(game, step) {
   return Object.fromEntries(names.map((name) => [name, step.options[name] ?? defaults(game)[name]]));
 }
 
-/** The index of the step that these options are, or -1. */
+/** The index of the step that these options are, or -1. The starter game is none of them. */
 export function stepOf(game, options) {
+  if (options.starter) return -1;
   return game.steps_up.findIndex((step) =>
     Object.entries(stepOptions(game, step)).every(([name, value]) => options[name] === value),
   );
+}
+
+/** Whether it is the starter game, and if not, which step up. It changes `chosen` in place. */
+export function levelControls(game, chosen) {
+  const starter = starterOption(game);
+  const steps = game.steps_up.map(({ label }, value) => ({ value, label }));
+  const choose = (index) => Object.assign(chosen, stepOptions(game, game.steps_up[index]));
+  const chooseStarter = (on) => Object.assign(chosen, starterOptions(game), { starter: on });
+  return [
+    starter && toggle(starter.label, starter.help, chosen.starter, chooseStarter),
+    steps.length > 0 && !chosen.starter && oneOf(t("start.how"), steps, stepOf(game, chosen), choose, { stacked: true }),
+  ];
+}
+
+/** What `levelControls` has chosen, in words. */
+export function levelName(game, options) {
+  return (options.starter ? starterOption(game) : game.steps_up[stepOf(game, options)])?.label;
+}
+
+/** Those that `levelControls` leaves. */
+export function otherOptions(game) {
+  return game.options.filter(({ name }) => !(name in starterOptions(game)));
+}
+
+/** What to change in any options to make them the starter game's. */
+export function starterOptions(game) {
+  return { ...stepOptions(game, { options: {} }), starter: true };
+}
+
+export function mostPlayers(game, options) {
+  return options.starter ? game.most_in_starter : game.most;
+}
+
+function starterOption(game) {
+  return game.options.find(({ name }) => name === "starter");
 }
 
 /** For what takes the match off the table for everyone: while one is running, it asks first. */

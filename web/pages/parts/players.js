@@ -45,12 +45,6 @@ export function avatar(player) {
   return player && h("span.avatar", { "data-colour": player.colour, "aria-hidden": true }, animalOf(player));
 }
 
-/** For narrow places, whose style sheet sets a long word smaller rather than break it. */
-export function fittedName({ name }) {
-  const letters = Math.max(...name.split(/[ -]/).map((word) => [...word].length));
-  return h("span.name", { style: `--letters: ${letters}` }, name);
-}
-
 export function savedPlayers(fetched) {
   return fetched.get(url("players"), app.state.stored);
 }

@@ -4,7 +4,18 @@ import { Fetched } from "../core/api.js";
 import { app, range, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { fold, message, oneOf, pending } from "../parts/controls.js";
-import { defaults, gameCards, games, optionControl, shelf, startPath, stepOf, stepOptions } from "../parts/games.js";
+import {
+  gameCards,
+  games,
+  levelControls,
+  levelName,
+  mostPlayers,
+  optionControl,
+  otherOptions,
+  shelf,
+  startPath,
+  usualOptions,
+} from "../parts/games.js";
 import { icon } from "../parts/icons.js";
 import { rulebook } from "../parts/rulebook.js";
 
@@ -40,22 +51,20 @@ export function learnScreen(gameId) {
     const game = games()?.find((each) => each.id === gameId);
     const frame = { title: game?.title ?? t("tab.rules"), back: "rules" };
     if (!game) return { ...frame, content: games() ? message("🙈", t("error.missing")) : pending(shelf) };
-    players ??= Math.ceil((game.least + game.most) / 2);
-    options ??= defaults(game);
-    const counts = range(game.least, game.most).map((value) => ({ value, label: value }));
-    const steps = game.steps_up.map((step, value) => ({ value, label: step.label }));
-    const step = stepOf(game, options);
-    const choose = (index) => Object.assign(options, stepOptions(game, game.steps_up[index]));
-    const inSteps = (option) => game.steps_up.some((each) => option.name in each.options);
+    options ??= usualOptions(game);
+    const most = mostPlayers(game, options);
+    players = Math.min(players ?? Math.floor((game.least + most) / 2), most);
+    const counts = range(game.least, most).map((value) => ({ value, label: value }));
+    const level = levelName(game, options);
     const running = play && !app.state.finished;
     return {
       ...frame,
       content: [
         fold(
-          [t("rules.for", { count: players }), step >= 0 && h("small", steps[step].label)],
+          [t("rules.for", { count: players }), level && h("small", level)],
           oneOf(t("rules.how-many"), counts, players, (count) => (players = count)),
-          steps.length > 0 && oneOf(t("start.how"), steps, step, choose, { stacked: true }),
-          game.options.filter((option) => !inSteps(option)).map((option) => optionControl(option, options)),
+          levelControls(game, options),
+          otherOptions(game).map((option) => optionControl(option, options)),
         ),
         rulebook(fetched, game.id, players, options, running ? Math.min(play.first_seat, players) : null),
         !running && h("a.button.primary", { href: `#/${startPath(game, options)}` }, t("start.go")),

@@ -7,18 +7,20 @@ import { openSheet } from "../core/sheet.js";
 import { wake } from "../core/voice.js";
 import { fold, menuRow, message, oneOf, pending } from "../parts/controls.js";
 import {
-  defaults,
   gameCards,
   games,
   interrupt,
+  levelControls,
+  mostPlayers,
   optionControl,
   optionsFrom,
+  otherOptions,
+  rememberKit,
   shelf,
-  stepOf,
-  stepOptions,
+  usualOptions,
 } from "../parts/games.js";
 import { icon } from "../parts/icons.js";
-import { avatar, editPlayer, fittedName, savedPlayers, seated } from "../parts/players.js";
+import { avatar, editPlayer, savedPlayers, seated } from "../parts/players.js";
 import { rulebook } from "../parts/rulebook.js";
 
 const GUEST = "";
@@ -57,6 +59,7 @@ export function startScreen(gameId, handedOver) {
     replaces = app.state.match;
     if (!started) return;
     prefer({ players: chosen });
+    rememberKit(game.id, options.starter);
     go("");
   };
   const startButton = (selector, label, game, guided) => {
@@ -69,7 +72,7 @@ export function startScreen(gameId, handedOver) {
   };
   const readRules = (game) =>
     openSheet(t("rules.pictures"), () => {
-      const players = Math.max(game.least, chosen.length);
+      const players = Math.min(Math.max(game.least, chosen.length), mostPlayers(game, options));
       return rulebook(book, game.id, players, options, Math.min(firstSeat, players));
     });
 
@@ -84,7 +87,7 @@ export function startScreen(gameId, handedOver) {
         },
         h("span.seat-number", player.seat),
         avatar(player),
-        fittedName(player),
+        h("span.name", player.name),
         icon("close"),
       );
     const free = Array.from({ length: Math.max(0, game.least - players.length) }, (_, index) =>
@@ -109,22 +112,21 @@ export function startScreen(gameId, handedOver) {
   };
 
   const rules = (game, players) => {
-    const steps = game.steps_up.map((step, index) => ({ value: index, label: step.label }));
-    const inSteps = (option) => game.steps_up.some((step) => option.name in step.options);
-    const shown = game.options.filter((option) => option.prominent && !inSteps(option));
-    const choose = (index) => Object.assign(options, stepOptions(game, game.steps_up[index]));
+    const optionControls = (prominent) =>
+      otherOptions(game)
+        .filter((option) => option.prominent === prominent)
+        .map((option) => optionControl(option, options));
     const starters = players.map((player) => ({ value: player.seat, label: player.name }));
     return [
-      steps.length > 0 && oneOf(t("start.how"), steps, stepOf(game, options), choose, { stacked: true }),
-      shown.map((option) => optionControl(option, options)),
+      levelControls(game, options),
+      h("button.slim", { onclick: () => readRules(game) }, icon("rules"), t("rules.pictures")),
+      optionControls(true),
       fold(
         t("start.more-options"),
         !game.takes_presses &&
           players.length > 1 &&
           oneOf(t("start.who-begins"), starters, firstSeat, (seat) => (firstSeat = seat)),
-        game.options
-          .filter((option) => !shown.includes(option))
-          .map((option) => optionControl(option, options)),
+        optionControls(false),
       ),
     ];
   };
@@ -142,7 +144,7 @@ export function startScreen(gameId, handedOver) {
       .filter((id) => id === GUEST || find(id))
       .slice(0, game.most);
     if (handedOver) options ??= optionsFrom(game, handedOver);
-    options ??= play?.game === game.id ? { ...play.options } : defaults(game);
+    options ??= play?.game === game.id ? { ...play.options } : usualOptions(game);
     // Somebody may have been deleted on another phone. One who was just made is not in the list yet.
     const listedBefore = known;
     known = new Set(everyone.map((player) => player.id));
@@ -154,8 +156,7 @@ export function startScreen(gameId, handedOver) {
       content: [
         h("h2.ask", t("start.who")),
         seats(game, players),
-        chosen.length < game.most && bench(everyone),
-        h("button.slim", { onclick: () => readRules(game) }, icon("rules"), t("rules.pictures")),
+        chosen.length < mostPlayers(game, options) && bench(everyone),
         rules(game, players),
         play && !finished && h("p.soft", t("start.unfinished", play)),
         h(

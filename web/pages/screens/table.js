@@ -9,7 +9,7 @@ import { buzzerButtons, buzzes } from "../parts/buzzer.js";
 import { byHand } from "../parts/by-hand.js";
 import { fold, menuRow, message } from "../parts/controls.js";
 import { celebration } from "../parts/ending.js";
-import { gameCards } from "../parts/games.js";
+import { gameCards, games, rememberKit, starterOptions } from "../parts/games.js";
 import { emoji, icon } from "../parts/icons.js";
 import { clock, lineContent, photoFinish } from "../parts/lines.js";
 import { avatar, seated } from "../parts/players.js";
@@ -166,6 +166,7 @@ function now(play, players) {
   const judged = play.prompts.some((prompt) => verdictOf(play, prompt));
   const said = play.prompts.some((prompt) => prompt.text === play.board.headline);
   return [
+    joined && play.starter_mats && playStarter(play),
     joined && play.resumed && !finished && resumeOrNew(play),
     !urgent && (finished ? celebration(play, players) : !said && whatNext(play, players)),
     !urgent && !judged && lesson(play, players),
@@ -181,6 +182,27 @@ function whatNext(play, players) {
   const blind = play.by_hand || ["none", "lost"].includes(app.state.camera);
   const dealt = blind && play.earlier_lesson && !play.latest.length && !play.takes_presses;
   return headline(dealt ? { headline: t("guide.enter-deal") } : play.board, players);
+}
+
+function playStarter(play) {
+  const game = games()?.find((each) => each.id === play.game);
+  const restart = async () => {
+    const started = await command("start", {
+      game: play.game,
+      players: play.players.map((player) => player.id),
+      replaces: play.id,
+      options: { ...play.options, ...starterOptions(game) },
+      first_seat: play.first_seat,
+      guided: !!play.lesson || play.earlier_lesson,
+    });
+    if (started) rememberKit(play.game, true);
+  };
+  return h(
+    "section.prompt",
+    { "data-kind": "question", "data-code": "starter-mats" },
+    h(".beside", emoji("✂️"), h("p.grow", t("table.starter-mats"))),
+    game && h("button.primary", { onclick: restart }, t("table.play-starter")),
+  );
 }
 
 function resumeOrNew(play) {

@@ -79,7 +79,7 @@ def _play(rules: BubbleBombRules) -> Iterator[Rule]:
         say(false, seconds=f"{rules.house.lock_seconds:g}"), matters=_before_the_race, fouls=("false-boom",)
     )
     if rules.is_alone or rules.setup.is_starter:
-        yield Rule(say("bubble-bomb.aid.stuck"), matters=lambda state: any(state.points))
+        yield Rule(say("bubble-bomb.aid.stuck"), matters=_before_the_race)
     if not rules.is_alone:
         yield Rule(say("bubble-bomb.rules.first"))
     if rules.allows_banzai:
