@@ -1,9 +1,9 @@
 // Past matches: the list, who has won what, and one match step by step.
 
 import { command, Fetched, url } from "../core/api.js";
-import { app, changing, go, goInstead, preferences, storedVersion, t } from "../core/app.js";
+import { app, changing, go, preferences, storedVersion, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { confirmFirst } from "../core/sheet.js";
+import { confirmFirst, leaveFor } from "../core/sheet.js";
 import { bgStatsLink } from "../parts/bg-stats.js";
 import { scores, seatZones, sharedZones, teamTotals } from "../parts/board.js";
 import { chart } from "../parts/chart.js";
@@ -75,7 +75,7 @@ export function matchScreen(id) {
   const erase = async () => {
     deleting = true;
     deleting = await command("delete-match", { match: id });
-    if (deleting) goInstead("history");
+    if (deleting) leaveFor("history");
   };
   const remove = () =>
     isRunning()
