@@ -8,12 +8,12 @@ import click
 from companion.cli.options import settings_option
 from companion.cli.output import write_files
 from companion.cli.serving import data_dir_option, host_option, port_option, show_qr, with_flags
-from companion.doctor.network import is_loopback
 from companion.service.joining.address import Hotspot, installed_hotspot, listening, table_address
 from companion.service.joining.keys import KeyFile
 from companion.store.store import make_folder
 from companion.user_files.settings import load_settings
 from companion.wording import LANGUAGES, Words, say
+from hardware.network import is_loopback
 from web.access import join_url
 
 

@@ -21,7 +21,6 @@ from companion.cli.serving import (
     wait_until,
     with_flags,
 )
-from companion.doctor.network import is_loopback
 from companion.errors import CompanionError
 from companion.errors.devices import explain
 from companion.games.deck_files import unused_deck_files
@@ -30,6 +29,7 @@ from companion.service.joining.keys import KeyFile
 from companion.service.real_table import open_table
 from companion.user_files.settings import load_settings
 from companion.wording import Words, say
+from hardware.network import is_loopback
 from hardware.status import Status
 from web.access import join_url
 

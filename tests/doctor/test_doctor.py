@@ -11,10 +11,11 @@ import pytest
 from PIL import Image
 
 from benchmarks.gpio.standin import ROOT
-from companion.doctor import computer, examine, network
+from companion.doctor import computer, examine
 from companion.errors.devices import advise, explain
 from companion.kit.catalogue import every_tag
 from companion.wording import LANGUAGES, Words
+from hardware import network
 from hardware.status import Status
 from tests.capture.cameras import table_with
 from vision import zbar

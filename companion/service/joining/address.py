@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 from segno.helpers import make_wifi_data
 
-from companion.doctor.network import lan_address
 from companion.user_files.settings import ServerSettings
+from hardware.network import lan_address
 
 _EVERY_INTERFACE = ("0.0.0.0", "::", "")
 _NOTE = "listening.json"
