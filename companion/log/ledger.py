@@ -16,9 +16,9 @@ from companion.wording import Phrase, say
 
 __all__ = ["Ledger", "Standing", "Step"]
 
-MOST_ENTRIES = 50_000
+MOST_ENTRIES = 20_000
 """What an import takes. A match has a few hundred, but each correction logs the later moves again."""
-_ROOM_TO_PLAY_ON = 5_000
+_ROOM_TO_PLAY_ON = 2_000
 _KEPT_IN_A_REPLAY = (
     "at_ms", "seat", "code", "move", "points", "let_stand", "unchecked", "by_hand", "photo_finish",
 )  # fmt: skip
@@ -64,7 +64,7 @@ class Ledger(Generic[State, Move]):
         self._corrections: list[Correction] = []
         """Those that can still be undone, the latest last."""
         for entry in entries:
-            self._load(entry)
+            self.load(entry)
 
     @property
     def state(self) -> State:
@@ -320,7 +320,8 @@ class Ledger(Generic[State, Move]):
             # Older logs undid a correction's moves one by one.
             self._corrections.clear()
 
-    def _load(self, entry: Entry) -> None:
+    def load(self, entry: Entry) -> None:
+        """Take the next stored entry."""
         try:
             self._apply(entry)
         except (ValueError, LookupError, TypeError, AttributeError, msgspec.ValidationError) as error:

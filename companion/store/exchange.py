@@ -5,14 +5,14 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import IO, Literal
+from typing import IO, Any, Literal
 from zlib import crc32
 
+import ijson
 import msgspec
 
 from companion.errors import CompanionError
 from companion.errors.reasons import BadValue, place_of, reason_for
-from companion.games.game import Setup
 from companion.games.shelf import GAME_IDS, check_setup, find_game
 from companion.log import entries as log_format
 from companion.log.entries import Entry, Header, Player
@@ -22,8 +22,9 @@ from companion.wording import Phrase, Words, say
 
 FORMAT = 2
 """Format 2 adds the saved players and a checksum."""
-LIMIT_BYTES = 32 * 1024 * 1024
-"""For what is held in memory at once: one match, which usually has 20 to 300 KB, or a file given as bytes."""
+MOST_MATCHES = 50_000
+# A ledger holds the state after each move: some hundred of them, of a few KB each.
+_MOST_STATE_BYTES = 8 * 1024 * 1024
 _KIND = "table-companion-matches"
 LONGEST_NAME = 40
 _LONGEST_ID = 120
@@ -60,7 +61,7 @@ class _Frame(msgspec.Struct):
 
     kind: Literal["table-companion-matches"]
     format: int
-    matches: None
+    matches: tuple[()]
     players: list[Player] | None = None
     checksum: int | None = None
 
@@ -88,19 +89,20 @@ class Import:
 
     def __init__(self, raw: bytes | IO[bytes], on_match: Callable[[], object] = lambda: None) -> None:
         """A file must be seekable. `on_match` is called after each match that is read, for a progress bar."""
-        if isinstance(raw, bytes) and len(raw) > LIMIT_BYTES:
-            raise _too_large()
-        self._file = io.BytesIO(raw) if isinstance(raw, bytes) else raw
+        self._stream = JsonStream(io.BytesIO(raw) if isinstance(raw, bytes) else raw)
+        if _KIND not in self._stream.beginning:
+            raise CompanionError(say("service.import-foreign"))
         self._on_match = on_match
         self._fields: dict[str, object] = {}
-        self.headers: list[Header] = []
+        self.seated: list[tuple[str, tuple[Player, ...]]] = []
+        """Each match's id and players."""
         try:
             checksum = self._check_matches()
             frame = msgspec.convert(self._fields, _Frame)
             _check_players(frame.players or (), "players")
         except ValueTooLarge:
-            raise _too_large() from None
-        except (ValueError, RecursionError, msgspec.DecodeError) as error:
+            raise CompanionError(say("service.import-too-large")) from None
+        except (ValueError, msgspec.DecodeError, ijson.JSONError) as error:
             raise CompanionError(say("service.import-damaged", reason=_sentence_for(error))) from error
         self.players = frame.players
         """The exporting table's saved players; None if the file has no such list."""
@@ -116,10 +118,11 @@ class Import:
     def _check_matches(self) -> int:
         """Returns their checksum, which does not depend on how an editor has laid the text out."""
         checksum = 0
-        setups: dict[bytes, Setup] = {}
         for number, text in enumerate(self._match_texts(), 1):
+            if number > MOST_MATCHES:
+                raise CompanionError(say("service.import-too-many", most=MOST_MATCHES))
+            checksum = crc32(text, checksum)
             try:
-                checksum = crc32(msgspec.json.encode(msgspec.json.decode(text)), checksum)
                 match = msgspec.json.decode(text, type=_Match)
                 if match.header.format > log_format.FORMAT:
                     raise CompanionError(say("service.import-too-new"))
@@ -128,26 +131,18 @@ class Import:
                 raise _BadPart(
                     say("service.import-in-match", number=number, reason=_sentence_for(error))
                 ) from error
-            # Thousands of headers share a few deck lists.
-            setup = setups.setdefault(msgspec.json.encode(match.header.setup), match.header.setup)
-            self.headers.append(msgspec.structs.replace(match.header, setup=setup))
+            self.seated.append((match.header.id, match.header.players))
         return checksum
 
-    def _match_texts(self) -> Iterator[str]:
-        stream = JsonStream(self._file, LIMIT_BYTES)
-        if _KIND not in stream.beginning:
-            raise CompanionError(say("service.import-foreign"))
-        for key in stream.keys():  # noqa: SIM118
-            if key == "matches":
-                self._fields[key] = None
-                for text in stream.items():
-                    yield text
-                    self._on_match()
-            elif (text := stream.value()) and key in _Frame.__struct_fields__:
+    def _match_texts(self) -> Iterator[bytes]:
+        for key, text in self._stream.members("matches"):
+            if key is None:
+                yield text
+                self._on_match()
+            elif key in _Frame.__struct_fields__:
                 value = self._fields[key] = msgspec.json.decode(text)
                 if key == "format" and isinstance(value, int) and value > FORMAT:
                     raise CompanionError(say("service.import-too-new"))
-        stream.end()
 
 
 class _BadPart(CompanionError, ValueError):
@@ -159,7 +154,7 @@ def check_match(header: Header, entries: Sequence[Entry]) -> None:
     try:
         _check_header(header)
         _check_log(header, entries)
-    except CompanionError:
+    except (CompanionError, ValueTooLarge):
         raise
     except Exception as error:
         # Rules trust their states. One that was edited by hand can fail in them in any way.
@@ -245,7 +240,7 @@ def _check_log(header: Header, entries: Sequence[Entry]) -> None:
     if len(entries) > MOST_ENTRIES:
         raise CompanionError(say("service.import-too-long", most=MOST_ENTRIES))
     rules = find_game(header.setup.game).rules(header.setup)
-    seats, words = set(header.setup.seats), Words()
+    seats, words, ledger = set(header.setup.seats), Words(), Ledger(rules)
     for entry in entries:
         named = {*entry.winners, *(runner.seat for runner in entry.photo_finish), entry.seat or 1}
         numbers = (entry.at_ms, entry.points, *entry.scores)
@@ -253,7 +248,9 @@ def _check_log(header: Header, entries: Sequence[Entry]) -> None:
             raise CompanionError(say("service.import-bad-number", number=entry.seq))
         if entry.text is not None:
             words(entry.text)
-    ledger = Ledger(rules, entries)
+        ledger.load(entry)
+        if entry.effects and _state_bytes(ledger) > _MOST_STATE_BYTES:
+            raise ValueTooLarge
     for standing in ledger.standing:
         rules.board(standing.state)
         result = tuple(rules.scores(standing.state)), tuple(rules.winners(standing.state))
@@ -263,17 +260,21 @@ def _check_log(header: Header, entries: Sequence[Entry]) -> None:
         raise CompanionError(say("service.import-bad-scores", number=entries[-1].seq))
 
 
+def _state_bytes(ledger: Ledger[Any, Any]) -> int:
+    """Roughly."""
+    return len(ledger.standing) * len(msgspec.json.encode([last.plain for last in ledger.standing[-1:]]))
+
+
 def _wrong_form(place: str) -> _BadPart:
     return _BadPart(say("service.import-bad-field", entry=place, reason=say("common.reason.wrong-form")))
-
-
-def _too_large() -> CompanionError:
-    return CompanionError(say("service.import-too-large", limit_mb=LIMIT_BYTES // 1024**2))
 
 
 def _sentence_for(error: Exception) -> Phrase:
     if isinstance(error, CompanionError) and not isinstance(error, BadValue):
         return error.phrase
+    if isinstance(error, ijson.JSONError):
+        cause = "truncated" if "premature EOF" in str(error) else "garbled"
+        return say("service.import-reason", reason=say(f"common.reason.{cause}"))
     if place := place_of(error):
         return say("service.import-bad-field", entry=place, reason=reason_for(error))
     return say("service.import-reason", reason=reason_for(error))

@@ -79,9 +79,9 @@ def _match_players(store: Store, file: Import, result: ImportResult) -> dict[str
     A name counts only where one player has it on either side, and neither is known on the other.
     """
     saved, stored = store.players.all(), set(store.matches.ids())
-    seated = {player.id for header in file.headers if header.id not in stored for player in header.players}
+    seated = {player.id for match_id, players in file.seated if match_id not in stored for player in players}
     # Without the list of saved players, each is as in their latest match.
-    named = (player for header in file.headers for player in header.players)
+    named = (player for _, players in file.seated for player in players)
     theirs = {
         player.id: player for player in (named if file.players is None else file.players) if player.name
     }

@@ -1,21 +1,21 @@
-"""Walks through a JSON file that may be far larger than memory, one value at a time."""
+"""Takes the members of a JSON object from a file that may be far larger than memory."""
 
 import codecs
 import json
-import re
 from collections.abc import Iterator
-from typing import IO
+from functools import partial
+from itertools import chain, islice
+from typing import IO, Any
 
-from companion.errors.reasons import BadValue
-from companion.user_files.textfile import decode_text
-from companion.wording import say
+import ijson
+import msgspec
 
-_CHUNK_CHARS = 256 * 1024
-# An error this near the end of what has been read may only mean that more is needed.
-_LONGEST_TOKEN = 16
-_NOT_SPACE = re.compile(r"[^ \t\r\n]")
-# It only has to find where a value ends, so it keeps no object.
-_SCANNER = json.JSONDecoder(object_pairs_hook=len)
+_PIECE_BYTES = 64 * 1024
+# What one value may take of the file, and of the parser's events, each of which can cost 80 bytes of memory.
+MOST_BYTES = 16 * 1024 * 1024
+MOST_EVENTS = 2_500_000
+_DEEPEST = 64
+_DEPTHS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 class ValueTooLarge(Exception):
@@ -23,80 +23,58 @@ class ValueTooLarge(Exception):
 
 
 class JsonStream:
-    """Reads a large JSON file a value at a time. Raises BadValue for what is not JSON."""
+    """Raises ijson.JSONError for what is not JSON."""
 
-    def __init__(self, file: IO[bytes], largest_value_chars: int) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._encoding = _encoding_of(file)
+        self._value_start = 0
         file.seek(0)
-        encoding = json.detect_encoding(file.read(4))
-        file.seek(0)
-        self._source = codecs.getreader(encoding)(
-            file, "surrogateescape" if encoding.startswith("utf-8") else "replace"
-        )
-        self._largest = largest_value_chars
-        self._text, self._at = "", 0
-        self._read_more()
-        self.beginning = self._text
+        self.beginning = file.read(_PIECE_BYTES).decode(self._encoding, "replace")
 
-    def keys(self) -> Iterator[str]:
-        """The keys of the object that comes next. After each, take its `value` or its `items`."""
-        for _ in self._members("{", "}"):
-            key = json.loads(self.value())
-            self._take(":")
-            yield key
+    def members(self, long_list: str) -> Iterator[tuple[str | None, bytes]]:
+        """Each key and its value's JSON. `long_list` comes empty, and its items follow with no key."""
+        self._value_start = self._file.seek(0)
+        texts = codecs.iterdecode(self._pieces(), self._encoding, "replace")
+        # ijson's `items` has no limits, and its paths grow with the square of the depth.
+        events = ijson.basic_parse(ijson.from_iter(map(str.encode, texts)), use_float=True)
+        for kind, key in events:
+            if kind == "map_key":
+                first = next(events)
+                if key == long_list and first[0] == "start_array":
+                    yield key, b"[]"
+                    for item in iter(events.__next__, ("end_array", None)):
+                        yield None, self._value(item, events)
+                else:
+                    yield key, self._value(first, events)
 
-    def items(self) -> Iterator[str]:
-        """The values of the array that comes next."""
-        return (self.value() for _ in self._members("[", "]"))
-
-    def value(self) -> str:
-        """The next value's text."""
-        self._peek()
-        while True:
-            try:
-                end = _SCANNER.raw_decode(self._text, self._at)[1]
-            except json.JSONDecodeError as error:
-                if len(self._text) - error.pos > _LONGEST_TOKEN and not error.msg.startswith("Unterminated"):
-                    raise BadValue(say("common.reason.garbled")) from error
-                if not self._read_more():
-                    raise BadValue(say("common.reason.truncated")) from error
-            else:
-                if end < len(self._text) or not self._read_more():
-                    text, self._at = self._text[self._at : end], end
-                    return text if text.isascii() else decode_text(text.encode(errors="surrogateescape"), "")
-
-    def end(self) -> None:
-        if self._peek():
-            raise BadValue(say("common.reason.garbled"))
-
-    def _members(self, opening: str, closing: str) -> Iterator[None]:
-        self._take(opening)
-        if self._peek() == closing:
-            self._take(closing)
-            return
-        yield
-        while self._take("," + closing) == ",":
-            yield
-
-    def _take(self, expected: str) -> str:
-        found = self._peek()
-        if not found or found not in expected:
-            raise BadValue(say("common.reason.garbled" if found else "common.reason.truncated"))
-        self._at += 1
-        return found
-
-    def _peek(self) -> str:
-        """The next character that is not white space; empty at the end."""
-        while True:
-            found = _NOT_SPACE.search(self._text, self._at)
-            self._at = found.start() if found else len(self._text)
-            if found or not self._read_more():
-                return self._text[self._at : self._at + 1]
-
-    def _read_more(self) -> bool:
-        waiting = len(self._text) - self._at
-        if waiting > self._largest:
+    def _value(self, first: tuple[str, Any], events: Iterator[tuple[str, Any]]) -> bytes:
+        builder, depth = ijson.ObjectBuilder(), 0
+        for kind, value in islice(chain([first], events), MOST_EVENTS):
+            builder.event(kind, value)
+            if not 0 < (depth := depth + _DEPTHS.get(kind, 0)) < _DEEPEST:
+                break
+        if depth:
             raise ValueTooLarge
-        more = self._source.read(max(_CHUNK_CHARS, min(waiting, self._largest - waiting)))
-        if more:
-            self._text, self._at = self._text[self._at :] + more, 0
-        return bool(more)
+        self._value_start = self._file.tell()
+        return msgspec.json.encode(builder.value)
+
+    def _pieces(self) -> Iterator[bytes]:
+        while piece := self._file.read(_PIECE_BYTES):
+            if self._file.tell() - self._value_start > MOST_BYTES:
+                raise ValueTooLarge
+            yield piece
+
+
+def _encoding_of(file: IO[bytes]) -> str:
+    """An editor may have saved the file again, in UTF-16 or Windows' Western code page."""
+    file.seek(0)
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(0)
+    decoder = codecs.getincrementaldecoder(encoding)()
+    try:
+        for piece in iter(partial(file.read, _PIECE_BYTES), b""):
+            decoder.decode(piece)
+    except UnicodeDecodeError:
+        return "cp1252" if encoding == "utf-8" else encoding
+    return encoding

@@ -2,14 +2,17 @@ import csv
 import io
 import json
 import random
+import tracemalloc
 
+import ijson
+import msgspec
 import pytest
 
 from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS, find_game
-from companion.log.ledger import Ledger
+from companion.log.ledger import MOST_ENTRIES, Ledger
 from companion.service.api.views import board, lines, words_for
-from companion.store import exchange
+from companion.store import exchange, json_stream
 from companion.store.store import Store
 from tests.store.logs import NAMES, played
 
@@ -42,7 +45,6 @@ def test_csv_keeps_names_as_text_and_ends_on_the_final_scores():
 REFUSALS = {
     "not a match exported": lambda: b"seq,text\n1,Boom\n",
     "truncated": lambda: exported()[:-500],
-    "larger than 32 MB": lambda: bytes(exchange.LIMIT_BYTES + 1),
     "newer": lambda: exported().replace(b'"format": 1', b'"format": 2', 1),
     "damaged at entry 3": lambda: exported(lambda match: match["entries"].pop(2)),
     "do not follow": lambda: exported(lambda match: match["entries"][-1].update(scores=[99, 0, 0])),
@@ -50,7 +52,7 @@ REFUSALS = {
     "header.id": lambda: exported(lambda match: match["header"].update(id="../../etc")),
     "header.players": lambda: exported(lambda match: match["header"]["players"].pop()),
     "no game called": lambda: exported(lambda match: match["header"]["setup"].update(game="chess")),
-    "damaged": lambda: b'{"kind": "table-companion-matches", "format": 1, "matches": ' + b"[" * 100_000,
+    "garbled": lambda: exported() + b"]",
 }
 
 
@@ -58,6 +60,45 @@ REFUSALS = {
 def test_a_bad_file_is_refused_with_the_reason(reason):
     with pytest.raises(CompanionError, match=reason):
         exchange.Import(REFUSALS[reason]())
+
+
+SWOLLEN = {
+    "empty objects": lambda: b"[" + b"{}," * 1_000_000,
+    "nesting": lambda: b'{"a":' * 1_000_000,
+    "one text": lambda: b'"' + b"a" * 3_000_000,
+}
+
+
+@pytest.mark.parametrize("kind", SWOLLEN)
+def test_a_swollen_match_is_refused_before_it_fills_the_memory(kind, monkeypatch):
+    """At a twentieth of the real limits."""
+    for limit in ("MOST_EVENTS", "MOST_BYTES"):
+        monkeypatch.setattr(json_stream, limit, getattr(json_stream, limit) // 20)
+    file = b'{"kind":"table-companion-matches","format":2,"matches":[' + SWOLLEN[kind]()
+    tracemalloc.start()
+    with pytest.raises(CompanionError, match="far larger"):
+        exchange.Import(file)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 15_000_000
+
+
+def test_a_swollen_state_is_refused_before_each_move_copies_it():
+    def swell(match):
+        next(entry for entry in match["entries"] if "effects" in entry)["effects"].append(
+            [["x"], [0] * 10**6]
+        )
+
+    with pytest.raises(CompanionError, match="far larger"):
+        exchange.Import(exported(swell))
+
+
+@pytest.mark.parametrize("game", GAME_IDS)
+def test_the_longest_log_that_a_table_keeps_is_within_the_limits(game):
+    entries = played(game=game)[1]
+    text, times = msgspec.json.encode(entries), MOST_ENTRIES / len(entries)
+    assert len(text) * times < json_stream.MOST_BYTES
+    assert len(list(ijson.basic_parse(text))) * times < json_stream.MOST_EVENTS
 
 
 ODD_VALUES = (None, True, -1, 0, 7, 2**63, 1e308, "", "x", "quanto", "\0", [], [[]], [0], {}, {"key": "x"})
@@ -93,7 +134,7 @@ def fuzz(game, store, cases):
             refused += bool(str(error))
             continue
         store.take_in(matches, [])
-        for taken in matches.headers:
+        for taken, _ in matches:
             log, words = store.matches.load(taken.id), words_for(taken, "de")
             ledger = Ledger(find_game(game).rules(taken.setup), log[1])
             board(ledger.rules.board(ledger.state), words)

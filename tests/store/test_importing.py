@@ -132,9 +132,9 @@ def test_an_edit_that_holds_together_is_pointed_out_but_another_layout_is_not():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
-@pytest.mark.parametrize("chunk", [50, 51, 333])
+@pytest.mark.parametrize("chunk", [90, 91, 333])
 def test_a_file_reads_the_same_wherever_its_pieces_end(monkeypatch, encoding, chunk):
-    monkeypatch.setattr(json_stream, "_CHUNK_CHARS", chunk)
+    monkeypatch.setattr(json_stream, "_PIECE_BYTES", chunk)
     logs = [match(name, Player('Zoë "€]}', id="a"), length=3) for name in ("m1", "m2")]
     assert list(exchange.Import(exchange.to_json(logs).decode().encode(encoding))) == logs
 
@@ -144,7 +144,7 @@ def test_a_file_is_never_held_in_memory_as_a_whole(tmp_path):
         for chunk in exchange.json_chunks(match(f"m{number}", length=1) for number in range(20)):
             file.write(chunk + b" " * 100_000)
         tracemalloc.start()
-        count = len(exchange.Import(file).headers)
+        count = len(exchange.Import(file).seated)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert (count, peak < 0.75 * file.tell()) == (20, True)
