@@ -54,8 +54,10 @@ def game_over() -> Remark:
     return Remark(Prompt("question", GAME_OVER, say("referee.game-over"), None, (), actions, GAME_OVER))
 
 
-def check_scores(scores: Sequence[int], seats: Sequence[int], *, over: bool) -> Iterator[Remark]:
-    """After the game, people may also let the camera count."""
+def check_scores(
+    scores: Sequence[int], seats: Sequence[int], *, over: bool, countable: bool = True
+) -> Iterator[Remark]:
+    """After the game, people may also let the camera count, if they have won anything `countable`."""
     everyone = range(1, len(scores) + 1)
     whose = tuple(Choice(str(seat), say("referee.player", seat=seat)) for seat in everyone)
     offered = range(max(scores) + MORE_POINTS_OFFERED + 1)
@@ -63,9 +65,10 @@ def check_scores(scores: Sequence[int], seats: Sequence[int], *, over: bool) -> 
     fields = (Field("seat", say("referee.whose"), whose), Field("score", say("referee.score"), numbers))
     actions = (Form("scores-right", say("common.yes")), Form(SET_SCORE, say("referee.set-score"), fields))
     parts = _scores_of(seats, scores)
-    text = say("referee.last-count", scores=parts) if over else say("referee.check-scores", scores=parts)
+    last = say("referee.last-count", scores=parts) if countable else say("referee.last-check", scores=parts)
+    text = last if over else say("referee.check-scores", scores=parts)
     yield Remark(Prompt("question", CHECK_SCORES, text, None, (), actions, "scores-right"))
-    for seat in seats if over else ():
+    for seat in seats if over and countable else ():
         yield Remark(Prompt("step", "spread-out", say("referee.spread-out", seat=seat), seat))
 
 

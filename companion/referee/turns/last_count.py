@@ -71,7 +71,8 @@ class LastCount(Generic[State, Move]):
             elif clue.kind == "left" and debt.at_last >= PRICES[Cost.UNUSUAL]:
                 self.doubted.add(seat_and_name(clue.zone)[0])
         guesses = self._guesses(moves)
-        if guesses >= SOME_GUESSES or not self._watcher.sees_every_point():
+        too_many = SOME_GUESSES if self._watcher.scores_are_pieces else 1
+        if guesses >= too_many or not self._watcher.sees_every_point():
             self.doubt_everybody()
         self.waiting = [
             seat

@@ -240,7 +240,8 @@ class CardReferee(Generic[State, Move]):
             if self._ending.may_be_a_pause and moves:
                 yield doubts.game_over()
             else:
-                yield from doubts.check_scores(scores, self._count.waiting, over=True)
+                countable = self.search.watcher.scores_are_pieces
+                yield from doubts.check_scores(scores, self._count.waiting, over=True, countable=countable)
         if best.over:
             return
         if self._rivals:

@@ -97,6 +97,8 @@ class Watcher(ABC, Generic[State, Move]):
 
     def __init__(self) -> None:
         self.history = History(self.wants)
+        self.scores_are_pieces = True
+        """False where the phone alone keeps the score, so that people have nothing to count."""
 
     def observe(self, evidence: Evidence) -> None:
         self.history.follow(evidence)

@@ -67,6 +67,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
         super().__init__()
         self._variant = variant_of(setup)
         self._seats = setup.seats
+        self.scores_are_pieces = self._variant.has_taler_pieces
         self.history.one_way = (DISCARD.zone,)
         self._rows = Rows(self.history)
         self._remarks = Remarks(self._variant, self.history, self._rows)
@@ -314,16 +315,18 @@ class BohnanzaWatcher(Watcher[State, Move]):
         return None if state.over else Lay(rows, tuple(fields), traded, lying(OFFER))
 
     def sees_every_point(self) -> bool:
-        """A harvest that was missed shows only where Talers are laid out side by side."""
+        """A missed harvest shows where Talers lie side by side. With no Talers, its guesses must tell."""
         logs = (self.history.backs_log.get(Place("talers", seat).zone, ()) for seat in self._seats)
-        return not self._variant.hidden_hands and any(count > 1 for log in logs for _, count in log)
+        laid_out = any(count > 1 for log in logs for _, count in log)
+        return not self._variant.hidden_hands and (laid_out or not self.scores_are_pieces)
 
     def confirms(self, state: State, seat: int) -> bool:
         count = self.history.backs.get(Place("talers", seat).zone, 0)
         unlaid = last_harvest(self._variant, state.seat(seat)) if state.over else 0
         own = (clue for clue in self.history.clues if place_named(clue.zone).seat == seat)
         return (
-            not (state.over and any(self._is_hasty(state, clue) for clue in own))
+            self.scores_are_pieces
+            and not (state.over and any(self._is_hasty(state, clue) for clue in own))
             and (count > 0 or not state.seat(seat).crop)
             and not state.seat(seat).unearned
             and surplus(self.history, state, seat, count + unlaid) == 0

@@ -14,7 +14,7 @@ from companion.table.pieces import BACK
 
 # A card is shown on what it takes, beside it, or a little nearer to its owner.
 SHOWN_AT_MM = ((8.0, 12.0), (0.0, 35.0), (30.0, 10.0), (0.0, 70.0), (-20.0, 65.0))
-# The display's first mat, where a card that has no place of its own may be put anywhere.
+# A card may be put on any of so many of the display's places, if its mat has that many.
 DISPLAY_SLOTS = 10
 # A foul that stays may be called for this long.
 STAYS_S = 30.0
@@ -119,7 +119,8 @@ class _FamilyHands(Hands):
 
     def _in_free_slots(self, cards: Sequence[str], zone: str) -> Puts:
         used = {self.where[card].slot for card in self.lying_in(zone)}
-        free = [slot for slot in range(DISPLAY_SLOTS) if slot not in used]
+        zones = (each for mat in self._script.layout.mats for each in mat.zones if each.name == "display")
+        free = [slot for slot in range(min(DISPLAY_SLOTS, len(next(zones).slots))) if slot not in used]
         if zone != "display" or self._habits.display != "anywhere" or len(free) < len(cards):
             return super()._in_free_slots(cards, zone)
         slots = self._random.sample(free, len(cards))
