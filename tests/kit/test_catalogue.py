@@ -7,9 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from companion.games.shelf import GAME_IDS, find_game
+from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.catalogue import CAMERA_TEST, CATALOGUE_FILE, entries, every_tag, parse, tag_names
 from companion.kit.extend_catalogue import extend, names_to_tag
+from companion.log.entries import Header, Player
+from companion.match.match import Match
+from companion.table.evidence import SECOND, Sighting
+from vision.photo import load_photo
+from vision.reader import TagReader
 from vision.tag import tag_modules
 
 RELEASED = json.loads((Path(__file__).parents[2] / "fixtures/kit/printed-1.json").read_text())
@@ -51,6 +56,20 @@ def test_the_second_editions_tags_keep_their_meaning_and_their_places():
     printed = json.loads((Path(__file__).parents[2] / "fixtures/kit/printed-2.json").read_text())
     assert digest(entries()[: printed["tags"]]) == printed["tags_sha256"]
     assert printed["mats"].items() <= second_edition().items()
+
+
+@pytest.mark.parametrize("game", GAME_IDS)
+@pytest.mark.parametrize("edition", [1, 2])
+def test_a_kit_as_its_release_drew_it_is_seen_as_that_release_saw_it(game, edition):
+    """The pictures are simulated."""
+    folder = Path(__file__).parents[2] / "fixtures/kit"
+    reading = TagReader(every_tag()).read(load_photo(folder / f"{game}-{edition}.webp"))
+    match = Match(Header("m", set_up(game, 3), (Player(),) * 3))
+    for frame in range(12):
+        match.see(Sighting(frame * SECOND // 10, reading))
+    zones = match.evidence.zones.values()
+    lying = {zone.name: [placed.face.id for placed in zone.pieces] for zone in zones if zone.pieces}
+    assert lying == json.loads((folder / f"tables-{edition}.json").read_text())[game]
 
 
 @pytest.mark.parametrize("game", [*GAME_IDS, CAMERA_TEST])

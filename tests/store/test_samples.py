@@ -1,9 +1,11 @@
 """What earlier releases stored must still open. Never change a sample: add one for each new version."""
 
+import json
 import shutil
 import zipfile
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from companion.errors import CompanionError
@@ -11,7 +13,9 @@ from companion.games.shelf import GAME_IDS
 from companion.store import exchange, report, schema
 from companion.store.backups import WriteCounter
 from companion.store.database import NAME
+from companion.store.store import Store
 from tests.service.rig import Rig
+from web.access import access_by_pass
 from web.commands import Resume, Undo
 
 SAMPLES = Path(__file__).parents[2] / "fixtures" / "store"
@@ -56,6 +60,54 @@ def test_a_data_folder_of_each_version_opens(tmp_path, version):
             ("Frog", 150),
         ]
         assert stories(rig) == SCORES
+
+
+def holds(now, then):
+    """Later releases may add fields."""
+    now = msgspec.json.decode(msgspec.json.encode(now))
+    if isinstance(then, dict):
+        return all(holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def unpacked(version, folder):
+    """A data folder as a power cut left it in that release. Returns what its phones had been shown."""
+    shutil.unpack_archive(SAMPLES / f"folder-{version}.zip", folder)
+    return json.loads((folder / "shown.json").read_bytes())
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_whole_folder_of_each_release_shows_what_it_showed_then(tmp_path, version):
+    shown = unpacked(version, tmp_path)
+    with Rig(tmp_path) as rig:
+        service = rig.service
+        assert (rig.view.troubles, rig.view.play.id) == ((), shown["history"][0]["id"])
+        assert access_by_pass(service.keys(), shown["cookie"]) == "joined"
+        assert holds(service.players(), shown["players"])
+        assert holds(service.history(0, 9, "en"), shown["history"])
+        assert holds(service.records("en"), shown["records"])
+        assert stories(rig).keys() == SCORES.keys()
+        pictures = []
+        for match, lines in shown["lines"].items():
+            assert holds(service.match_log(match, "en").lines, lines)
+            pictures += [rig.store.picture(match, line["picture"]) for line in lines if line["picture"]]
+        assert {jpeg[:2] for jpeg in pictures} == {b"\xff\xd8"}
+        (recording,) = rig.store.recordings.path.iterdir()
+        assert len(list(report.open_report(recording).frames())) == 3
+        for game, deck in shown["decks"].items():
+            assert holds(rig.store.matches.header(rig.start(game, 3)).setup.data, deck)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_backup_of_each_release_stands_in_for_its_database(tmp_path, version):
+    shown = unpacked(version, tmp_path)
+    for path in tmp_path.glob(f"{NAME}*"):
+        path.unlink()
+    with Store(tmp_path) as store:
+        assert store.matches.ids()[::-1] == [match["id"] for match in shown["history"]]
+        assert holds(store.players.all(), [{"name": "Zoë"}, {"name": "Frog"}])
 
 
 @pytest.mark.parametrize("version", [1, 2])

@@ -36,6 +36,11 @@ def test_format_1_still_opens():
     }
 
 
+def test_what_the_second_release_added_still_opens():
+    camera = load_settings(SAMPLE.with_name("release-2.toml")).camera
+    assert (camera.source, camera.delay_ms) == ("rtsp://camera.local:8554/table", 250)
+
+
 @pytest.mark.parametrize(
     "saved",
     [
