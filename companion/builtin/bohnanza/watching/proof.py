@@ -9,7 +9,7 @@ from companion.builtin.bohnanza.rules.places import DECK, Place
 from companion.builtin.bohnanza.rules.state import DRAWN_CARDS, State, top_run
 from companion.builtin.bohnanza.rules.variant import Variant
 from companion.builtin.bohnanza.watching.case import whereabouts
-from companion.builtin.bohnanza.watching.harvests import surplus
+from companion.builtin.bohnanza.watching.talers import surplus
 from companion.referee.turns.costs import ODD, Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
 from companion.table.history import History

@@ -9,8 +9,8 @@ from companion.builtin.bohnanza.rules.places import DECK, DISCARD, Place, card_n
 from companion.builtin.bohnanza.rules.state import ROW_CARDS, State, is_last_pass
 from companion.builtin.bohnanza.rules.variant import Variant
 from companion.builtin.bohnanza.watching.case import whereabouts
-from companion.builtin.bohnanza.watching.harvests import surplus
 from companion.builtin.bohnanza.watching.rows import Rows
+from companion.builtin.bohnanza.watching.talers import surplus
 from companion.games.display import Fix, Form, Prompt
 from companion.referee.turns.watcher import FOUL_AFTER_S, Remark
 from companion.table.evidence import SECOND

@@ -21,17 +21,11 @@ from companion.builtin.bohnanza.rules.state import Cards, State, deck_size, is_l
 from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.builtin.bohnanza.watching.arrivals import arrivals, deals
 from companion.builtin.bohnanza.watching.case import Case, is_a_stop, is_nearly_out, place_named, whereabouts
-from companion.builtin.bohnanza.watching.harvests import (
-    harvests,
-    is_an_afterthought,
-    needless_harvests,
-    surplus,
-    talers,
-    unpaid_harvests,
-)
+from companion.builtin.bohnanza.watching.harvests import harvests, needless_harvests
 from companion.builtin.bohnanza.watching.proof import patience_s
 from companion.builtin.bohnanza.watching.remarks import Remarks
 from companion.builtin.bohnanza.watching.rows import Rows
+from companion.builtin.bohnanza.watching.talers import is_an_afterthought, surplus, talers, unpaid_harvests
 from companion.games.display import Picks
 from companion.games.game import Setup
 from companion.referee.turns.costs import PRICES, Cost

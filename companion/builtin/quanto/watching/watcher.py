@@ -17,7 +17,8 @@ from companion.builtin.quanto.rules.state import (
 )
 from companion.builtin.quanto.rules.variant import variant_of
 from companion.builtin.quanto.watching.proof import patience_s, speaks_for_itself
-from companion.builtin.quanto.watching.takes import Takes
+from companion.builtin.quanto.watching.takes import takes
+from companion.builtin.quanto.watching.trails import Trails, is_tile
 from companion.builtin.quanto.watching.turns import MIDDLE, in_the_middle
 from companion.games.display import Form, Picks, Prompt
 from companion.games.game import Setup
@@ -106,7 +107,7 @@ class QuantoWatcher(Watcher[State, Move]):
             return MISLAID if clue.count and not state.piles[seat - 1] and state.due != "over" else None
         if clue.kind != "came":
             return self._of_a_card_that_went(state, clue)
-        if clue.piece.startswith("tile"):
+        if is_tile(clue.piece):
             if place == clue.zone or state.due == "over":
                 return None
             return AT_A_SEAT if state.quantos[seat - 1] else MISLAID
@@ -131,7 +132,7 @@ class QuantoWatcher(Watcher[State, Move]):
             return None
         if clue.kind == "hidden" or self._is_after_the_end(state, clue):
             return HIDDEN
-        if seat and clue.piece.startswith("tile"):
+        if seat and is_tile(clue.piece):
             return LEFT if clue.sure else MISLAID
         return FADED if seat and not clue.sure else MISLAID if seat or clue.kind == "covered" else LEFT
 
@@ -164,7 +165,7 @@ class QuantoWatcher(Watcher[State, Move]):
         places = _places(state)
         known = frozenset(places)
         yield from in_the_middle(self._variant, state, clues, known, self.history)
-        yield from Takes(self._variant, state, known, clues, hints, self.history)
+        yield from takes(Trails(self._variant, state, known, clues, hints, self.history))
         for index, clue in enumerate(clues):
             if clue.kind == "came":
                 yield from self._by_no_move(state, clue, clues[index + 1 :])
@@ -173,7 +174,7 @@ class QuantoWatcher(Watcher[State, Move]):
         """The card was put back, the display is not as the story has it, or people are tidying up."""
         card, place = came.piece, _places(state).get(came.piece)
         again = next((other for other in later if other.piece == card), None)
-        slip = (Cost.UNUSUAL,) if card.startswith("tile") else (Cost.PUT_BACK,)
+        slip = (Cost.UNUSUAL,) if is_tile(card) else (Cost.PUT_BACK,)
         if again and again.kind == "left" and card not in state.display:
             lain_s = (again.earliest_ns - came.latest_ns) / SECOND
             long = lain_s > SECOND_THOUGHT_S * (1 if came.zone in MIDDLE else 2)

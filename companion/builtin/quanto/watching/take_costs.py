@@ -1,0 +1,269 @@
+"""What a proposed capture or move with a Quanto assumes: about its goal, its course and the card played."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from companion.builtin.quanto.rules.cards import MISFIT, UNSEEN, is_unseen, number_of, numbers_of, unseen
+from companion.builtin.quanto.rules.data import NUMBERS
+from companion.builtin.quanto.rules.fouls import foul_in, opens, values_of
+from companion.builtin.quanto.rules.state import (
+    Bank,
+    Capture,
+    Cards,
+    Deal,
+    Discard,
+    Extend,
+    Move,
+    Open,
+    Take,
+)
+from companion.builtin.quanto.rules.sums import makes, splits
+from companion.builtin.quanto.watching.trails import SCOOP_NS, SHOWN_NS, Trails, is_tile
+from companion.builtin.quanto.watching.turns import MIDDLE, openings
+from companion.referee.turns.costs import Cost
+from companion.referee.turns.watcher import Explanation, by_hand_of, seat_and_name
+from companion.table.evidence import SECOND
+from companion.table.history import Clue
+
+# A move is mostly made in one go. A pause in it is unusual once more for each of these that it outlasts.
+PAUSES_NS = tuple(seconds * SECOND for seconds in (3, 5, 7, 9, 12))
+
+Costs = tuple[Cost, ...]
+
+
+class Proposal(NamedTuple):
+    take: Take
+    along: Cards = ()
+    """The other pieces that moved with it: a tile, or a Quanto's cards."""
+    costs: Costs = ()
+
+
+def explanations_of(proposal: Proposal, trails: Trails, *, may_be_foul: bool) -> Iterator[Explanation]:
+    take = proposal.take
+    last = trails.last(take.card) if take.card != UNSEEN else None
+    # A slow hand brings the played card last, so it may still lie in the middle.
+    lingers = last is not None and last.kind == "came" and last.zone in MIDDLE
+    if lingers and not any(map(trails.goals.get, take.taken)):
+        return
+    thin = lingers or not may_be_foul
+    if (thin or (take.card == UNSEEN and not _scores(take))) and not _adds_up(take, trails):
+        return
+    seen = _SeenTake(proposal, trails)
+    if not seen.is_possible() or (of_the_goal := seen.costs_of_the_goal()) is None:
+        return
+    odd = seen.costs_of_the_hand() + seen.costs_of_the_order() + seen.costs_of_pauses()
+    # A foul is rare enough without being made in an odd way as well.
+    thin |= len(odd) > 1 or Cost.OUT_OF_ORDER in odd or (isinstance(take, Capture) and not take.taken)
+    costs = proposal.costs + of_the_goal + odd + (Cost.UNVISITED, Cost.UNUSUAL) * lingers
+    for move, of_the_card in seen.with_its_card(may_be_foul=may_be_foul):
+        for first, assumed in openings(trails.variant, trails.state, move.seat, move.card):
+            guess = is_unseen(move.card) and (Cost.UNVISITED in costs or bool(first) or not _scores(take))
+            yield Explanation((*first, move), seen.clues, costs + of_the_card + assumed, thin or guess)
+            yield from seen.after_a_quick_discard(move, first, costs + of_the_card + assumed)
+        yield from seen.after_an_unseen_refill(move, costs + of_the_card)
+
+
+class _SeenTake:
+    """A take beside the clues that it would explain."""
+
+    def __init__(self, proposal: Proposal, trails: Trails) -> None:
+        take, self._along, _ = proposal
+        self._take, self._trails = take, trails
+        self._owner = take.owner if isinstance(take, Extend) else take.seat
+        goals = [
+            f"seat{self._owner}.{name}" for name in (("catch", "score") if _scores(take) else ("quanto",))
+        ]
+        clues = trails.about(take.card, *take.taken, *self._along)
+        self._arrivals = [clue for clue in clues if clue.kind == "came" and clue.zone in goals]
+        self._arrived = {clue.piece: clue for clue in reversed(self._arrivals)}
+        # What happens to a card after it has come to the seat is not part of this move.
+        self.clues = tuple(c for c in clues if clues.index(c) <= clues.index(self._arrived.get(c.piece, c)))
+        self._played = trails.about(take.card)
+        self._middle = [clue for clue in self.clues if clue.zone in MIDDLE]
+        self._fanned = any(not clue.zone.endswith("score") for clue in self._arrivals)
+
+    def is_possible(self) -> bool:
+        """Not if the played card lay on another Quanto, or was taken up well before the others moved."""
+        take, played = self._take, self._played
+        own = f"seat{take.owner if isinstance(take, Bank | Extend) else take.seat}.quanto"
+        if not self.clues or any(clue.zone.endswith("quanto") and clue.zone != own for clue in played):
+            return False
+        others_ns = [clue.earliest_ns for clue in self.clues if clue.piece != take.card]
+        if not (played and others_ns and played[-1].kind == "left"):
+            return True
+        return min(others_ns) - played[-1].earliest_ns <= SCOOP_NS // (1 if played[-1].zone in MIDDLE else 2)
+
+    # The goal.
+
+    def costs_of_the_goal(self) -> Costs | None:
+        """None while the cards may still be on their way."""
+        take = self._take
+        if self._fanned:
+            # Once cards are stacked, one more hardly surprises.
+            under = sum(card not in self._arrived for card in take.taken)
+            return (Cost.STACKED,) * min(under, 1) + (Cost.MOVE, Cost.MOVE) * max(under - 1, 0)
+        if self._arrivals or (_scores(take) and self._trails.pile_was_nudged(take.seat, self.clues)):
+            return ()
+        if not self._trails.play_went_on(self.clues):
+            return None
+        return (Cost.UNVISITED,) if _scores(take) else (Cost.STACKED, Cost.UNUSUAL)
+
+    # The course of the move.
+
+    def costs_of_the_hand(self) -> Costs:
+        """Whose arm was seen, where it stopped, and what else vanished under it."""
+        take, trails = self._take, self._trails
+        laid = [clue for clue in self._middle if clue.kind == "came"]
+        costs = by_hand_of(take.seat, laid) or by_hand_of(take.seat, self._middle or self.clues)
+        costs += (Cost.UNUSUAL,) * sum(trails.last(card).kind == "hidden" for card in take.taken)
+        stops = (c.zone for c in self.clues if c.kind == "came" and c.sure and c.piece in take.taken)
+        if any(seat_and_name(zone)[0] not in (0, take.seat, self._owner) for zone in stops):
+            costs += (Cost.COINCIDENCE,)
+        going = self._lifted(take.taken)
+        others = (
+            trails.last(card) for card in trails.gone if card not in take.taken and not trails.goals[card]
+        )
+        if any(other.kind == "left" and any(map(other.overlaps, going)) for other in others):
+            costs += (Cost.COINCIDENCE,)
+        return costs
+
+    def costs_of_the_order(self) -> Costs:
+        """Cards that are taken together have lain together, and go before the played card or with it."""
+        take, going = self._take, self._lifted(self._take.taken)
+        costs = (Cost.OUT_OF_ORDER,) * self._trails.is_interrupted(self.clues)
+        together_ns = max((self._trails.laid_ns.get(card, 0) for card in take.taken), default=0)
+        if any(clue.kind == "left" and clue.earliest_ns < together_ns for clue in self._middle):
+            costs += (Cost.UNUSUAL,)
+        if going and any(all(map(lifted.precedes, going)) for lifted in self._lifted((take.card,))):
+            costs += (Cost.UNUSUAL,)
+        buried = (clue for clue in self._middle if clue.piece not in self._arrived)
+        if take.card in self._arrived and any(map(self._arrived[take.card].precedes, buried)):
+            costs += (Cost.UNUSUAL, Cost.MOVE)
+        return costs
+
+    def costs_of_pauses(self) -> Costs:
+        """A Quanto's cards may be missed early or late, but one at least goes with the rest."""
+        timed = [c for c in self.clues if c.kind != "hidden" and (c.sure or c.piece not in self._along)]
+        faded = [clue for clue in self.clues if clue.piece in self._along]
+        if not faded or any(clue.piece in self._along for clue in timed):
+            return _pauses(timed)
+        return min((_pauses([*timed, clue]) for clue in faded), key=len)
+
+    def _lifted(self, cards: Cards) -> list[Clue]:
+        """Where an arm was seen to take these from the middle."""
+        return [clue for clue in self._middle if clue.kind == "left" and clue.piece in cards and clue.seats]
+
+    # The card that was played.
+
+    def with_its_card(self, *, may_be_foul: bool) -> Iterator[tuple[Take, Costs]]:
+        """A card that only showed in a hand is never named: its number follows from what it took."""
+        take, trails = self._take, self._trails
+        if take.card != UNSEEN:
+            laid = (
+                any(c.kind == "came" and c.sure for c in self._played) or take.card in trails.state.revealed
+            )
+            yield take if laid else self._nameless(take.card), self._costs_of_a_seen_card()
+        elif not self._fanned or trails.play_went_on(self.clues):
+            yield from self._with_a_card_from_the_hand(may_be_foul=may_be_foul)
+
+    def _costs_of_a_seen_card(self) -> Costs:
+        first, last, state = self._played[0], self._played[-1], self._trails.state
+        in_a_fan = bool(self._arrivals) and not self._arrivals[0].zone.endswith("score")
+        buried = (in_a_fan and first.piece not in self._arrived) or last.kind in ("hidden", "covered")
+        # It was rather dealt or discarded if it lay in the display for long, or came there from the deck.
+        dealt = first.zone == "display" and (
+            last.earliest_ns - first.earliest_ns > 2 * SCOOP_NS
+            or state.due == "set-up"
+            or (state.due == "refill" and bool(self._trails.history.came_by("deck", first)))
+        )
+        return (Cost.UNUSUAL,) * buried + (Cost.COINCIDENCE,) * dealt
+
+    def _with_a_card_from_the_hand(self, *, may_be_foul: bool) -> Iterator[tuple[Take, Costs]]:
+        """One that was shown and fits; or else one that was shown over the cards, or one that never was."""
+        take, trails = self._take, self._trails
+        for card in trails.shown_with(self.clues):
+            if self._foul_with(card) is None:
+                yield self._nameless(card), (Cost.GLIMPSED,)
+                return
+        over = ("display", "quanto") if isinstance(take, Bank) else ("display",)
+        misfits = trails.shown_with(self.clues, over, SHOWN_NS)
+        if misfits and may_be_foul and _scores(take):
+            yield self._nameless(misfits[0]), (Cost.GLIMPSED,)
+        if may_be_foul or _adds_up(take, trails):
+            numbers = numbers_of(take.taken)
+            rainbow = isinstance(take, Capture) and not any(splits(numbers, value) for value in NUMBERS)
+            costs = (Cost.UNSEEN, *(Cost.UNUSUAL, Cost.UNUSUAL) * rainbow, *(Cost.STACKED,) * self._fanned)
+            # In a fan that shows every other card, the played one would show too.
+            if self._fanned and len(self._arrivals) >= len(take.taken) > 1:
+                costs += (Cost.UNVISITED, Cost.FORGOTTEN)
+            yield take, costs + (Cost.COINCIDENCE, Cost.UNUSUAL) * bool(misfits and take.taken)
+
+    def _foul_with(self, card: str) -> str | None:
+        """The code of the rule that the take would break, made with this card and in its turn."""
+        state = replace(self._trails.state, turn=self._take.seat)
+        foul = foul_in(self._trails.variant, state, replace(self._take, card=card))
+        return foul.code if foul else None
+
+    def _nameless(self, card: str) -> Take:
+        """The take without this card's identity, and with its number only if what it took tells that."""
+        take, plain, foul = self._take, unseen(number_of(card)), self._foul_with(card)
+        if foul == ("wrong-sum" if isinstance(take, Capture) else "bank-number"):
+            return replace(take, card=MISFIT)
+        follows = number_of(card) and (self._foul_with(plain) is None or foul == "left-behind")
+        return replace(take, card=plain if follows else UNSEEN)
+
+    # A card that the camera missed may be what the sum lacks.
+
+    def after_a_quick_discard(
+        self, take: Take, first: tuple[Move, ...], costs: Costs
+    ) -> Iterator[Explanation]:
+        """A 2 can be discarded and taken up under other cards at once, with no trace but the sum."""
+        trails, with_it = self._trails, replace(take, taken=(*take.taken, unseen(2)))
+        if is_unseen(take.card) or not _adds_up(with_it, trails):
+            return
+        fanned = {c.piece for c in self.clues if c.kind == "came" and c.zone.endswith(("catch", "quanto"))}
+        is_full = len(fanned) >= trails.history.evidence.zones[f"seat{take.seat}.catch"].printed_slots
+        if is_full or any(clue.piece not in fanned and not is_tile(clue.piece) for clue in self.clues):
+            filmed = any(clue.seats for clue in self._middle)
+            missed = filmed and 2 not in numbers_of(trails.shown_with(self.clues))
+            moves = (*first, Discard(take.seat, unseen(2)), with_it)
+            yield Explanation(moves, self.clues, (*costs, Cost.UNSEEN, *(Cost.COINCIDENCE,) * missed), True)
+
+    def after_an_unseen_refill(self, take: Take, costs: Costs) -> Iterator[Explanation]:
+        """The card that the display lacks may have been dealt under an arm."""
+        trails, state = self._trails, self._trails.state
+        one_is_due = state.due in ("refill", "set-up") and trails.variant.cards_due(state) == 1
+        laid_first = any(clue.piece == take.card and clue.zone == "display" for clue in self.clues)
+        if one_is_due and not laid_first and not _adds_up(take, trails):
+            fuller = (replace(take, taken=(*take.taken, unseen(number))) for number in NUMBERS)
+            for move in islice((move for move in fuller if _adds_up(move, trails)), 1):
+                moves = Deal(move.taken[-1:]), move
+                yield Explanation(moves, self.clues, (*costs, Cost.UNSEEN, Cost.STACKED), only_if_legal=True)
+
+
+def _scores(take: Take) -> bool:
+    return isinstance(take, Capture | Bank)
+
+
+def _adds_up(take: Take, trails: Trails) -> bool:
+    """A quick look, which spares the rules most of the moves that they would refuse."""
+    if isinstance(take, Capture):
+        return bool(values_of(take))
+    if isinstance(take, Open):
+        return opens(take.card, take.taken, take.tile)
+    quanto = trails.state.quantos[take.owner - 1]
+    if isinstance(take, Bank) and quanto:
+        fits = makes((number_of(take.card),), quanto.tile) and splits(numbers_of(take.taken), quanto.tile)
+        return fits and take.owner == take.seat
+    fits = quanto is not None and makes(numbers_of((take.card, *take.taken)), quanto.tile)
+    return take.owner in trails.variant.team_of(take.seat) and (fits or take.owner != take.seat)
+
+
+def _pauses(clues: Sequence[Clue]) -> Costs:
+    ordered = sorted(clues, key=lambda clue: clue.earliest_ns)
+    ends = accumulate((clue.latest_ns for clue in ordered), max)
+    gap_ns = max((clue.earliest_ns - end for clue, end in zip(ordered[1:], ends, strict=False)), default=0)
+    return (Cost.UNUSUAL,) * sum(gap_ns > step for step in PAUSES_NS)

@@ -1,0 +1,106 @@
+"""One story's open clues, sorted by the card that they are about, and what happened round them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import zip_longest
+
+from companion.builtin.quanto.rules.state import Cards, State
+from companion.builtin.quanto.rules.variant import Variant
+from companion.builtin.quanto.watching.turns import MIDDLE
+from companion.referee.turns.watcher import seat_and_name
+from companion.table.evidence import SECOND
+from companion.table.history import Clue, History
+
+# A card is shown, and the pile is reached, within this time of the scoop.
+SCOOP_NS = 5 * SECOND
+# A card that was shown within this time of the scoop was in the same hand.
+SHOWN_NS = 3 * SECOND
+
+Goal = tuple[int, str]
+"""A seat, and `quanto` or `score`."""
+
+
+class Trails:
+    def __init__(
+        self,
+        variant: Variant,
+        state: State,
+        known: frozenset[str],
+        clues: Sequence[Clue],
+        hints: Sequence[Clue],
+        history: History,
+    ) -> None:
+        """`known` are the pieces that have a place in the state."""
+        self.variant, self.state, self.history = variant, state, history
+        self._clues, self._hints = clues, hints
+        self.of: dict[str, list[Clue]] = {}
+        for clue in clues:
+            self.of.setdefault(clue.piece, []).append(clue)
+        self.goals = {card: _goal(trail) for card, trail in self.of.items()}
+        """Where each card came to lie. None if it was not seen to come to a seat."""
+        self.gone = tuple(card for card in self.of if card in state.display)
+        """The display's cards that may have left it."""
+        self.new = [c for c in self.of if (c not in known or c in state.revealed) and not is_tile(c)]
+        self._shown = [
+            hint
+            for hint in reversed(hints)
+            if hint.kind == "shown"
+            and not (hint.piece in known or hint.piece in self.of or is_tile(hint.piece))
+        ]
+
+    def about(self, *pieces: str) -> tuple[Clue, ...]:
+        return tuple(clue for piece in pieces for clue in self.of.get(piece, ()))
+
+    def last(self, piece: str) -> Clue:
+        return self.of[piece][-1]
+
+    @cached_property
+    def laid_ns(self) -> dict[str, int]:
+        """When each card came to the display."""
+        return self.history.came_ns("display")
+
+    def shown_with(self, clues: Sequence[Clue], zones: Cards = ("",), within_ns: int = SCOOP_NS) -> list[str]:
+        """The cards that a hand showed at about that time, and that have not been laid since."""
+        return [h.piece for h in self._shown if h.zone.endswith(zones) and _is_near(h, clues, within_ns)]
+
+    def pile_was_nudged(self, seat: int, clues: Sequence[Clue]) -> bool:
+        piles = (f"seat{seat}.score", f"seat{seat}.catch")
+        # The tile often goes back afterwards.
+        start_ns = min((clue.earliest_ns for clue in clues if not is_tile(clue.piece)), default=0)
+        nudges = (hint for hint in self._hints if hint.kind == "nudged" and hint.zone in piles)
+        return any(nudge.latest_ns >= start_ns and _is_near(nudge, clues) for nudge in nudges)
+
+    def play_went_on(self, clues: Sequence[Clue]) -> bool:
+        """Whether something has happened since, so that no further card is to be expected."""
+        end_ns = max(clue.earliest_ns for clue in clues)
+        hints = (hint for hint in self._hints if hint.kind == "pause" or hint.zone.endswith("score"))
+        return any(other.earliest_ns >= end_ns for other in (*self._others_laid(clues), *hints))
+
+    def is_interrupted(self, clues: Sequence[Clue]) -> bool:
+        """Whether a card that stayed was laid in the middle between two of the clues."""
+        first_ns, last_ns = min(c.latest_ns for c in clues), max(c.earliest_ns for c in clues)
+        return any(first_ns < c.earliest_ns and c.latest_ns < last_ns for c in self._others_laid(clues))
+
+    def _others_laid(self, clues: Sequence[Clue]) -> list[Clue]:
+        return [c for c in self._clues if c.kind == "came" and c.zone in MIDDLE and c not in clues]
+
+
+def is_tile(piece: str) -> bool:
+    return piece.startswith("tile")
+
+
+def _goal(trail: Sequence[Clue]) -> Goal | None:
+    for clue, after in zip_longest(trail, trail[1:]):
+        seat, name = seat_and_name(clue.zone)
+        # A hand may hesitate anywhere on its way to a Quanto.
+        passing = after and after.kind == "left" and after.earliest_ns - clue.latest_ns < SHOWN_NS
+        if clue.kind == "came" and seat and not (passing and name != "quanto" and clue.seats):
+            return seat, "quanto" if name == "quanto" else "score"
+    return None
+
+
+def _is_near(hint: Clue, clues: Sequence[Clue], within_ns: int = SCOOP_NS) -> bool:
+    return any(
+        hint.latest_ns > clue.earliest_ns - within_ns and hint.earliest_ns < clue.latest_ns + within_ns
+        for clue in clues
+    )
