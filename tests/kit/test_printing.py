@@ -150,14 +150,14 @@ def test_the_camera_test_is_one_sheet_of_five_tags():
     assert sorted(texts(page_pixels(pdf, 1))) == sorted(tag_names(CAMERA_TEST, 1))
 
 
-def test_level_1_for_three_has_one_deck_a_sheet_of_talers_and_three_seats():
+def test_level_1_for_three_has_one_deck_three_sheets_of_talers_and_three_seats():
     kit = make_kit(set_up("bohnanza", 3, {"level": 1}), edition=1)
     assert {piece["faces"][0]["shows"]["deck"] for piece in kit.manifest["pieces"]} == {"single"}
     assert len(kit.manifest["mats"]) == 7
     talers = page_pixels(kit.pdf, kit.manifest["mats"][0]["page"] - 1)
     cells = [(17 + 44 * column, 22.5 + 63 * row, 44, 63) for row in range(4) for column in range(4)]
     assert [texts(crop(talers, cell)) for cell in cells] == [[kit.manifest["back"]["tag"]]] * 16
-    assert kit.pages == 2 + 8 + 1 + 7
+    assert kit.pages == 2 + 8 + 3 + 7
 
 
 def test_a_reprint_holds_only_the_lost_pieces_with_their_old_tags():

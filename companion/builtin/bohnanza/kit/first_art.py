@@ -6,7 +6,7 @@ import msgspec
 
 from companion.builtin.bohnanza.kit.first_layout import MARKER
 from companion.builtin.bohnanza.kit.portraits import KIDNEY, PORTRAITS
-from companion.builtin.bohnanza.rules.decks import bean_name
+from companion.builtin.bohnanza.rules.decks import MOST_PASSES, bean_name
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.games.drawing.art import CARD_PANEL, Art, mat_colour, notches, places, seat_badge, serial
@@ -22,8 +22,6 @@ from companion.wording import say
 GOLD, BRASS, SOIL, LEAF = "#ffd23f", "#b07d00", "#96642f", "#3f9a3a"
 # Up to here a beanometer shows beans to count; longer runs get numbers.
 _MOST_TO_COUNT = 6
-# Four sheets: more than the boxed game's stack, which is its other deck.
-_MOST_TALER_CARDS = 64
 # Light enough to pass for blank paper, so that it may lie under tags.
 _PALE_GOLD = "#ffefa8"
 _STRIP_X = 14.85
@@ -218,7 +216,7 @@ def whole_box(setup: Setup) -> Setup:
 
 
 def taler_cards(setup: Setup) -> int:
-    """Enough for every bean to be harvested at its best rate in every pass."""
+    """Enough for every bean to be harvested at its best rate in every pass of the longest game."""
     variant = variant_of(setup)
     if variant.cards_become_talers:
         return 0
@@ -226,7 +224,7 @@ def taler_cards(setup: Setup) -> int:
         max(bean.copies * talers // cards for talers, cards in enumerate(bean.pays, 1) if cards)
         for bean in variant.beans.values()
     )
-    return min(best * variant.passes, _MOST_TALER_CARDS)
+    return best * MOST_PASSES
 
 
 ART = Art(
