@@ -52,6 +52,8 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     data: dict[str, Any]
     """The deck lists and house numbers, as plain values of the game's `data_shape`."""
     first_seat: int = 1
+    stickers: bool | msgspec.UnsetType = msgspec.UNSET
+    """Only for printing and filming. A match does not have it: a table knows the pieces by their mats."""
 
     @property
     def seats(self) -> range:
@@ -60,6 +62,14 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def just_keeps_score(self) -> bool:
         return bool(self.options.get(JUST_KEEP_SCORE.name))
+
+    @property
+    def has_stickers(self) -> bool:
+        return self.stickers is True
+
+    def with_stickers(self) -> "Setup":
+        """The same game, played with the boxed game's pieces and labels on them."""
+        return msgspec.structs.replace(self, stickers=True)
 
     @property
     def is_starter(self) -> bool:
@@ -164,6 +174,8 @@ class Game(Generic[State, Move]):
     """Mats for other options, and those of an earlier edition that people have printed."""
     choose_layout: Callable[[Setup], Layout] | None = None
     """Which mats of the main edition suit a set-up, where it has several."""
+    choose_boxed_layout: Callable[[Setup], Layout] | None = None
+    """The same for the boxed game's own pieces, with stickers on them. The game's art needs a `picture`."""
 
     @property
     def layouts(self) -> tuple[Layout, ...]:
@@ -173,6 +185,10 @@ class Game(Generic[State, Move]):
     def layout_for(self, setup: Setup, edition: int | None = None) -> Layout:
         """The mats that are printed for a set-up, by default in the game's main edition."""
         edition = edition or self.layout.edition
+        if setup.has_stickers:
+            if self.choose_boxed_layout is None or edition != self.layout.edition or setup.is_starter:
+                raise CompanionError(say("kit.stickers.none", game=self.title))
+            return self.choose_boxed_layout(setup)
         if edition == self.layout.edition and self.choose_layout:
             return self.choose_layout(setup)
         for layout in self.layouts:

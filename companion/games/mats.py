@@ -78,7 +78,10 @@ def mat(
     seat: int | None = None,
     module_mm: float = MODULE_MM,
 ) -> Mat:
-    """`anchors` are the tags that no piece covers; `empties` are a zone, a slot and the tag's centre."""
+    """`anchors` are the tags that no piece covers; `empties` are a zone, a slot and the tag's centre.
+
+    An empty tag's id has its zone's name without the mat's own seat, so each seat's mat has tags of its own.
+    """
     tags = [MatTag(f"{mat_id}.tag{number}", spot) for number, spot in enumerate(anchors, 1)]
     tags += [
         MatTag(f"{mat_id}.{zone.rpartition('.')[2]}.empty{slot}", spot, (zone, slot))
@@ -87,13 +90,13 @@ def mat(
     return Mat(mat_id, size_mm, tuple(tags), tuple(zones), seat, module_mm)
 
 
-def fan_tag(zone: Zone, slot: int) -> tuple[str, int, Spot]:
+def fan_tag(zone: Zone, slot: int, card: Shape = TWO_TAG_CARD) -> tuple[str, int, Spot]:
     """A tag in a fan of two-tag cards that runs to the right, in the corner that no earlier card covers.
 
     In the first slot it is the corner that no later card covers.
     """
     (x, y), way = zone.slots[slot], 1 if slot else -1
-    across, down = way * TWO_TAG_CARD.code_x_mm, way * TWO_TAG_CARD.code_y_mm
+    across, down = way * card.code_x_mm, way * card.code_y_mm
     return zone.name, slot, (round(x + across, 2), round(y + down, 2))
 
 

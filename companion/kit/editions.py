@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from companion.games.game import Setup
 from companion.games.shelf import GAME_IDS, find_game
 from companion.kit.catalogue import tag_names, tags_by_name
@@ -39,7 +41,7 @@ class Seen(NamedTuple):
 def tagged_layouts(game_id: str, setup: Setup | None = None) -> list[TaggedLayout]:
     """The first edition's, then the second's, of which the one that suits the set-up comes first."""
     game = find_game(game_id)
-    suited = game.layout_for(setup, game.layouts[-1].edition) if setup and setup.game == game.id else None
+    suited = game.layout_for(replace(setup, stickers=False)) if setup and setup.game == game.id else None
     layouts = sorted(game.layouts, key=lambda layout: (layout.edition, layout is not suited))
     return [TaggedLayout(layout, tag_names(game.id, layout.edition)) for layout in layouts]
 

@@ -64,6 +64,8 @@ class Mat:
     zones: tuple[Zone, ...]
     seat: int | None = None
     module_mm: float = MODULE_MM
+    boxed: bool = False
+    """It is for the boxed game's own cards, with stickers on them."""
 
     @property
     def code_mm(self) -> float:

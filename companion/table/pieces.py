@@ -45,6 +45,8 @@ class Shape:
     """
     disc: bool = False
     """It is round, and as wide as it is high."""
+    slack_mm: float = 0.0
+    """How far its two tags may disagree about its centre, because people stick them on cards of any size."""
 
     @property
     def code_mm(self) -> float:

@@ -1,6 +1,6 @@
 """Mein erstes Bohnanza, as the shelf sees it."""
 
-from companion.builtin.bohnanza.kit import first_layout, layout
+from companion.builtin.bohnanza.kit import boxed_layout, first_layout, layout
 from companion.builtin.bohnanza.phone.rulebook import rulebook
 from companion.builtin.bohnanza.rules.decks import MOST_PASSES, Decks
 from companion.builtin.bohnanza.rules.engine import BohnanzaRules
@@ -54,8 +54,9 @@ GAME: Game[State, Move] = Game(
     every_piece=EVERY_PIECE,
     pieces=pieces,
     layout=layout.LAYOUTS[0],
-    other_layouts=(*layout.LAYOUTS[1:], layout.STARTER_LAYOUT, first_layout.LAYOUT),
+    other_layouts=(*layout.LAYOUTS[1:], layout.STARTER_LAYOUT, *boxed_layout.LAYOUTS, first_layout.LAYOUT),
     choose_layout=layout.layout_for,
+    choose_boxed_layout=boxed_layout.layout_for,
     rules=BohnanzaRules,
     aid=aid,
     name_of=name_of,

@@ -43,6 +43,7 @@ GAME: Game[Standings, Move] = Game(
     layout=layout.LAYOUT,
     other_layouts=(layout.STARTER_LAYOUT, first_layout.LAYOUT),
     choose_layout=lambda setup: layout.STARTER_LAYOUT if setup.is_starter else layout.LAYOUT,
+    choose_boxed_layout=lambda _setup: layout.LAYOUT,
     rules=BubbleBombRules,
     aid=aid,
     name_of=lambda face: name_of(face.id),

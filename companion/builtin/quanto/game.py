@@ -1,6 +1,6 @@
 """Quanto, as it stands on the shelf."""
 
-from companion.builtin.quanto.kit import first_layout, layout
+from companion.builtin.quanto.kit import boxed_layout, first_layout, layout
 from companion.builtin.quanto.phone.rulebook import rulebook
 from companion.builtin.quanto.rules.cards import face_name
 from companion.builtin.quanto.rules.data import Data
@@ -34,8 +34,9 @@ GAME: Game[State, Move] = Game(
     every_piece=EVERY_PIECE,
     pieces=pieces,
     layout=layout.LAYOUT,
-    other_layouts=(layout.STARTER_LAYOUT, first_layout.LAYOUT),
+    other_layouts=(layout.STARTER_LAYOUT, boxed_layout.LAYOUT, first_layout.LAYOUT),
     choose_layout=lambda setup: layout.STARTER_LAYOUT if setup.is_starter else layout.LAYOUT,
+    choose_boxed_layout=lambda _setup: boxed_layout.LAYOUT,
     rules=QuantoRules,
     aid=_aid,
     name_of=face_name,

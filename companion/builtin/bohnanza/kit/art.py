@@ -11,6 +11,7 @@ from companion.builtin.bohnanza.kit.portraits import KIDNEY, PORTRAITS
 from companion.builtin.bohnanza.rules.decks import bean_name
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.games.drawing.art import SEAT_COLOURS
+from companion.games.drawing.boxed import draw_boxed_mat
 from companion.games.drawing.digits import numeral
 from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, shade, stroke, tint
 from companion.games.drawing.outlines import box, line, oval, polygon, star
@@ -30,7 +31,7 @@ from companion.games.drawing.parts import (
 from companion.games.game import Setup
 from companion.games.mats import DISC
 from companion.table.pieces import BACK, Face
-from companion.wording import say
+from companion.wording import Phrase, say
 
 _FOREST, _MOSS = "#1d5a35", "#3d8a4c"
 # These fill their portrait from side to side.
@@ -148,11 +149,20 @@ def _face(setup: Setup, face: Face, *, tagged: bool = True) -> Drawing:
     return (_marker if face.kind == "marker" else _card)(setup, face, tagged=tagged)
 
 
+def _zone_title(name: str) -> Phrase:
+    kind = name.rstrip("123")
+    return (
+        say("bohnanza.kit.mat.field", number=int(name[-1]))
+        if kind != name
+        else say(f"bohnanza.kit.mat.{kind}")
+    )
+
+
 ART = replace(
     first_art.ART,
     face=_face,
     picture=lambda setup, face: _face(setup, face, tagged=False),
-    mat=draw_mat,
+    mat=lambda mat: draw_boxed_mat(mat, _zone_title) if mat.boxed else draw_mat(mat),
     tip=say("bohnanza.kit.tip2"),
     colour="#2f7d3a",
 )

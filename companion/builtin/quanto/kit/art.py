@@ -6,6 +6,7 @@ from companion.builtin.quanto.kit import first_art
 from companion.builtin.quanto.kit.first_art import GOLD, RAINBOW, effect, ink_of, jester, logo, rainbow_arcs
 from companion.builtin.quanto.rules.data import NUMBERS, TILE_NUMBERS
 from companion.games.drawing.art import mat_colour
+from companion.games.drawing.boxed import draw_boxed_mat
 from companion.games.drawing.digits import numeral
 from companion.games.drawing.marks import INK, PAPER, Drawing, Group, Label, Path, shade, stroke, tint
 from companion.games.drawing.outlines import arc, arrow, box, dots, line, oval, rays, star
@@ -221,6 +222,8 @@ def _stock(mat: Mat, deck: Zone, reveal: Zone, tiles: Zone) -> Drawing:
 
 
 def _mat(mat: Mat) -> Drawing:
+    if mat.boxed:
+        return draw_boxed_mat(mat, lambda zone: say(f"quanto.kit.mat.{zone}".removesuffix(".quanto")))
     draw = _seat_mat if mat.seat else _display if len(mat.zones) == 1 else _stock
     return draw(mat, *mat.zones)
 
