@@ -8,15 +8,16 @@ import click
 from companion.cli.options import deck_option, edition_option, game_argument, set_option
 from companion.cli.output import write_files
 from companion.errors import CompanionError
-from companion.games.game import STARTER
+from companion.games.game import STARTER, Setup
 from companion.games.shelf import GAME_IDS, set_up
 from companion.kit.catalogue import CAMERA_TEST
 from companion.kit.images import piece_images
-from companion.kit.printing import camera_test, make_kit, reprint
+from companion.kit.printing import Kit, camera_test, make_kit, phone_stand, reprint
 from companion.kit.sheets import PAPERS
 from companion.wording import LANGUAGES, Words, say
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_STAND = "stand"
 # Naming one of these asks for that deck alone.
 _DECK_OPTIONS = {"level", "deck"}
 
@@ -33,6 +34,11 @@ _DECK_OPTIONS = {"level", "deck"}
 @click.option(
     "--starter", is_flag=True, help="A short game on a few sheets of plain paper, for two or three."
 )
+@click.option("--stickers", is_flag=True, help="Labels for the boxed game's pieces, and mats for their size.")
+@click.option(
+    "--round", "round_labels", is_flag=True, help="Chips and tiles on round labels, not as squares."
+)
+@click.option("--low-ink", is_flag=True, help="Leave out the coloured grounds.")
 @edition_option
 @click.option(
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
@@ -59,10 +65,13 @@ def command(
     edition: int | None = None,
     images: Path | None = None,
     starter: bool = False,
+    stickers: bool = False,
+    round_labels: bool = False,
+    low_ink: bool = False,
 ) -> None:
     """Make a game's kit to print.
 
-    GAME is one of those below, or camera-test for one sheet to try the camera with.
+    GAME is one of those below, camera-test for a sheet to try the camera with, or stand for a phone stand.
     """
     words = Words(language)
     if starter:
@@ -72,25 +81,54 @@ def command(
         raise CompanionError(say("kit.same-file"))
     if out is None and (manifest or not images):
         raise CompanionError(say("kit.no-output"))
-    if game == CAMERA_TEST:
-        if out is None or manifest or images or only or options or deck_file or players:
+    if game in (CAMERA_TEST, _STAND):
+        extras = manifest, images, only, options, deck_file, players, stickers, round_labels, low_ink
+        if out is None or any(extras):
             raise CompanionError(say("kit.test.no-options"))
-        _save({out: camera_test(paper, language, edition=edition)})
+        _save(
+            {
+                out: phone_stand(paper, language)
+                if game == _STAND
+                else camera_test(paper, language, edition=edition)
+            }
+        )
         click.echo(words(say("kit.saved", path=click.format_filename(out), count=1)))
         return
     setup = set_up(game, players, options, deck_file=deck_file)
     if setup.is_starter and (deck_file or images):
         raise CompanionError(say("kit.starter.as-it-is"))
+    if stickers:
+        setup = setup.with_stickers()
+    if stickers and images:
+        raise CompanionError(say("kit.stickers.no-images"))
     whole = _DECK_OPTIONS.isdisjoint(name.strip().lower() for name in options)
+    finish = {"round_labels": round_labels, "low_ink": low_ink}
     if only:
         ids = [name for names in only for name in names.replace(",", " ").split()]
-        kit = reprint(setup, ids, paper, language, edition=edition, whole=whole)
+        kit = reprint(setup, ids, paper, language, edition=edition, whole=whole, **finish)
     else:
-        kit = make_kit(setup, paper, language, whole=whole, edition=edition)
+        kit = make_kit(setup, paper, language, whole=whole, edition=edition, **finish)
+    _write(setup, kit, paper, words, out=out, manifest=manifest, images=images)
+
+
+def _write(
+    setup: Setup,
+    kit: Kit,
+    paper: str,
+    words: Words,
+    *,
+    out: Path | None,
+    manifest: Path | None,
+    images: Path | None,
+) -> None:
     contents, said = {}, []
     if out:
         contents[out] = kit.pdf
-        said += [say("kit.saved", path=click.format_filename(out), count=kit.pages), *kit.contents]
+        said += [
+            say("kit.saved", path=click.format_filename(out), count=kit.pages),
+            kit.effort.phrase(paper),
+            *kit.contents,
+        ]
     if manifest:
         contents[manifest] = json.dumps(kit.manifest).encode() + b"\n"
     if images:

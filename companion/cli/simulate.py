@@ -95,6 +95,7 @@ size_option = click.option(
     help="Also write the first game as an MP4 video, with its presses beside it.",
 )
 @click.option("--explain", is_flag=True, help="For each wrong game, name its first wrong move and why.")
+@click.option("--stickers", is_flag=True, help="Play with the boxed game's pieces, with labels on them.")
 @edition_option
 @set_option
 @deck_option
@@ -113,6 +114,7 @@ def command(
     size: tuple[int, int] | None,
     film: Path | None,
     explain: bool,
+    stickers: bool,
     edition: int | None,
     options: dict[str, str],
     deck_file: Path | None,
@@ -120,6 +122,8 @@ def command(
 ) -> None:
     """Let bots play whole games in front of a simulated camera, and score the referee."""
     setup = set_up(game, players, options, deck_file=deck_file)
+    if stickers:
+        setup = setup.with_stickers()
     if film and not film.parent.is_dir():
         raise click.BadParameter(f'There is no folder "{film.parent}".', param_hint="--film")
     total, mistakes = Tally(), []

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from companion.games.game import Setup
 from companion.kit.printing import Kit, make_kit
+from companion.kit.stand_ins import stand_in_kit
 from companion.table.pieces import BACK
 
 _POINTS_PER_MM = 72 / 25.4
@@ -31,7 +32,8 @@ def cut_out(
 
 @lru_cache(maxsize=4)
 def _kit(setup: bytes, edition: int | None) -> Kit:
-    return make_kit(msgspec.json.decode(setup, type=Setup), edition=edition)
+    decoded = msgspec.json.decode(setup, type=Setup)
+    return stand_in_kit(decoded) if decoded.has_stickers else make_kit(decoded, edition=edition)
 
 
 class Cutouts(Mapping[str, NDArray[np.uint8]]):

@@ -53,7 +53,7 @@ class _Cells:
         down = sorted({y + side * self.height / 2 for _, y in centres for side in (-1, 1)})
         cuts = "".join(line(x, down[0] - 1, x, down[-1] + 1) for x in across)
         cuts += "".join(line(across[0] - 2, y, across[-1] + 2, y) for y in down)
-        sheet = Sheet(self.paper_mm, [stroke(cuts, _CUT_LINE, 0.15)], cuts=cuts_to_part(filled))
+        sheet = Sheet(self.paper_mm, [stroke(cuts, _CUT_LINE, 0.15)], cuts=cuts_to_part(filled), stock="card")
         sheet.add_note(note, down[0] - 2)
         return sheet
 

@@ -22,7 +22,7 @@ _ACCENT = "#2b6cb8"
 _TAG_GREY = "#b9b6c0"
 _DRIFT_MM = 3.0
 _TARGET = (160.0, 80.0)
-_UNOFFICIAL = Label(say("kit.unofficial"), 0, HEIGHT_MM - 1, 2.7, WIDTH_MM, GREY, "left", bold=False)
+UNOFFICIAL = Label(say("kit.unofficial"), 0, HEIGHT_MM - 1, 2.7, WIDTH_MM, GREY, "left", bold=False)
 
 
 def framed(paper_mm: Spot, marks: Sequence[Mark]) -> Sheet:
@@ -39,7 +39,7 @@ def paragraphs(texts: Sequence[Phrase], words: Words, x: float, y: float, width:
     return tuple(labels)
 
 
-def _heading(text: Phrase, y: float, x: float = 0.0, colour: str = _ACCENT) -> Label:
+def heading(text: Phrase, y: float, x: float = 0.0, colour: str = _ACCENT) -> Label:
     return Label(text, x, y, 4.2, WIDTH_MM - x, colour, "left")
 
 
@@ -75,7 +75,7 @@ def first_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spot, words:
         Label(game.title, 0, 12, 10, 108, align="left"),
         Label(say("kit.subtitle", count=setup.players), 0, 20, 3.6, 108, GREY, "left", bold=False),
         Group(art.cover, 147, 12),
-        _heading(say("kit.print.heading"), 32),
+        heading(say("kit.print.heading"), 32),
         *paragraphs(
             [say("kit.print.first"), *contents, say("kit.print.lost")],
             words,
@@ -85,13 +85,13 @@ def first_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spot, words:
         ),
         *(_cross(words) if game.layout.back else _folding(setup)),
         scale_bar(0, 104),
-        _heading(say("kit.test.heading"), 114),
+        heading(say("kit.test.heading"), 114),
         *paragraphs([say("kit.test.text")], words, 0, 120, WIDTH_MM),
         *(tag(text, TAG_MM / 2 + n * step, 147) for n, text in enumerate(tag_names(CAMERA_TEST, 1))),
-        _heading(say("kit.lay.heading"), 171),
+        heading(say("kit.lay.heading"), 171),
         plan(setup, 1.5, 177, 118),
         *paragraphs([say("kit.lay.text"), art.tip], words, 125, 178.5, WIDTH_MM - 125),
-        *([_UNOFFICIAL] if art.unofficial else []),
+        *([UNOFFICIAL] if art.unofficial else []),
     )
     return framed(paper_mm, marks)
 
@@ -113,21 +113,21 @@ def second_edition_sheet(setup: Setup, contents: Sequence[Phrase], paper_mm: Spo
     art = art_of(setup.game, 2)
     step = (WIDTH_MM - TAG_MM) / (len(tag_names(CAMERA_TEST, 1)) - 1)
     spots = [(TAG_MM / 2 + n * step, 149.0) for n in range(len(tag_names(CAMERA_TEST, 1)))]
-    tips = [say("kit.drift.paper"), say("kit.drift.by-hand2")] if find_game(setup.game).layout.back else []
+    tips = [say("kit.print.tips")]
     marks = (
         banner(setup, say("kit.subtitle2", count=setup.players)),
-        _heading(say("kit.print.heading"), 36, colour=art.colour),
-        *paragraphs([say("kit.print.first"), *contents, *tips], words, 0, 41.5, WIDTH_MM),
-        scale_bar(0, 106),
-        _heading(say("kit.test.heading"), 114, colour=art.colour),
+        heading(say("kit.print.heading"), 36, colour=art.colour),
+        *paragraphs([*contents, *tips], words, 0, 41.5, WIDTH_MM),
+        scale_bar(0, 107),
+        heading(say("kit.test.heading"), 114, colour=art.colour),
         *paragraphs([say("kit.test.both")], words, 0, 120, WIDTH_MM),
         *_test_tags(spots, [(x, y + (TAG_MM + SMALL_TAG_MM) / 2) for x, y in spots]),
-        _heading(say("kit.lay.heading"), 191, colour=art.colour),
+        heading(say("kit.lay.heading"), 191, colour=art.colour),
         plan(setup, 1.5, 195.5, 94, 2),
         *paragraphs(
             [say("kit.lay.text2"), art.tip, say("kit.print.lost")], words, 101, 197.5, WIDTH_MM - 101
         ),
-        *([_UNOFFICIAL] if art.unofficial else []),
+        *([UNOFFICIAL] if art.unofficial else []),
     )
     return framed(paper_mm, marks)
 
@@ -181,7 +181,7 @@ def drift_sheet(paper_mm: Spot, words: Words) -> Sheet:
     texts = [say("kit.drift.text"), say("kit.drift.by-hand"), say("kit.drift.paper")]
     marks = (
         stroke(oval(x, y, _DRIFT_MM), "#000000", 0.5),
-        _heading(say("kit.drift.heading"), 44, 46),
+        heading(say("kit.drift.heading"), 44, 46),
         *paragraphs(texts, words, 46, 51, WIDTH_MM - 46),
     )
     return framed(paper_mm, marks)

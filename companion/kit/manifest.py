@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.games.game import Setup
 from companion.kit.catalogue import tag_texts
-from companion.kit.effort import minutes_to_make
+from companion.kit.effort import effort_of
 from companion.kit.sheets import Sheet
 from companion.table.layout import Mat, Rect
 from companion.table.pieces import BACK, Piece
@@ -38,15 +38,15 @@ def manifest_of(
             "tags": [{"tag": text, "qr_box_mm": box} for text, box in zip(tags[name], boxes, strict=True)],
         }
 
-    cuts = sum(sheet.cuts for sheet in sheets)
+    effort = effort_of(sheets)
     return {
         "format": FORMAT,
         "game": setup.game,
         "edition": edition,
         "pages": len(sheets),
-        "sheets": sum(not sheet.reverse for sheet in sheets),
-        "cuts": cuts,
-        "minutes": minutes_to_make(len(sheets), cuts, sum(sheet.stuck for sheet in sheets)),
+        "sheets": sum(effort.paper.values()),
+        **effort._asdict(),
+        "stickers": setup.has_stickers,
         "options": dict(setup.options),
         "pieces": [
             {"id": piece.id, "kind": piece.kind, "faces": [face(f.id, dict(f.shows)) for f in piece.faces]}

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
 from companion.errors import CompanionError
 from companion.games.drawing.art import art_of
+from companion.games.drawing.lean import without_washes
 from companion.games.drawing.marks import GREY, Group, Label, Mark
 from companion.games.game import Setup
 from companion.games.shelf import find_game
-from companion.kit import imposition
-from companion.kit.first_imposition import card_sheets, folded_sheets, one_sided_sheets
+from companion.kit.effort import Effort, effort_of
 from companion.kit.first_sheet import (
     WIDTH_MM,
     camera_test_sheet,
@@ -24,14 +23,17 @@ from companion.kit.first_sheet import (
 )
 from companion.kit.manifest import manifest_of
 from companion.kit.pdf import write_pdf
+from companion.kit.phone_stand import stand_sheet
 from companion.kit.rules_sheet import gallery_sheet, is_playable, rules_sheets
-from companion.kit.sheets import MARGIN_MM, Sheet, mat_sheet, paper_size
+from companion.kit.sections import Order, page_range, sheets_for
+from companion.kit.sheets import MARGIN_MM, Sheet, paper_size
 from companion.kit.starter import starter_sheets
-from companion.table.layout import EDITIONS, Mat, Spot
-from companion.table.pieces import BACK, BACK_FACE, Piece
+from companion.kit.stickers import sticker_guide
+from companion.table.layout import EDITIONS
+from companion.table.pieces import BACK, Piece
 from companion.wording import Phrase, Words, say
 
-__all__ = ["Kit", "camera_test", "make_kit", "reprint"]
+__all__ = ["Kit", "camera_test", "make_kit", "phone_stand", "reprint"]
 
 # More than any whole kit has.
 MOST_REPRINTS = 300
@@ -49,12 +51,9 @@ class Kit:
     def pages(self) -> int:
         return int(self.manifest["pages"])
 
-
-class _Order(NamedTuple):
-    pieces: Sequence[Piece]
-    spare_backs: int
-    mats: Sequence[Mat]
-    edition: int
+    @property
+    def effort(self) -> Effort:
+        return Effort(*(self.manifest[name] for name in Effort._fields))
 
 
 def make_kit(
@@ -65,46 +64,51 @@ def make_kit(
     whole: bool = False,
     edition: int | None = None,
     every_step: bool = False,
+    round_labels: bool = False,
+    low_ink: bool = False,
 ) -> Kit:
     """What this set-up is played with; with `whole`, what every level of the boxed game is played with.
 
     `every_step` adds to that the pieces of all the game's steps up, also of those that the box lacks.
-    A starter game's set-up gives the starter kit.
+    A starter game's set-up gives the starter kit, and one `with_stickers` labels for the boxed game.
     """
-    game, asked = find_game(setup.game), setup
-    edition = game.layout_for(setup, edition).edition
-    if setup.is_starter:
-        places = game.layout_for(setup).arrangement(setup.players)
-        mats = [mat for mat in game.layout_for(setup).mats if mat.id in places]
-        return _starter_kit(setup, _Order(game.pieces(setup), 0, mats, edition), paper, language)
-    art = art_of(game.id, edition)
-    if whole or every_step:
+    game, asked, words = find_game(setup.game), setup, Words(language)
+    art = art_of(game.id, game.layout_for(setup, edition).edition)
+    every_level = (whole or every_step) and not setup.is_starter
+    steps = dict(_steps_up(asked)) if every_level else {}
+    if every_level:
         setup = art.whole_box(setup)
-    wanted = set(game.pieces(setup))
-    steps = {index: set(game.pieces(step)) for index, step in _steps_up(asked)} if whole or every_step else {}
-    if every_step:
-        wanted.update(*steps.values())
+    pieces = game.pieces(setup)
+    if every_step and every_level:
+        wanted = set(pieces).union(*map(game.pieces, steps.values()))
+        pieces = tuple(piece for piece in game.every_piece if piece in wanted)
+    steps = {index: step for index, step in steps.items() if set(game.pieces(step)) <= set(pieces)}
     layout = game.layout_for(setup, edition)
     mats = [mat for mat in layout.mats if mat.id in layout.arrangement(setup.players)]
-    pieces = [piece for piece in game.every_piece if piece in wanted] if every_step else game.pieces(setup)
-    order = _Order(pieces, art.spare_backs(setup), mats, edition)
-    paper_mm, words = paper_size(paper), Words(language)
-    # The pages before the cards are even in number, so that the cards start on the front of a sheet.
-    if edition == 1:
-        before = [drift_sheet(paper_mm, words)] if layout.back else []
-        sheets, contents = _sheets(setup, order, paper_mm, first_page=2 + len(before))
-        opening = first_sheet(setup, contents, paper_mm, words)
-    else:
-        explained = [index for index, needed in steps.items() if needed <= wanted]
-        before = rules_sheets(asked, setup, paper_mm, words, explained)
-        if layout.back and len(before) % 2 == 0:
-            before.insert(0, gallery_sheet(setup, pieces, paper_mm))
-        sheets, contents = _sheets(setup, order, paper_mm, first_page=2 + len(before))
-        contents.insert(0, say("kit.print.rules", pages=_pages(1, 1 + len(before))))
-        opening = second_edition_sheet(setup, contents, paper_mm, words)
+    # Cards that a level does not play with serve it face down.
+    spares = (
+        art.spare_backs(each) - sum(piece.kind == "card" for piece in {*pieces} - {*game.pieces(each)})
+        for each in (setup, *steps.values())
+    )
+    spare_backs = max(0, *spares) if layout.back else 0
+    order = Order(pieces, spare_backs, mats, layout.edition, paper_size(paper), round_labels, low_ink)
+    _check(setup, order)
+    if setup.is_starter:
+        return _starter_kit(setup, order, words)
+    before = _front_matter(asked, setup, order, list(steps), words)
     for sheet in before[::2]:
         sheet.reverse = True
-    return _bound(asked, order, [opening, *before, *sheets], contents, words)
+    sheets, contents = sheets_for(setup, order, first_page=2 + len(before))
+    if order.edition > 1 and before:
+        contents.insert(0, say("kit.print.rules", pages=page_range(1, 1 + len(before))))
+    sheets = [Sheet(order.paper_mm), *before, *sheets]
+    steps_to_print = [effort_of(sheets).phrase(paper), *contents]
+    if setup.has_stickers:
+        sheets[0] = sticker_guide(setup, pieces, steps_to_print, order.paper_mm, words)
+    else:
+        opening = first_sheet if order.edition == 1 else second_edition_sheet
+        sheets[0] = opening(setup, steps_to_print, order.paper_mm, words)
+    return _bound(asked, order, sheets, contents, words)
 
 
 def reprint(
@@ -115,10 +119,12 @@ def reprint(
     *,
     edition: int | None = None,
     whole: bool = False,
+    round_labels: bool = False,
+    low_ink: bool = False,
 ) -> Kit:
     """Only these pieces, with the tags that they had. Ids of faces and mats do too; each BACK is one card.
 
-    In the second edition `seatN` is that seat's mat for the set-up, or with `whole` that of the whole kit.
+    In the second edition `seatN` is that seat's mats for the set-up, or with `whole` those of the whole kit.
     """
     if not 0 < len(piece_ids) <= MOST_REPRINTS:
         raise CompanionError(say("kit.reprint-count", most=MOST_REPRINTS))
@@ -126,33 +132,37 @@ def reprint(
     layout = game.layout_for(
         art_of(game.id).whole_box(setup) if whole and not setup.is_starter else setup, edition
     )
-    edition = layout.edition
-    mats = {mat.id: mat for each in game.layouts if each.edition == edition for mat in each.mats}
+    mats = {mat.id: mat for each in game.layouts if each.edition == layout.edition for mat in each.mats}
     names = [name.strip().lower() for name in piece_ids]
-    owners = {face.id: piece.id for piece in game.every_piece for face in piece.faces}
-    owners |= {piece.id: piece.id for piece in game.every_piece}
-    if edition > 1:
-        owners |= {f"seat{mat.seat}": mat.id for mat in layout.mats if mat.seat}
-    owners |= {name: mat for mat in mats for name in (mat, mat.partition(".")[2])}
+    owners = {face.id: {piece.id} for piece in game.every_piece for face in piece.faces}
+    owners |= {piece.id: {piece.id} for piece in game.every_piece}
+    owners |= {name: {mat} for mat in mats for name in (mat, mat.partition(".")[2])}
+    for seat in {mat.seat for mat in layout.mats if mat.seat and layout.edition > 1}:
+        owners[f"seat{seat}"] = {mat.id for mat in layout.mats if mat.seat == seat}
     if layout.back:
-        owners[BACK] = BACK
+        owners[BACK] = {BACK}
     for name in names:
         if name not in owners:
             examples = [game.every_piece[0].id, game.every_piece[-1].id, layout.mats[-1].id]
             raise CompanionError(say("kit.unknown-piece", game=game.title, name=name[:60], examples=examples))
-    wanted = {owners[name] for name in names}
-    order = _Order(
-        [piece for piece in game.every_piece if piece.id in wanted],
-        names.count(BACK),
-        [mat for mat in mats.values() if mat.id in wanted],
-        edition,
-    )
+    wanted = {owner for name in names for owner in owners[name]}
+    pieces = [piece for piece in game.every_piece if piece.id in wanted]
+    lost_mats = [mat for mat in mats.values() if mat.id in wanted]
+    backs, paper_mm = names.count(BACK), paper_size(paper)
+    order = Order(pieces, backs, lost_mats, layout.edition, paper_mm, round_labels, low_ink)
+    _check(setup, order)
     if setup.is_starter:
-        return _starter_kit(setup, order, paper, language)
-    sheets, contents = _sheets(setup, order, paper_size(paper), first_page=1)
+        return _starter_kit(setup, order, Words(language))
+    sheets, contents = sheets_for(setup, order, first_page=1)
     for sheet in sheets:
         _add_scale_bar(sheet)
     return _bound(setup, order, sheets, contents, Words(language))
+
+
+def phone_stand(paper: str = "a4", language: str = "en") -> bytes:
+    words = Words(language)
+    sheet = stand_sheet(paper_size(paper), words)
+    return write_pdf([(sheet.size_mm, tuple(sheet.marks))], words(say("kit.stand.title")), words)
 
 
 def camera_test(paper: str = "a4", language: str = "en", *, edition: int | None = None) -> bytes:
@@ -161,11 +171,31 @@ def camera_test(paper: str = "a4", language: str = "en", *, edition: int | None 
     return write_pdf([(sheet.size_mm, tuple(sheet.marks))], words(say("kit.test.title")), words)
 
 
-def _starter_kit(setup: Setup, order: _Order, paper: str, language: str) -> Kit:
-    if order.edition == 1:
+def _check(setup: Setup, order: Order) -> None:
+    if setup.is_starter and order.edition == 1:
         raise CompanionError(say("kit.starter.edition"))
-    sheets = starter_sheets(setup, order.pieces, order.mats, paper_size(paper))
-    return _bound(setup, order, sheets, [say("kit.starter.print")], Words(language))
+    is_full_kit = order.edition > 1 and not (setup.is_starter or setup.has_stickers)
+    if (order.round_labels or order.low_ink) and not is_full_kit:
+        raise CompanionError(say("kit.only-full"))
+
+
+def _starter_kit(setup: Setup, order: Order, words: Words) -> Kit:
+    sheets = starter_sheets(setup, order.pieces, order.mats, order.paper_mm)
+    return _bound(setup, order, sheets, [say("kit.starter.print")], words)
+
+
+def _front_matter(asked: Setup, setup: Setup, order: Order, steps: list[int], words: Words) -> list[Sheet]:
+    """The pages after the first. With it they are even in number, so that the pieces start on a front."""
+    if setup.has_stickers:
+        return []
+    if order.edition == 1:
+        return [drift_sheet(order.paper_mm, words)] if find_game(setup.game).layout.back else []
+    sheets = rules_sheets(asked, setup, order.paper_mm, words, steps)
+    if len(sheets) % 2 == 0:
+        sheets.insert(0, gallery_sheet(setup, order.pieces, order.paper_mm))
+    for sheet in sheets if order.low_ink else ():
+        sheet.marks[:] = without_washes(tuple(sheet.marks))
+    return sheets
 
 
 def _steps_up(setup: Setup) -> Iterator[tuple[int, Setup]]:
@@ -180,7 +210,7 @@ def _add_scale_bar(sheet: Sheet) -> None:
     """In the margin at the page's foot in place of its number, or at its side if the foot has no room."""
     width, height = sheet.size_mm
     foot = max(printed.box.y + printed.box.height for printed in sheet.printed)
-    if sheet.edition > 1 and not sheet.numbered and sheet.printed[0].name == BACK:
+    if sheet.edition > 1 and (sheet.reverse or sheet.stock == "labels"):
         return
     bar = (scale_bar(-WIDTH_MM / 2, 0, 2.0),)
     if height - foot > MARGIN_MM + 3:
@@ -190,57 +220,8 @@ def _add_scale_bar(sheet: Sheet) -> None:
     sheet.numbered = False
 
 
-def _sections(setup: Setup, order: _Order, paper_mm: Spot) -> Iterator[tuple[str, list[Sheet]]]:
-    """Each with the key of its instruction. The cards come first, and all after them is one-sided."""
-    yield from (_first_edition if order.edition == 1 else _second_edition)(setup, order, paper_mm)
-    if order.mats:
-        yield "kit.print.mats", [mat_sheet(setup.game, mat, paper_mm, order.edition) for mat in order.mats]
-
-
-def _first_edition(setup: Setup, order: _Order, paper_mm: Spot) -> Iterator[tuple[str, list[Sheet]]]:
-    for kind in sorted({piece.kind for piece in order.pieces}, key=lambda kind: (kind != "card", kind)):
-        pieces = [piece for piece in order.pieces if piece.kind == kind]
-        if kind == "card":
-            yield "kit.print.cards", card_sheets(setup, pieces, paper_mm)
-        elif len(pieces[0].faces) == 2:
-            yield "kit.print.folded", folded_sheets(setup, pieces, paper_mm)
-        else:
-            faces = [piece.faces[0] for piece in pieces]
-            yield "kit.print.cut", one_sided_sheets(setup, faces, paper_mm, say("kit.note.cut"))
-    if order.spare_backs:
-        backs = [BACK_FACE] * order.spare_backs
-        yield f"{setup.game}.kit.print.backs", one_sided_sheets(setup, backs, paper_mm, say("kit.note.cut"))
-
-
-def _second_edition(setup: Setup, order: _Order, paper_mm: Spot) -> Iterator[tuple[str, list[Sheet]]]:
-    """A spare card has the back on both sides."""
-    faces = [face for piece in order.pieces for face in piece.faces] + [BACK_FACE] * order.spare_backs
-    if cards := [face for face in faces if face.kind == "card"]:
-        yield "kit.print.cards2", imposition.card_sheets(setup, cards, paper_mm)
-    if discs := [face for face in faces if face.kind != "card"]:
-        yield "kit.print.discs", imposition.disc_sheets(setup, discs, paper_mm)
-
-
-def _sheets(setup: Setup, order: _Order, paper_mm: Spot, first_page: int) -> tuple[list[Sheet], list[Phrase]]:
-    sheets: list[Sheet] = []
-    contents = []
-    labels = imposition.LABEL_SHEETS[paper_mm].name
-    for key, sections in groupby(_sections(setup, order, paper_mm), key=lambda section: section[0]):
-        section = [sheet for _, part in sections for sheet in part]
-        pages = _pages(first_page + len(sheets), len(section))
-        contents.append(
-            say(key, pages=pages, labels=labels) if key == "kit.print.discs" else say(key, pages=pages)
-        )
-        sheets += section
-    return sheets, contents
-
-
-def _pages(first: int, count: int) -> Phrase:
-    return say("kit.pages", count=count, first=first, last=first + count - 1)
-
-
 def _bound(
-    setup: Setup, order: _Order, sheets: Sequence[Sheet], contents: Iterable[Phrase], words: Words
+    setup: Setup, order: Order, sheets: Sequence[Sheet], contents: Iterable[Phrase], words: Words
 ) -> Kit:
     title = find_game(setup.game).title
     pages = []

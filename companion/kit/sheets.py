@@ -1,7 +1,7 @@
 """A page of the kit, and how tags, faces and mats are put on it."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +47,7 @@ class Sheet:
     """Straight cuts with scissors."""
     stuck: int = 0
     """Labels to stick, and strips to glue."""
+    stock: Literal["plain", "card", "labels"] = "plain"
     art: Art | None = None
     """In place of the edition's."""
 

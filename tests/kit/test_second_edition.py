@@ -12,12 +12,14 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.cli import companion
-from companion.games.mats import SMALL_TAG_MM
+from companion.games.mats import LANDSCAPE, SMALL_TAG_MM
 from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.catalogue import CAMERA_TEST, tag_names, tags_by_name
 from companion.kit.cutouts import Cutouts, rasterise
-from companion.kit.printing import camera_test, make_kit, reprint
+from companion.kit.phone_stand import cheek
+from companion.kit.printing import camera_test, make_kit, phone_stand, reprint
 from companion.kit.rules_sheet import rules_sheets
 from companion.kit.sheets import PAPERS
 from companion.service.api.printing import print_order
@@ -98,10 +100,10 @@ def test_every_card_has_a_back_behind_it_on_whichever_edge_the_sheet_is_flipped(
 
 @pytest.mark.parametrize(
     ("paper", "first_mm", "pitch_mm", "grid"),
-    [("a4", (52, 42.5), (53, 53), (3, 5)), ("letter", (41.275, 40.64), (66.675, 66.04), (3, 4))],
+    [("a4", (28.5, 46.5), (51, 51), (4, 5)), ("letter", (41.275, 40.64), (66.675, 66.04), (3, 4))],
 )
 def test_discs_lie_on_the_label_sheets_centres(paper, first_mm, pitch_mm, grid):
-    kit = reprint(set_up("bubble-bomb"), [f"chip{number}" for number in range(1, 9)], paper, edition=2)
+    kit = reprint(set_up("bubble-bomb"), [f"chip{n}" for n in range(1, 11)], paper, round_labels=True)
     boxes = np.array([f["box_mm"] for p in kit.manifest["pieces"] for f in p["faces"] if f["page"] == 1])
     labels = [(column, row) for row in range(grid[1]) for column in range(grid[0])]
     assert boxes[:, :2] + 25 == pytest.approx(np.array(labels) * pitch_mm + first_mm, abs=0.02)
@@ -124,18 +126,69 @@ def test_a_seat_has_one_mat_with_its_tags_whole(name):
 @pytest.mark.parametrize(("game", "players"), [(game, n) for game in GAME_IDS for n in PLAYERS[game]])
 def test_whole_sheets_of_either_paper_fit_the_table(game, players):
     for layout in (layout for layout in find_game(game).layouts if layout.edition == 2):
-        sheets = []
+        # Five seats of two sheets each fit only when they are trimmed, as their first page says.
+        trimmed = layout.mats[0].boxed and (game, players) == ("bohnanza", 5)
+        sheets, size_mm = [], LANDSCAPE if trimmed else (297, 215.9)
         for x, y, turned_deg in layout.arrangement(players).values():
-            width, height = (215.9, 297) if turned_deg % 180 else (297, 215.9)
+            width, height = size_mm[::-1] if turned_deg % 180 else size_mm
             sheets.append(Rect(x - width / 2, y - height / 2, width, height))
         assert all(within(sheet, Rect(0, 0, *TABLE_MM)) for sheet in sheets)
         assert not any(overlap(a, b) for a, b in combinations(sheets, 2))
 
 
-def test_level_1_for_three_takes_nine_sheets():
+def test_the_first_page_says_sheets_paper_and_minutes():
     kit = kit_of("bohnanza")
-    one_sided = len(kit.manifest["mats"])
-    assert (kit.pages - one_sided) / 2 + one_sided == 9
+    assert (kit.manifest["sheets"], kit.manifest["paper"]) == (12, {"plain": 6, "card": 6})
+    text = all_text(kit, [1])
+    assert "6 sheets of plain paper and 6 sheets of card, all A4" in text
+    assert f"With 122 straight cuts, it takes about {kit.manifest['minutes']} minutes" in text
+
+
+@pytest.mark.parametrize("level", [1, 2])
+@pytest.mark.parametrize("every_level", [False, True])
+def test_a_kit_for_two_has_the_talers_for_its_longest_game(level, every_level):
+    kit = make_kit(set_up("bohnanza", 2, {"level": level}), whole=every_level)
+    longest = set_up("bohnanza", 2, {"level": level, "passes": 3})
+    beans = variant_of(longest).beans.values()
+    earned = 3 * sum(max(b.copies // n * t for t, n in enumerate(b.pays, 1) if n) for b in beans)
+    printed = sum(
+        texts(page_pixels(kit.pdf, page, FINE_PX_PER_MM)).count(kit.manifest["back"]["tag"])
+        for page in range(kit.manifest["back"]["page"] - 1, kit.manifest["mats"][0]["page"])
+    )
+    played_with = len(find_game("bohnanza").pieces(longest))
+    idle = sum(piece["kind"] == "card" for piece in kit.manifest["pieces"]) - played_with
+    # A Taler card has the back on both sides.
+    assert (printed - played_with - idle) // 2 + idle >= earned > 18
+
+
+@pytest.mark.parametrize("low_ink", [False, True])
+def test_a_square_chip_has_its_other_side_behind_it_when_flipped_on_the_long_edge(low_ink):
+    kit = reprint(set_up("bubble-bomb"), [f"chip{number}" for number in range(1, 8)], low_ink=low_ink)
+    reverse = np.fliplr(page_pixels(kit.pdf, 2, FINE_PX_PER_MM))
+    for front, back in (piece["faces"] for piece in kit.manifest["pieces"]):
+        assert texts(np.fliplr(crop(reverse, front["box_mm"], -2, FINE_PX_PER_MM))) == [back["tag"]]
+
+
+@pytest.mark.parametrize("game", ["bubble-bomb", "bohnanza", "quanto"])
+def test_low_ink_keeps_the_tags_and_saves_a_third_of_the_ink(game):
+    setup = set_up(game, 2)
+    lost = [piece.id for piece in find_game(game).pieces(setup)[::8]]
+    full, lean = reprint(setup, lost), reprint(setup, lost, low_ink=True)
+    assert lean.manifest["pieces"] == full.manifest["pieces"]
+    read, ink = [], []
+    for kit in (full, lean):
+        pages = [page_pixels(kit.pdf, page, FINE_PX_PER_MM) for page in range(1, kit.pages + 1)]
+        read.append([sorted(texts(page)) for page in pages])
+        ink.append(sum((255 - page).mean() for page in pages))
+    assert read[0] == read[1]
+    assert ink[1] < ink[0] * 2 / 3
+
+
+def test_the_stand_tilts_the_phone_as_the_side_view_needs():
+    top, notch, lip, _ = (complex(*spot) for spot in cheek())
+    assert np.angle(top - notch, deg=True) == pytest.approx(180 - 50)
+    assert np.angle((top - notch) / (lip - notch), deg=True) == pytest.approx(90)
+    assert "cereal box" in page_text(phone_stand(), 1).replace("\r\n", " ")
 
 
 def test_the_rules_have_four_chapters_and_the_end_for_fewer_players():

@@ -7,6 +7,8 @@ from functools import cached_property
 
 from companion.games.game import Setup
 from companion.games.shelf import find_game
+from companion.kit.stand_ins import stuck_by_hand
+from companion.kit.stickers import TAG_X_MM, tag_turn_deg
 from companion.simulation.scene import Capsule, Lying
 from companion.table.layout import Placement, Spot
 from companion.table.pieces import BACK, BACK_FACE, Shape
@@ -96,8 +98,9 @@ class Papers:
         self.framed_mm = 2 * FRAME_MODULES * layout.mats[0].module_mm
         """The side of a tag."""
         self._shapes = shapes
+        codes_of = _labels_of if setup.has_stickers else _codes_of
         self._sizes = {name: (shape.width_mm, shape.height_mm) for name, shape in shapes.items()}
-        self._codes = {name: _codes_of(name, shape) for name, shape in shapes.items()}
+        self._codes = {name: codes_of(name, shape) for name, shape in shapes.items()}
         if layout.back is None:
             self._codes[BACK] = []
         for mat in layout.mats:
@@ -127,6 +130,19 @@ def _codes_of(name: str, shape: Shape) -> list[Code]:
     return [
         Code(name, complex(x, y), shape.module_mm * turn_of(Placement(x, y, turned_deg)), number)
         for number, (x, y, turned_deg) in enumerate(shape.codes)
+    ]
+
+
+def _labels_of(name: str, shape: Shape) -> list[Code]:
+    upright = turn_of(Placement(0, 0, tag_turn_deg(shape)))
+    return [
+        Code(
+            name,
+            complex(at.x, at.y) + TAG_X_MM * turn_of(at),
+            shape.module_mm * turn_of(at) * upright,
+            number,
+        )
+        for number, at in enumerate(stuck_by_hand(name, shape))
     ]
 
 
