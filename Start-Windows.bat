@@ -7,12 +7,15 @@ pushd "%~dp0"
 if not exist pyproject.toml goto packed
 set "OWN=%CD%\.venv-start"
 set "PYTHON=%OWN%\venv\Scripts\python.exe"
-fc /b pyproject.toml "%OWN%\installed" >nul 2>&1 || goto install
-"%PYTHON%" -c "pass" >nul 2>&1 || goto install
+fc /b pyproject.toml "%OWN%\installed" >nul 2>&1
+if not %errorlevel%==0 goto install
+"%PYTHON%" -c "pass" >nul 2>&1
+if not %errorlevel%==0 goto install
 
 :serve
 echo The table runs until you close this window. Zum Beenden dieses Fenster schliessen.
-"%PYTHON%" -m companion serve --browser %* || goto stop
+"%PYTHON%" -m companion serve --browser %*
+if not %errorlevel%==0 goto stop
 exit /b 0
 
 :install
@@ -22,9 +25,12 @@ set "PATH=%PATH%;%OWN%"
 set "UV_UNMANAGED_INSTALL=%OWN%"
 rem Folders that OneDrive keeps take no hard links.
 set "UV_LINK_MODE=copy"
-where /q uv || powershell -NoProfile -ExecutionPolicy Bypass -Command "irm https://astral.sh/uv/install.ps1 | iex"
-"%PYTHON%" -c "pass" >nul 2>&1 || uv venv --quiet --clear --managed-python --python 3.13 "%OWN%\venv"
-uv pip install --python "%PYTHON%" --only-binary :all: --editable . || goto failed
+where /q uv
+if not %errorlevel%==0 powershell -NoProfile -ExecutionPolicy Bypass -Command "irm https://astral.sh/uv/install.ps1 | iex"
+"%PYTHON%" -c "pass" >nul 2>&1
+if not %errorlevel%==0 uv venv --quiet --clear --managed-python --python 3.13 "%OWN%\venv"
+uv pip install --python "%PYTHON%" --only-binary :all: --editable .
+if not %errorlevel%==0 goto failed
 copy /b /y pyproject.toml "%OWN%\installed" >nul
 goto serve
 
