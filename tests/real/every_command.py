@@ -1,4 +1,4 @@
-"""Every command on a Windows Python. `scripts/check-real windows` runs it under Wine."""
+"""Every command. `scripts/check-real` runs it under Wine, and on each fresh install."""
 
 import json
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import cv2
 
-from benchmarks.live_table import Phone, companion, free_port
+from benchmarks.live_table import ROOT, Phone, companion, free_port
 from companion.games.shelf import set_up
 from companion.simulation.bots import write_script
 from companion.simulation.camera.film import Film
@@ -26,6 +26,7 @@ def run(*arguments):
 def serve_with_a_phone_as_camera(folder, script, boom, photo):
     with companion("serve", folder, port := free_port(), "--camera", "phone", stderr=None):
         phone = Phone(port).join(folder)
+        assert all(phone.get(page) for page in ("/", "/pages/main.js"))
         phone.start(script.setup)
 
         def filmed(condition):
@@ -57,6 +58,7 @@ def main(folder):
     )
     run("print", "bubble-bomb", "--players", 2, "--out", folder / "kit.pdf")
     assert len(json.loads(run("scan", "--json", photo))["pieces"]) > 20
+    run("scan", ROOT / "fixtures/reader/tiled-turned.heic")
     checks = json.loads(run("doctor", "--json", "--camera", photo, "--data-dir", folder / "data"))["checks"]
     assert {check["id"]: check["state"] for check in checks}["focus"] == "ok", checks
     serve_with_a_phone_as_camera(folder / "data", script, boom, photo)
@@ -66,6 +68,5 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    assert sys.platform == "win32"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         main(Path(scratch))
