@@ -148,8 +148,13 @@ def _glare(
 
 
 def _harmless(box: Box, quads: Points, quality: TagQuality, unread: Points) -> bool:
-    """Whether there are tags in a burnt-out patch, and all keep their black, as they do in strong light."""
+    """Whether the tags in a burnt-out patch all keep their black, as they do in strong light.
+
+    For a patch with none, the tags whose paper is about as bright speak.
+    """
     there = _inside(quads, box)
+    if not there.any():
+        there = quality.white >= PAPER_BELOW_GLARE
     clear = quality.contrast[there] >= VEILED * _middle(quality.contrast)
     return bool(there.any() and clear.all() and not _inside(unread, box).any())
 

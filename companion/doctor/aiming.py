@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from companion.doctor.places import AMPLE_MODULE_PX, SCANT_MODULE_PX, Place, survey_mats
+from companion.doctor.places import AMPLE_MODULE_PX, SCANT_MODULE_PX, MatSurvey, Place, survey_mats
 from companion.errors.devices import advise
 from companion.games.game import Setup
 from companion.games.shelf import find_game
@@ -23,6 +23,8 @@ from vision.tag import CODE_MODULES
 
 # Mats that span this share of the picture's width or height leave no room to come closer.
 FILLED = 0.8
+# A camera that sees a mat from so far off the vertical stands at the table's end.
+SIDE_DEG = 40
 # Where paper is darker than this and tags are lost, more light is the first thing to try.
 DIM_WHITE = 2 * LEAST_WHITE
 # So soft, pieces are lost before the mats' tags are, which have blank paper round them.
@@ -68,12 +70,12 @@ def judge_picture(reading: Reading, setup: Setup | None = None) -> Judgement:
     mats = [survey for each in seen for survey in survey_mats(each, reading)]
     places = tuple(place for survey in mats for place in survey.places)
     loses_tags = any(survey.unread for survey in mats) if mats else len(small) < _printed()
-    spoiled = list(_spoiling(reading, loses_tags=loses_tags))
+    spoiled = [flaw for flaw in _spoiling(reading, loses_tags=loses_tags) if _touches(flaw, places)]
     advice = [Advice(flaw.code, advise(flaw, reading), flaw.box) for flaw in spoiled]
     # Where the whole picture is poor, neither a tag's size nor a missing mat can be told.
     fair = all(flaw.code == "flicker" or (flaw.box and "burnt" not in flaw.figures) for flaw in spoiled)
     if fair:
-        advice += _of_mats(places, reading, seen, setup) if mats else _without_mats(reading, large)
+        advice += _of_mats(mats, reading, seen, setup) if mats else _without_mats(reading, large)
     if not advice:
         unreadable = (flaw for flaw in reading.flaws if flaw.code == "unreadable")
         advice += (Advice(flaw.code, advise(flaw, reading), flaw.box) for flaw in unreadable)
@@ -101,6 +103,15 @@ def _spoiling(reading: Reading, *, loses_tags: bool) -> Iterator[Flaw]:
     for flaw in reading.flaws:
         if flaw.code == "blurred" and (loses_tags or flaw.figures.get("sharpness", 0) < HOPELESS_SHARPNESS):
             yield flaw
+
+
+def _touches(flaw: Flaw, places: Sequence[Place]) -> bool:
+    """A window or a lamp beyond the mats does no harm."""
+    if flaw.box is None or not places or "burnt" in flaw.figures:
+        return True
+    left, top, right, bottom = flaw.box
+    spans = (tuple(zip(*place.outline, strict=True)) for place in places)
+    return any(min(xs) < right and left < max(xs) and min(ys) < bottom and top < max(ys) for xs, ys in spans)
 
 
 def _printed() -> int:
@@ -131,22 +142,24 @@ def _without_mats(reading: Reading, large: Sequence[Tag]) -> Iterator[Advice]:
 
 
 def _of_mats(
-    places: Sequence[Place], reading: Reading, seen: Sequence[Seen], setup: Setup | None
+    mats: Sequence[MatSurvey], reading: Reading, seen: Sequence[Seen], setup: Setup | None
 ) -> Iterator[Advice]:
-    for place in places:
-        if place.fault == "outside":
-            yield Advice("mat-cut-off", say("device.aim-cut-off", mat=_name(place.mat)))
+    places, fills = [place for survey in mats for place in survey.places], _fills_picture(reading)
+    for mat in (_name(place.mat) for place in places if place.fault == "outside"):
+        text = say("device.aim-cut-off", mat=mat) if fills else say("device.aim-turn", mat=mat)
+        yield Advice("mat-cut-off", text)
     faults = {place.fault for place in places}
     if "flat" in faults:
         yield Advice("too-flat", say("device.aim-too-flat"))
     elif "small" in faults:
-        no_room = "outside" in faults or _fills_picture(reading)
+        no_room = "outside" in faults or fills
         yield Advice("too-small", say("device.aim-too-far" if no_room else "device.flaw-too-small"))
     if setup is not None:
-        yield from _of_kit([each for each in seen if each.game == setup.game], setup)
+        from_side = max(survey.slant_deg for survey in mats) > SIDE_DEG
+        yield from _of_kit([each for each in seen if each.game == setup.game], setup, from_side=from_side)
 
 
-def _of_kit(seen: Sequence[Seen], setup: Setup) -> Iterator[Advice]:
+def _of_kit(seen: Sequence[Seen], setup: Setup, *, from_side: bool) -> Iterator[Advice]:
     game = find_game(setup.game)
     laid = max(seen, key=lambda each: len(each.poses), default=None)
     if laid is None or not laid.poses:
@@ -157,8 +170,9 @@ def _of_kit(seen: Sequence[Seen], setup: Setup) -> Iterator[Advice]:
     if set(laid.layout.absent_zones) - set(game.layout_for(setup, laid.layout.edition).absent_zones):
         yield Advice("other-level", say("kit.aim.other-level"))
     needed = laid.layout.arrangement(setup.players).keys() - laid.poses.keys()
-    for mat in (mat for mat in laid.layout.mats if mat.id in needed):
-        yield Advice("mat-missing", say("service.mat-missing", mat=_name(mat)))
+    for mat in (_name(mat) for mat in laid.layout.mats if mat.id in needed):
+        text = say("device.aim-missing-far", mat=mat) if from_side else say("service.mat-missing", mat=mat)
+        yield Advice("mat-missing", text)
 
 
 def _fills_picture(reading: Reading) -> bool:

@@ -38,6 +38,8 @@ class MatSurvey(NamedTuple):
     places: tuple[Place, ...]
     unread: int
     """How many of the mat's tags lie in the picture, under no piece's place, and are not read."""
+    slant_deg: float
+    """How far off the vertical its middle is seen from."""
 
 
 def survey_mats(seen: Seen, reading: Reading) -> Iterator[MatSurvey]:
@@ -70,7 +72,7 @@ def _survey(mat: Mat, pose: Pose, read: Set[str], size: tuple[int, int]) -> MatS
         return None
 
     places = tuple(Place(mat, pose.outline(zone.box), fault(zone)) for zone in mat.zones)
-    return MatSurvey(places, unread)
+    return MatSurvey(places, unread, _look_at(pose, (mat.size_mm[0] / 2, mat.size_mm[1] / 2))[1])
 
 
 def _look_at(pose: Pose, spot: Spot) -> tuple[float, float]:

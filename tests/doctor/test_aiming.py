@@ -19,6 +19,7 @@ from companion.service.api.aiming import aim_of
 from companion.simulation.bots import write_script
 from companion.simulation.camera.film import Film
 from companion.simulation.camera.optics import Optics
+from companion.simulation.camera.rooms import optics_of
 from companion.simulation.scene import Scene
 from companion.simulation.stage import Stage
 from companion.wording import Words
@@ -54,6 +55,17 @@ def sheet_on_table(left_px):
     return table[:, 400:].copy()
 
 
+def from_the_side(game="bohnanza", players=2, seed=1, size=None, **optics):
+    script = write_script(set_up(game, players, {"starter": True}), seed, view="side")
+    film = Film(script.setup, optics_of(script, seed, size).but(**optics), seed)
+    return film.frame(Stage(script, seed, arms=False).at(20), 0)
+
+
+def with_window(grey):
+    grey[:90, :300] = 255
+    return grey
+
+
 PICTURES = {
     "good": (filmed, []),
     "bare checked cloth": (lambda: filmed(keep=(), checks_mm=25), ["no-tags"]),
@@ -72,6 +84,9 @@ PICTURES = {
     "second edition at 1920 pixels": (lambda: filmed(edition=2), []),
     "second edition, too far": (lambda: filmed(edition=2, px_per_mm=0.95), ["too-small"]),
     "a mat half outside": (lambda: filmed()[:, :1500].copy(), ["mat-cut-off"]),
+    "from the side": (from_the_side, []),
+    "from the side, a bright patch of bare paper": (lambda: from_the_side("quanto", seed=2), []),
+    "from the side, a window behind the table": (lambda: with_window(from_the_side()), []),
     "test sheet": (lambda: sheet_on_table(600), []),
     "test sheet half outside": (lambda: sheet_on_table(150), ["test-cut-off"]),
 }
@@ -96,6 +111,14 @@ def test_the_chosen_games_missing_mats_are_named():
     reading = read(filmed())
     advice = judge_picture(reading, set_up("bubble-bomb", 3)).advice
     assert [Words()(each.text) for each in advice] == ["The camera does not see a mat of seat 3."]
+
+
+@pytest.mark.parametrize(("margin_px", "advice"), [(0, "move the camera back"), (900, "Turn the camera")])
+def test_a_camera_with_room_to_spare_is_turned_and_not_moved_back(margin_px, advice):
+    grey = filmed()
+    left = round(min(x for tag in read(grey).tags for x, _ in tag.corners))
+    cut = np.pad(grey[:, left - 30 : 1500], ((0, margin_px), (margin_px, 0)), constant_values=120)
+    assert advice in Words()(judge_picture(read(cut)).advice[0].text)
 
 
 @pytest.mark.parametrize(
