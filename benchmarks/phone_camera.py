@@ -68,7 +68,7 @@ def chromium_filming(browser_type, film):
     return closing(browser_type.launch(executable_path=program, args=flags))
 
 
-def camera_phone(browser, link, jitter_ms=0):
+def camera_phone(browser, link, init_script=""):
     """A phone that has scanned the camera's QR code, and has been allowed its camera."""
     context = browser.new_context(
         ignore_https_errors=True,
@@ -78,8 +78,8 @@ def camera_phone(browser, link, jitter_ms=0):
     )
     context.set_default_timeout(90_000)
     page = context.new_page()
-    if jitter_ms:
-        page.add_init_script(JITTER % jitter_ms)
+    if init_script:
+        page.add_init_script(init_script)
     page.goto(link)
     return page
 
@@ -97,7 +97,7 @@ def play(browser, script, seconds, folder, jitter_ms):
 
         capture.take_frame = timed
         phone = Phone(port).join(folder)
-        page = camera_phone(browser, phone.post("/api/camera/link")["url"], jitter_ms)
+        page = camera_phone(browser, phone.post("/api/camera/link")["url"], JITTER % jitter_ms)
         phone.wait_for(lambda state: state["camera"] == "watching")
         phone.start(script.setup)
         frames.clear()

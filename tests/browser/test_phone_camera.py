@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.live_table import Phone, free_port, settings_for
-from benchmarks.phone_camera import camera_phone, chromium_filming, write_film
+from benchmarks.phone_camera import JITTER, camera_phone, chromium_filming, write_film
 from companion.games.shelf import set_up
 from companion.service.real_table import open_table
 from companion.simulation.bots import write_script
@@ -24,7 +24,7 @@ def test_a_phone_films_a_boom_through_jitter_and_outlasts_a_restart_of_the_table
     with chromium_filming(browser.browser_type, video) as filming:
         with open_table(settings, "auto", lambda _: None):
             link = Phone(port).join(settings.data_folder).post("/api/camera/link")["url"]
-            page = camera_phone(filming, link, jitter_ms=100)
+            page = camera_phone(filming, link, JITTER % 100)
             expect(page.get_by_text("1920 × 1080 pixels")).to_be_visible()
             assert page.url.startswith("https://") and "#" not in page.url
         expect(page.get_by_text("Connecting to the table")).to_be_visible()

@@ -19,11 +19,12 @@ moves rules tv seat/1"""
 WATCH_ERRORS = """window.errors = [];
 addEventListener("error", (event) => errors.push(event.message));
 addEventListener("unhandledrejection", (event) => errors.push(String(event.reason)));"""
-# Without a graphics card, WebKit takes seconds over each frame of the 4K that the page asks for.
+# Without a graphics card, WebKit takes seconds over each frame of the size that the page asks for.
 SMALL_CAMERA = """const open = MediaDevices.prototype.getUserMedia;
 MediaDevices.prototype.getUserMedia = function ({ video }) {
   return open.call(this, { video: { ...video, width: 640, height: 360, frameRate: 5 } });
-};"""
+};
+MediaStreamTrack.prototype.applyConstraints = async () => {};"""
 FAULTS = """const page = document.documentElement;
 return [...errors, ...(page.scrollWidth > page.clientWidth ? ["scrolls sideways"] : []),
   ...(document.body.innerText.match(/\\{\\w+\\}|undefined|NaN|\\[object/) ?? [])];"""
@@ -122,9 +123,9 @@ def tour(browser, rig):
 def be_the_camera(browser, folder):
     """WebKit's mock camera shows a test pattern, and no table."""
     with open_table(settings_for(folder, port := free_port()), "none", lambda _: None) as table:
-        browser.open(Phone(port).join(folder).post("/api/camera/link")["url"])
-        browser.run(SMALL_CAMERA)
-        browser.click("button.primary")
+        page, _, code = Phone(port).join(folder).post("/api/camera/link")["url"].partition("#")
+        browser.open(page)
+        browser.run(f"{SMALL_CAMERA} location.hash = '{code}';")
         wait_for(lambda: browser.texts(".figures, [role=alert]"), "the camera", 0.1)
         assert browser.texts("[role=alert]") == [], browser.texts("[role=alert]")
         wait_for(lambda: table.state.devices.camera.status.ok, "a frame to be read")

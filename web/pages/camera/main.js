@@ -77,7 +77,7 @@ function filming({ figures, aim }) {
       !wakeLock &&
       (navigator.wakeLock ? h("button", { onclick: stayAwake }, t("camera.stay-awake")) : h("p", t("camera.may-sleep"))),
     lenses.length > 1 && dropDown(t("camera.lens"), lenses, lens.id, choose),
-    figures && h("p.soft", t("camera.figures", Object.fromEntries(Object.entries(figures).map(whole)))),
+    figures && h("p.soft.figures", t("camera.figures", Object.fromEntries(Object.entries(figures).map(whole)))),
     h("button", { onclick: stop }, t("camera.stop")),
   ];
 }

@@ -22,6 +22,7 @@ export class Quality {
   // Doubles with each rise that did not last, so that the size does not go to and fro.
   #framesToRise = FRAMES_TO_RISE;
   #rose = false;
+  #leastStep = 0;
 
   get sidePx() {
     return STEPS[this.#step][0];
@@ -38,7 +39,7 @@ export class Quality {
   note(tookMs, usefulPx) {
     this.#took = [...this.#took, tookMs].slice(-this.#framesToRise);
     const [now, next] = [STEPS[this.#step][0], STEPS[this.#step + 1]?.[0]];
-    if (this.#step > 0 && this.#median(FRAMES_TO_FALL) > SLOWEST_MS) {
+    if (this.#step > this.#leastStep && this.#median(FRAMES_TO_FALL) > SLOWEST_MS) {
       if (this.#rose) this.#framesToRise *= 2;
       this.#move(-1);
     } else if (next && (now < usefulPx || this.#step < FIRST_STEP)) {
@@ -46,6 +47,13 @@ export class Quality {
       const allowedMs = now < STEPS[FIRST_STEP][0] ? SLOWEST_MS : COMFORTABLE_MS;
       if (this.#median(this.#framesToRise) * (next / now) ** 2 < allowedMs) this.#move(1);
     }
+  }
+
+  /** The table cannot read tags this small. Few pictures are of more use than unreadable ones. */
+  tooSmall() {
+    if (this.sidePx >= STEPS[FIRST_STEP][0]) return;
+    this.#leastStep = STEPS.findIndex(([sidePx]) => sidePx === STEPS[FIRST_STEP][0]);
+    this.#move(this.#leastStep - this.#step);
   }
 
   /** NaN until there are that many. */

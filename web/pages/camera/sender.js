@@ -14,6 +14,7 @@ const CLOCK_EVERY_MS = 1500;
 const AIM_EVERY_MS = 1000;
 // More pixels heat the phone, so it sends them only where the table cannot read without.
 const AMPLE_PX = 2560;
+const SMALL_TAGS = ["too-small", "too-flat"];
 const FIGURES_OVER = 20;
 // Refusals that trying again cannot mend.
 const FINAL = ["stale", "not-joined", "invalid", "frame-size"];
@@ -103,6 +104,7 @@ export class Sender {
     if (!this.figures || !this.#running) return;
     this.aim = await ask("aim");
     this.#holding.note(this.aim.code);
+    if (SMALL_TAGS.includes(this.aim.code)) this.#quality.tooSmall();
     await this.#lens.resize(this.#quality.sidePx);
     await this.#lens.hold(this.#holding.modes);
   }
@@ -120,7 +122,7 @@ export class Sender {
     try {
       receipt = await ask("frames", stamp, jpeg);
     } finally {
-      const neededPx = this.aim?.code === "too-small" ? Infinity : AMPLE_PX;
+      const neededPx = SMALL_TAGS.includes(this.aim?.code) ? Infinity : AMPLE_PX;
       this.#quality.note(performance.now() - drawnMs, Math.min(neededPx, this.#lens.mostPx));
     }
     this.#periodMs = receipt.period_ms;

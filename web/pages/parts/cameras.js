@@ -32,7 +32,7 @@ export class CameraSetup {
 
   /** The latest picture and its judgement, or null. `wanted` may name the game, players and options. */
   aim(wanted) {
-    if (!hasCamera()) return null;
+    if (!hasCamera() || app.state.camera === "starting") return null;
     const aim = this.#aim.get(url("aim", wanted), this.#look);
     // Only a drawn screen asks for the next picture, so leaving it, or a slow table, stops the asking.
     if ((this.#aim.fresh || this.#aim.error) && this.#timer === null) {
