@@ -50,7 +50,7 @@ def test_an_old_qr_says_so(rig, new_phone):
 
 def test_the_test_sheet_and_a_kit_download_in_the_phones_language(rig, new_phone):
     phone = new_phone(rig.port, language="de").join(rig.code)
-    phone.tap("ready.first-time")
+    phone.tap("ready.title")
     phone.tap("kit.title")
     phone.control("Bubble Bomb").click()
     [sheet] = pdf_text(phone.download("kit.camera-test"))

@@ -26,7 +26,8 @@ def ready_to_buzz(rig):
 
 def test_a_game_is_started_with_a_new_player_a_saved_one_and_an_option(rig, phone):
     family(rig, 0)
-    phone.control("Bubble Bomb").click()
+    phone.tap("first.have-kit")
+    phone.find("[href='#/start/bubble-bomb']").click()
     expect(phone.control("Add one more player")).to_be_disabled()
     phone.tap("players.new")
     phone.find("dialog input").fill("Zoë")
@@ -37,7 +38,7 @@ def test_a_game_is_started_with_a_new_player_a_saved_one_and_an_option(rig, phon
     phone.tap("save")
     phone.control("Papa").click()
     phone.text("start.more-options").click()
-    phone.find("[role=switch]").first.click()
+    phone.find("details [role=switch]").first.click()
     phone.tap("start.go")
     expect(phone.find(".score")).to_have_text([re.compile("🦄Zoë0"), re.compile("🐸Papa0")])
     play = rig.view.play

@@ -22,7 +22,7 @@ def test_the_rules_are_read_before_a_game_for_the_chosen_level(rig, phone):
     phone.control("Level 2: choose when to harvest").click()
     phone.tap("rules.pictures")
     expect(phone.find("dialog .rule", "59 cards").locator(".piece")).to_have_count(6)
-    expect(phone.find("dialog .mats .number")).to_have_text(["1", "2"])
+    expect(phone.find("dialog .mats:has(.camera) .number")).to_have_text(["1", "2"])
 
 
 def test_quantos_rules_have_a_set_up_and_an_ending(phone):

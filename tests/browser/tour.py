@@ -71,6 +71,9 @@ def first_evening(rig, phone):
     yield "join"
     phone.join(rig.code).find(".game").first.wait_for()
     yield "home"
+    for step, ready in (("print", "fieldset"), ("camera", ".mats"), ("play", ".place-cards")):
+        show(phone, f"first/quanto/3/{step}", ready)
+        yield f"first-{step}"
     for path in ("more", "ready", "invite", "sound", "kit/bohnanza", "buzzers", "doctor", "history"):
         show(phone, path)
         yield path.partition("/")[0]

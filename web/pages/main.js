@@ -13,6 +13,7 @@ import { frame } from "./parts/frame.js";
 import { isUrgent } from "./parts/prompts.js";
 import { aimScreen } from "./screens/aim.js";
 import { buzzersScreen, doctorScreen, readyScreen } from "./screens/equipment.js";
+import { firstScreen } from "./screens/first.js";
 import { historyScreen, matchScreen } from "./screens/history.js";
 import { inviteScreen, joinScreen } from "./screens/join.js";
 import { deckScreen, kitScreen, reprintScreen } from "./screens/kit.js";
@@ -33,6 +34,7 @@ const OPEN = {
   sound: soundScreen,
 };
 const JOINED = {
+  first: firstScreen,
   start: startScreen,
   players: playersScreen,
   moves: movesScreen,

@@ -75,7 +75,7 @@ function tabs(screen) {
   const { joined, play } = app.state;
   const names = ["table", joined && play && "moves", "rules", joined ? "history" : "join", "more"];
   const home =
-    { seat: "table", start: "table", learn: "rules", match: "history" }[screen] ?? (names.includes(screen) ? screen : "more");
+    { seat: "table", start: "table", first: "table", learn: "rules", match: "history" }[screen] ?? (names.includes(screen) ? screen : "more");
   const tab = (name) =>
     h(
       "a",

@@ -4,10 +4,10 @@ import { command, url } from "../core/api.js";
 import { app, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { pieces } from "./board.js";
-import { pending } from "./controls.js";
+import { fold, pending } from "./controls.js";
 import { icon } from "./icons.js";
+import { matPlan } from "./mat-plan.js";
 
-const MARGIN_MM = 12;
 // So few are drawn larger.
 const FEW_PIECES = 4;
 
@@ -57,7 +57,7 @@ function goBack(play) {
   return command("recall-lesson", { match: play.id, number: play.lesson?.number });
 }
 
-function rule(owner, { text, picture, mats }, players = [], label = null) {
+function rule(owner, { text, picture, mats, side_plan: side }, players = [], label = null) {
   const group = (each) =>
     h(
       ".group",
@@ -68,33 +68,7 @@ function rule(owner, { text, picture, mats }, players = [], label = null) {
   return [
     h("p", text),
     picture.length > 0 && h(".picture", { class: { few } }, label, picture.map(group)),
-    mats.length > 0 && matsOnTable(mats, players),
+    mats.length > 0 && matPlan(side ?? { mats }, players),
+    side && fold(t("rules.from-above"), matPlan({ mats }, players)),
   ];
-}
-
-function matsOnTable(mats, players) {
-  const reach = (axis) =>
-    mats.flatMap((mat) => {
-      const upright = mat.turned_deg % 180 === 0;
-      const half = ((axis === "x") === upright ? mat.width : mat.height) / 2 + MARGIN_MM;
-      return [mat[axis] - half, mat[axis] + half];
-    });
-  const [left, top] = ["x", "y"].map((axis) => Math.min(...reach(axis)));
-  const size = [Math.max(...reach("x")) - left, Math.max(...reach("y")) - top];
-  const sheet = ({ label, seat, x, y, turned_deg: turned, width, height }) =>
-    h(
-      "g",
-      {
-        transform: `translate(${x} ${y})`,
-        "data-colour": seat && (players[seat - 1]?.colour ?? app.page.colours[seat - 1]),
-      },
-      h("rect", { x: -width / 2, y: -height / 2, width, height, rx: 14, transform: `rotate(${turned})` }),
-      seat && h("text.number", { y: -28 }, seat),
-      h("text", { y: seat ? 45 : 0 }, label),
-    );
-  return h(
-    "svg.mats",
-    { viewBox: [left, top, ...size].join(" "), role: "img", "aria-label": t("rules.mats") },
-    mats.map(sheet),
-  );
 }

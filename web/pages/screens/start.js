@@ -25,7 +25,8 @@ import { rulebook } from "../parts/rulebook.js";
 
 const GUEST = "";
 
-export function startScreen(gameId, handedOver) {
+/** With `teach`, the guided game is the one on offer. */
+export function startScreen(gameId, handedOver, { teach = false } = {}) {
   if (!gameId)
     return () => ({
       title: t("table.new-game"),
@@ -150,6 +151,7 @@ export function startScreen(gameId, handedOver) {
     known = new Set(everyone.map((player) => player.id));
     chosen = chosen.filter((id) => find(id) || !listedBefore.has(id));
     const players = seated(chosen.map((id) => find(id) ?? { name: t("start.guest") }));
+    const label = (guided) => (guided ? t("start.guided") : t("start.go"));
     const lacking = game.least - chosen.length;
     return {
       ...frame,
@@ -161,13 +163,8 @@ export function startScreen(gameId, handedOver) {
         play && !finished && h("p.soft", t("start.unfinished", play)),
         h(
           ".dock.pair",
-          startButton("button", t("start.guided"), game, true),
-          startButton(
-            "button.primary",
-            lacking > 0 ? t("start.lacking", { count: lacking }) : t("start.go"),
-            game,
-            false,
-          ),
+          startButton("button", label(!teach), game, !teach),
+          startButton("button.primary", lacking > 0 ? t("start.lacking", { count: lacking }) : label(teach), game, teach),
         ),
       ],
     };

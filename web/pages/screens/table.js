@@ -1,13 +1,13 @@
 // The match on the table: for everyone, for one seat, and for a TV.
 
-import { asSeen, command } from "../core/api.js";
-import { app, t } from "../core/app.js";
+import { asSeen, command, Fetched, url } from "../core/api.js";
+import { app, storedVersion, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { openSheet } from "../core/sheet.js";
 import { headline, pieces, scores, seatZones, sharedZones } from "../parts/board.js";
 import { buzzerButtons, buzzes } from "../parts/buzzer.js";
 import { byHand } from "../parts/by-hand.js";
-import { fold, menuRow, message } from "../parts/controls.js";
+import { fold, menuRow, message, pending } from "../parts/controls.js";
 import { celebration } from "../parts/ending.js";
 import { gameCards, games, rememberKit, starterOptions } from "../parts/games.js";
 import { emoji, icon } from "../parts/icons.js";
@@ -15,6 +15,7 @@ import { clock, lineContent, photoFinish } from "../parts/lines.js";
 import { avatar, seated } from "../parts/players.js";
 import { countdown, isUrgent, prompts, verdictOf } from "../parts/prompts.js";
 import { lastLesson, lesson } from "../parts/rulebook.js";
+import { firstChoice } from "./first.js";
 
 // How far pieces may shrink to fit a TV. Words keep their size.
 const SMALLEST_TV = 0.3;
@@ -22,9 +23,10 @@ const SMALLEST_TV = 0.3;
 const NEW_AT_IT = 8;
 
 export function tableScreen() {
+  const matches = new Fetched();
   return () => {
     const { play } = app.state;
-    if (!play) return { title: "Table Companion", content: welcome() };
+    if (!play) return { title: "Table Companion", content: welcome(matches) };
     const players = seated(play.players);
     const { buttons, dock, spots, onBoard, marks } = byHand(play);
     // Large scores would push a foul's picture, a lesson or the pieces to tap off a small screen.
@@ -130,7 +132,7 @@ export function tvScreen() {
   };
 }
 
-function welcome() {
+function welcome(matches) {
   if (!app.state.joined) {
     return message(
       "🎲",
@@ -139,10 +141,13 @@ function welcome() {
       h("a.button.primary", { href: "#/join" }, t("tab.join")),
     );
   }
+  const history = matches.get(url("matches"), storedVersion());
+  if (!history && !matches.error) return pending(matches);
+  if (history?.matches.length === 0) return firstChoice();
   return [
     h("h2.ask", t("start.which-game")),
     gameCards("start"),
-    h(".menu", menuRow("🧭", t("ready.first-time"), t("ready.first-time-note"), "ready")),
+    h(".menu", menuRow("🧭", t("ready.first-time"), t("ready.first-time-note"), "first")),
   ];
 }
 
