@@ -43,7 +43,7 @@ def test_bohnanza_prints_the_decks_and_mats_asked_for(run, tmp_path, arguments, 
 def test_the_manifest_counts_sheets_and_cuts_and_names_the_options(run, tmp_path):
     run("bohnanza --out kit.pdf --manifest kit.json --set level=2 --only snow.1,snow.2,snow.3,seat1")
     manifest = json.loads((tmp_path / "kit.json").read_text())
-    assert [manifest[key] for key in ("edition", "pages", "sheets", "cuts", "minutes")] == [2, 3, 2, 6, 2]
+    assert [manifest[key] for key in ("edition", "pages", "sheets", "cuts", "minutes")] == [2, 3, 2, 6, 5]
     assert manifest["options"]["level"] == 2
 
 
