@@ -17,6 +17,8 @@ LEAST_CONTRAST_TO_NOISE = 6.0
 LEAST_CONTRAST = 0.35
 """Between ink and paper, as a share of paper's level."""
 BURNT_OUT = 250
+UNVEILED = 0.8
+"""Of the usual contrast. Beside a glare that hides print, tags keep less."""
 PAPER_BELOW_GLARE = 238
 """Where paper itself is lighter than this, a burnt-out patch is only paper."""
 VEILED = 0.5
@@ -152,10 +154,10 @@ def _harmless(box: Box, quads: Points, quality: TagQuality, unread: Points) -> b
 
     For a patch with none, the tags whose paper is about as bright speak.
     """
-    there = _inside(quads, box)
+    there, least = _inside(quads, box), VEILED
     if not there.any():
-        there = quality.white >= PAPER_BELOW_GLARE
-    clear = quality.contrast[there] >= VEILED * _middle(quality.contrast)
+        there, least = quality.white >= PAPER_BELOW_GLARE, UNVEILED
+    clear = quality.contrast[there] >= least * _middle(quality.contrast)
     return bool(there.any() and clear.all() and not _inside(unread, box).any())
 
 
