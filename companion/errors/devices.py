@@ -11,6 +11,8 @@ from vision.reading import Flaw, Reading
 
 
 def explain(status: Status) -> Phrase:
+    if status.ok and status.values.get("name") == "phone":
+        return say("device.camera-phone-ok", **status.values)
     return say(f"device.{status.code}", **status.values)
 
 

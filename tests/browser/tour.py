@@ -198,6 +198,7 @@ def learning(rig, phone):
     show(phone, "", ".mats")
     yield "guided-set-up"
     deal_by_hand(rig, "mean sour broad mean stink", "sour sour mean broad mean", "stink mean sour broad sour")
+    phone.tap("guide.understood")
     phone.find(".lesson .picture").wait_for()
     yield "lesson"
     rig.do(SkipLesson(rig.view.play.id))
