@@ -219,15 +219,12 @@ class Table:
         zone.stale = True
 
     def _shift(self, track: Track, place: Place, tag: Tag, now_ns: int) -> None:
-        moved_mm = (
-            math.dist(track.place.outline.spot, place.outline.spot)
-            if place.mat == track.place.mat
-            else math.inf
-        )
-        if moved_mm <= STILL_MM:
-            if math.dist(track.place.outline.code, place.outline.code) > RELAID_MM:
-                # Its other tag is the one that is read now.
-                track.place = replace(track.place, outline=place.outline)
+        before, now = track.place.outline, place.outline
+        moved_mm = math.dist(before.spot, now.spot) if place.mat == track.place.mat else math.inf
+        is_other_tag = math.dist(before.opposite, now.code) < math.dist(before.code, now.code)
+        if moved_mm <= STILL_MM + is_other_tag * now.shape.slack_mm:
+            if math.dist(before.code, now.code) > RELAID_MM:
+                track.place = replace(track.place, outline=now)
             return
         zone = self._zones[place.zone]
         track.place, track.own_picture, track.at_px = place, None, tag.centre

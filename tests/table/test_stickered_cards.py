@@ -1,0 +1,37 @@
+"""Labels lie where people stuck them, on cards of any size."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from companion.games.shelf import find_game, set_up
+from companion.kit.catalogue import tag_names, tag_texts
+from companion.simulation.script import Put, Script
+from companion.simulation.stage import Stage
+from companion.simulation.trial import by_geometry
+from companion.table.evidence import SECOND, Sighting
+from companion.table.table import Table
+from companion.table.twins import centre_px
+from vision.reading import Tag
+
+
+@pytest.mark.parametrize(("wider_mm", "has_moved"), [(0, False), (7, False), (25, True)])
+def test_a_wide_card_lies_still_when_its_other_label_is_the_one_that_is_read(wider_mm, has_moved):
+    game, laid_out = find_game("quanto"), {"7.1": Put("7.1", "display", 1)}
+    script = Script(set_up("quanto", 2).with_stickers(), Random(1), laid_out=laid_out)
+    stage = Stage(script, arms=False)
+    reading = by_geometry(stage, flawless=True)(stage.at(0), 0)
+    first_text, second_text = tag_texts("quanto")["7.1"]
+    (first,) = (tag for tag in reading.tags if tag.text == first_text)
+    mats = tuple(tag for tag in reading.tags if tag.text not in (first_text, second_text))
+    shape, corners = script.layout.shapes["card"], [complex(*corner) for corner in first.corners]
+    outwards = (corners[0] - corners[1]) * wider_mm / shape.code_mm
+    opposite = (2 * complex(*centre_px(first, shape)) - corner + outwards for corner in corners)
+    second = Tag(second_text, tuple((point.real, point.imag) for point in opposite), first.white)
+    table = Table(script.layout, game.every_piece, tag_names("quanto", 2), 2)
+    for frame in range(20):
+        tags = (*mats, first if frame < 10 else second)
+        zone = table.see(Sighting(frame * SECOND // 4, replace(reading, tags=tags))).zones["display"]
+    assert [placed.face.id for placed in zone.pieces] == ["7.1"]
+    assert (zone.changed_ns > SECOND) == has_moved
