@@ -84,6 +84,8 @@ def check_setup(setup: Setup) -> None:
         least, most = game.players[0], game.players[-1]
         raise CompanionError(
             say("common.player-count", game=game.title, least=least, most=most, players=setup.players)
+            if least < most
+            else say("common.player-count.fixed", game=game.title, count=most, players=setup.players)
         )
     if setup.is_starter and setup.players > MOST_STARTER_PLAYERS:
         raise CompanionError(say("kit.starter.players", most=MOST_STARTER_PLAYERS, players=setup.players))
