@@ -127,7 +127,9 @@ def face(owner: str, face: str) -> Response:
         raise Denied(404, "missing")
     response = packed(svg.encode(), "image/svg+xml")
     response.cache_control.max_age = 24 * 3600
-    response.headers["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
+    response.headers["Content-Security-Policy"] = (
+        "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    )
     return response
 
 

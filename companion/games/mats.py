@@ -80,11 +80,13 @@ def mat(
 ) -> Mat:
     """`anchors` are the tags that no piece covers; `empties` are a zone, a slot and the tag's centre.
 
-    An empty tag's id has its zone's name without the mat's own seat, so each seat's mat has tags of its own.
+    An empty tag's id keeps its zone's seat where the mat has that kind of zone for several seats.
     """
+    kinds = [zone.name.rpartition(".")[2] for zone in zones]
+    names = {zone.name: kind for zone, kind in zip(zones, kinds, strict=True) if kinds.count(kind) == 1}
     tags = [MatTag(f"{mat_id}.tag{number}", spot) for number, spot in enumerate(anchors, 1)]
     tags += [
-        MatTag(f"{mat_id}.{zone.rpartition('.')[2]}.empty{slot}", spot, (zone, slot))
+        MatTag(f"{mat_id}.{names.get(zone, zone)}.empty{slot}", spot, (zone, slot))
         for zone, slot, spot in empties
     ]
     return Mat(mat_id, size_mm, tuple(tags), tuple(zones), seat, module_mm)

@@ -1,6 +1,7 @@
 """Every tag that exists, and what it stands for. People have printed these: the list only grows."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -63,8 +64,17 @@ def entries() -> tuple[Entry, ...]:
                 raise CompanionError(say("kit.bad-catalogue", path=str(file))) from error
             if any(entry.game.partition("/")[0] != game_id for entry in brought):
                 raise CompanionError(say("kit.bad-catalogue", path=str(file)))
+            refuse_repeats(game_id, (entry.tag for entry in brought))
+            refuse_repeats(game_id, (f"{entry.game} {entry.name}" for entry in brought))
             found += brought
     return found
+
+
+def refuse_repeats(game_id: str, names: Iterable[str]) -> None:
+    """The camera could not tell two things with one tag apart, and scores would be silently wrong."""
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise CompanionError(say("kit.tag-twice", game=game_id, name=name))
 
 
 @cache

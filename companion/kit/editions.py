@@ -1,16 +1,18 @@
 """Joins a game's layouts to their tags in the catalogue."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from companion.games.game import Setup
 from companion.games.shelf import GAME_IDS, find_game
-from companion.kit.catalogue import tag_names, tags_by_name
+from companion.kit.catalogue import refuse_repeats, tag_names, tags_by_name
 from companion.table.editions import TaggedLayout, best_seen
 from companion.table.layout import EDITIONS, Layout, Mat, Spot
 from companion.table.photo import PieceInPhoto, find_in_photo
+from companion.table.pieces import BACK
 from companion.table.poses import Pose
 from companion.table.twins import centre_px
 from vision.reading import Reading
@@ -38,8 +40,18 @@ class Seen(NamedTuple):
         return text, (2 * middle_x - x, 2 * middle_y - y)
 
 
+@cache
+def check_tags(game_id: str) -> None:
+    """Refuses a game of which two faces, or two tags on the mats of one table, have the same id."""
+    game = find_game(game_id)
+    faces = [face.id for piece in game.every_piece for face in piece.faces]
+    for layout in game.layouts:
+        refuse_repeats(game.id, (BACK, *faces, *(tag.id for mat in layout.mats for tag in mat.tags)))
+
+
 def tagged_layouts(game_id: str, setup: Setup | None = None) -> list[TaggedLayout]:
     """The first edition's, then the second's, of which the one that suits the set-up comes first."""
+    check_tags(game_id)
     game = find_game(game_id)
     suited = game.layout_for(replace(setup, stickers=False)) if setup and setup.game == game.id else None
     layouts = sorted(game.layouts, key=lambda layout: (layout.edition, layout is not suited))

@@ -5,6 +5,7 @@ from zlib import crc32
 
 import click
 
+from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS, find_game
 from companion.kit.catalogue import (
     CAMERA_TEST,
@@ -16,6 +17,7 @@ from companion.kit.catalogue import (
     parse,
     section,
 )
+from companion.kit.editions import check_tags
 from companion.table.layout import EDITIONS
 from companion.table.pieces import BACK_FACE
 from vision.tag import distant_texts
@@ -24,6 +26,7 @@ from vision.tag import distant_texts
 def names_to_tag(game_id: str, edition: int = 1) -> list[str]:
     if game_id == CAMERA_TEST:
         return [f"test{number}" for number in range(1, 6)]
+    check_tags(game_id)
     game = find_game(game_id)
     layouts = [layout for layout in game.layouts if layout.edition == edition]
     if not layouts:
@@ -71,7 +74,10 @@ def extend(path: Path, game_id: str = CAMERA_TEST) -> list[Entry]:
 def _command(game: str | None) -> None:
     """Tag what has no tag yet: in the Companion's own games, or in GAME from another distribution."""
     path = Path(str(file_of(game or CAMERA_TEST)))
-    click.echo(f"Added {len(extend(path, game or CAMERA_TEST))} tags to {path}.")
+    try:
+        click.echo(f"Added {len(extend(path, game or CAMERA_TEST))} tags to {path}.")
+    except CompanionError as error:
+        raise click.ClickException(str(error)) from error
 
 
 if __name__ == "__main__":

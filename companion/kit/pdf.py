@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from PIL import Image
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
-from reportlab.lib.utils import simpleSplit
+from reportlab.lib.utils import ImageReader, simpleSplit
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from companion.games.drawing.marks import Drawing, Group, Label, Path
+from companion.games.drawing.marks import Drawing, Group, Label, Path, Png
 from companion.table.layout import Spot
 from companion.wording import Words
 
@@ -69,6 +70,9 @@ def _draw(canvas: Canvas, drawing: Drawing, words: Words) -> None:
             if mark.clip:
                 canvas.addLiteral(f"{_traced(mark.clip)} W n")
             _draw(canvas, mark.marks, words)
+        elif isinstance(mark, Png):
+            canvas.scale(1, -1)
+            canvas.drawImage(_decoded(mark.content), 0, -mark.height, mark.width, mark.height, mask="auto")
         else:
             _write(canvas, mark, words)
         canvas.restoreState()
@@ -83,6 +87,11 @@ def _write(canvas: Canvas, label: Label, words: Words) -> None:
     canvas.setFont(font, label.size)
     canvas.setFillColor(HexColor(label.colour))
     canvas.drawString(-width * _ALIGN[label.align], 0, text)
+
+
+@lru_cache(maxsize=16)
+def _decoded(png: bytes) -> ImageReader:
+    return ImageReader(Image.open(io.BytesIO(png)).convert("RGBA"))
 
 
 def _traced(outline: str) -> str:

@@ -1,5 +1,6 @@
 """Faces for phones: small SVGs of the printed art, with no words and no tag to scan."""
 
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -7,7 +8,7 @@ from zlib import crc32
 
 from companion.errors import CompanionError
 from companion.games.drawing.art import art_of
-from companion.games.drawing.marks import PAPER, Drawing, Group, Path, stroke
+from companion.games.drawing.marks import PAPER, Drawing, Group, Mark, Path, Png, stroke
 from companion.games.drawing.outlines import box, oval
 from companion.games.game import Setup
 from companion.games.mats import outline
@@ -63,11 +64,17 @@ def _name(content: str) -> str:
 
 
 def _svg(drawing: Drawing, names: dict[Drawing, str]) -> str:
-    return "".join(
-        _path(mark) if isinstance(mark, Path) else _group(mark, names)
-        for mark in drawing
-        if isinstance(mark, Path | Group)
-    )
+    return "".join(_element(mark, names) for mark in drawing)
+
+
+def _element(mark: Mark, names: dict[Drawing, str]) -> str:
+    if isinstance(mark, Png):
+        place = f'x="{mark.x:g}" y="{mark.y:g}" width="{mark.width:g}" height="{mark.height:g}"'
+        address = f"data:image/png;base64,{b64encode(mark.content).decode()}"
+        return f'<image {place} preserveAspectRatio="none" href="{address}"/>'
+    if isinstance(mark, Group):
+        return _group(mark, names)
+    return _path(mark) if isinstance(mark, Path) else ""
 
 
 def _path(path: Path) -> str:

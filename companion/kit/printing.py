@@ -12,6 +12,7 @@ from companion.games.drawing.lean import without_washes
 from companion.games.drawing.marks import GREY, Group, Label, Mark
 from companion.games.game import Setup
 from companion.games.shelf import find_game
+from companion.kit.editions import check_tags
 from companion.kit.effort import Effort, effort_of
 from companion.kit.first_sheet import (
     WIDTH_MM,
@@ -172,6 +173,7 @@ def camera_test(paper: str = "a4", language: str = "en", *, edition: int | None 
 
 
 def _check(setup: Setup, order: Order) -> None:
+    check_tags(setup.game)
     if setup.is_starter and order.edition == 1:
         raise CompanionError(say("kit.starter.edition"))
     is_full_kit = order.edition > 1 and not (setup.is_starter or setup.has_stickers)

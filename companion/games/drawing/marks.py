@@ -3,11 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from io import BytesIO
 from typing import Literal
+
+from PIL import Image
 
 from companion.wording import Phrase
 
-__all__ = ["GREY", "INK", "PAPER", "Drawing", "Group", "Label", "Mark", "Path", "shade", "stroke", "tint"]
+__all__ = [
+    "GREY",
+    "INK",
+    "PAPER",
+    "Drawing",
+    "Group",
+    "Label",
+    "Mark",
+    "Path",
+    "Png",
+    "shade",
+    "stroke",
+    "tint",
+]
 
 INK = "#2e2a3a"
 PAPER = "#ffffff"
@@ -45,6 +61,21 @@ class Label:
 
 
 @dataclass(frozen=True)
+class Png:
+    """A PNG file's content, stretched over the box whose top left corner is x, y. It may be transparent."""
+
+    content: bytes
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def __post_init__(self) -> None:
+        with Image.open(BytesIO(self.content), formats=["PNG"]) as image:
+            image.verify()
+
+
+@dataclass(frozen=True)
 class Group:
     """Marks that are cut to `clip`, scaled, turned clockwise, and then moved."""
 
@@ -56,7 +87,7 @@ class Group:
     clip: str | None = None
 
 
-Mark = Path | Label | Group
+Mark = Path | Label | Png | Group
 Drawing = tuple[Mark, ...]
 
 
