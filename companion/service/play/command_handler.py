@@ -156,6 +156,7 @@ class CommandHandler:
         table.note_stored()
         if table.current is not None and table.current.header.id == command.match:
             table.clear_table()
+        table.waiting_presses.forget(command.match)
         table.store_writer.forget(command.match)
         table.recorder.forget(command.match)
         table.store_writer.erase_deleted()
