@@ -1,5 +1,6 @@
 """Why the result of a recording may be wrong: what the referee doubts, and what does not fit."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,7 @@ from companion.match.hindrances import MISLEADING
 from companion.match.match import Match
 from companion.referee.referee import Press
 from companion.table.evidence import MS, SECOND, Sighting
+from companion.table.sight import flaw_of_the_whole_picture
 from companion.wording import Phrase, say
 
 # A verdict is logged at the time of the first of the presses that it is about.
@@ -32,6 +34,8 @@ class Seen:
     tags: set[str] = field(default_factory=set)
     arrivals: int = 0
     """Frames, after the first, with a tag that was never read before."""
+    flaws: Counter[str | None] = field(default_factory=Counter)
+    """In how many frames each flaw spoiled the whole picture. None stands for a good one."""
     presses: list[Press] = field(default_factory=list)
     late_presses: list[Press] = field(default_factory=list)
     """After the recording's end. They were not judged."""
@@ -42,6 +46,7 @@ class Seen:
         texts = {tag.text for tag in sighting.reading.tags}
         self.arrivals += bool(self.frames and texts - self.tags)
         self.tags.update(texts)
+        self.flaws[flaw_of_the_whole_picture(sighting.reading)] += 1
         self.frames, self.period_ns, self.last_ns = (
             self.frames + 1,
             sighting.at_ns - self.last_ns,
@@ -63,12 +68,17 @@ def doubts_about(match: Match, seen: Seen, source: str, first_seq: int = 1) -> l
         others = [game_id for game_id in GAME_IDS if game_id != match.game.id and names.get(game_id)]
         no_mats = say("common.no-mats", game=match.game.title, path=source)
         return [no_mats, *(say("common.doubt.other-game", game=find_game(other).title) for other in others)]
-    return [
+    doubts = [
         *_about_the_setup(match, names.get(match.game.id, set())),
         *_about_the_presses(match, seen),
         *doubts_about_the_score(match, first_seq, mismatched=seen.mismatch),
         *_about_the_first_move(match, first_seq),
     ]
+    # A poor picture may well be read, so it is named only as the likely cause of other doubts.
+    flaw = max(seen.flaws, key=seen.flaws.__getitem__, default=None)
+    if doubts and flaw:
+        doubts.append(say("referee.poor-picture", cause=say(f"referee.blind.{flaw}")))
+    return doubts
 
 
 def _names_seen(seen: Seen) -> dict[str, set[str]]:

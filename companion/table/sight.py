@@ -82,14 +82,15 @@ class Sight:
         return mat in self._mats or _is_in(point, self._glare)
 
     def _judge(self, reading: Reading, tracks: Sequence[Track]) -> None:
-        flaw = next((flaw.code for flaw in reading.flaws if flaw.code in _OF_THE_WHOLE_PICTURE), None)
+        flaw = flaw_of_the_whole_picture(reading)
         self._glare = [flaw.box for flaw in reading.flaws if flaw.code == GLARE and flaw.box]
         texts = {tag.text for tag in reading.tags}
         faces = {self._places.faces[text].id for text in texts if text in self._places.faces}
         lying = [track for track in tracks if track.presence is not Presence.COVERED]
         counts = self._count(texts, faces, lying)
         total = _Count(*map(sum, zip(_Count(0, 0, 0, 0), *counts.values(), strict=True)))
-        self._is_unreadable = total.share(flawed=bool(flaw)) < LEAST_OF_THE_TABLE
+        share = total.share(flawed=bool(flaw)) if texts or not flaw else 0.0
+        self._is_unreadable = share < LEAST_OF_THE_TABLE
         self._mats = {
             mat
             for mat, count in counts.items()
@@ -129,6 +130,10 @@ class Sight:
             for zone in self._places.mats[mat].zones
         ]
         return {zone for zone, mat, spot in spots if _is_in(poses[mat].to_px(*spot), self._glare)}
+
+
+def flaw_of_the_whole_picture(reading: Reading) -> str | None:
+    return next((flaw.code for flaw in reading.flaws if flaw.code in _OF_THE_WHOLE_PICTURE), None)
 
 
 def _is_in(point: Point, boxes: Iterable[Box]) -> bool:
