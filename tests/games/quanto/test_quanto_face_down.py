@@ -88,3 +88,21 @@ def test_tidying_up_is_no_count(ended):
     ended.lay(1, "7.4", "seat1.score")
     assert "spread-out" in ended.watch(30)
     assert ended.scores == (3, 0)
+
+
+def test_nothing_goes_to_a_pile_whose_top_card_stays_the_same():
+    """Seat 1 takes 12, 11 and 1 under the arm of seat 2, who refills. It is not a 12 for each."""
+    scene = Scene("10.1 12.1 11.1 1.1")
+    scene.lay(1, "6.1", "display", 4)
+    scene.lay(2, "10.1 10.2", "seat2.score")
+    scene.lay(1, "6.1 6.2", "seat1.score")
+    scene.lay(1, "7.1", "display")
+    scene.lay(2, "8.1", "display", 4, then_s=3)
+    start_s, refills = scene.script.now_s, {"5.1": Put("5.1", "display", 1), "9.1": Put("9.1", "display", 2)}
+    scene.script.carry(2, {"1.1": None} | refills)
+    scene.script.now_s = start_s
+    scene.lay(1, "12.2", "seat1.score")
+    scene.watch(12)
+    assert scene.scores == (6, 2)
+    stories, rules = scene.match.referee.search.stories, scene.match.ledger.rules
+    assert {rules.scores(story.state)[1] for story in stories} == {2}

@@ -109,7 +109,9 @@ class _SeenTake:
             return ()
         if not self._trails.play_went_on(self.clues):
             return None
-        return (Cost.UNVISITED,) if _scores(take) else (Cost.STACKED, Cost.UNUSUAL)
+        if not _scores(take):
+            return Cost.STACKED, Cost.UNUSUAL
+        return Cost.UNVISITED, *(Cost.COINCIDENCE,) * self._trails.pile_is_unchanged(take.seat, self.clues)
 
     # The course of the move.
 

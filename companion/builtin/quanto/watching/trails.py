@@ -70,6 +70,12 @@ class Trails:
         nudges = (hint for hint in self._hints if hint.kind == "nudged" and hint.zone in piles)
         return any(nudge.latest_ns >= start_ns and _is_near(nudge, clues) for nudge in nudges)
 
+    def pile_is_unchanged(self, seat: int, clues: Sequence[Clue]) -> bool:
+        """Whether a card that lay face up on top of the seat's pile before the clues still does."""
+        pile, history = f"seat{seat}.score", self.history
+        tops = (placed.face.piece for placed in history.lying(pile))
+        return any(history.shows(top, pile) and history.outlasts(top, pile, clues[0]) for top in tops)
+
     def play_went_on(self, clues: Sequence[Clue]) -> bool:
         """Whether something has happened since, so that no further card is to be expected."""
         end_ns = max(clue.earliest_ns for clue in clues)
