@@ -155,3 +155,36 @@ def test_at_the_last_count_people_can_say_that_they_are_still_playing():
     assert [question.code for question in viewing.wait(30).prompts("question")] == ["deck-out"]
     tap(viewing, "question")
     assert viewing.match.ledger.winners
+
+
+def after_the_last_card(*changes):
+    """It is seat 3's turn, and nothing is left to plant. The score is 4:3:3."""
+    looks = up_to_the_last_card()
+    viewing = Viewing(looks + changing(looks[-1], *changes)[1:])
+    for _ in looks:
+        viewing.next()
+    return viewing
+
+
+def test_a_last_trade_counts_after_a_rest_of_five_minutes():
+    traded = {"seat3.row": "mean.16 mean.13", "seat2.field1": "broad.6 broad.4 broad.1", "discard": "stink.6"}
+    viewing = after_the_last_card(traded).wait(300)
+    assert [question.code for question in viewing.prompts("question")] == ["game-over"]
+    assert (viewing.scores, viewing.next().wait(10).scores) == ((4, 3, 3), (4, 4, 3))
+    assert viewing.logged("foul") == []
+
+
+def test_the_game_is_over_once_somebody_says_so():
+    viewing = after_the_last_card({"seat1.field2": "stink.1 stink.5"}).wait(12)
+    viewing.match.act("game-over", {})
+    assert (viewing.next().wait(10).scores, viewing.match.ledger.winners) == ((4, 3, 3), (1,))
+
+
+@pytest.mark.parametrize("rest_s", [0, 60])
+def test_tidying_up_is_no_move_and_no_foul(rest_s):
+    zones = ("seat1.field2", "seat2.field2", "seat2.field1", "seat1.row", "seat2.row", "seat3.row")
+    tops = ("stink.1", "sour.12", "broad.6", "stink.3", "broad.11", "mean.16")
+    swept = ({zone: "", "discard": top} for zone, top in zip(zones, tops, strict=True))
+    viewing = after_the_last_card(*swept).wait(rest_s).rest(2).wait(60)
+    assert (viewing.scores, viewing.match.ledger.winners, viewing.logged("foul")) == ((4, 3, 3), (1,), [])
+    assert "game-over" not in [question.code for question in viewing.prompts("question")]

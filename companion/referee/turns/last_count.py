@@ -85,8 +85,8 @@ class LastCount(Generic[State, Move]):
         """People have said that the scores are right as they stand."""
         self.waiting, self.doubted = [], set()
 
-    def counted(self, state: State, now_ns: int) -> Iterator[tuple[int, int]]:
-        """The seats whose spread-out score has now held still for long enough, each with its count."""
+    def take_counts(self, state: State, now_ns: int) -> Iterator[tuple[int, int]]:
+        """Strikes off each seat whose spread-out score has held still long enough, and gives its count."""
         for seat in (waiting := self.waiting or [])[:]:
             count = self._watcher.spread_out(state, seat, self._over_ns)
             if self._counts.setdefault(seat, (count, now_ns))[0] != count:

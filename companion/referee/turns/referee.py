@@ -193,7 +193,7 @@ class CardReferee(Generic[State, Move]):
         """Says whether that changed a score."""
         if self._ending.may_be_a_pause or not self._ledger.winners:
             return False
-        for seat, count in self._count.counted(self._ledger.state, self._now_ns):
+        for seat, count in self._count.take_counts(self._ledger.state, self._now_ns):
             if more := count - self._ledger.scores[seat - 1]:
                 self._ledger.adjust(seat, more, say("referee.counted", seat=seat, points=count))
                 return True

@@ -117,3 +117,14 @@ def test_a_first_boom_counts_though_a_hand_has_hidden_part_of_the_set_up(zone, s
     scene.script.hover(1, zone, slot, 10.0)
     scene.press(1, -5.0)
     assert (scene.run(-1.0).scores, scene.codes[0]) == ((1, 0), "unseen-boom")
+
+
+@pytest.mark.parametrize(("answer", "score", "winners"), [(0, 9, (2,)), (1, 8, ())])
+def test_a_winning_press_that_seemed_too_early_is_asked_about(answer, score, winners):
+    scene = after_a_boom(GREEN)
+    scene.match.adjust(2, 8)
+    scene.press(2, 1.0)
+    question = scene.run(20).match.outlook().prompts[0]
+    assert question.code == "early-boom"
+    scene.match.act(question.actions[answer].id, {})
+    assert (scene.scores[1], scene.match.ledger.winners) == (score, winners)

@@ -7,6 +7,7 @@ with one or two that never showed. `unseen` says where those came from, and the 
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from companion.builtin.bohnanza.rules.moves import (
     Harvest,
@@ -28,6 +29,8 @@ from companion.table.history import FETCHED_NS, Clue
 
 # What happens within this time of a harvest is part of the same reach.
 JUST_NOW_NS = 4 * SECOND
+# Cards that lie this far apart on a field show every tag.
+FANNED_SLOTS = 0.75
 
 
 def harvests(case: Case) -> Iterator[Explanation]:
@@ -95,8 +98,8 @@ class _Run:
         all_kept = case.variant.cards_become_talers and self._bean.talers_for(size) >= size
         discarded = all_kept or any(clue.zone == DISCARD.zone for clue in clues)
         costs = self._costs(unseen) + (() if discarded else _of_an_unseen_discard(case, clues[-1]))
-        if unseen.never_seen and not stayed and case.state.seat(seat).owed > 0:
-            yield self._with_a_buried_card(unseen, clues, costs)
+        if unseen.never_seen and not stayed:
+            yield from self._with_a_buried_card(unseen, clues, costs)
         for first, cards, assumed in origins(case, seat, unseen, size, clues):
             if stayed and len(cards) < 2:
                 continue
@@ -141,14 +144,36 @@ class _Run:
             abs(clue.earliest_ns - sign.earliest_ns) < JUST_NOW_NS for clue in laid
         )
 
-    def _with_a_buried_card(self, unseen: Unseen, clues: tuple[Clue, ...], costs: Costs) -> Explanation:
-        """A card that never showed in its row was planted long ago, under another of its kind."""
-        _, seat, number = self._field
-        card, *others = self._case.state.stand_ins((unseen.bean,) * unseen.never_seen)
-        planted = Uncover(seat, card), Relocate(card, "field", seat, number)
-        harvest = Harvest(seat, number, (*unseen.vanished, *others))
-        costs += (Cost.UNSEEN,) * unseen.never_seen + (Cost.MOVE,)
-        return Explanation((*planted, harvest), clues, costs, only_if_legal=True)
+    def _with_a_buried_card(
+        self, unseen: Unseen, clues: tuple[Clue, ...], costs: Costs
+    ) -> Iterator[Explanation]:
+        """A card was planted long ago, under another of its kind, and the story has it somewhere else."""
+        case, (_, seat, number) = self._case, self._field
+        card, *others = case.state.stand_ins((unseen.bean,) * unseen.never_seen)
+        harvest, player = Harvest(seat, number, (*unseen.vanished, *others)), case.state.seat(seat)
+        from_its_row = Uncover(seat, card), Relocate(card, "field", seat, number), harvest
+        never_seen = (*costs, *(Cost.UNSEEN,) * unseen.never_seen, Cost.MOVE)
+        if player.owed > 0:
+            yield Explanation(from_its_row, clues, never_seen, only_if_legal=True)
+        one_short = not others and len(self._cards) + unseen.size == self._bean.first_pay
+        if case.variant.forced_harvest or not (one_short and self._overlaps):
+            return
+        # Where a field's cards overlap, any such slip of the referee's is likelier than an early harvest.
+        if player.owed <= 0:
+            yield Explanation(from_its_row, clues, (*never_seen, Cost.UNUSUAL), only_if_legal=True)
+        for other in (c for cards in player.fields for c in cards if bean_of(c) == unseen.bean):
+            if case.place(other) != self._field and not case.history.shows(other, case.place(other).zone):
+                moves = Relocate(other, "field", seat, number), harvest
+                yield Explanation(moves, clues, (*costs, Cost.STACKED, Cost.UNUSUAL), only_if_legal=True)
+                break
+
+    @cached_property
+    def _overlaps(self) -> bool:
+        """Whether its cards lay so close together that one more can have been among them."""
+        slots = sorted(
+            clue.slot for clue in self._own if clue.kind == "left" and clue.zone == self._field.zone
+        )
+        return len(slots) < len(self._cards) or any(b - a < FANNED_SLOTS for a, b in pairwise(slots))
 
 
 def _of_an_unseen_discard(case: Case, last: Clue) -> Costs:

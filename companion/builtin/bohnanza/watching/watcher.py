@@ -44,6 +44,8 @@ OFF_A_FIELD = Debt(0.5, 6.0)
 TIDYING = Debt(0.7, 0.7)
 # Few begin to tidy up this soon after the last card is planted, and many harvest.
 HASTY_NS, HASTY = 4 * SECOND, Debt(0.5, PRICES[Cost.UNUSUAL])
+# Whoever has begun to tidy up goes on within this time. A run that goes alone was rather harvested.
+TIDYING_GOES_ON_S = 6.0
 # Talers are often late or piled, so one too few says little.
 TALER_SHORT = 1.5
 # After the last reveal there may be one more trade, for this long.
@@ -241,9 +243,21 @@ class BohnanzaWatcher(Watcher[State, Move]):
         if not state.dealt:
             return PRICES[Cost.STACKED]
         unpaid = PRICES[Cost.FORGOTTEN] * unpaid_harvests(self.history, state)
+        if state.over and still_s >= TIDYING_GOES_ON_S and self._only_one_run_went(state):
+            return unpaid + PRICES[Cost.FOUL]
         if state.over or (still_s < LAST_TRADES_S and not state.turn.drawn):
             return unpaid
         return unpaid + PRICES[Cost.PUT_BACK] * self._is_ending(state)
+
+    def _only_one_run_went(self, state: State) -> bool:
+        """Whether one field was carried to the discard pile after the end, and all else still lies there."""
+        planted_ns, places = self._planted_ns(state), whereabouts(state)
+        since = [(c, places.get(c.piece, DECK)) for c in self.history.clues if c.latest_ns >= planted_ns]
+        discarded = {
+            place for c, place in since if (c.kind, c.zone) == ("came", DISCARD.zone) and place.field
+        }
+        emptied = {place for c, place in since if (c.kind, c.zone) == ("left", place.zone) and c.sure}
+        return bool(discarded) and len(discarded | emptied) == 1
 
     def _is_ending(self, state: State) -> bool:
         return is_last_pass(self._variant, state) and self._may_be_over(state)
