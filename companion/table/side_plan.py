@@ -154,7 +154,10 @@ def _pushed_in(blocks: Iterable[_Block]) -> list[_Block]:
     laid: list[_Block] = []
     for block in blocks:
         ways = {LEFT: (-1,), RIGHT: (1,)}.get(block.owner or 0, (-1, 1))
-        spots = (_spot(block, way * x, laid) for x in range(0, 700, STEP_MM) for way in ways)
+        # A player at the side leaves the other half of the table to the one who sits opposite.
+        least = math.ceil(block.right + GAP_MM / 2) if len(ways) == 1 else 0
+        xs = (x for x in range(0, 700, STEP_MM) if x >= least)
+        spots = (_spot(block, way * x, laid) for x in xs for way in ways)
         laid.append(block.moved(min(spots, key=lambda spot: abs(spot.real) / 5 - spot.imag)))
     return laid
 

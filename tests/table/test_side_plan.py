@@ -27,3 +27,8 @@ def test_a_lower_phone_stands_farther_back_and_leans_less():
     high, low = plan.stand(450), plan.stand(300)
     assert high.lean_deg == LEAN_DEG > low.lean_deg
     assert plan.size_mm[1] < high.at[1] < low.at[1]
+
+
+def test_three_players_of_bohnanza_end_within_75_cm_of_the_phone():
+    plan = side_plan(find_game("bohnanza").layout, 3)
+    assert plan.stand().at[1] - min(y for _, y in plan.needed) < 750
