@@ -1,5 +1,7 @@
 """Where a picture is as busy as a tag. Nothing dearer is done anywhere else."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -28,6 +30,8 @@ class SearchArea:
     def __init__(self, image: Grey, level: int, window: Window, cells: Grey | None = None) -> None:
         """`cells` is the image halved three times, if that is at hand."""
         self.level = level
+        self.corners = np.array([complex(x, y) for x in window[::2] for y in window[1::2]], np.complex64)
+        """Of the window, in the frame."""
         left, top, right, bottom = (edge >> level for edge in window)
         self._left, self._top = left - left % CELL_PX, top - top % CELL_PX
         grey = image[self._top : bottom + -bottom % CELL_PX, self._left : right + -right % CELL_PX]
@@ -55,6 +59,16 @@ class SearchArea:
         rows, columns = self.busy.shape
         cells = cells[(cells.real >= 0) & (cells.real < columns) & (cells.imag >= 0) & (cells.imag < rows)]
         return np.asarray(self._at_first[cells.imag.astype(np.intp), cells.real.astype(np.intp)])
+
+    def favour(self, gains_at: Callable[[Points], Floats]) -> None:
+        """From now on, count contrast so many times at each place of the frame."""
+        rows, columns = (np.arange(count, dtype=np.float32) for count in self.busy.shape)
+        gains = gains_at(self._in_frame(columns + 1j * rows[:, None]))
+        self._scale, self._at_first, self.busy = (
+            self._scale * gains,
+            self._at_first * gains,
+            self.busy * gains,
+        )
 
     def leave_out(self, known: Points) -> None:
         """`known` only ever grows at its end."""
@@ -113,8 +127,10 @@ class SearchArea:
         steps = np.array([[1], [smooth.shape[1]]])
         before, after = flat.take(at - steps, mode="clip"), flat.take(at + steps, mode="clip")
         x, y = np.clip((after - before) / np.maximum(4 * flat[at] - 2 * (before + after), 1e-6), -0.5, 0.5)
-        places = rescaled(columns + x + 1j * (rows + y), CELL_PX) + complex(self._left, self._top)
-        return rescaled(places, 2**self.level), smooth[rows, columns]
+        return self._in_frame(columns + x + 1j * (rows + y)), smooth[rows, columns]
+
+    def _in_frame(self, cells: Points) -> Points:
+        return rescaled(rescaled(cells, CELL_PX) + complex(self._left, self._top), 2**self.level)
 
     def _in_cells(self, points: Points) -> Points:
         return rescaled(points - complex(self._left, self._top) * 2**self.level, 1 / (CELL_PX << self.level))

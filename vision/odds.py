@@ -15,7 +15,10 @@ from vision.tag import FRAME_MODULES, FRAMED_MODULES
 
 SURE_LOG_ODDS = 23.0
 """Among 20,000 tags and views, about one foreign code in a million gets this far."""
-BLURS_MODULES = (1.15, 1.5, 1.9)
+Blur = tuple[float, float]
+"""Down and across the tag, as sigmas in modules."""
+BLURS_MODULES = ((1.15, 1.15), (1.5, 1.5), (1.9, 1.9), (1.1, 1.9), (1.9, 1.1))
+"""A tag that is seen at a slant is blurred more along one of its sides."""
 FEATURES = 96
 """Finer ones hold nothing but noise at such blur."""
 NOISE = 0.05
@@ -51,7 +54,7 @@ class Odds:
         usual = ink.mean(axis=0)
         codes = (ink - usual)[:, _INSIDE, _INSIDE].reshape(len(ink), -1)[:, data].astype(np.float32)
         self._models = [_Model(usual, codes, data, sigma) for sigma in BLURS_MODULES]
-        light = 1 - 0.85 * _blurred(usual, 1.0)
+        light = 1 - 0.85 * _blurred(usual, (1.0, 1.0))
         self._usual = np.log(sum(np.rot90(light, turns) for turns in range(4))).ravel().astype(np.float32)
         turns, reach = np.linspace(0, np.pi, 32, endpoint=False)[:, None, None, None], GRID_MODULES // 2
         past = reach * (_X * np.cos(turns) + _Y * np.sin(turns)) - np.arange(-reach, reach + 1)[:, None, None]
@@ -83,9 +86,9 @@ class Odds:
 class _Model:
     """The features of a grid under one blur: sums of its samples in which the noise is alike and apart."""
 
-    def __init__(self, usual: NDArray[np.float64], codes: Floats, data: Indices, sigma: float) -> None:
-        blur = blur_matrix(FRAMED_MODULES, sigma)[_INSIDE, _INSIDE].astype(float)
-        spread = np.kron(blur, blur)[:, data]
+    def __init__(self, usual: NDArray[np.float64], codes: Floats, data: Indices, sigma: Blur) -> None:
+        down, across = (blur_matrix(FRAMED_MODULES, each)[_INSIDE, _INSIDE].astype(float) for each in sigma)
+        spread = np.kron(down, across)[:, data]
         signal = spread * codes.std(axis=0)
         clear = np.linalg.solve(_disturbance(usual, sigma) + MISFIT * signal @ signal.T, signal)
         power, mix = np.linalg.eigh(signal.T @ clear)
@@ -106,11 +109,11 @@ class _Model:
         return (as_random - FEATURES * np.log(1.0001 - score * score)) / 2, code, score
 
 
-def _disturbance(usual: NDArray[np.float64], sigma: float) -> NDArray[np.float64]:
+def _disturbance(usual: NDArray[np.float64], sigma: Blur) -> NDArray[np.float64]:
     """The covariance of all that a grid shows besides its code: light, the common patterns, and noise."""
     common = _blurred(usual, sigma)
     shifts = [edge * bend for edge in np.gradient(common) for bend in (1, _X, _Y, _X * _Y)]
-    level, softer = np.full_like(common, 100), _blurred(usual, 1.25 * sigma) - common
+    level, softer = np.full_like(common, 100), _blurred(usual, (1.25 * sigma[0], 1.25 * sigma[1])) - common
     known = np.array([level, 10 * common, softer, *(SLACK * each for each in (_X, _Y, *shifts))])
     known = known.reshape(len(known), -1)
     grain = blur_matrix(GRID_MODULES, NOISE_BLUR_MODULES).astype(float)
@@ -119,10 +122,10 @@ def _disturbance(usual: NDArray[np.float64], sigma: float) -> NDArray[np.float64
     return np.asarray(known.T @ known + NOISE**2 * (np.kron(grain, grain) + 0.1 * np.eye(GRID_MODULES**2)))
 
 
-def _blurred(ink: NDArray[np.float64], sigma: float) -> NDArray[np.float64]:
+def _blurred(ink: NDArray[np.float64], sigma: Blur) -> NDArray[np.float64]:
     """The grid of a code with its gap and frame, which paper surrounds."""
-    blur = blur_matrix(FRAMED_MODULES + 8, sigma)[4:-4, 4:-4][_INSIDE]
-    return np.asarray(blur @ ink @ blur.T, np.float64)
+    down, across = (blur_matrix(FRAMED_MODULES + 8, each)[4:-4, 4:-4][_INSIDE] for each in sigma)
+    return np.asarray(down @ ink @ across.T, np.float64)
 
 
 def _unit(rows: Floats) -> Floats:

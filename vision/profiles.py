@@ -21,6 +21,8 @@ _STEPS = (np.arange(PATCH_POINTS) - PATCH_POINTS // 2) * PATCH_STEP_MODULES
 PAIRS = np.array([(first, first + width) for width in WIDTHS for first in range(len(_ACROSS) - 4 - width)]).T
 PAIR_WIDTHS = PAIRS[1] - PAIRS[0]
 HIDDEN_SHARE = 0.72
+TREND_MODULES = 150
+"""Tags that lie much nearer together than this say nothing of how their size changes across the picture."""
 
 
 def _homogeneous(modules: np.ndarray) -> Floats:
@@ -32,17 +34,37 @@ INNER = np.pad(np.ones((PATCH_POINTS - 2,) * 2, np.float32), 1).ravel()
 BARS = _homogeneous(np.array([1, 1j])[:, None, None] * (_ACROSS[:, None] + 1j * _ALONG))
 
 
-def module_sides(known: Points, spots: Points) -> tuple[Points, Points]:
-    """How two sides of a square module would look at each spot, going by the known tags around it."""
-    a, b, c, d = known.T / (2 * QUAD_MODULES)
-    across, down = b - a + c - d, d - a + c - b
-    # A tag is drawn as z -> p z + q conj(z). Taking out its own turn leaves what the camera does there.
-    p, q = (across - 1j * down) / 2, (across + 1j * down) / 2
-    scale = np.maximum(np.abs(p), np.abs(q))
-    weights = 1 / (np.abs(known[:, 0] - spots[:, None]) ** 3 + 1)
-    weights /= weights.sum(axis=1, keepdims=True)
-    scale, squash = weights @ scale, weights @ (p * q / scale)
-    return scale + squash, 1j * (scale - squash)
+class Perspective:
+    """How a square module looks at each place, going by the known tags' trend and the nearest ones."""
+
+    def __init__(self, known: Points) -> None:
+        a, b, c, d = known.T / (2 * QUAD_MODULES)
+        across, down = b - a + c - d, d - a + c - b
+        # A tag is drawn as z -> p z + q conj(z). Taking out its own turn leaves what the camera does there.
+        p, q = (across - 1j * down) / 2, (across + 1j * down) / 2
+        scale = np.maximum(np.abs(p), np.abs(q))
+        looks, self._places = np.array([scale, p * q / scale]).T, known.mean(axis=1)
+        self._middle, self._typical = complex(self._places.mean()), looks.mean(axis=0)
+        self.module_px = float(self._typical[0].real)
+        """The known tags' mean."""
+        offsets = self._offsets(self._places)
+        doubt = (TREND_MODULES * self.module_px) ** 2 * np.eye(2, dtype=np.float32)
+        self._slopes = np.linalg.inv(offsets.T @ offsets + doubt) @ (offsets.T @ (looks - self._typical))
+        self._rest = looks - offsets @ self._slopes
+
+    def sizes(self, spots: Points) -> Floats:
+        """Of a module at each spot, by the trend alone."""
+        return np.asarray(self.module_px + self._offsets(spots) @ self._slopes[:, 0].real)
+
+    def sides(self, spots: Points) -> tuple[Points, Points]:
+        """Two sides of a module at each spot."""
+        weights = 1 / (np.abs(self._places - spots[:, None]) ** 3 + 1)
+        weights /= weights.sum(axis=1, keepdims=True)
+        scale, squash = (weights @ self._rest + self._offsets(spots) @ self._slopes).T
+        return scale + squash, 1j * (scale - squash)
+
+    def _offsets(self, spots: Points) -> Floats:
+        return np.asarray(spots - self._middle, np.complex64).view(np.float32).reshape(*spots.shape, 2)
 
 
 def frames_around(grey: Grey, spots: Points, across: Points, down: Points) -> Points:

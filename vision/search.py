@@ -14,9 +14,9 @@ import numpy as np
 from vision.busy import SearchArea, Window
 from vision.codebook import Codebook
 from vision.finds import Finds
-from vision.geometry import BATCH, CORNERS, NO_QUADS, QUAD_MODULES, Grey, Points, halved, rescaled
+from vision.geometry import BATCH, CORNERS, NO_QUADS, QUAD_MODULES, Floats, Grey, Points, halved, rescaled
 from vision.outlines import outlines, trace
-from vision.profiles import frames_around, module_sides
+from vision.profiles import Perspective, frames_around
 
 LEAST_SIDE_PX = 19
 """A frame's inner edge at 0.75 pixels a module, where reading ends."""
@@ -36,6 +36,10 @@ TRIED_SHARE = 0.64
 RETRIED_SHARE = 0.9
 SMALL_MODULE_PX = 1.05
 """Smaller tags differ much in how busy they are, so all patches that failed are tried again."""
+FADING_MODULE_PX = 1.15
+"""Below this, a tag is less busy by the square of its size, as at the far end of a slanting view."""
+LEAST_SIZE_SHARE = 0.68
+WORTHWHILE_GAIN = 1.15
 TRACED_SHARE = 0.6
 """Any lower, and most of the time goes into tracing art."""
 HALVED_PATCH_CELLS = 3
@@ -78,7 +82,7 @@ class Search:
         self.finds = Finds(book, levels, known)
         self.usual = usual
         """How busy the tags in this picture are; 0 until one is found."""
-        self._learnt = False
+        self._learnt = self._favoured = False
         self._known = len(known)
         self._levels = levels
         self._areas: dict[int, list[SearchArea]] = {}
@@ -93,10 +97,13 @@ class Search:
                 self._areas[level] = [
                     SearchArea(self._levels[level], level, window, cells) for window in large
                 ]
+        self._favour_the_far_end()
         self._learn()
         if not self.usual:
             self._seed()
         self._try_patches(self.usual)
+        if self._favour_the_far_end():
+            self._try_patches(self.usual)
         guessed = not self.usual
         count = len(self.finds.quads)
         poor = not guessed and self.usual < POOR_BUSY
@@ -110,6 +117,25 @@ class Search:
             self._try_patches(self.usual)
         self.finds.settle()
         self._follow_the_faintest()
+
+    def _perspective(self) -> Perspective:
+        return Perspective(self.finds.quads[:: len(self.finds.quads) // MOST_NEIGHBOURS + 1])
+
+    def _favour_the_far_end(self) -> bool:
+        """Make up, once, for the contrast that tags lose where they are small. Says whether it did so now."""
+        if self._favoured or len(self.finds.quads) < LEAST_ROUND or not self._areas or self._level():
+            return False
+        perspective = self._perspective()
+        typical_px = min(perspective.module_px, FADING_MODULE_PX)
+
+        def gains(spots: Points) -> Floats:
+            return np.asarray(np.clip(perspective.sizes(spots) / typical_px, LEAST_SIZE_SHARE, 1) ** -2)
+
+        for area in self._areas[0]:
+            if gains(area.corners).max() > WORTHWHILE_GAIN:
+                area.favour(gains)
+                self._favoured = True
+        return self._favoured
 
     def _follow_the_faintest(self) -> None:
         """Where one tag is much fainter than usual, in glare or out of focus, others may be fainter still."""
@@ -184,7 +210,7 @@ class Search:
 
     def _try(self, spots: Points, level: int) -> bool:
         count = len(self.finds.quads)
-        across, down = module_sides(self.finds.quads[:: count // MOST_NEIGHBOURS + 1], spots)
+        across, down = self._perspective().sides(spots)
         quads = frames_around(
             self._levels[level], rescaled(spots, 0.5**level), across / 2**level, down / 2**level
         )
