@@ -12,7 +12,7 @@ from zlib import crc32
 
 from companion.store import copies, rows
 from companion.store.files import put_in_place
-from companion.store.schema import MIGRATIONS, stand_in_for_checksums, version_of
+from companion.store.schema import stand_in_for_checksums
 
 BACKUP_NAME = "backup.sqlite3"
 _OLDER_NAMES = ("backup-2.sqlite3", "backup-3.sqlite3")
@@ -27,23 +27,18 @@ class Backups:
         """The newest first."""
 
     @contextmanager
-    def opened(self, *first: Path) -> Iterator[list[sqlite3.Connection]]:
-        """Those that SQLite can open at all, after the databases in `first`. They may be damaged."""
+    def opened(self, database: Path) -> Iterator[list[sqlite3.Connection]]:
+        """Those that SQLite can open at all, after the database itself. They may be damaged."""
         with ExitStack() as stack:
             opened = []
-            for path in filter(Path.exists, (*first, *self.paths)):
+            for path in filter(Path.exists, (database, *self.paths)):
                 with suppress(*copies.READ_ERRORS):
-                    copy = stack.enter_context(closing(read_only(path, with_log=path in first)))
+                    copy = stack.enter_context(closing(read_only(path, with_log=path == database)))
                     # This makes SQLite read what is left of a file that was cut short.
                     copy.execute("PRAGMA writable_schema = ON")
                     stand_in_for_checksums(copy)
                     opened.append(copy)
             yield opened
-
-    def writes(self) -> int:
-        """The count of writes in the newest."""
-        with self.opened() as backups:
-            return max((copies.writes_in(backup) or 0 for backup in backups), default=0)
 
     def add(self, source: sqlite3.Connection, least_writes: int) -> None:
         """Raises BadRow for a copy that is damaged, or has had fewer writes."""
@@ -83,12 +78,6 @@ class Backups:
     def put_aside(self, beside: Path) -> None:
         for path in filter(Path.exists, self.paths):
             path.rename(beside.with_suffix(f".{path.name}"))
-
-    @staticmethod
-    def is_too_new(copy: sqlite3.Connection) -> bool:
-        with suppress(*copies.READ_ERRORS):
-            return version_of(copy) > len(MIGRATIONS)
-        return False
 
 
 class WriteCounter:

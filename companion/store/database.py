@@ -16,7 +16,7 @@ import msgspec
 from companion.errors import CompanionError
 from companion.errors.reasons import reason_for
 from companion.store import copies, rows
-from companion.store.backups import BACKUP_NAME, Backups, WriteCounter, connect, read_only
+from companion.store.backups import Backups, WriteCounter, connect, read_only
 from companion.store.files import put_in_place
 from companion.store.schema import MIGRATIONS, migrate, version_of
 from companion.wording import Phrase, say
@@ -59,7 +59,6 @@ class Database:
     def __init__(self, folder: Path, give_up_reserve: Callable[[], bool] = lambda: False) -> None:
         """`give_up_reserve` frees room on a full disk, and says whether there was any to free."""
         self.path = folder / NAME
-        self.backup_path = folder / BACKUP_NAME
         self.recovered: Phrase | None = None
         """What to tell people, if the file had to be rebuilt."""
         self._backups = Backups(folder)
@@ -132,7 +131,7 @@ class Database:
             with closing(connect(self.path)) as source:
                 if deletion:
                     _compact(source)
-                self._backups.add(source, self._known_writes())
+                self._backups.add(source, self._counter.read())
             if deletion:
                 self._finish_erasing(deletion)
 
@@ -167,10 +166,6 @@ class Database:
         with self.writing() as connection:
             if rows.get_value(connection, "preferences", rows.UNERASED) == deletion:
                 rows.remove_value(connection, "preferences", rows.UNERASED)
-
-    def _known_writes(self) -> int:
-        """A database with fewer has gone back in time, as with a bad write-ahead log."""
-        return max(self._counter.read(), self._backups.writes())
 
     def _open(self, *, suspect: bool = False) -> sqlite3.Connection:
         with self._read_lock:
@@ -234,8 +229,8 @@ class Database:
                 is_old = version_of(connection) < len(MIGRATIONS)
                 is_small = self.path.stat().st_size < _CHECKED_AT_START_BYTES
                 copies.check(connection, matches=suspect or is_old or is_small)
-                connection.executescript("BEGIN IMMEDIATE; ROLLBACK")
-                return rows.writes_in(connection) < self._known_writes()
+                connection.executescript("BEGIN IMMEDIATE; PRAGMA user_version = 0; ROLLBACK")
+                return rows.writes_in(connection) < self._counter.read()
         except copies.READ_ERRORS as error:
             # One byte of the header makes a file read-only.
             if _is_damage(error) or (_code(error) == sqlite3.SQLITE_READONLY and _is_writable(self.path)):
@@ -248,8 +243,6 @@ class Database:
         draft.unlink(missing_ok=True)
         try:
             with closing(connect(draft)) as target, self._backups.opened(self.path) as sources:
-                if any(self._backups.is_too_new(copy) for copy in sources):
-                    raise CompanionError(say("service.store-too-new", path=str(self.backup_path)))
                 migrate(target)
                 with _transaction(target, "BEGIN IMMEDIATE"):
                     found = self._merge(target, sources, aside.name)

@@ -1,5 +1,6 @@
 """Damage is mended from whatever copy holds the most, and phones are told what happened."""
 
+import errno
 import json
 import os
 import shutil
@@ -13,7 +14,7 @@ from benchmarks import damage
 from companion.log.entries import Player
 from companion.service.saving import store_writer
 from companion.store import database
-from companion.store.backups import BACKUP_NAME
+from companion.store.backups import BACKUP_NAME, connect
 from companion.store.database import NAME, Damaged
 from companion.store.store import Store
 from companion.wording import Words
@@ -150,6 +151,43 @@ def test_a_large_file_opens_at_once_and_is_mended_when_its_damage_shows(tmp_path
     with Store(tmp_path) as store:
         assert told(store) is None
         assert (store.matches.load("m1"), "put together again" in told(store)) == (played(), True)
+
+
+def test_a_bit_that_marks_the_file_read_only_is_damage_like_any_other(tmp_path):
+    with Store(tmp_path) as store:
+        store.save(*played())
+    with (tmp_path / NAME).open("r+b") as file:
+        file.seek(18)
+        file.write(b"\x06")
+    with Store(tmp_path) as store:
+        store.save(*played("m2"))
+        assert (store.matches.ids(), "put together again" in told(store)) == (["m1", "m2"], True)
+
+
+def test_a_power_cut_at_the_end_of_a_rebuild_loses_nothing(tmp_path):
+    with Store(tmp_path) as store:
+        store.save(*played())
+    (tmp_path / NAME).rename(tmp_path / "table.rebuilt")
+    with Store(tmp_path) as store:
+        assert store.matches.load("m1") == played()
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_history_is_readable_after_a_start_with_no_room_at_all(tmp_path, monkeypatch, damaged):
+    def no_room(*_, **__):
+        raise OSError(errno.ENOSPC, "")
+
+    with Store(tmp_path) as store:
+        store.save(*played())
+        store.database.back_up()
+    if damaged:
+        change(tmp_path / NAME, "UPDATE entries SET entry = '{' WHERE seq = 4")
+    monkeypatch.setattr(database, "connect", lambda path: connect(path) if path == ":memory:" else no_room())
+    with Store(tmp_path) as store:
+        assert store.matches.load("m1") == played()
+        monkeypatch.undo()
+        store.save(*played("m2"))
+        assert store.matches.ids() == ["m1", "m2"]
 
 
 def test_the_count_of_writes_is_on_the_disk_before_a_write_returns(tmp_path, monkeypatch):
