@@ -13,7 +13,7 @@ from tests.browser.tour import show
 from tests.service.rig import Rig
 from tests.service.test_records import finish, start_alone
 from tests.store.test_full_disk import finish_on_a_full_disk
-from web.commands import Adjust, EndEarly, Enter, SavePlayer, SetSound
+from web.commands import Adjust, EndEarly, Enter, Resume, SavePlayer, SetSound
 
 pytestmark = pytest.mark.parametrize("language", ["en", "de"])
 
@@ -126,3 +126,20 @@ def test_switching_off_says_when_moves_are_not_saved(rig, phone, monkeypatch):
         expect(phone.text("off.unsaved")).to_be_visible()
         assert phone.audit() == []
     rig.do(SetSound(30, "en"))
+
+
+def test_a_restart_keeps_the_clock_and_the_question_about_a_press(tmp_path, new_phone, language):
+    with Rig(tmp_path, camera=False) as rig:
+        start_alone(rig)
+        rig.now_ns += 29 * 10**9
+        rig.press(1)
+        rig.wait(0.3)
+    with Rig(tmp_path, camera=False) as rig:
+        rig.do(Resume(rig.view.play.id))
+        phone = new_phone(rig.port, language=language).join(rig.code)
+        expect(phone.page.get_by_text("0:29").first).to_be_visible()
+        expect(worded(phone, "bubble-bomb.no-camera", seat="Mia")).to_be_visible()
+        assert phone.audit() == []
+        worded(phone, "bubble-bomb.verdict.two-bombs").click()
+        expect(phone.points).to_have_text(["2"])
+        phone.page.close()

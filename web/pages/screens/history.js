@@ -225,7 +225,7 @@ function recordCard({ player, own, wins }) {
     ),
     own.flatMap(({ title, best_times: times }) =>
       times.map(({ rules, seconds }) =>
-        h("p.best", t("history.best-time", { title, time: clock(seconds * 1000) }), rules && ` (${rules})`),
+        h("div", h("p.best", t("history.best-time", { title, time: clock(seconds * 1000) })), rules && h("p.soft", rules)),
       ),
     ),
   );
