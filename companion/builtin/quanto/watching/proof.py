@@ -9,6 +9,7 @@ from companion.builtin.quanto.rules.fouls import quanto_of
 from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import Bank, Extend, Move, Open, State, Take
 from companion.builtin.quanto.rules.sums import splits
+from companion.builtin.quanto.watching.trails import is_tile
 from companion.builtin.quanto.watching.turns import MIDDLE
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
@@ -30,6 +31,8 @@ def patience_s(told: Told[State, Move], history: History) -> float:
     if assumed & {Cost.UNSEEN, Cost.UNUSUAL} or not _is_in_view(told, move, history):
         return math.inf
     if _may_have_another_tile(told, move, history) or _has_more_to_lay(told, move, history):
+        return math.inf
+    if _had_company(told, history):
         return math.inf
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE}:
@@ -77,7 +80,17 @@ def _may_have_another_tile(told: Told[State, Move], move: Take, history: History
     start_ns = min(clue.earliest_ns for clue in told.explanation.clues)
     since = (c for c in history.clues if c.zone == f"seat{move.owner}.quanto" and c.latest_ns >= start_ns)
     own = tile_id(quanto_of(told.before, move.owner).tile)
-    return any(clue.piece.startswith("tile") and clue.piece != own for clue in since)
+    return any(is_tile(clue.piece) and clue.piece != own for clue in since)
+
+
+def _had_company(told: Told[State, Move], history: History) -> bool:
+    """Another card that came to the same place meanwhile may belong to the move, and mend it."""
+    moved = {clue.piece for clue in told.explanation.clues}
+    arrivals = [
+        c for c in told.explanation.clues if c.kind == "came" and c.zone.endswith(("catch", "quanto"))
+    ]
+    others = (c for c in history.clues if c.kind == "came" and c.piece not in moved and not is_tile(c.piece))
+    return any(other.zone == clue.zone and other.overlaps(clue) for other in others for clue in arrivals)
 
 
 def _has_more_to_lay(told: Told[State, Move], move: Take, history: History) -> bool:
