@@ -43,7 +43,7 @@ class LiveReader:
         self._usual = 0.0
         self._stirred: Grey | None = None
         self._flaws: tuple[Flaw, ...] = ()
-        self._flickered = 0
+        self._flickered = self._judged_tags = 0
 
     def read(self, grey: Grey) -> Reading:
         grey = checked(grey)
@@ -70,7 +70,8 @@ class LiveReader:
         tracks.add(self._sweep.step(grey, tiles, tracks.quads, self._usual, margin_px), unless_gone_from=grey)
 
         coarse = shades(levels, tracks.quads)
-        if self._count % FLAWS_EVERY_FRAMES == 0:
+        # When most tags are lost at once, the cause is wanted at once.
+        if self._count % FLAWS_EVERY_FRAMES == 0 or 2 * len(tracks.quads) < self._judged_tags:
             self._judge(grey, coarse)
         self._count += 1
         moved = tuple(
@@ -115,4 +116,4 @@ class LiveReader:
         )
         if self._flickered > FLAWS_EVERY_FRAMES / 2:
             self._flaws += (Flaw("flicker"),)
-        self._flickered = 0
+        self._flickered, self._judged_tags = 0, len(self._tracks.quads)

@@ -66,14 +66,15 @@ def doubts_about(match: Match, seen: Seen, source: str, first_seq: int = 1) -> l
     names = _names_seen(seen)
     if not any(zone.located for zone in match.evidence.zones.values()):
         others = [game_id for game_id in GAME_IDS if game_id != match.game.id and names.get(game_id)]
-        no_mats = say("common.no-mats", game=match.game.title, path=source)
-        return [no_mats, *(say("common.doubt.other-game", game=find_game(other).title) for other in others)]
-    doubts = [
-        *_about_the_setup(match, names.get(match.game.id, set())),
-        *_about_the_presses(match, seen),
-        *doubts_about_the_score(match, first_seq, mismatched=seen.mismatch),
-        *_about_the_first_move(match, first_seq),
-    ]
+        doubts = [say("common.no-mats", game=match.game.title, path=source)]
+        doubts += [say("common.doubt.other-game", game=find_game(other).title) for other in others]
+    else:
+        doubts = [
+            *_about_the_setup(match, names.get(match.game.id, set())),
+            *_about_the_presses(match, seen),
+            *doubts_about_the_score(match, first_seq, mismatched=seen.mismatch),
+            *_about_the_first_move(match, first_seq),
+        ]
     # A poor picture may well be read, so it is named only as the likely cause of other doubts.
     flaw = max(seen.flaws, key=seen.flaws.__getitem__, default=None)
     if doubts and flaw:

@@ -1,5 +1,6 @@
 """Which part of the table cannot be read, and why. Blind is not empty: nothing is concluded there."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from vision.reading import Box, Point, Reading
 LEAST_OF_THE_TABLE = 1 / 3
 # One may hide any share of a single mat's, so there a flaw of the picture has to speak as well.
 LEAST_OF_A_MAT = 1 / 2
+# With fewer pixels a module the reader misses about every third tag, and nothing tells which.
+LEAST_MODULE_PX = 0.6
 # The reader takes a few frames to find every tag again.
 RECOVERY_NS = 700 * MS
 # Nobody need hear of a shorter spell. With no flaw to blame it is mostly an arm, which may rest for a while.
@@ -89,8 +92,9 @@ class Sight:
         lying = [track for track in tracks if track.presence is not Presence.COVERED]
         counts = self._count(texts, faces, lying)
         total = _Count(*map(sum, zip(_Count(0, 0, 0, 0), *counts.values(), strict=True)))
-        share = total.share(flawed=bool(flaw)) if texts or not flaw else 0.0
-        self._is_unreadable = share < LEAST_OF_THE_TABLE
+        tiny = any(one.figures.get("module_px", math.inf) < LEAST_MODULE_PX for one in reading.flaws)
+        hopeless = tiny or bool(flaw and not texts)
+        self._is_unreadable = hopeless or total.share(flawed=bool(flaw)) < LEAST_OF_THE_TABLE
         self._mats = {
             mat
             for mat, count in counts.items()

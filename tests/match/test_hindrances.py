@@ -88,6 +88,11 @@ def test_a_picture_that_was_never_readable_is_named_too(film):
     assert "too small" in said(watch(film, without_tags("too-small"), until_s=5))[0]
 
 
+def test_tags_that_are_far_too_small_are_not_trusted_though_some_are_read(film):
+    match = watch(film, lambda reading: replace(reading, flaws=(Flaw("too-small", {"module_px": 0.5}),)))
+    assert (match.ledger.scores, logged(match)) == ((0, 0), ["cannot-see"])
+
+
 def test_the_referee_catches_up_when_it_can_see_again(film):
     match = watch(film, without_tags("dark"), 4, 20)
     assert (match.ledger.scores, said(match), logged(match)) == ((3, 0), [], ["cannot-see"])

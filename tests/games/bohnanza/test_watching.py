@@ -274,3 +274,16 @@ def test_a_drawn_card_that_pauses_over_the_traded_ones_is_no_foul():
     for _ in looks:
         viewing.next()
     assert viewing.wait(6).logged("foul") == []
+
+
+@pytest.mark.parametrize(
+    ("field", "scores", "fouls"),
+    [("broad.6/broad.7", (1, 0, 0), []), ("broad.6 broad.7", (0, 0, 0), ["early-harvest"])],
+)
+def test_a_harvest_that_is_one_card_short_is_a_foul_only_where_no_card_can_be_buried(field, scores, fouls):
+    first = {"offer": "broad.7", "seat1.field2": "mean.1 broad.6"}
+    both = {"offer": "", "seat1.field2": f"mean.1 {field}"}
+    harvested = {"seat1.field2": "mean.1", "discard": "broad.7"}
+    looks = changing(DEALT, PLANTED, SECOND, {"offer": "broad.6 broad.7"}, first, both, DRAWN, harvested)
+    viewing = Viewing(looks).rest(12)
+    assert (viewing.scores, viewing.logged("foul")) == (scores, fouls)

@@ -42,7 +42,7 @@ class Scene:
         self.match = Match(Header("test", self.script.setup, players))
         self.presses = []
         self._frame = 0
-        self._camera = None
+        self.camera = None
 
     def chip(self, colour, symbol):
         for chip in self.spare:
@@ -70,7 +70,7 @@ class Scene:
         """Play on to `more_s` after the script's end. Frames arrive `late_s` after they were taken."""
         self.script.wait(more_s)
         stage = Stage(self.script)
-        self._camera = self._camera or by_geometry(stage, flawless=True)
+        self.camera = self.camera or by_geometry(stage, flawless=True)
         while (seconds := self._frame / fps) <= self.script.now_s:
             arrival_ns = round((seconds + late_s) * SECOND)
             for press in [press for press in self.presses if press.at_ns <= arrival_ns]:
@@ -78,7 +78,7 @@ class Scene:
                 self.match.press(press)
             self.match.tick(arrival_ns)
             if not blind:
-                self.match.see(Sighting(round(seconds * SECOND), self._camera(stage.at(seconds), seconds)))
+                self.match.see(Sighting(round(seconds * SECOND), self.camera(stage.at(seconds), seconds)))
             self._frame += 1
         return self
 

@@ -1,11 +1,14 @@
 """Bubble Bomb with no camera, alone, and with Banzai."""
 
+from dataclasses import replace
+
 import msgspec
 
 from companion.log.entries import Player
 from companion.service.api.views import lines
 from companion.wording import Words
 from tests.referee.claims.scenes import GREEN, JUMBLE, PINK, Scene
+from vision.reading import Flaw
 
 
 def buzzed(*presses, points=0):
@@ -119,3 +122,13 @@ def test_both_guesses_of_a_tie_are_asked_about_and_each_confirmed_one_is_one_lin
     assert (scene.scores, "unseen-boom" in scene.codes) == ((1, 1), False)
     shown = [line.code for line in lines(scene.match.ledger.entries, set(), Words())]
     assert shown == ["boom", "boom", ""]
+
+
+def test_a_press_is_asked_about_while_the_picture_is_blurred():
+    scene = Scene(PINK, GREEN).run(1)
+    sharp = scene.camera
+    scene.camera = lambda *when: replace(sharp(*when), tags=(), flaws=(Flaw("blurred"),))
+    scene.press(1, 3.0)
+    assert (scene.run(8).codes[:2], scene.scores) == (["unseen-boom", "cannot-see"], (0, 0))
+    answer(scene, "one-bomb")
+    assert scene.scores == (1, 0)
