@@ -20,6 +20,8 @@ class Option(Struct, frozen=True):
     values: tuple[OptionValue, ...]
     """The default comes first."""
     prominent: bool = False
+    with_starter: bool = True
+    """It can be changed in the starter game."""
 
 
 class StepUp(Struct, frozen=True):

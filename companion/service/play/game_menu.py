@@ -9,7 +9,7 @@ from companion.errors import CompanionError
 from companion.games.deck_files import deck_file
 from companion.games.display import Shown
 from companion.games.drawing.art import art_of
-from companion.games.game import MOST_STARTER_PLAYERS, Game, Option, Setup, Value
+from companion.games.game import MOST_STARTER_PLAYERS, STARTER, Game, Option, Setup, Value
 from companion.games.rulebook import mat_name
 from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.pictures import face_svg
@@ -109,7 +109,16 @@ def _option(game: Game[Any, Any], option: Option, words: Words) -> records.Optio
         records.OptionValue(value, "" if isinstance(value, bool) else words(say(f"{key}.{value}")))
         for value in option.values
     )
-    return records.Option(option.name, words(say(key)), words(say(f"{key}.help")), values, option.prominent)
+    label, about = words(say(key)), words(say(f"{key}.help"))
+    return records.Option(option.name, label, about, values, option.prominent, _suits_starter(game, option))
+
+
+def _suits_starter(game: Game[Any, Any], option: Option) -> bool:
+    try:
+        set_up(game.id, None, {STARTER.name: True, option.name: option.values[-1]})
+    except CompanionError:
+        return False
+    return True
 
 
 def _cover(pieces: tuple[Piece, ...]) -> tuple[str, ...]:

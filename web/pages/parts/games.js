@@ -62,6 +62,7 @@ export function rememberKit(gameId, starter) {
 
 /** It changes `chosen` in place. */
 export function optionControl(option, chosen) {
+  if (chosen.starter && !option.with_starter) return null;
   const set = (value) => (chosen[option.name] = value);
   const value = chosen[option.name] ?? option.values[0].value;
   if (typeof value === "boolean") return toggle(option.label, option.help, value, set);
@@ -102,12 +103,14 @@ export function levelName(game, options) {
 
 /** Those that `levelControls` leaves. */
 export function otherOptions(game) {
-  return game.options.filter(({ name }) => !(name in starterOptions(game)));
+  const inSteps = stepOptions(game, { options: {} });
+  return game.options.filter(({ name }) => name !== "starter" && !(name in inSteps));
 }
 
 /** What to change in any options to make them the starter game's. */
 export function starterOptions(game) {
-  return { ...stepOptions(game, { options: {} }), starter: true };
+  const options = game.options.filter((option) => !option.with_starter);
+  return { ...defaults({ options }), ...stepOptions(game, { options: {} }), starter: true };
 }
 
 export function mostPlayers(game, options) {
