@@ -33,6 +33,12 @@ LAYOUT_FAULTS = """(touch) => {
       faults.push(`${width} x ${height} px: ${element.outerHTML.slice(0, 120)}`);
     }
   }
+  for (const button of scope.querySelectorAll(".buttons > *")) {
+    const range = document.createRange();
+    range.selectNodeContents(button);
+    const room = button.clientWidth - parseFloat(getComputedStyle(button).paddingLeft);
+    if (range.getBoundingClientRect().width > room) faults.push(`too narrow: ${button.textContent}`);
+  }
   for (const image of scope.querySelectorAll("img")) {
     if (image.complete && !image.naturalWidth) faults.push(`broken: ${image.src.slice(0, 120)}`);
   }

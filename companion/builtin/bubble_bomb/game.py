@@ -23,7 +23,7 @@ def aid(setup: Setup) -> tuple[Phrase, ...]:
             seconds=seconds,
         ),
         *([say("bubble-bomb.aid.banzai")] if rules.allows_banzai else []),
-        *([say("bubble-bomb.aid.stuck")] if rules.is_alone else []),
+        *([say("bubble-bomb.aid.stuck")] if rules.is_alone or setup.is_starter else []),
         rules.goal,
     )
 
