@@ -48,7 +48,7 @@ export class CameraSetup {
   }
 
   viewfinder(aim) {
-    if (!aim) return hasCamera() && pending(this.#aim);
+    if (!aim) return this.#aim.error ? pending(this.#aim) : h("p.soft", { role: "status" }, t("state.starting"));
     const picture = h("img", { src: `data:image/jpeg;base64,${aim.jpeg}`, alt: t("aim.picture") });
     return h(".viewfinder", picture, outlines(aim.outlines));
   }
