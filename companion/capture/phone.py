@@ -92,3 +92,7 @@ class FrameGate:
         with self._changed:
             self._read_ns = max(self._read_ns, at_ns)
             self._changed.notify_all()
+
+    def close(self) -> None:
+        """Nothing will be read any more, so no frame holds the web server up as it stops."""
+        self.was_read(2**63)

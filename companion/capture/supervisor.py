@@ -96,6 +96,7 @@ class Capture:
     def close(self) -> None:
         self._closing.set()
         self._interrupted.set()
+        self._gate.close()
         if self._thread.is_alive():
             self._thread.join()
 

@@ -153,3 +153,15 @@ def test_https_serves_only_the_camera_and_a_silent_caller_holds_nobody_up(table)
             statuses[path] = response.status
     assert statuses == {"/pages/camera.html": 200, "/api/camera/clock": 403, "/api/events": 302}
     assert table.service.camera.certificate_file.stat().st_mode & 0o077 == 0
+
+
+def test_a_table_that_stops_lets_a_waiting_frame_go(monkeypatch):
+    monkeypatch.setattr("companion.capture.phone.READ_TIMEOUT_S", 10 * PATIENCE_S)
+    sent = threading.Event()
+    gate = FrameGate(lambda _frame: sent.set() or True)
+    waiting = threading.Thread(target=gate.pass_on, args=(1, time.monotonic_ns(), b"unread"), daemon=True)
+    waiting.start()
+    sent.wait(PATIENCE_S)
+    gate.close()
+    waiting.join(PATIENCE_S)
+    assert not waiting.is_alive()
