@@ -78,6 +78,22 @@ def test_a_real_room_keeps_a_familys_habits_and_moves():
     assert real.ended_s > plain.ended_s + 10
 
 
+def test_real_rooms_have_white_tables_flicker_smear_and_skin_of_every_tone():
+    scripts = [write_script(SETUP, seed, people="family", room="real") for seed in range(6)]
+    tones = [body.tone for script in scripts for body in script.bodies.values()]
+    assert min(tones) < 0.3 and max(tones) > 0.86
+    rooms = [optics_of(scripts[0], seed) for seed in range(20)]
+    assert 0 < sum(room.cloth >= 0.9 for room in rooms) < 20
+    assert all(room.flicker > 0 and room.exposure_s == 0.033 for room in rooms)
+
+
+def test_only_in_a_real_room_are_neighbours_jostled():
+    plain, real = (Stage(replace(SIDE, room=room)) for room in ("plain", "real"))
+    ends = ({lying.name: complex(*lying.at[:2]) for lying in stage.at(60).pieces} for stage in (plain, real))
+    still, jostled = ends
+    assert 0.5 < max(abs(jostled[name] - at) for name, at in still.items()) < 10
+
+
 def test_nothing_moves_in_a_pause_and_all_else_comes_later():
     script = write_script(SETUP, 1)
     at_s, ended_s, last_s = script.gestures[0].start_s, script.ended_s, script.booms[-1].at_s
