@@ -9,10 +9,12 @@ from companion.games.shelf import find_game, set_up
 from companion.kit.catalogue import tag_names, tag_texts
 from companion.simulation.script import Put, Script
 from companion.simulation.stage import Stage
-from companion.simulation.trial import by_geometry
+from companion.simulation.trial import by_geometry, through_pixels
 from companion.table.evidence import SECOND, Sighting
+from companion.table.pieces import BACK
 from companion.table.table import Table
 from companion.table.twins import centre_px
+from tests.table.watching import faces
 from vision.reading import Tag
 
 
@@ -35,3 +37,17 @@ def test_a_wide_card_lies_still_when_its_other_label_is_the_one_that_is_read(wid
         zone = table.see(Sighting(frame * SECOND // 4, replace(reading, tags=tags))).zones["display"]
     assert [placed.face.id for placed in zone.pieces] == ["7.1"]
     assert (zone.changed_ns > SECOND) == has_moved
+
+
+def test_stickered_cards_and_their_bare_deck_are_followed_through_pixels():
+    fan = {f"mean.{n + 1}": Put(f"mean.{n + 1}", "seat1.field1", n) for n in range(3)}
+    laid_out = {**fan, "sour.1": Put("sour.1", "offer", 0), "sour.2": Put(BACK, "deck", 0)}
+    script = Script(set_up("bohnanza", 2).with_stickers(), Random(1), now_s=1.0, laid_out=laid_out)
+    script.carry(1, {"sour.1": Put("sour.1", "seat1.field1", 3)})
+    stage = Stage(script)
+    camera = through_pixels(stage, 3)
+    table = Table(script.layout, find_game("bohnanza").every_piece, tag_names("bohnanza", 2), 2)
+    for frame in range(int(4 * script.now_s) + 8):
+        evidence = table.see(Sighting(frame * SECOND // 4, camera(stage.at(frame / 4), frame / 4)))
+    zones = ("seat1.field1", "offer", "deck", "discard")
+    assert [faces(evidence, zone) for zone in zones] == [[*fan, "sour.1"], [], [BACK], []]
