@@ -151,6 +151,8 @@ class CheckDeck(_Command, frozen=True):
 
     game: Id | None
     options: Options = {}
+    stickers: bool = False
+    """A piece counts only once each of its labels has been read in its place."""
 
 
 class SetSound(_Command, frozen=True):

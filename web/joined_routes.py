@@ -75,6 +75,16 @@ def kit() -> Response:
         return download(site().service.kit(order, language()))
 
 
+@routes.post("/api/kit/effort")
+def kit_effort() -> Response:
+    return json(site().service.kit_effort(parsed(KitOrder), language()))
+
+
+@routes.get("/api/games/<game>/seen-kit")
+def seen_kit(game: str) -> Response:
+    return json(site().service.seen_kit(game))
+
+
 @routes.get("/api/starter-kits")
 def starter_kits() -> Response:
     return json(list(site().service.starter_kits()))

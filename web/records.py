@@ -29,11 +29,16 @@ class StepUp(Struct, frozen=True):
     options: dict[str, Value]
 
 
+Way = Literal["starter", "full", "stickers"]
+
+
 class MatInfo(Struct, frozen=True):
     id: str
     """For `KitOrder.faces`."""
     label: str
     edition: int
+    way: Way = "full"
+    """The way of making the kit that has this mat."""
 
 
 class GameInfo(Struct, frozen=True):
@@ -140,6 +145,27 @@ class KitOrder(Struct, frozen=True, forbid_unknown_fields=True):
     """By default the game's main one; for a reprint, the one that the table has seen."""
     images: bool = False
     """A ZIP file of the pieces' pictures for a print service, in place of the PDF."""
+    stickers: bool | None = None
+    """Labels for the boxed game. By default not, but for a reprint if the table has seen their mats."""
+    round_labels: bool = False
+    low_ink: bool = False
+    stand: bool = False
+    """Only a page to fold a stand for the phone from."""
+
+
+class KitEffort(Struct, frozen=True):
+    text: str
+    """The sheets, their paper, the cuts and the minutes, in words."""
+    sheets: int
+    cuts: int
+    minutes: int
+
+
+class SeenKit(Struct, frozen=True):
+    """What the camera last saw of a game."""
+
+    edition: int | None = None
+    stickers: bool = False
 
 
 class StarterKit(Struct, frozen=True):

@@ -13,9 +13,11 @@ from web.records import (
     GameInfo,
     Health,
     Keys,
+    KitEffort,
     KitOrder,
     MatchLog,
     Record,
+    SeenKit,
     StarterKit,
     Summary,
 )
@@ -129,6 +131,10 @@ class Service(Protocol):
     def import_status(self, language: str) -> ImportStatus: ...
 
     def kit(self, order: KitOrder, language: str) -> File: ...
+
+    def kit_effort(self, order: KitOrder, language: str) -> KitEffort: ...
+
+    def seen_kit(self, game: str) -> SeenKit: ...
 
     def starter_kits(self) -> Sequence[StarterKit]:
         """The quickest to make first."""

@@ -58,6 +58,14 @@ def tagged_layouts(game_id: str, setup: Setup | None = None) -> list[TaggedLayou
     return [TaggedLayout(layout, tag_names(game.id, layout.edition)) for layout in layouts]
 
 
+def layouts_in(reading: Reading) -> Iterator[tuple[str, Layout, bool]]:
+    """For each game with a tag in the picture: its id, its likeliest layout, and whether its mats show."""
+    texts = {tag.text for tag in reading.tags}
+    for game_id in (each for each in GAME_IDS if not texts.isdisjoint(tag_names(each))):
+        best = best_seen(tagged_layouts(game_id), texts)
+        yield game_id, best.layout, not texts.isdisjoint(best.mat_texts())
+
+
 def surveys(reading: Reading, setup: Setup | None = None) -> Iterator[Seen]:
     """What a picture shows of each game and edition that has a tag in it."""
     texts = {tag.text for tag in reading.tags}

@@ -1,8 +1,8 @@
 """Makes kits: a whole one, a few lost pieces, or the camera test alone."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -57,6 +57,14 @@ class Kit:
         return Effort(*(self.manifest[name] for name in Effort._fields))
 
 
+class Plan(NamedTuple):
+    """A kit's pages, before they are written."""
+
+    order: Order
+    sheets: Sequence[Sheet]
+    contents: Sequence[Phrase]
+
+
 def make_kit(
     setup: Setup,
     paper: str = "a4",
@@ -73,7 +81,23 @@ def make_kit(
     `every_step` adds to that the pieces of all the game's steps up, also of those that the box lacks.
     A starter game's set-up gives the starter kit, and one `with_stickers` labels for the boxed game.
     """
-    game, asked, words = find_game(setup.game), setup, Words(language)
+    words, finish = Words(language), {"round_labels": round_labels, "low_ink": low_ink}
+    plan = plan_kit(setup, paper, words, whole=whole, edition=edition, every_step=every_step, **finish)
+    return _bound(setup, plan, words)
+
+
+def plan_kit(
+    setup: Setup,
+    paper: str,
+    words: Words,
+    *,
+    whole: bool,
+    edition: int | None,
+    every_step: bool,
+    round_labels: bool,
+    low_ink: bool,
+) -> Plan:
+    game, asked = find_game(setup.game), setup
     art = art_of(game.id, game.layout_for(setup, edition).edition)
     every_level = (whole or every_step) and not setup.is_starter
     steps = dict(_steps_up(asked)) if every_level else {}
@@ -95,7 +119,7 @@ def make_kit(
     order = Order(pieces, spare_backs, mats, layout.edition, paper_size(paper), round_labels, low_ink)
     _check(setup, order)
     if setup.is_starter:
-        return _starter_kit(setup, order, words)
+        return _starter_plan(setup, order)
     before = _front_matter(asked, setup, order, list(steps), words)
     for sheet in before[::2]:
         sheet.reverse = True
@@ -109,7 +133,7 @@ def make_kit(
     else:
         opening = first_sheet if order.edition == 1 else second_edition_sheet
         sheets[0] = opening(setup, steps_to_print, order.paper_mm, words)
-    return _bound(asked, order, sheets, contents, words)
+    return Plan(order, sheets, contents)
 
 
 def reprint(
@@ -148,16 +172,18 @@ def reprint(
             raise CompanionError(say("kit.unknown-piece", game=game.title, name=name[:60], examples=examples))
     wanted = {owner for name in names for owner in owners[name]}
     pieces = [piece for piece in game.every_piece if piece.id in wanted]
+    if setup.is_starter and (others := [piece for piece in pieces if piece not in game.pieces(setup)]):
+        raise CompanionError(say("kit.starter.lacks", name=game.name_of(others[0].faces[0]), id=others[0].id))
     lost_mats = [mat for mat in mats.values() if mat.id in wanted]
     backs, paper_mm = names.count(BACK), paper_size(paper)
     order = Order(pieces, backs, lost_mats, layout.edition, paper_mm, round_labels, low_ink)
     _check(setup, order)
     if setup.is_starter:
-        return _starter_kit(setup, order, Words(language))
+        return _bound(setup, _starter_plan(setup, order), Words(language))
     sheets, contents = sheets_for(setup, order, first_page=1)
     for sheet in sheets:
         _add_scale_bar(sheet)
-    return _bound(setup, order, sheets, contents, Words(language))
+    return _bound(setup, Plan(order, sheets, contents), Words(language))
 
 
 def phone_stand(paper: str = "a4", language: str = "en") -> bytes:
@@ -181,9 +207,9 @@ def _check(setup: Setup, order: Order) -> None:
         raise CompanionError(say("kit.only-full"))
 
 
-def _starter_kit(setup: Setup, order: Order, words: Words) -> Kit:
+def _starter_plan(setup: Setup, order: Order) -> Plan:
     sheets = starter_sheets(setup, order.pieces, order.mats, order.paper_mm)
-    return _bound(setup, order, sheets, [say("kit.starter.print")], words)
+    return Plan(order, sheets, [say("kit.starter.print")])
 
 
 def _front_matter(asked: Setup, setup: Setup, order: Order, steps: list[int], words: Words) -> list[Sheet]:
@@ -222,10 +248,8 @@ def _add_scale_bar(sheet: Sheet) -> None:
     sheet.numbered = False
 
 
-def _bound(
-    setup: Setup, order: Order, sheets: Sequence[Sheet], contents: Iterable[Phrase], words: Words
-) -> Kit:
-    title = find_game(setup.game).title
+def _bound(setup: Setup, plan: Plan, words: Words) -> Kit:
+    title, (order, sheets, contents) = find_game(setup.game).title, plan
     pages = []
     for page, sheet in enumerate(sheets, 1):
         width, height = sheet.size_mm

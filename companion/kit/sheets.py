@@ -1,6 +1,7 @@
 """A page of the kit, and how tags, faces and mats are put on it."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -90,6 +91,7 @@ def modules(dark: NDArray[np.bool_], x: float, y: float, module_mm: float) -> Gr
     return Group(marks, x - half_mm, y - half_mm, module_mm)
 
 
+@lru_cache(maxsize=8)  # Every card has the same back.
 def tag(text: str, x: float, y: float, module_mm: float = MODULE_MM) -> Group:
     return modules(tag_modules(text), x, y, module_mm)
 

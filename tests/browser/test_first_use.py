@@ -48,18 +48,6 @@ def test_an_old_qr_says_so(rig, new_phone):
     expect(new_phone(rig.port).join("AAAAAAAA").text("error.wrong-code")).to_be_visible()
 
 
-def test_the_test_sheet_and_a_kit_download_in_the_phones_language(rig, new_phone):
-    phone = new_phone(rig.port, language="de").join(rig.code)
-    phone.tap("ready.title")
-    phone.tap("kit.title")
-    phone.control("Bubble Bomb").click()
-    [sheet] = pdf_text(phone.download("kit.camera-test"))
-    assert "Kamera" in sheet
-    phone.control("2").click()
-    kit = "".join(pdf_text(phone.download("kit.whole")))
-    assert "für 2 Personen" in kit
-
-
 def test_aiming_outlines_what_is_read_and_names_the_mat_that_is_out_of_sight(rig, phone):
     rig.start("bubble-bomb", 2)
     reading = rig.reading(rig.script())

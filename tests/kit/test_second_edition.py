@@ -14,6 +14,7 @@ from PIL import Image
 
 from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.cli import companion
+from companion.errors import CompanionError
 from companion.games.mats import LANDSCAPE, SMALL_TAG_MM
 from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.catalogue import CAMERA_TEST, tag_names, tags_by_name
@@ -217,6 +218,11 @@ def test_talers_and_mats_can_be_reprinted_with_a_scale_bar(edition):
     (printed,) = kit.manifest["mats"]
     assert printed["id"] == {1: "bohnanza.garden2", 2: "bohnanza.short2"}[edition]
     assert all("100 mm" in all_text(kit, [page]) for page in (kit.manifest["back"]["page"], printed["page"]))
+
+
+def test_a_starter_kit_reprints_only_its_own_pieces():
+    with pytest.raises(CompanionError, match="not in the starter kit"):
+        reprint(set_up("bohnanza", 2, {"starter": True}), [find_game("bohnanza").every_piece[-1].id])
 
 
 def test_all_levels_include_the_classic_deck():

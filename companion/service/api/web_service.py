@@ -17,7 +17,7 @@ from companion.service.api import rule_views, views
 from companion.service.api.aiming import aim_of
 from companion.service.api.archive import Archive
 from companion.service.api.cameras import Cameras
-from companion.service.api.printing import print_order
+from companion.service.api.printing import effort_of_order, following, print_order
 from companion.service.api.starter_kits import starter_kits
 from companion.service.play.command_handler import CommandHandler
 from companion.service.play.current_match import Stale
@@ -39,9 +39,11 @@ from web.records import (
     GameInfo,
     Health,
     Keys,
+    KitEffort,
     KitOrder,
     MatchLog,
     Record,
+    SeenKit,
     StarterKit,
     Summary,
 )
@@ -189,7 +191,16 @@ class WebService:
 
     def kit(self, order: KitOrder, language: str) -> File:
         with self._refusing(language):
-            return print_order(order, self._menu.set_up(order.game, order.players, order.options), language)
+            setup = self._menu.set_up(order.game, order.players, order.options)
+            return print_order(following(order, self.seen_kit(setup.game)), setup, language)
+
+    def kit_effort(self, order: KitOrder, language: str) -> KitEffort:
+        with self._refusing(language):
+            setup = self._menu.set_up(order.game, order.players, order.options)
+            return effort_of_order(order, setup, language)
+
+    def seen_kit(self, game: str) -> SeenKit:
+        return self._table.camera_monitor.seen_kits.get(game, SeenKit())
 
     def starter_kits(self) -> Sequence[StarterKit]:
         return starter_kits()

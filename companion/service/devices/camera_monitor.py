@@ -1,16 +1,15 @@
-"""What the camera's readings mean apart from any match: its state, lasting flaws, and the deck check."""
+"""What the camera's readings mean apart from any match: its state, lasting flaws, and whose kit it sees."""
 
 from companion.doctor.aiming import MAT_FAULTS, judge_picture
 from companion.errors.devices import explain
-from companion.games.game import Setup
-from companion.games.shelf import find_game
-from companion.kit.catalogue import tag_names
+from companion.kit.editions import layouts_in
+from companion.service.devices.deck_check import DeckCheck
 from companion.service.devices.protocols import Camera
-from companion.service.play.game_menu import shown_piece
-from companion.service.play.snapshot import CameraState, Missing, Trouble
+from companion.service.play.snapshot import CameraState, Trouble
 from companion.table.evidence import SECOND, Sighting
 from companion.wording import Phrase
 from vision.reading import Reading
+from web.records import SeenKit
 
 # A hand that pauses is still a hand; without this the state would flicker with every frame.
 HAND_LINGERS_NS = SECOND // 2
@@ -18,7 +17,6 @@ HAND_LINGERS_NS = SECOND // 2
 FLAW_LASTS_NS = 4 * SECOND
 FLAW_LINGERS_NS = 2 * SECOND
 JUDGE_EVERY_NS = SECOND // 2
-DECK_CHECK_TIMEOUT_NS = 20 * 60 * SECOND
 _STATES: dict[str, CameraState] = {
     "camera-ok": "watching",
     "camera-starting": "starting",
@@ -29,30 +27,12 @@ _BY_LOST_TAGS = ("too-small", "too-flat", "blurred")
 _YET_TO_COME = ("camera-missing", "camera-phone-waiting")
 
 
-class DeckCheck:
-    """Ticks off every piece that the camera reads, anywhere, so a deck can be shown a handful at a time."""
-
-    def __init__(self, setup: Setup, now_ns: int) -> None:
-        game = find_game(setup.game)
-        pieces = game.pieces(setup)
-        piece_of = {face.id: piece.id for piece in pieces for face in piece.faces}
-        self.until_ns = now_ns + DECK_CHECK_TIMEOUT_NS
-        names = tag_names(game.id).items()
-        self._by_tag = {tag: piece_of[name] for tag, name in names if name in piece_of}
-        self._unseen = {piece.id: shown_piece(game.id, piece) for piece in pieces}
-        self.missing = Missing(game.id, len(pieces), tuple(self._unseen.values()))
-
-    def see(self, reading: Reading) -> None:
-        for tag in reading.tags:
-            self._unseen.pop(self._by_tag.get(tag.text, ""), None)
-        if len(self._unseen) != len(self.missing.pieces):
-            self.missing = self.missing._replace(pieces=tuple(self._unseen.values()))
-
-
 class CameraMonitor:
     def __init__(self, camera: Camera) -> None:
         self.latest: Sighting | None = None
         """Other threads may read this."""
+        self.seen_kits: dict[str, SeenKit] = {}
+        """By game, for reprints to follow. Other threads may read this too."""
         self.deck_check: DeckCheck | None = None
         self._camera = camera
         self._hand_until_ns = self._judged_ns = 0
@@ -67,8 +47,15 @@ class CameraMonitor:
         if not 0 <= now_ns - self._judged_ns < JUDGE_EVERY_NS:
             self._judged_ns = now_ns
             self._judge(sighting.reading, now_ns)
+            self._note_kits(sighting.reading)
         if self.deck_check is not None:
             self.deck_check.see(sighting.reading)
+
+    def _note_kits(self, reading: Reading) -> None:
+        """Stickers carry the full kit's tags, so only the mats tell the two apart."""
+        for game_id, layout, has_mats in layouts_in(reading):
+            stickers = layout.mats[0].boxed if has_mats else self.seen_kits.get(game_id, SeenKit()).stickers
+            self.seen_kits[game_id] = SeenKit(layout.edition, stickers and layout.edition > 1)
 
     def _judge(self, reading: Reading, now_ns: int) -> None:
         """Missing mats are the referee's to mention. Size and focus wait until no arm hides tags."""

@@ -9,7 +9,7 @@ from companion.errors import CompanionError
 from companion.errors.devices import explained
 from companion.log.entries import Header, Player
 from companion.referee.referee import Press
-from companion.service.devices.camera_monitor import DeckCheck
+from companion.service.devices.deck_check import DeckCheck
 from companion.service.play.current_match import CurrentMatch, Stale, wall_clock
 from companion.service.play.game_menu import GameMenu
 from companion.service.play.inbox import Unavailable
@@ -174,7 +174,9 @@ class CommandHandler:
             setup = self._menu.set_up(command.game, None, command.options)
             self._table.require_camera()
             self._table.require_open_hands()
-            check = DeckCheck(setup, self._table.devices.clock())
+            check = DeckCheck(
+                setup.with_stickers() if command.stickers else setup, self._table.devices.clock()
+            )
         self._table.camera_monitor.deck_check = check
 
     @carry_out.register

@@ -15,6 +15,7 @@ from companion.games.shelf import GAME_IDS, find_game, set_up
 from companion.kit.pictures import face_svg
 from companion.log.entries import Header, Player
 from companion.match.match import Match
+from companion.table.layout import Layout, Mat
 from companion.table.pieces import BACK, Piece
 from companion.wording import Words, say
 from web import records
@@ -92,15 +93,24 @@ def _info(game_id: str, language: str) -> records.GameInfo:
 
 
 def _mats(game: Game[Any, Any], setup: Setup, words: Words) -> Iterator[records.MatInfo]:
-    """A seat of the second edition has one mat, and the order's options say which."""
-    for edition in sorted({layout.edition for layout in game.layouts}):
-        for mat in game.layout_for(setup, edition).mats:
-            mat_id, label = mat.id.partition(".")[2], mat_name(mat.id)
-            if mat.seat and edition > 1:
-                mat_id, label = f"seat{mat.seat}", say("kit.seat", number=mat.seat)
-            elif mat.seat:
-                label = say("kit.seat-mat", number=mat.seat, name=label)
-            yield records.MatInfo(mat_id, words(label), edition)
+    """In the second edition a seat's mats go by its number, and the order's options say which they are."""
+    editions = sorted({layout.edition for layout in game.layouts})
+    ways: list[tuple[records.Way, Layout]] = [("full", game.layout_for(setup, each)) for each in editions]
+    if STARTER in game.options:
+        ways.append(("starter", game.layout_for(set_up(game.id, None, {STARTER.name: True}))))
+    if game.choose_boxed_layout:
+        ways.append(("stickers", game.layout_for(setup.with_stickers())))
+    for way, layout in ways:
+        yield from dict.fromkeys(_mat_info(mat, layout.edition, way, words) for mat in layout.mats)
+
+
+def _mat_info(mat: Mat, edition: int, way: records.Way, words: Words) -> records.MatInfo:
+    mat_id, label = mat.id.partition(".")[2], mat_name(mat.id)
+    if mat.seat and edition > 1:
+        mat_id, label = f"seat{mat.seat}", say("kit.seat", number=mat.seat)
+    elif mat.seat:
+        label = say("kit.seat-mat", number=mat.seat, name=label)
+    return records.MatInfo(mat_id, words(label), edition, way)
 
 
 def _option(game: Game[Any, Any], option: Option, words: Words) -> records.Option:

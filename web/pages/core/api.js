@@ -72,8 +72,8 @@ export class Fetched {
   fresh = false;
   #asked = null;
 
-  get(address, version = "") {
-    const asked = `${address} ${version}`;
+  get(address, version = "", body = undefined) {
+    const asked = `${address} ${version} ${JSON.stringify(body)}`;
     if (asked !== this.#asked) {
       this.#asked = asked;
       this.fresh = false;
@@ -81,7 +81,7 @@ export class Fetched {
         if (asked === this.#asked) Object.assign(this, outcome);
         redraw();
       };
-      request(address).then(
+      request(address, body).then(
         (data) => arrive({ data, error: null, fresh: true }),
         (error) => arrive({ data: null, error }),
       );

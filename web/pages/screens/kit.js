@@ -4,43 +4,57 @@ import { command, download, Fetched, url } from "../core/api.js";
 import { app, changing, prefer, preferences, range, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { piece } from "../parts/board.js";
-import { Errand, fold, message, oneOf, pending } from "../parts/controls.js";
-import { cover, gameCards, games, shelf, stepOptions } from "../parts/games.js";
+import { Errand, fold, message, oneOf, pending, toggle } from "../parts/controls.js";
+import { cover, gameCards, games, mostPlayers, rememberKit, shelf, starterOptions, stepOptions } from "../parts/games.js";
 import { icon } from "../parts/icons.js";
 
 const PAPERS = [
   { value: "a4", label: "A4" },
   { value: "letter", label: "Letter" },
 ];
+const WAYS = ["starter", "full", "stickers"];
 const SPARE_COUNTS = [0, 1, 2, 6, 18];
 
 function paperChoice() {
   return oneOf(t("kit.paper"), PAPERS, preferences.paper, (paper) => prefer({ paper }));
 }
 
-/** The one chosen on this phone, or else the one that the camera test recommended, or else the second. */
-function edition(gameId) {
-  return hasOneEdition(gameId) ? 1 : (preferences.edition ?? preferences.testedEdition ?? 2);
-}
-
-function hasOneEdition(gameId) {
-  const game = games()?.find((each) => each.id === gameId);
-  return game?.mats.every((mat) => mat.edition === 1);
-}
-
-function editionChoice(gameId) {
-  if (hasOneEdition(gameId)) return false;
-  const choices = [
-    { value: 2, label: t("kit.edition.2") },
-    { value: 1, label: t("kit.edition.1") },
-  ];
-  const tested = choices.find(({ value }) => value === preferences.testedEdition);
-  const help = tested ? t("kit.edition.tested", { edition: tested.label }) : t("kit.edition.help");
-  return oneOf(t("kit.edition"), choices, edition(gameId), (value) => prefer({ edition: value }), { help });
-}
-
 function pdf(order) {
-  return download(url("kit"), { paper: preferences.paper, edition: edition(order.game), ...order });
+  return download(url("kit"), { paper: preferences.paper, ...order });
+}
+
+/** The quickest first. */
+function waysOf(game) {
+  return WAYS.filter((way) => game.mats.some((mat) => mat.way === way));
+}
+
+function mainEdition(game) {
+  return Math.max(...game.mats.map((mat) => mat.edition));
+}
+
+/** The way in which a kit is made, and what can be chosen about a full one. */
+class Making {
+  way = null;
+  finish = { low_ink: false, round_labels: false };
+
+  wayChoice(game, legend, way) {
+    const ways = waysOf(game).map((value) => ({ value, label: t(`kit.way.${value}`) }));
+    return ways.length > 1 && oneOf(legend, ways, way, (chosen) => (this.way = chosen), { stacked: true });
+  }
+
+  finishChoices() {
+    const { finish } = this;
+    return [
+      toggle(t("kit.low-ink"), t("kit.low-ink.help"), finish.low_ink, (on) => (finish.low_ink = on)),
+      toggle(t("kit.round"), t("kit.round.help"), finish.round_labels, (on) => (finish.round_labels = on)),
+    ];
+  }
+
+  order(game, way, edition, level) {
+    if (way === "starter") return { game: game.id, options: starterOptions(game) };
+    const order = { game: game.id, options: level.options(game), stickers: way === "stickers" };
+    return way === "full" ? { ...order, edition, ...(edition > 1 && this.finish) } : order;
+  }
 }
 
 /** A screen that first asks for the game. */
@@ -75,23 +89,39 @@ class Level {
 }
 
 export function kitScreen(gameId) {
-  const [errand, level] = [new Errand(), new Level()];
-  let players = null;
+  const [errand, level, making, effort] = [new Errand(), new Level(), new Making(), new Fetched()];
+  const needsLargeTags = preferences.testedEdition === 1;
+  let [players, largeTags] = [null, needsLargeTags];
   return () =>
     forGame("kit", t("kit.title"), gameId, (game) => {
-      const counts = range(game.least, game.most).map((count) => ({ value: count, label: count }));
-      const order = { game: game.id, players, options: level.options(game) };
+      const way = making.way ?? (needsLargeTags ? "full" : waysOf(game)[0]);
+      const edition = largeTags ? 1 : mainEdition(game);
+      const most = mostPlayers(game, { starter: way === "starter" });
+      const count = Math.min(most, players ?? (way === "starter" ? 2 : most));
+      const counts = range(game.least, most).map((value) => ({ value, label: value }));
+      const order = { ...making.order(game, way, edition, level), players: count, paper: preferences.paper };
+      const needs = effort.get(url(["kit", "effort"]), "", order);
+      const whole = () => pdf(order).then(() => rememberKit(game.id, way === "starter"));
       return [
-        editionChoice(game.id),
+        making.wayChoice(game, t("kit.way"), way),
+        h("p.soft", t(`kit.way.${way}.help`)),
+        oneOf(t("kit.players"), counts, count, (chosen) => (players = chosen)),
         paperChoice(),
-        oneOf(t("kit.players"), counts, players ?? game.most, (count) => (players = count)),
-        game.steps_up.length > 0 && fold(t("kit.only-some"), level.choice(game, t("kit.what-for"))),
-        h("p.soft", t("kit.test-first")),
-        errand.button("button", t("kit.camera-test"), () =>
-          pdf({ game: game.id, camera_test: true, edition: 2 }),
+        way !== "starter" && level.choice(game, t("kit.what-for")),
+        way === "full" && [
+          needsLargeTags &&
+            mainEdition(game) > 1 &&
+            toggle(t("kit.large-tags"), t("kit.large-tags.help"), largeTags, (on) => (largeTags = on)),
+          edition > 1 && making.finishChoices(),
+        ],
+        h(".card.effort", { "aria-live": "polite" }, needs && effort.fresh ? h("p", needs.text) : pending(effort)),
+        errand.button("button.primary", t("kit.whole"), whole),
+        fold(
+          t("kit.more"),
+          errand.button("button", t("kit.stand"), () => pdf({ game: game.id, stand: true })),
+          errand.button("button", t("kit.camera-test"), () => pdf({ game: game.id, camera_test: true })),
+          way === "full" && errand.button("button", t("kit.images"), () => pdf({ ...order, images: true })),
         ),
-        errand.button("button.primary", t("kit.whole"), () => pdf(order)),
-        errand.button("button", t("kit.images"), () => pdf({ ...order, images: true })),
       ];
     });
 }
@@ -106,6 +136,7 @@ function withId(gameId, shown) {
 
 export function reprintScreen(gameId) {
   const [all, errand, level, chosen] = [new Fetched(), new Errand(), new Level(), new Set()];
+  const [seenKit, making] = [new Fetched(), new Making()];
   let spares = 0;
   const option = (selector, id, content) =>
     h(
@@ -114,42 +145,51 @@ export function reprintScreen(gameId) {
       content,
       chosen.has(id) && h("span.tick", icon("check")),
     );
-  const content = (game, found) => {
-    const mats = game.mats.filter((mat) => mat.edition === edition(game.id));
+  const content = (game, found, seen) => {
+    const isStarter = preferences.starterKits.includes(game.id) && seen.edition !== 1;
+    const way = making.way ?? (seen.stickers ? "stickers" : isStarter ? "starter" : "full");
+    const edition = (way === "full" && seen.edition) || mainEdition(game);
+    const mats = game.mats.filter((mat) => mat.way === way && mat.edition === edition);
+    const hasSpares = way === "full" && game.spare_cards;
     const faces = [...mats.map((mat) => mat.id), ...found.map((shown) => shown.face)]
       .filter((id) => chosen.has(id))
-      .concat(Array(spares).fill("back"));
+      .concat(Array(hasSpares ? spares : 0).fill("back"));
     const counts = SPARE_COUNTS.map((count) => ({ value: count, label: count }));
     return [
       h("p", t("reprint.help")),
+      !seen.edition && app.state.camera !== "none" && h("p.soft", t("reprint.show-one")),
       h("a.button", { href: `#/deck/${game.id}` }, t("deck.title")),
-      editionChoice(game.id),
+      making.wayChoice(game, t("reprint.way"), way),
       paperChoice(),
+      way === "full" && edition > 1 && making.finishChoices(),
       fold(
         t("reprint.mats"),
         h(
           ".choices",
           mats.map((mat) => option("button.choice", mat.id, mat.label)),
         ),
-        edition(game.id) === 2 && level.choice(game, t("reprint.mats-for")),
+        way !== "starter" && edition > 1 && level.choice(game, t("reprint.mats-for")),
       ),
-      game.spare_cards && oneOf(game.spare_cards, counts, spares, (count) => (spares = count)),
+      hasSpares && oneOf(game.spare_cards, counts, spares, (count) => (spares = count)),
       h(
         ".choices",
         found.map((shown) => option("button.choice.pictured", shown.face, withId(game.id, shown))),
       ),
-      faces.length > 0 && h(".dock", reprintButton(errand, game.id, faces, level.options(game))),
+      faces.length > 0 && h(".dock", reprintButton(errand, faces, making.order(game, way, edition, level))),
     ];
   };
   return () =>
     forGame("reprint", t("reprint.title"), gameId, (game) => {
       const found = all.get(url(["games", game.id, "pieces"]));
-      return found ? content(game, found) : pending(all);
+      // The camera's state changes when a hand lays a piece down.
+      const seen = seenKit.get(url(["games", game.id, "seen-kit"]), app.state.camera);
+      return found && seen ? content(game, found, seen) : pending(all, seenKit);
     });
 }
 
 export function deckScreen(gameId) {
   const [errand, level] = [new Errand(), new Level(0)];
+  let stickers = false;
   const running = ({ game, total, missing }) => [
     message(
       missing.length ? "🔍" : "🎉",
@@ -166,7 +206,6 @@ export function deckScreen(gameId) {
           missing.map((shown) => withId(game, shown)),
         ),
       ),
-    missing.length > 0 && missing.length < total && editionChoice(game),
     h(
       ".dock",
       h(
@@ -175,8 +214,8 @@ export function deckScreen(gameId) {
           missing.length < total &&
           reprintButton(
             errand,
-            game,
             missing.map((shown) => shown.face),
+            { game, stickers: stickers || null },
           ),
         h("button", { onclick: () => command("check-deck", { game: null }) }, t("done")),
       ),
@@ -187,18 +226,18 @@ export function deckScreen(gameId) {
     if (check && check.game === gameId) return { title: t("deck.title"), back: "deck", content: running(check) };
     return forGame("deck", t("deck.title"), gameId, (game) => {
       if (app.state.camera === "none") return message("📷", t("deck.needs-camera"));
-      const begin = () => command("check-deck", { game: game.id, options: level.options(game) });
+      const begin = () => command("check-deck", { game: game.id, options: level.options(game), stickers });
       return [
         h("p", t("deck.help")),
         level.choice(game, t("deck.what-for")),
+        waysOf(game).includes("stickers") &&
+          toggle(t("deck.stickers"), t("deck.stickers.help"), stickers, (on) => (stickers = on)),
         h("button.primary", { onclick: begin }, t("deck.begin")),
       ];
     });
   };
 }
 
-function reprintButton(errand, game, faces, options = {}) {
-  return errand.button("button.primary", t("reprint.download", { count: faces.length }), () =>
-    pdf({ game, faces, options }),
-  );
+function reprintButton(errand, faces, order) {
+  return errand.button("button.primary", t("reprint.download", { count: faces.length }), () => pdf({ ...order, faces }));
 }
