@@ -4,8 +4,8 @@ from functools import cache
 
 from companion.games.game import MOST_STARTER_PLAYERS, STARTER
 from companion.games.shelf import GAME_IDS, find_game, set_up
-from companion.kit.effort import minutes_to_make
-from web.records import StarterKit
+from companion.service.api.printing import effort_of_order
+from web.records import KitOrder, StarterKit
 
 
 @cache
@@ -17,13 +17,5 @@ def starter_kits() -> tuple[StarterKit, ...]:
 
 
 def _kit(game_id: str, players: int) -> StarterKit:
-    # Only here: a table that is past its first game need not hold ReportLab in memory.
-    from companion.kit.sheets import paper_size
-    from companion.kit.starter import starter_sheets
-
-    game, setup = find_game(game_id), set_up(game_id, players, {STARTER.name: True})
-    layout = game.layout_for(setup)
-    mats = [mat for mat in layout.mats if mat.id in layout.arrangement(players)]
-    sheets = starter_sheets(setup, game.pieces(setup), mats, paper_size("a4"))
-    cuts, stuck = sum(sheet.cuts for sheet in sheets), sum(sheet.stuck for sheet in sheets)
-    return StarterKit(game_id, players, len(sheets), cuts, minutes_to_make(len(sheets), cuts, stuck))
+    effort = effort_of_order(KitOrder(game_id), set_up(game_id, players, {STARTER.name: True}), "en")
+    return StarterKit(game_id, players, effort.sheets, effort.cuts, effort.minutes)
