@@ -4,8 +4,11 @@ import { Fetched, request, toast, url } from "../core/api.js";
 import { app, preferences, redraw, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { outlines, verdict } from "./aiming.js";
-import { pending } from "./controls.js";
+import { Errand, pending } from "./controls.js";
 import { dropDown } from "./drop-down.js";
+import { matPlan } from "./mat-plan.js";
+import { pdf } from "./paper.js";
+import { standDrawing } from "./stand.js";
 
 const AIM_EVERY_MS = 500;
 const AIM_RETRY_MS = 3000;
@@ -18,6 +21,8 @@ export function hasCamera() {
 export class CameraSetup {
   #list = new Fetched();
   #aim = new Fetched();
+  #rules = new Fetched();
+  #errand = new Errand();
   #look = 0;
   #timer = null;
   #link = null;
@@ -55,6 +60,19 @@ export class CameraSetup {
 
   findings(aim) {
     return aim && [verdict(aim.advice), aim.edition && h("p", t(`aim.edition.${aim.edition}`))];
+  }
+
+  /** Where the phone goes, and for a game also the mats. `wanted` is as for `aim`. */
+  placing({ game, ...wanted }) {
+    const chapters = game ? this.#rules.get(url(["games", game, "rules"], wanted)) : null;
+    const rule = chapters?.[0].rules.find(({ mats }) => mats.length);
+    const fromAbove = rule && !rule.side_plan;
+    return h(
+      ".stack",
+      fromAbove ? h("p", t("rules.from-above")) : standDrawing(),
+      rule && h("figure", matPlan(rule.side_plan ?? rule), h("figcaption", t("first.lay-mats"))),
+      rule?.side_plan && this.#errand.button("button.slim", t("kit.stand"), () => pdf({ game, stand: true })),
+    );
   }
 
   /** Whether a phone is still to be invited: no camera works, or one that is no phone sees no mat. */

@@ -1,21 +1,16 @@
 // The way to a first game: choose one, print its starter kit, stand the camera up, play.
 
-import { download, Fetched, url } from "../core/api.js";
-import { go, prefer, preferences, t } from "../core/app.js";
+import { Fetched, url } from "../core/api.js";
+import { go, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { CameraSetup, hasCamera } from "../parts/cameras.js";
 import { Errand, fold, menuRow, message, oneOf, pending } from "../parts/controls.js";
 import { cover, games, rememberKit, shelf } from "../parts/games.js";
-import { matPlan } from "../parts/mat-plan.js";
-import { standDrawing } from "../parts/stand.js";
+import { paperChoice, pdf } from "../parts/paper.js";
 import { startScreen } from "./start.js";
 
 const STEPS = ["game", "print", "camera", "play"];
 const STARTER = { starter: true };
-const PAPERS = [
-  { value: "a4", label: "A4" },
-  { value: "letter", label: "Letter" },
-];
 
 const starterKits = new Fetched();
 let downloaded = null;
@@ -78,7 +73,7 @@ function printStep(game, path) {
       .map(({ players }) => ({ value: players, label: players }))
       .sort((a, b) => a.value - b.value);
     const fetchPdf = async () => {
-      await download(url("kit"), { game, players: kit.players, paper: preferences.paper, options: STARTER });
+      await pdf({ game, players: kit.players, options: STARTER });
       rememberKit(game, true);
       downloaded = game;
       go(path("camera"));
@@ -87,7 +82,7 @@ function printStep(game, path) {
       h("h2.ask", t("first.print")),
       h("p", t("first.print-help", kit)),
       oneOf(t("kit.players"), counts, kit.players, (count) => go(path("print", count))),
-      oneOf(t("kit.paper"), PAPERS, preferences.paper, (paper) => prefer({ paper })),
+      paperChoice(),
       h(
         ".dock.pair",
         h("a.button", { href: `#/${path("camera")}` }, t("first.printed")),
@@ -98,12 +93,10 @@ function printStep(game, path) {
 }
 
 function cameraStep(game, path) {
-  const [camera, book] = [new CameraSetup(), new Fetched()];
+  const camera = new CameraSetup();
   return ({ players }) => {
-    const wanted = { players, options: JSON.stringify(STARTER) };
-    const aim = camera.aim({ game, ...wanted });
-    const chapters = book.get(url(["games", game, "rules"], wanted));
-    const plan = chapters?.[0].rules.find((rule) => rule.side_plan)?.side_plan;
+    const wanted = { game, players, options: JSON.stringify(STARTER) };
+    const aim = camera.aim(wanted);
     const invite = camera.wantsPhone(aim) && camera.phoneCode();
     const good = aim && !aim.code;
     return [
@@ -111,7 +104,7 @@ function cameraStep(game, path) {
       h(
         ".aiming",
         h(".stack", invite, hasCamera() && [camera.findings(aim), camera.viewfinder(aim)]),
-        h(".stack", standDrawing(), plan && h("figure", matPlan(plan), h("figcaption", t("first.lay-mats")))),
+        camera.placing(wanted),
       ),
       camera.list?.choices.length > 0 && fold(t("first.other-camera"), camera.controls(), !invite && camera.phoneCode()),
       h(".dock", h("a.button", { class: { primary: good }, href: `#/${path("play")}` }, hasCamera() ? t("first.on") : t("first.by-hand"))),

@@ -1,27 +1,16 @@
 // The printed pieces: getting them, checking that all are there, and replacing lost ones.
 
-import { command, download, Fetched, url } from "../core/api.js";
-import { app, changing, prefer, preferences, range, t } from "../core/app.js";
+import { command, Fetched, url } from "../core/api.js";
+import { app, changing, preferences, range, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { piece } from "../parts/board.js";
 import { Errand, fold, message, oneOf, pending, toggle } from "../parts/controls.js";
 import { cover, gameCards, games, mostPlayers, rememberKit, shelf, starterOptions, stepOptions } from "../parts/games.js";
 import { icon } from "../parts/icons.js";
+import { paperChoice, pdf } from "../parts/paper.js";
 
-const PAPERS = [
-  { value: "a4", label: "A4" },
-  { value: "letter", label: "Letter" },
-];
 const WAYS = ["starter", "full", "stickers"];
 const SPARE_COUNTS = [0, 1, 2, 6, 18];
-
-function paperChoice() {
-  return oneOf(t("kit.paper"), PAPERS, preferences.paper, (paper) => prefer({ paper }));
-}
-
-function pdf(order) {
-  return download(url("kit"), { paper: preferences.paper, ...order });
-}
 
 /** The quickest first. */
 function waysOf(game) {
