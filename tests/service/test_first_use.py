@@ -60,7 +60,7 @@ def test_the_aiming_picture_outlines_mats_and_pieces_and_says_what_to_change(rig
     assert all(0 < x < 1 and 0 < y < 1 for outline in aim.outlines for x, y in outline.points)
     names = tag_names("bubble-bomb", 1)
     tags = tuple(tag for tag in reading.tags if "seat2" not in names[tag.text])
-    rig.see(replace(reading, tags=tags, flaws=(Flaw("glare", box=(0, 0, 99, 99)),)))
+    rig.see(replace(reading, tags=tags, flaws=(Flaw("glare", box=(0, 0, *reading.size)),)))
     [glare] = rig.service.aim("en").advice
     rig.see(replace(reading, tags=tags))
     [missing] = rig.service.aim("en").advice
