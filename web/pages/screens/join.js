@@ -105,7 +105,7 @@ export function inviteScreen(part) {
     const found = invitation.get(url("invitation"));
     const shown = found && { ...found, ...(toWatch && found.watch) };
     return {
-      title: toWatch ? t("invite.watch") : t("invite.title"),
+      title: toWatch ? t("invite.watch-title") : t("invite.title"),
       back: "more",
       content: !shown
         ? pending(invitation)
