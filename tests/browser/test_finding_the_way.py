@@ -35,7 +35,7 @@ def boom(rig, seat):
 
 def test_the_level_that_was_read_about_is_the_one_that_is_played(rig, phone):
     show(phone, "learn/bohnanza", ".chapter")
-    phone.find("summary").click()
+    phone.find("summary").first.click()
     second_level(phone).click()
     expect(phone.find(".rule", "59")).to_be_visible()
     phone.tap("start.go")
@@ -57,12 +57,12 @@ def test_a_phone_that_has_not_joined_reads_the_rules_with_their_pictures(rig, ne
 def test_the_starter_game_offers_nothing_that_its_kit_lacks_and_is_remembered(rig, phone):
     level_2 = second_level(phone)
     show(phone, "learn/bohnanza", ".chapter")
-    phone.find("summary").click()
+    phone.find("summary").first.click()
     phone.control("5").click()
     level_2.click()
     starter_switch(phone).click()
     expect(phone.find(".rule", "36")).to_be_visible()
-    expect(phone.find(".mats .number")).to_have_count(3)
+    expect(phone.find(".mats").first.locator(".number")).to_have_count(3)
     expect(level_2).to_have_count(0)
     phone.tap("start.go")
     seat_guests(phone, 3)

@@ -105,7 +105,7 @@ def test_every_foul_that_can_be_called_breaks_a_rule_that_is_shown_and_taught(ga
         assert told_fouls(taught) == {code for code in codes if can_be_called(code, setup)}, setup.options
 
 
-@pytest.mark.parametrize("setup", SETUPS, ids=name_of)
+@pytest.mark.parametrize("setup", [each for each in SETUPS if find_game(each.game).rulebook], ids=name_of)
 def test_random_play_commits_no_foul_that_its_rulebook_lacks(setup):
     rules, random = find_game(setup.game).rules(setup), Random(2)
     told, state = told_fouls(find_game(setup.game).rulebook_for(setup).rules) | REFUSALS, rules.start()
