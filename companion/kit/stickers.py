@@ -106,7 +106,7 @@ def sticker_guide(
 ) -> Sheet:
     """The first page."""
     art = art_of(setup.game)
-    examples = {piece.kind == "card": piece for piece in reversed(pieces)}
+    examples = {piece.kind == "card": piece for piece in sorted(pieces[::-1], key=lambda p: p.kind != "card")}
     steps = [say("kit.stickers.card" if is_card else "kit.stickers.disc") for is_card in examples]
     if any(len(piece.faces) > 1 for piece in pieces):
         steps.append(say("kit.stickers.sides"))
