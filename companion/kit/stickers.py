@@ -106,7 +106,8 @@ def sticker_guide(
 ) -> Sheet:
     """The first page."""
     art = art_of(setup.game)
-    examples = {piece.kind == "card": piece for piece in sorted(pieces[::-1], key=lambda p: p.kind != "card")}
+    firsts = {piece.kind == "card": piece for piece in reversed(pieces)}
+    examples = {is_card: firsts[is_card] for is_card in (True, False) if is_card in firsts}
     steps = [say("kit.stickers.card" if is_card else "kit.stickers.disc") for is_card in examples]
     if any(len(piece.faces) > 1 for piece in pieces):
         steps.append(say("kit.stickers.sides"))
