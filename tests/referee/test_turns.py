@@ -3,6 +3,7 @@
 import pytest
 
 from companion.games.game import IllegalMove
+from companion.match.doubts import doubts_about_the_score
 from tests.games.bohnanza.looks import Viewing, changing
 from tests.games.bohnanza.strangers import Strangers, Style
 from tests.games.bohnanza.test_watching import DEALT, FOULS, PLANTED, SECOND, TURN
@@ -136,7 +137,7 @@ def test_a_reminder_is_said_twice_a_game_at_most():
 
 
 def up_to_the_last_card():
-    """The deck is out and the last card is planted. Nobody takes Talers, so every score is in doubt."""
+    """The deck is out and the last card is planted. Nobody takes Talers."""
     game = Strangers(0, 3, {}, Style(talers="never"))
     last = next(index for index, look in enumerate(game.looks) if not (look["deck"] or look["offer"]))
     return game.looks[: last + 1]
@@ -169,7 +170,7 @@ def after_the_last_card(*changes):
 def test_a_last_trade_counts_after_a_rest_of_five_minutes():
     traded = {"seat3.row": "mean.16 mean.13", "seat2.field1": "broad.6 broad.4 broad.1", "discard": "stink.6"}
     viewing = after_the_last_card(traded).wait(300)
-    assert [question.code for question in viewing.prompts("question")] == ["game-over"]
+    assert [step.code for step in viewing.prompts("step")] == ["game-over"]
     assert (viewing.scores, viewing.next().wait(10).scores) == ((4, 3, 3), (4, 4, 3))
     assert viewing.logged("foul") == []
 
@@ -187,4 +188,16 @@ def test_tidying_up_is_no_move_and_no_foul(rest_s):
     swept = ({zone: "", "discard": top} for zone, top in zip(zones, tops, strict=True))
     viewing = after_the_last_card(*swept).wait(rest_s).rest(2).wait(60)
     assert (viewing.scores, viewing.match.ledger.winners, viewing.logged("foul")) == ((4, 3, 3), (1,), [])
-    assert "game-over" not in [question.code for question in viewing.prompts("question")]
+    assert "game-over" not in [prompt.code for prompt in viewing.match.outlook().prompts]
+
+
+@pytest.mark.parametrize(("missing", "asked"), [((), []), (("mean.8",), ["game-over", "check-scores"])])
+def test_scores_that_no_taler_confirms_are_sure_only_if_every_card_is_accounted_for(missing, asked):
+    looks = [
+        {zone: [card for card in cards if card not in missing] for zone, cards in look.items()}
+        for look in up_to_the_last_card()
+    ]
+    viewing = Viewing(looks).rest().wait(12)
+    viewing.match.finish()
+    assert (viewing.scores, viewing.logged("question")) == ((4, 3, 3), asked)
+    assert bool(doubts_about_the_score(viewing.match)) == bool(asked)

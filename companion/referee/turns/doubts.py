@@ -1,6 +1,7 @@
 """What the turn referee asks when the camera cannot tell."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from companion.games.display import Choice, Field, Form, Prompt
@@ -49,9 +50,11 @@ def put_the_cards_back() -> Remark:
     return Remark(Prompt("step", UNDONE, say("referee.undone"), actions=actions))
 
 
-def game_over() -> Remark:
+def game_over(*, needs_an_answer: bool) -> Remark:
+    """It does if a last count is to follow. Otherwise people may as well just tidy up."""
     actions = (Form(GAME_OVER, say("common.yes")), Form(STILL_PLAYING, say("referee.still-playing")))
-    return Remark(Prompt("question", GAME_OVER, say("referee.game-over"), None, (), actions, GAME_OVER))
+    asked = Prompt("question", GAME_OVER, say("referee.game-over"), None, (), actions, GAME_OVER)
+    return Remark(asked if needs_an_answer else replace(asked, kind="step", best_guess=None))
 
 
 def check_scores(

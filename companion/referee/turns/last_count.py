@@ -72,7 +72,8 @@ class LastCount(Generic[State, Move]):
                 self.doubted.add(seat_and_name(clue.zone)[0])
         guesses = self._guesses(moves)
         too_many = SOME_GUESSES if self._watcher.scores_are_pieces else 1
-        if guesses >= too_many or not self._watcher.sees_every_point():
+        seen = self._watcher.sees_every_point() or self._watcher.accounts_for_every_card(best.state)
+        if guesses >= too_many or not seen:
             self.doubt_everybody()
         self.waiting = [
             seat

@@ -236,10 +236,10 @@ class CardReferee(Generic[State, Move]):
         scores, moves = self._ledger.scores, self.search.moves_of(best)
         if self._scores_asked:
             yield from doubts.check_scores(scores, range(1, len(scores) + 1), over=False)
-        elif self._ledger.winners and self._count.waiting:
+        elif self._ledger.winners and self._count.waiting is not None:
             if self._ending.may_be_a_pause and moves:
-                yield doubts.game_over()
-            else:
+                yield doubts.game_over(needs_an_answer=bool(self._count.waiting))
+            elif self._count.waiting:
                 countable = self.search.watcher.scores_are_pieces
                 yield from doubts.check_scores(scores, self._count.waiting, over=True, countable=countable)
         if best.over:

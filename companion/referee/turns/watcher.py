@@ -161,6 +161,10 @@ class Watcher(ABC, Generic[State, Move]):
         """False if a point can be scored at this table that leaves no clue: last scores need confirming."""
         return True
 
+    def accounts_for_every_card(self, state: State) -> bool:
+        """Whether each card has its place in the state, so that no point can have been missed after all."""
+        return False
+
     def confirms(self, state: State, seat: int) -> bool:
         """Whether the table itself shows that this seat's score is right."""
         return False

@@ -328,6 +328,12 @@ class BohnanzaWatcher(Watcher[State, Move]):
         laid_out = any(count > 1 for log in logs for _, count in log)
         return not self._variant.hidden_hands and (laid_out or not self.scores_are_pieces)
 
+    def accounts_for_every_card(self, state: State) -> bool:
+        """A card that went into a harvest unseen is missing from a row, or left over when the deck is out."""
+        missing = any(player.owed > 0 or player.loose for player in state.seats) or state.lost_reveals
+        left_over = state.over and deck_size(self._variant, state)[1] != 0
+        return not (self._variant.hidden_hands or missing or left_over)
+
     def confirms(self, state: State, seat: int) -> bool:
         count = self.history.backs.get(Place("talers", seat).zone, 0)
         unlaid = last_harvest(self._variant, state.seat(seat)) if state.over else 0
