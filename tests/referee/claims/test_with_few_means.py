@@ -81,6 +81,14 @@ def test_alone_the_clock_starts_after_the_set_up_and_stops_at_the_last_point():
     assert (scene.run(20).match.ledger.winners, scene.match.outlook().clock_s) == ((1,), running_s + 5)
 
 
+def test_alone_a_quick_boom_counts_after_one_that_was_entered_by_hand():
+    scene = Scene(PINK).run(5)
+    scene.match.enter("one-bomb", {"seat": ["1"]})
+    assert scene.match.outlook().live_seats == (1,)
+    scene.press(1, 2)
+    assert scene.run(4).scores == (2,)
+
+
 def swap_between_seats(hand, options):
     scene = Scene(hand, [*JUMBLE[:6], ("pink", "cross")], options=options).run(0)
     scene.move(1, scene.hands[1][6], "seat2.chips", 6.6)

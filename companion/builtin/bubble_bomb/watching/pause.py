@@ -37,7 +37,7 @@ class Pause:
     def observe(self, evidence: Evidence) -> None:
         if self._table is None or evidence.at_ns - (self._since_ns or 0) < HANDS_OFF_NS:
             self._table = evidence
-        if self._can_be_followed:
+        if self.can_be_followed:
             self.chores = [chore for chore in self.chores if not chore.is_done(evidence)]
         in_play = (zone for name, zone in evidence.zones.items() if name.endswith(("centre", ".chips")))
         faces = {(zone.name, placed.face.id) for zone in in_play for placed in zone.pieces}
@@ -50,7 +50,7 @@ class Pause:
 
     def is_done(self, now_ns: int, *, blind: bool) -> bool:
         self._since_ns = now_ns if self._since_ns is None else self._since_ns
-        unseen = blind or not self._can_be_followed
+        unseen = blind or not self.can_be_followed
         return not self.chores or (unseen and now_ns - self._since_ns >= UNSEEN_STEPS_NS)
 
     def forbids(self, press: Press, claim: Claim) -> bool:
@@ -72,7 +72,7 @@ class Pause:
         )
 
     @property
-    def _can_be_followed(self) -> bool:
+    def can_be_followed(self) -> bool:
         return all(claim.chips for claim in self.claims)
 
     def _was_passed_over(self, claim: Claim) -> bool:

@@ -239,7 +239,8 @@ class ClaimReferee:
     @property
     def _sets_own_pace(self) -> bool:
         """Alone and unseen, only the player knows when the steps after a Boom are done."""
-        return self._rules.is_alone and self._is_blind
+        pause = self._pause or self._last_pause
+        return self._rules.is_alone and (self._is_blind or (pause is not None and not pause.can_be_followed))
 
     @property
     def _clock_s(self) -> int | None:
