@@ -9,7 +9,7 @@ modules may be in the picture and still be read. Players fit if modules are that
 
 import argparse
 from functools import cache
-from itertools import product
+from itertools import product, takewhile
 from random import Random
 
 import cv2
@@ -28,13 +28,13 @@ from companion.table.layout import Placement
 from companion.table.side_plan import side_plan
 from vision.live import LiveReader
 
-STREWN = Script(set_up("bohnanza", 5), Random(0), view="side")
-"""The game whose mats reach farthest."""
-APART_MM, ASKEW_DEG = 75, 20
+STREWN = Script(set_up("bohnanza", 4), Random(0), view="side")
+"""Its mats reach a little beyond what a phone reads."""
+APART_MM, ASKEW_DEG = 80, 20
 FRAMES = 28
 """In so many, the live reader searches the whole picture a second time."""
 NEEDED_SHARE = 0.95
-BAND_TAGS = 60
+BAND_TAGS = 40
 """The share is taken over so many tags, from a size upwards."""
 NEAR_PX = 8
 
@@ -74,11 +74,9 @@ def reads(size, height_mm, seed):
 def least_px(results):
     """The size from which enough are read. If all sizes are, it is the smallest that was filmed."""
     sizes, read = np.array(sorted(results)).T
-    shares = np.convolve(read, np.ones(BAND_TAGS) / BAND_TAGS, "valid")
+    shares = np.convolve(read, np.ones(BAND_TAGS), "valid") / BAND_TAGS
     enough = np.flatnonzero(shares >= NEEDED_SHARE)
-    if not len(enough):
-        return np.inf
-    return sizes[enough[0] + BAND_TAGS // 2 if enough[0] else 0]
+    return sizes[enough[0]] if len(enough) else np.inf
 
 
 @cache
@@ -100,7 +98,7 @@ def farthest_px(script, size, height_mm):
 
 
 def players_that_fit(game, starter, size, height_mm, least):
-    fitting = (each for each in scripts(game, starter) if farthest_px(each, size, height_mm) >= least)
+    fitting = takewhile(lambda each: farthest_px(each, size, height_mm) >= least, scripts(game, starter))
     return max((each.setup.players for each in fitting), default=0)
 
 
@@ -111,18 +109,18 @@ def main():
     parser.add_argument("--rooms", type=int, default=2, help="for each height and size")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    print(f"| Picture | Height | {' | '.join(GAME_IDS)} |\n|{'---|' * (2 + len(GAME_IDS))}")
-    for width in args.widths:
-        size, rooms = (width, width * 9 // 16), enumerate(args.heights * args.rooms)
-        least = least_px(result for seed, cm in rooms for result in reads(size, 10 * cm, seed))
-        for cm in args.heights:
-            cells = (
-                "{} ({})".format(
-                    *(players_that_fit(game, starter, size, 10 * cm, least) for starter in (False, True))
-                )
-                for game in GAME_IDS
-            )
-            print(f"| {width} x {size[1]}, from {least:.2f} px | {cm} cm | {' | '.join(cells)} |", flush=True)
+    print(f"| Picture | Height | Least module | {' | '.join(GAME_IDS)} |\n|{'---|' * (3 + len(GAME_IDS))}")
+    for width, (index, cm) in product(args.widths, enumerate(args.heights)):
+        size, seeds = (
+            (width, width * 9 // 16),
+            range(index, args.rooms * len(args.heights), len(args.heights)),
+        )
+        least = least_px(result for seed in seeds for result in reads(size, 10 * cm, seed))
+        counts = (
+            [players_that_fit(game, kit, size, 10 * cm, least) for kit in (False, True)] for game in GAME_IDS
+        )
+        cells = " | ".join(f"{full} ({starter})" for full, starter in counts)
+        print(f"| {width} x {size[1]} | {cm} cm | {least:.2f} px | {cells} |", flush=True)
     print("\nPlayers with the full kit, and in brackets with the starter kit.")
 
 

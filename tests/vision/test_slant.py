@@ -27,5 +27,5 @@ def test_a_tags_look_is_foreseen_beyond_the_known_ones():
 
 def test_the_limit_is_where_tags_begin_to_be_missed():
     sizes = np.linspace(0.4, 1, 1200)
-    assert side_reach.least_px(zip(sizes, sizes > 0.6, strict=True)) == pytest.approx(0.61, abs=0.01)
+    assert side_reach.least_px(zip(sizes, sizes > 0.6, strict=True)) == pytest.approx(0.6, abs=0.005)
     assert side_reach.least_px(zip(sizes, sizes > 2, strict=True)) == np.inf
