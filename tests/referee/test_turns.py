@@ -191,7 +191,7 @@ def test_tidying_up_is_no_move_and_no_foul(rest_s):
     assert "game-over" not in [prompt.code for prompt in viewing.match.outlook().prompts]
 
 
-@pytest.mark.parametrize(("missing", "asked"), [((), []), (("mean.8",), ["game-over", "check-scores"])])
+@pytest.mark.parametrize(("missing", "asked"), [((), []), (("mean.8",), ["game-over"])])
 def test_scores_that_no_taler_confirms_are_sure_only_if_every_card_is_accounted_for(missing, asked):
     looks = [
         {zone: [card for card in cards if card not in missing] for zone, cards in look.items()}
@@ -201,3 +201,4 @@ def test_scores_that_no_taler_confirms_are_sure_only_if_every_card_is_accounted_
     viewing.match.finish()
     assert (viewing.scores, viewing.logged("question")) == ((4, 3, 3), asked)
     assert bool(doubts_about_the_score(viewing.match)) == bool(asked)
+    assert viewing.match.outlook().doubted_seats == ((1, 2, 3) if missing else ())

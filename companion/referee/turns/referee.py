@@ -100,6 +100,8 @@ class CardReferee(Generic[State, Move]):
             self._think()
             self._doubted_seats, self._shown = tuple(self._count.waiting or ()), None
             for prompt, guess in self._prompter.last_questions(but=doubts.TABLE_DIFFERS):
+                if prompt.code == doubts.GAME_OVER:
+                    self._count.confirm()  # Nobody is there for a last count. The doubted seats stay named.
                 self._answer(prompt, guess, {}, by_hand=False)
             self._recording_ended, self._log.moves_past_a_foul = False, usual
             self._take_the_log_as_final()
@@ -237,7 +239,7 @@ class CardReferee(Generic[State, Move]):
         if self._scores_asked:
             yield from doubts.check_scores(scores, range(1, len(scores) + 1), over=False)
         elif self._ledger.winners and self._count.waiting is not None:
-            if self._ending.may_be_a_pause and moves:
+            if self._ending.may_be_a_pause and (moves or self._recording_ended):
                 yield doubts.game_over(needs_an_answer=bool(self._count.waiting))
             elif self._count.waiting:
                 countable = self.search.watcher.scores_are_pieces
