@@ -54,7 +54,7 @@ def arguments():
     add("--seed", type=int, default=0, help="of the first game")
     add("--fps", type=float, default=DEFAULT_FPS)
     add("--people", choices=PEOPLE, default=PEOPLE[0])
-    add("--edition", type=int, choices=EDITIONS, default=EDITIONS[0])
+    add("--edition", type=int, choices=EDITIONS, help="by default the game's main one")
     add("--view", choices=VIEWS, default=VIEWS[0])
     add("--room", choices=ROOMS, default=ROOMS[0])
     add("--height", type=float, default=HEIGHT_MM / 10, metavar="CM", help="of a camera at the side")
@@ -91,7 +91,7 @@ def seen_game(setup, seed, args):
         (
             setup,
             args.people,
-            args.edition,
+            find_game(setup.game).layout_for(setup, args.edition).edition,
             (args.view, args.room, args.height),
             habit,
             sorted(habits.items()),
