@@ -149,14 +149,21 @@ def test_the_rules_fit_one_screen_in_the_longer_language(rig, new_phone, game, o
     phone.page.close()
 
 
-def test_the_last_count_comes_before_the_winner(rig, phone):
+@pytest.mark.parametrize(
+    ("missing", "answers"), [(None, ["game-over"]), ("mean.8", ["game-over", "scores-right"])]
+)
+def test_the_end_and_any_last_count_come_before_the_winner(rig, phone, missing, answers):
     rig.start("bohnanza", family(rig, 3))
-    looks = up_to_the_last_card()
+    looks = [
+        {zone: [card for card in cards if card != missing] for zone, cards in look.items()}
+        for look in up_to_the_last_card()
+    ]
     viewing = Viewing(looks)
     for frame in range(len(looks) * FPS):
         rig.see(viewing.reading(frame // FPS, frame / FPS))
     rig.wait(12)
     expect(phone.find("[data-action=still-playing]")).to_be_in_viewport(ratio=1)
-    phone.find("[data-action=scores-right]").click()
-    expect(phone.find("[data-kind=question]")).to_have_count(0)
+    for action in answers:
+        phone.find(f"[data-action={action}]").click()
+    expect(phone.find(".prompt")).to_have_count(0)
     expect(phone.find(".confetti")).to_be_in_viewport()

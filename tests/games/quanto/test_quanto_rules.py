@@ -132,7 +132,7 @@ def test_partners_need_four_or_six():
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("cards = [{ number = 13, plain = 8 }]", r"cards no\. 1\.number"),
+        ("cards = [{ number = 13, plain = 8 }]", r"cards\[0\]\.number"),
         ("cards = [{ number = 7, plain = 8 }, { number = 7, plain = 1 }]", "number 7 twice"),
         ("cards = [{ number = 7, plain = 8 }]", "has 10 cards, and the first deal needs 12"),
     ],

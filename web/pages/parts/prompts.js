@@ -10,8 +10,9 @@ import { avatar } from "./players.js";
 
 const PICTURES = { step: "👉", notice: "💡", foul: "✋", question: "🤔" };
 
+/** "Is the game over?" needs no answer, but must stand above a winner who may only lead during a pause. */
 export function isUrgent(prompt) {
-  return prompt.kind === "foul" || prompt.kind === "question";
+  return prompt.kind === "foul" || prompt.kind === "question" || prompt.code === "game-over";
 }
 
 /** The press that a prompt is the verdict on, if any. */
