@@ -61,6 +61,22 @@ def test_a_table_that_plays_on_with_a_step_forgotten_is_followed():
     assert scene.run().scores == (1, 1)
 
 
+@pytest.mark.parametrize(("plays_on", "verdicts"), [(True, [(2, "false-boom")]), (False, [])])
+def test_a_false_boom_after_a_forgotten_flip_counts_once_the_table_plays_on(plays_on, verdicts):
+    scene = Scene(PINK, GREEN)
+    scene.start_flipped(2, 3)
+    scene.press(1)
+    scene.script.wait(1.0)
+    set_aside_and_draw(scene)
+    scene.script.wait(2.0)
+    scene.press(2)
+    scene.script.wait(1.0)
+    if plays_on:
+        scene.flip(2, 3)
+        scene.press(2, 0.8)
+    assert (scene.run(6).verdicts[1:], scene.scores) == (verdicts, (1, 0))
+
+
 def test_a_scored_chip_is_never_an_eighth():
     scene = after_a_boom()
     set_aside_and_draw(scene, ("pink", "cross"))

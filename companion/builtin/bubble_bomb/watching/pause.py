@@ -27,6 +27,8 @@ class Pause:
         self.winner = winner
         self.chores = chores_after(claims, scored)
         self.ended_ns: int | None = None
+        self.excused: dict[Press, Claim] = {}
+        """False Booms that were taken for presses in the pause."""
         self._since_ns = winner.at_ns if winner else None
         self._table: Evidence | None = None
         self._still: set[tuple[str, str]] = set()
@@ -63,6 +65,11 @@ class Pause:
         forgotten = self._played_on or (self.ended_ns is None and now_ns - press.at_ns >= FORGOTTEN_NS)
         done_ns = self._chips_done_ns
         return forgotten and done_ns is not None and press.at_ns >= done_ns - SEEN_LATE_NS
+
+    def take_false_booms(self, now_ns: int) -> list[tuple[Press, Claim]]:
+        """The excused ones that came in play after all, as the table shows by playing on."""
+        in_play = [press for press in self.excused if self._played_on and self.was_over_at(press, now_ns)]
+        return [(press, self.excused.pop(press)) for press in in_play]
 
     def is_repeated_by(self, claim: Claim) -> bool:
         """A claimant presses again, with no new chip."""

@@ -86,6 +86,9 @@ class ClaimReferee:
                 self._count_down(evidence.at_ns)
         elif self._pause is not None:
             self._pause.observe(evidence)
+            for press, claim in self._pause.take_false_booms(evidence.at_ns):
+                self._ledger.record(Step(claim), at_ms=self._elapsed_ms(press.at_ns))
+                self._lock(press.seat, press.at_ns)
             self._end_pause_if_done(evidence.at_ns)
         elif not self._ledger.winners:
             for notice in strays:
@@ -450,6 +453,7 @@ class ClaimReferee:
             return True
         if is_false and judgement.sure:
             self._excuse(press)
+            pause.excused[press] = judgement.claim
         elif not pause.is_repeated_by(judgement.claim):
             self._doubts.open.append(Hindsight(hearing, passed_over=True))
             if self._would_win([judgement.claim]):
