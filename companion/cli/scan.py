@@ -40,7 +40,7 @@ PIECE_RGB, MAT_RGB, ZONE_RGB, FLAW_RGB = (0, 130, 60), (20, 80, 200), (110, 160,
 def command(images: tuple[str, ...], annotate: Path | None, as_json: bool) -> None:
     """List the pieces and mats in photos, of any game.
 
-    It reads JPEG, PNG, WebP, TIFF, BMP, GIF and PNM, up to 80 megapixels.
+    It reads JPEG, HEIC, AVIF, PNG, WebP, TIFF, BMP, GIF and PNM, up to 80 megapixels.
     """
     pictures = _picture_paths(images, annotate) if annotate else {}
     reader = TagReader(every_tag())
