@@ -55,6 +55,7 @@ def arguments():
     add("--fps", type=float, default=DEFAULT_FPS)
     add("--people", choices=PEOPLE, default=PEOPLE[0])
     add("--edition", type=int, choices=EDITIONS, help="by default the game's main one")
+    add("--stickers", action="store_true", help="play with the boxed game's pieces")
     add("--view", choices=VIEWS, default=VIEWS[0])
     add("--room", choices=ROOMS, default=ROOMS[0])
     add("--height", type=float, default=HEIGHT_MM / 10, metavar="CM", help="of a camera at the side")
@@ -132,7 +133,7 @@ def setups(args):
             refusal = error
     if refusal and (args.players or not allowed):
         raise refusal
-    return allowed
+    return [setup.with_stickers() for setup in allowed] if args.stickers else allowed
 
 
 def groups(habits, names):
