@@ -9,6 +9,7 @@ _SECRET = re.compile(
     r"""
     (?<=\w):(?![\\/]) [^@]{0,1000} @   # name:password@, but not a drive's colon
     | \w\w:/+ [^/:]* : (?!\d{1,5}(/|$))  # scheme://name:password with the @ mistyped, but not a port
+    | \w\w:/+ [^/@]{0,1000} @ | @ (\d+(\.\d+){3} | [\w.-]{1,253}:\d)  # with the colon mistyped
     | [?&]\w+= | (password|passwd|pwd)=
     """,
     re.IGNORECASE | re.VERBOSE,

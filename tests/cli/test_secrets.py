@@ -16,6 +16,8 @@ ADDRESSES = [
     "rstp://admin:Zebra77@127.0.0.1:9/s",
     "rstp://admin:Zebra77 127.0.0.1:9/s",
     "rtsp//a:Zebra77@127.0.0.1:9/s",
+    "rstp://admin;Zebra77@127.0.0.1:9/s",
+    "rtsp//admin.Zebra77@127.0.0.1:9/s",
     "127.0.0.1:9/video?user=admin&pwd=Zebra77",
     f"admin:Zebra77{'7' * 300}@127.0.0.1:9/s",
 ]
