@@ -124,6 +124,12 @@ def test_the_helper_for_learners_lists_what_each_number_takes():
     assert Words()(hints[4].text) == "Nothing here makes 5."
 
 
+def test_the_helper_lists_only_numbers_that_the_deck_has():
+    rules = rules_for(2, "starter")
+    hints = rules.board(at_seat_one(rules, ["2.1", "7.1"])).hints
+    assert [hint.label.values["number"] for hint in hints] == list(range(1, 9))
+
+
 def test_partners_need_four_or_six():
     with pytest.raises(CompanionError, match="four or six players, not 5"):
         rules_for(5, "partners")

@@ -45,7 +45,7 @@ def board(variant: Variant, state: State) -> Board:
         active_seat=None if state.due in ("set-up", "over") else state.turn,
         facts=_facts(state),
         teams=variant.teams if variant.partners else (),
-        hints=_hints(state.display) if state.due in ACTION_DUE else (),
+        hints=_hints(state.display, variant.cards) if state.due in ACTION_DUE else (),
     )
 
 
@@ -150,10 +150,10 @@ def _facts(state: State) -> tuple[Phrase, ...]:
 
 
 @lru_cache(maxsize=16)
-def _hints(display: Cards) -> tuple[Hint, ...]:
-    """One for every number, so that asking gives no hand away."""
+def _hints(display: Cards, deck: Cards) -> tuple[Hint, ...]:
+    """One for every number in the deck, so that asking gives no hand away."""
     hints = []
-    for value in NUMBERS:
+    for value in sorted(set(numbers_of(deck)).intersection(NUMBERS)):
         groups, _ = groups_in(numbers_of(display), value)
         cards = cards_with((number for group in groups for number in group), display)
         sums = [written_sum(group) for group in groups]
