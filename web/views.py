@@ -216,7 +216,7 @@ class Play(Struct, frozen=True):
     earlier_lesson: bool = False
     """There is one to go back to."""
     starter_mats: bool = False
-    """The starter kit's mats are in view, though the full game was chosen."""
+    """The starter kit is in view, though the full game was chosen."""
     clock_s: int | None = None
     whole_run: bool = False
     """It is over, and its time can be a record."""

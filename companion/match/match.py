@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from companion.errors import CompanionError
 from companion.games.display import Form, Picks
-from companion.games.game import MOST_STARTER_PLAYERS, STARTER
-from companion.games.shelf import find_game, set_up
+from companion.games.shelf import find_game
 from companion.kit.editions import tagged_layouts
 from companion.log.corrections import LaterMoves
 from companion.log.entries import Entry, Header
@@ -53,16 +51,9 @@ class Match:
         return self._referee
 
     @property
-    def needs_starter_game(self) -> bool:
-        """Whether the starter kit's mats lie on the table, though the full game was chosen."""
-        return self._recogniser.layout is self._starter_layout
-
-    @cached_property
-    def _starter_layout(self) -> Layout | None:
-        setup = self.header.setup
-        if setup.is_starter or STARTER not in self.game.options or setup.players > MOST_STARTER_PLAYERS:
-            return None
-        return self.game.layout_for(set_up(setup.game, None, {STARTER.name: True}))
+    def layout(self) -> Layout:
+        """That of the mats which lie on the table."""
+        return self._recogniser.layout
 
     def elapsed_ms(self, at_ns: int) -> int:
         """Playing time at a moment of this run. It starts with the first event, and stood still while off."""

@@ -15,6 +15,7 @@ from companion.log.entries import Entry, Header
 from companion.match.match import Match
 from companion.referee.referee import Outlook, Press
 from companion.service.play.guide import Guide
+from companion.service.play.kit_mixup import KitMixup
 from companion.service.play.snapshot import MatchSnapshot, Trouble
 from companion.table.evidence import SECOND, Sighting
 from companion.wording import say
@@ -42,6 +43,7 @@ class CurrentMatch:
         self.resumed = False
         """It was loaded at start-up, and nobody has played on."""
         self.guide: Guide | None = None
+        self._mixup = KitMixup(header.setup)
         self._now_ns = now_ns
         self._failed_ns: int | None = None
         self._fresh_start_ns = now_ns
@@ -67,6 +69,7 @@ class CurrentMatch:
         return [Trouble("referee-failed", say("service.referee-failed"))] if recent else []
 
     def see(self, sighting: Sighting) -> None:
+        self._mixup.see(sighting.reading)
         with self._shielded():
             self.match.see(sighting)
 
@@ -151,7 +154,7 @@ class CurrentMatch:
             entries=self._entries,
             lesson=self.guide.lesson if self.guide else None,
             earlier_lesson=bool(self.guide and self.guide.past) and not self.finished,
-            starter_mats=self.match.needs_starter_game and not self.finished,
+            starter_mats=not self.finished and self._mixup.is_starter_kit(self.match.layout),
             correction=undone.text if undone and undone.kind == "retraction" else None,
             whole_run=self.finished and outlook.clock_s is not None and is_whole_run(ledger),
         )
