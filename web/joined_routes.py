@@ -82,7 +82,7 @@ def kit_effort() -> Response:
 
 @routes.get("/api/games/<game>/seen-kit")
 def seen_kit(game: str) -> Response:
-    return json(site().service.seen_kit(game))
+    return json(site().service.seen_kit(game, language()))
 
 
 @routes.get("/api/starter-kits")

@@ -12,6 +12,7 @@ from companion.simulation.script import Put, Script
 from companion.simulation.stage import Stage
 from companion.simulation.trial import by_geometry
 from tests.kit.raster import page_pixels, page_text, texts
+from tests.service.rig import Rig
 from web.commands import CheckDeck
 from web.records import KitOrder, SeenKit
 from web.service import Refused
@@ -51,12 +52,22 @@ def test_a_file_is_named_for_what_it_holds_and_its_effort_is_told_beforehand(rig
 
 @pytest.mark.parametrize(("edition", "stickers"), [(1, False), (2, False), (2, True)])
 def test_a_reprint_follows_the_kit_that_the_table_has_seen(rig, edition, stickers):
-    assert rig.service.seen_kit("quanto") == SeenKit()
+    assert rig.service.seen_kit("quanto", "en") == SeenKit()
     rig.see(picture("quanto", cards("3.1"), edition=edition, stickers=stickers))
-    assert rig.service.seen_kit("quanto") == SeenKit(edition, stickers)
+    assert rig.service.seen_kit("quanto", "en") == SeenKit(edition, stickers)
     file = rig.service.kit(KitOrder("quanto", faces=("7.1",)), "en")
     assert sorted(texts(page_pixels(file.data, 1, 8))) == sorted(tag_texts("quanto", edition)["7.1"])
     assert ("labels" in page_text(file.data, 1)) == stickers
+
+
+def test_the_kit_that_was_seen_outlasts_a_restart(tmp_path):
+    with Rig(tmp_path) as rig:
+        rig.see(picture("quanto", cards("3.1"), edition=1))
+    with Rig(tmp_path) as rig:
+        assert rig.service.seen_kit("Quanto", "en") == SeenKit(1)
+        assert rig.service.seen_kit("bohnanza", "en") == SeenKit()
+        with pytest.raises(Refused, match="no game called"):
+            rig.service.seen_kit("chess", "en")
 
 
 def test_choices_that_do_not_go_together_are_refused(rig):

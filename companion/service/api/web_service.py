@@ -11,7 +11,7 @@ import msgspec
 from companion.doctor import examine
 from companion.errors import CompanionError
 from companion.games.game import IllegalMove, Setup
-from companion.games.shelf import GAME_IDS
+from companion.games.shelf import GAME_IDS, find_game
 from companion.log.corrections import LaterMovesMisfit
 from companion.service.api import rule_views, views
 from companion.service.api.aiming import aim_of
@@ -192,15 +192,16 @@ class WebService:
     def kit(self, order: KitOrder, language: str) -> File:
         with self._refusing(language):
             setup = self._menu.set_up(order.game, order.players, order.options)
-            return print_order(following(order, self.seen_kit(setup.game)), setup, language)
+            return print_order(following(order, self.seen_kit(setup.game, language)), setup, language)
 
     def kit_effort(self, order: KitOrder, language: str) -> KitEffort:
         with self._refusing(language):
             setup = self._menu.set_up(order.game, order.players, order.options)
             return effort_of_order(order, setup, language)
 
-    def seen_kit(self, game: str) -> SeenKit:
-        return self._table.camera_monitor.seen_kits.get(game, SeenKit())
+    def seen_kit(self, game: str, language: str) -> SeenKit:
+        with self._refusing(language):
+            return self._table.camera_monitor.seen_kits[find_game(game).id]
 
     def starter_kits(self) -> Sequence[StarterKit]:
         return starter_kits()

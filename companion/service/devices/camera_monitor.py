@@ -1,5 +1,7 @@
 """What the camera's readings mean apart from any match: its state, lasting flaws, and whose kit it sees."""
 
+from collections.abc import Mapping
+
 from companion.doctor.aiming import MAT_FAULTS, judge_picture
 from companion.errors.devices import explain
 from companion.kit.editions import layouts_in
@@ -28,10 +30,10 @@ _YET_TO_COME = ("camera-missing", "camera-phone-waiting")
 
 
 class CameraMonitor:
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: Camera, seen_kits: Mapping[str, SeenKit]) -> None:
         self.latest: Sighting | None = None
         """Other threads may read this."""
-        self.seen_kits: dict[str, SeenKit] = {}
+        self.seen_kits = dict(seen_kits)
         """By game, for reprints to follow. Other threads may read this too."""
         self.deck_check: DeckCheck | None = None
         self._camera = camera
@@ -54,7 +56,7 @@ class CameraMonitor:
     def _note_kits(self, reading: Reading) -> None:
         """Stickers carry the full kit's tags, so only the mats tell the two apart."""
         for game_id, layout, has_mats in layouts_in(reading):
-            stickers = layout.mats[0].boxed if has_mats else self.seen_kits.get(game_id, SeenKit()).stickers
+            stickers = layout.mats[0].boxed if has_mats else self.seen_kits[game_id].stickers
             self.seen_kits[game_id] = SeenKit(layout.edition, stickers and layout.edition > 1)
 
     def _judge(self, reading: Reading, now_ns: int) -> None:

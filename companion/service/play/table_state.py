@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from companion.errors import CompanionError
 from companion.errors.devices import explain
+from companion.games.shelf import GAME_IDS
 from companion.log.clock import pause_clock
 from companion.log.entries import Entry, Header
 from companion.referee.referee import Press
@@ -30,10 +31,12 @@ from companion.table.evidence import SECOND, Sighting
 from companion.user_files.settings import Settings
 from companion.wording import say
 from web.access import new_keys
+from web.records import SeenKit
 
 ON_TABLE = "on-table"
 _GUIDED_MATCH = "guided-match"
 _PAST_LESSONS = "past-lessons"
+_SEEN_KIT = "seen-kit-"
 PAIRED_PINS = "paired-pins"
 VOLUME = "volume"
 _HEARD_PINS = "heard-pins"
@@ -57,7 +60,8 @@ class TableState:
         self.settings = settings
         self.store_writer = StoreWriter(store)
         self.waiting_presses = WaitingPresses(self.store_writer)
-        self.camera_monitor = CameraMonitor(devices.camera)
+        self._kept_kits = {game: self.store_writer.recall(_SEEN_KIT + game, SeenKit()) for game in GAME_IDS}
+        self.camera_monitor = CameraMonitor(devices.camera, self._kept_kits)
         self.recorder = ReportRecorder(devices.camera, store)
         self.buzzer_seats = BuzzerSeats(
             settings.buzzers.pins,
@@ -150,6 +154,7 @@ class TableState:
             self.current.see(sighting)
             busy = self.playing and self.current.match.evidence.busy
         self.camera_monitor.see(sighting, busy=busy)
+        self._keep_seen_kits()
 
     def wired_press(self, pin: int, at_ns: int) -> None:
         if self.buzzer_seats.hear(pin):
@@ -237,6 +242,11 @@ class TableState:
         if guide is not None and guide.past != self._kept_lessons:
             self._kept_lessons = guide.past.copy()
             self.store_writer.remember(_PAST_LESSONS, self._kept_lessons)
+
+    def _keep_seen_kits(self) -> None:
+        for game, kit in self.camera_monitor.seen_kits.items() - self._kept_kits.items():
+            self._kept_kits[game] = kit
+            self.store_writer.remember(_SEEN_KIT + game, kit)
 
     def _poll(self) -> None:
         if time.monotonic() >= self._next_poll_s:
