@@ -54,7 +54,7 @@ def test_aiming_outlines_what_is_read_and_names_the_mat_that_is_out_of_sight(rig
     rig.see(reading)
     show(phone, "aim")
     expect(phone.text("aim.good")).to_be_visible()
-    expect(phone.find("polygon[data-kind=mat]")).to_have_count(6)
+    expect(phone.find("polygon[data-kind=mat]")).to_have_count(4)
     expect(phone.find("polygon[data-kind=piece]")).not_to_have_count(0)
     rig.start("bubble-bomb", 3)
     rig.see(reading)

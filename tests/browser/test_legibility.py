@@ -21,7 +21,7 @@ BROKEN_WORDS = """(names) => names.filter((name) => {
 def test_a_tv_shows_all_of_five_players_bohnanza_in_large_type(rig, new_phone):
     rig.start("bohnanza", family(rig, 5), {"level": 3, "third-field": True})
     tv = new_phone(rig.port, size=TV, language="de").watch(rig.watch_code).open("tv")
-    script = rig.script(1, fouls=False)
+    script = rig.script(1, fouls=False, edition=1)
     for until_s in (120, 240, 360):
         rig.play(script, until_s=until_s, fps=1)
         expect(tv.find(".latest")).to_contain_text(rig.service.view("de").play.latest[-1].text)

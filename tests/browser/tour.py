@@ -38,7 +38,7 @@ def script_with_fouls(rig):
     def soonest_s(script):
         return min((foul.start_s for foul in script.fouls if foul.start_s > UNDER_WAY_S), default=math.inf)
 
-    return min(map(rig.script, range(1, 9)), key=soonest_s)
+    return min((rig.script(seed, edition=1) for seed in range(1, 9)), key=soonest_s)
 
 
 def foul_with_a_picture(view):
@@ -105,7 +105,7 @@ def bubble_bomb(rig, phone):
     match = rig.start("bubble-bomb", family(rig, 2))
     phone.join(rig.code)
     yield "bomb-set-up"
-    script = rig.script(3)
+    script = rig.script(3, edition=1)
     rig.play(script, until=lambda view: sum(view.play.scores) >= 5 and view.play.latest[-1].photo_finish)
     phone.find(".finish img").wait_for()
     yield "boom"

@@ -133,8 +133,7 @@ class Rig:
         return self.view.play.id
 
     def script(self, seed=1, **bot_args):
-        setup = self.state.current.header.setup
-        return write_script(setup, seed, edition=2 if setup.is_starter else 1, **bot_args)
+        return write_script(self.state.current.header.setup, seed, **bot_args)
 
     def settle(self):
         """Let the match thread go round once, as after changing a stand-in's status."""

@@ -58,7 +58,7 @@ def test_the_aiming_picture_outlines_mats_and_pieces_and_says_what_to_change(rig
     kinds = [outline.kind for outline in aim.outlines]
     assert (kinds.count("piece"), aim.advice, aim.jpeg) == (2 * 7 + 9 + 9, (), rig.camera.jpeg)
     assert all(0 < x < 1 and 0 < y < 1 for outline in aim.outlines for x, y in outline.points)
-    names = tag_names("bubble-bomb", 1)
+    names = tag_names("bubble-bomb")
     tags = tuple(tag for tag in reading.tags if "seat2" not in names[tag.text])
     rig.see(replace(reading, tags=tags, flaws=(Flaw("glare", box=(0, 0, *reading.size)),)))
     [glare] = rig.service.aim("en").advice
