@@ -116,17 +116,11 @@ class Service(Protocol):
     def boom_picture(self, match: str, picture: int) -> bytes | None:
         """A JPEG."""
 
-    def export(self, match: str | None, kind: Literal["json", "csv"], language: str) -> File:
-        """One match, or all, held in memory."""
-
     def download(self, match: str | None, kind: Literal["json", "csv"], language: str) -> Download:
-        """The same, a piece at a time."""
-
-    def import_matches(self, data: bytes, language: str) -> int:
-        """Take in an exported JSON file, whole or not at all. Returns how many matches were new."""
+        """One match or all, a piece at a time."""
 
     def import_file(self, file: IO[bytes], language: str) -> Imported:
-        """The same for a seekable file of any size. It may take minutes."""
+        """Take in an export from a seekable file, whole or not at all. It may take minutes."""
 
     def import_status(self, language: str) -> ImportStatus: ...
 

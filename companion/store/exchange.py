@@ -77,10 +77,6 @@ def json_chunks(logs: Iterable[Log], players: Sequence[Player] | None = None) ->
     yield b'\n],"checksum":%d}\n' % crc32(listed, checksum)
 
 
-def to_json(logs: Iterable[Log]) -> bytes:
-    return b"".join(json_chunks(logs))
-
-
 class Import:
     """An export to be imported. Raises CompanionError, with the reason, unless every step can be shown.
 
@@ -168,10 +164,6 @@ def csv_chunks(logs: Iterable[Log], language: str) -> Iterator[bytes]:
     yield codecs.BOM_UTF8 + _csv([titles])
     for header, entries in logs:
         yield _csv(_rows(header, entries, language))
-
-
-def to_csv(logs: Iterable[Log], language: str) -> bytes:
-    return b"".join(csv_chunks(logs, language))
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:

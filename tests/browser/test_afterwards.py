@@ -91,7 +91,7 @@ def test_a_match_is_exported_deleted_and_imported_again(rig, phone):
 @pytest.mark.parametrize("fault", ["damaged", "oversized"])
 def test_a_bad_import_is_refused_with_the_reason_and_changes_nothing(rig, phone, tmp_path, fault):
     rig.do(PutAway(play_by_hand(rig, 2, [1])))
-    before = rig.service.export(None, "json", "en").data
+    before = rig.export()
     file = tmp_path / "matches.json"
     with file.open("wb") as written:
         written.write(before[: len(before) // 2])
@@ -101,7 +101,7 @@ def test_a_bad_import_is_refused_with_the_reason_and_changes_nothing(rig, phone,
     open_files(phone)
     phone.find("input[type=file]").set_input_files(file)
     expect(phone.find(".refusal")).to_contain_text("larger than" if fault == "oversized" else "truncated")
-    assert rig.service.export(None, "json", "en").data == before
+    assert rig.export() == before
 
 
 def test_a_deleted_player_leaves_their_matches_without_their_name(rig, phone):

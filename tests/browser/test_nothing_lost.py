@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from companion.store import exchange
 from tests.browser.test_afterwards import open_files, upload
 from tests.browser.tour import show
-from tests.store.logs import played
+from tests.store.logs import played, to_json
 from web.commands import Enter
 
 SET_HIDDEN = """(hidden) => {
@@ -63,7 +63,7 @@ def test_an_import_shows_its_progress_and_then_what_it_did(rig, phone, monkeypat
     go_on, check = threading.Event(), exchange.check_match
     monkeypatch.setattr(exchange, "check_match", lambda *log: (go_on.wait(30), check(*log)))
     open_files(phone)
-    upload(phone, exchange.to_json([played("m1"), played("m2")]))
+    upload(phone, to_json([played("m1"), played("m2")]))
     expect(phone.text("history.importing")).to_be_visible()
     assert phone.audit() == []
     go_on.set()

@@ -132,6 +132,13 @@ class Rig:
         self.do(Start(game, seats, self.view.play and self.view.play.id, options or {}))
         return self.view.play.id
 
+    def export(self, match=None, kind="json", language="en"):
+        return b"".join(self.service.download(match, kind, language).chunks)
+
+    def import_matches(self, data, language="en"):
+        """Returns how many were new."""
+        return self.service.import_file(io.BytesIO(data), language).imported
+
     def script(self, seed=1, **bot_args):
         return write_script(self.state.current.header.setup, seed, **bot_args)
 

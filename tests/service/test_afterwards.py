@@ -2,19 +2,18 @@
 
 import pytest
 
-from companion.store import exchange
 from tests.service.rig import Rig
-from tests.store.logs import NAMES, played
+from tests.store.logs import NAMES, played, to_json
 from web.commands import Adjust, DeletePlayer, SavePlayer, Undo
 from web.service import Refused
 
 
 def test_all_matches_move_to_another_table_with_their_players_and_records(rig, tmp_path):
-    assert rig.service.import_matches(exchange.to_json([played("m1"), played("m2")]), "en") == 2
-    file = rig.service.export(None, "json", "en")
+    assert rig.import_matches(to_json([played("m1"), played("m2")]), "en") == 2
+    file = rig.export()
     with Rig(tmp_path / "other") as other:
-        assert other.service.import_matches(file.data, "en") == 2
-        assert other.service.import_matches(file.data, "en") == 0
+        assert other.import_matches(file, "en") == 2
+        assert other.import_matches(file, "en") == 0
         assert [player.name for player in other.service.players()] == list(NAMES)
         assert other.service.records("en") == rig.service.records("en")
         assert other.service.match_log("m1", "en") == rig.service.match_log("m1", "en")
@@ -23,14 +22,14 @@ def test_all_matches_move_to_another_table_with_their_players_and_records(rig, t
 
 def test_an_imported_player_with_a_known_name_is_that_player(rig):
     rig.do(SavePlayer("here", NAMES[1].upper()))
-    rig.service.import_matches(exchange.to_json([played()]), "en")
+    rig.import_matches(to_json([played()]), "en")
     assert {record.player for record in rig.service.records("en")} == {"p1", "here", "p3"}
 
 
 def test_one_damaged_match_keeps_the_whole_file_out(rig):
     header, entries = played("m2")
     with pytest.raises(Refused, match="beschädigt"):
-        rig.service.import_matches(exchange.to_json([played("m1"), (header, entries[1:])]), "de")
+        rig.import_matches(to_json([played("m1"), (header, entries[1:])]), "de")
     assert (rig.service.history(0, 5, "en"), rig.service.players()) == ([], [])
 
 
@@ -61,7 +60,7 @@ def test_a_deleted_player_s_name_leaves_the_table_and_the_history(rig):
 
 
 def test_an_unknown_match_is_missing(rig):
-    for ask in (rig.service.match_log, lambda match, language: rig.service.export(match, "csv", language)):
+    for ask in (rig.service.match_log, lambda match, language: rig.export(match, "csv", language)):
         with pytest.raises(Refused) as refused:
             ask("no such", "en")
         assert refused.value.reason == "missing"

@@ -7,6 +7,7 @@ from companion.log.entries import Header, Player
 from companion.simulation.bots import write_script
 from companion.simulation.stage import Stage
 from companion.simulation.trial import by_geometry, play
+from companion.store import exchange
 
 NAMES = ('=SUM(A1) "quoted"', "<b>Zoë</b> 🦊", "'; DROP TABLE matches;--")
 
@@ -36,3 +37,11 @@ def fill_disk(store):
 def empty_disk(store):
     with store.database.writing() as connection:
         connection.execute("PRAGMA max_page_count = 1000000")
+
+
+def to_json(logs):
+    return b"".join(exchange.json_chunks(logs))
+
+
+def to_csv(logs, language):
+    return b"".join(exchange.csv_chunks(logs, language))

@@ -14,18 +14,18 @@ from companion.log.ledger import MOST_ENTRIES, Ledger
 from companion.service.api.views import board, lines, words_for
 from companion.store import exchange, json_stream
 from companion.store.store import Store
-from tests.store.logs import NAMES, played
+from tests.store.logs import NAMES, played, to_csv, to_json
 
 
 def exported(change=lambda match: None):
-    document = json.loads(exchange.to_json([played()]))
+    document = json.loads(to_json([played()]))
     change(document["matches"][0])
     return json.dumps(document).encode()
 
 
 @pytest.mark.parametrize("game", GAME_IDS)
 def test_an_export_imports_to_the_same_match(game):
-    assert list(exchange.Import(exchange.to_json([played(game=game)]))) == [played(game=game)]
+    assert list(exchange.Import(to_json([played(game=game)]))) == [played(game=game)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -36,7 +36,7 @@ def test_an_export_that_an_editor_saved_again_reads_the_same(encoding):
 
 def test_csv_keeps_names_as_text_and_ends_on_the_final_scores():
     header, entries = played()
-    rows = list(csv.DictReader(io.StringIO(exchange.to_csv([(header, entries)], "de").decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(to_csv([(header, entries)], "de").decode("utf-8-sig"))))
     assert [rows[0][f"name_{seat}"] for seat in (1, 2, 4)] == [f"'{NAMES[0]}", NAMES[1], ""]
     assert not [cell for row in rows for cell in row.values() if cell.startswith(("=", "+", "@"))]
     assert tuple(int(rows[-1][f"score_{seat}"]) for seat in (1, 2, 3)) == entries[-1].scores
@@ -120,7 +120,7 @@ def mutate(value, dice):
 def fuzz(game, store, cases):
     """Whatever is let in can be stored, shown, replayed and exported. Returns how many were refused."""
     header, entries = played(game=game)
-    whole, refused = exchange.to_json([(header, entries[:25])]), 0
+    whole, refused = to_json([(header, entries[:25])]), 0
     for seed in cases:
         dice, document = random.Random(seed), json.loads(whole)
         document["matches"][0]["header"]["id"] = f"fuzzed{seed}"
@@ -139,7 +139,7 @@ def fuzz(game, store, cases):
             ledger = Ledger(find_game(game).rules(taken.setup), log[1])
             board(ledger.rules.board(ledger.state), words)
             list(lines(log[1], set(), words))
-            exchange.to_csv([log], "en")
+            to_csv([log], "en")
     return refused
 
 

@@ -15,7 +15,7 @@ from companion.store import exchange, json_stream
 from companion.store.household import MOST_PLAYERS
 from companion.wording import Words
 from tests.service.rig import Rig
-from tests.store.logs import empty_disk, fill_disk, played
+from tests.store.logs import empty_disk, fill_disk, played, to_json
 from tests.store.test_exchange import exported
 from web.access import new_pass
 from web.commands import Adjust, DeletePlayer, PutAway, Resume, SavePlayer
@@ -29,7 +29,7 @@ def rig(tmp_path):
 
 
 def take_in(rig, *logs):
-    return rig.service.import_file(io.BytesIO(exchange.to_json(logs)), "en")
+    return rig.service.import_file(io.BytesIO(to_json(logs)), "en")
 
 
 def match(match_id, *players, started="2026-01-02T19:30:00+01:00", length=None):
@@ -44,7 +44,7 @@ def test_players_arrive_as_they_are_saved_now(rig, tmp_path):
     rig.do(SavePlayer("c", "Never played"))
     rig.do(DeletePlayer("b"))
     with Rig(tmp_path / "other") as other:
-        other.service.import_matches(rig.service.export(None, "json", "en").data, "en")
+        other.import_matches(rig.export(), "en")
         assert other.service.players() == rig.service.players()
         assert other.service.records("en") == rig.service.records("en")
         assert other.service.history(0, 9, "en") == rig.service.history(0, 9, "en")
@@ -121,7 +121,7 @@ def test_edited_winners_are_refused(entry):
 )
 def test_a_wrong_value_is_named_with_its_place_in_german(right, wrong, german):
     with pytest.raises(CompanionError) as refused:
-        exchange.Import(exchange.to_json([played()]).replace(right, wrong, 1))
+        exchange.Import(to_json([played()]).replace(right, wrong, 1))
     assert german in Words("de")(refused.value.phrase)
 
 
@@ -136,7 +136,7 @@ def test_an_edit_that_holds_together_is_pointed_out_but_another_layout_is_not():
 def test_a_file_reads_the_same_wherever_its_pieces_end(monkeypatch, encoding, chunk):
     monkeypatch.setattr(json_stream, "_PIECE_BYTES", chunk)
     logs = [match(name, Player('Zoë "€]}', id="a"), length=3) for name in ("m1", "m2")]
-    assert list(exchange.Import(exchange.to_json(logs).decode().encode(encoding))) == logs
+    assert list(exchange.Import(to_json(logs).decode().encode(encoding))) == logs
 
 
 def test_a_file_is_never_held_in_memory_as_a_whole(tmp_path):

@@ -221,7 +221,7 @@ def test_while_the_folder_cannot_come_back_phones_are_told_and_an_export_holds_e
         shutil.rmtree(tmp_path / "stick")
         match = rig.start("bubble-bomb", 2)
         assert troubles(rig) == ["store-failing"]
-        exported = json.loads(rig.service.export(None, "json", "en").data)
+        exported = json.loads(rig.export())
         assert [log["header"]["id"] for log in exported["matches"]] == ["old", match]
         (tmp_path / "stick").mkdir()
         wait_for(lambda: "store-failing" not in troubles(rig))
@@ -238,7 +238,7 @@ def test_on_a_full_disk_history_and_export_hold_all_that_was_shown(tmp_path):
                 rig.change(Adjust, seat=1, points=1)
             shown[match] = 15
         assert troubles(rig) == ["store-full"]
-        exported = json.loads(rig.service.export(None, "json", "en").data)["matches"]
+        exported = json.loads(rig.export())["matches"]
         assert {log["header"]["id"]: len(log["entries"]) for log in exported} == shown
         history = rig.service.history(0, 9, "en")
         assert [(summary.id, summary.scores[0]) for summary in history] == list(shown.items())[::-1]

@@ -157,7 +157,7 @@ def test_a_damaged_report_is_refused_with_the_reason(tmp_path, member, content, 
 def test_corrections_of_each_version_load_and_can_be_undone(tmp_path, version, scores, standing):
     """A refill was corrected and a capture struck out: by an adjustment in 1, and undone again in 2."""
     with Rig(tmp_path) as rig:
-        rig.service.import_matches((SAMPLES / f"corrections-{version}.json").read_bytes(), "en")
+        rig.import_matches((SAMPLES / f"corrections-{version}.json").read_bytes(), "en")
         assert stories(rig) == {"quanto": scores}
         assert (
             sorted(line.seq for line in rig.service.match_log("corrected", "en").lines if line.stands)

@@ -1,6 +1,5 @@
 """Past matches: history, records, replay, export and import. It runs on the threads of those who ask."""
 
-import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Literal
@@ -16,7 +15,7 @@ from companion.store import exchange
 from companion.store.matches import NoSuchMatch
 from companion.store.store import Store
 from companion.wording import Words
-from web.records import File, MatchLog, Record, Summary
+from web.records import MatchLog, Record, Summary
 from web.transfers import Download
 from web.views import Board
 
@@ -75,11 +74,6 @@ class Archive:
         state = states[max(number for number in states if number <= max(0, seq))]
         return views.board(ledger.rules.board(state), views.words_for(header, language))
 
-    def export(self, match_id: str | None, kind: Literal["json", "csv"], language: str) -> File:
-        """What `download` gives, as one file in memory."""
-        name, media_type, chunks = self.download(match_id, kind, language)
-        return File(name, media_type, b"".join(chunks))
-
     def download(self, match_id: str | None, kind: Literal["json", "csv"], language: str) -> Download:
         """One match or all, read as they are sent. One that cannot be read breaks the download off."""
         players = self._store.players.all()
@@ -93,10 +87,6 @@ class Archive:
         if kind == "csv":
             return Download(f"{name}.csv", "text/csv", exchange.csv_chunks(logs, language))
         return Download(f"{name}.json", "application/json", exchange.json_chunks(logs, players))
-
-    def take_in(self, data: bytes) -> int:
-        """Import a file that is in memory. Returns how many matches were new."""
-        return self.importer.run(io.BytesIO(data)).matches["added"]
 
     def _in_memory(self) -> dict[str, exchange.Log]:
         """The match on the table and those that wait to be stored: whole even while the disk is full."""

@@ -1,6 +1,5 @@
 """The service as the pages see it: `web.service.Service`. It runs on the web server's threads."""
 
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -164,16 +163,9 @@ class WebService:
     def boom_picture(self, match: str, picture: int) -> bytes | None:
         return self._table.store.picture(match, picture)
 
-    def export(self, match: str | None, kind: Literal["json", "csv"], language: str) -> File:
-        with self._refusing(language):
-            return self._archive.export(match, kind, language)
-
     def download(self, match: str | None, kind: Literal["json", "csv"], language: str) -> Download:
         with self._refusing(language):
             return self._archive.download(match, kind, language)
-
-    def import_matches(self, data: bytes, language: str) -> int:
-        return self.import_file(io.BytesIO(data), language).imported
 
     def import_file(self, file: IO[bytes], language: str) -> Imported:
         try:
