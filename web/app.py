@@ -74,6 +74,9 @@ def _with_headers(response: Response) -> Response:
 
 def _explain(error: Exception) -> Response:
     skip_body()
+    if isinstance(error, Refused) and not is_joined():
+        # The reason may name the owner's files, or the players.
+        error = Denied(STATUS[error.reason], "broken")
     if isinstance(error, Refused):
         refusal: dict[str, object] = {"code": error.reason, "error": error.text, "may_stand": error.may_stand}
         if isinstance(error, Misfits):

@@ -116,7 +116,6 @@ def rulebook(game: str) -> Response:
     except Refused:
         if is_joined():
             raise
-        # The reason may name the owner's files.
         raise Denied(400, "no-rules") from None
 
 

@@ -3,6 +3,8 @@ import socket
 
 import pytest
 
+from companion.store.database import StoreFault
+from companion.wording import say
 from web.app import create_app
 from web.commands import Adjust, SavePlayer
 from web.limits import ASKS, COMMAND_BYTES, WRONG_CODES, Allowance, Rate
@@ -229,3 +231,12 @@ def test_a_stranger_reads_the_rules_but_not_where_a_faulty_deck_file_lies(rig, s
     (rig.data_dir / "decks" / "quanto.toml").write_text("hand = [")
     refusal = stranger.get("/api/games/quanto/rules")
     assert (refusal.status_code, "quanto.toml" in refusal.text) == (400, False)
+
+
+def test_a_stranger_is_not_told_where_a_failing_database_lies(rig, stranger, monkeypatch):
+    def fail(_match_id):
+        raise StoreFault(say("service.store-failed", path="/home/zelda/table", reason="I/O error"))
+
+    monkeypatch.setattr(rig.store.matches, "header", fail)
+    refusal = stranger.get("/api/faces/m1/back.svg")
+    assert refusal.status_code == 503 and "zelda" not in refusal.text
