@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from companion.games.shelf import set_up
 from companion.simulation.bots import write_script
 from hardware.status import Status
 from tests.browser.phone import pdf_text
@@ -98,6 +99,17 @@ def test_a_deck_check_counts_pieces_and_reprints_those_not_seen(rig, phone):
     assert 0 < missing < 30
     expect(phone.find(".piece")).to_have_count(missing)
     assert 1 <= len(pdf_text(phone.download("reprint.download", count=missing))) <= 4
+
+
+def test_a_starter_kit_is_checked_and_reprinted_as_one(rig, phone):
+    show(phone, "deck/quanto")
+    phone.page.get_by_role("switch", name=phone.says("kit.way.starter")).click()
+    phone.tap("deck.begin")
+    expect(phone.text("deck.seen", seen=0, total=38)).to_be_visible()
+    rig.see(rig.reading(write_script(set_up("quanto", 2, {"starter": True}), 1), 20))
+    with phone.page.expect_download() as download:
+        phone.tap("reprint.download", count=len(rig.view.deck_check.missing))
+    assert download.value.suggested_filename == "quanto-starter-kit-reprint-a4.pdf"
 
 
 def test_one_lost_card_is_reprinted(phone):

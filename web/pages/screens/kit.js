@@ -178,7 +178,7 @@ export function reprintScreen(gameId) {
 
 export function deckScreen(gameId) {
   const [errand, level] = [new Errand(), new Level(0)];
-  let stickers = false;
+  let [stickers, starter] = [false, preferences.starterKits.includes(gameId)];
   const running = ({ game, total, missing }) => [
     message(
       missing.length ? "🔍" : "🎉",
@@ -204,7 +204,7 @@ export function deckScreen(gameId) {
           reprintButton(
             errand,
             missing.map((shown) => shown.face),
-            { game, stickers: stickers || null },
+            starter ? { game, options: { starter } } : { game, stickers: stickers || null },
           ),
         h("button", { onclick: () => command("check-deck", { game: null }) }, t("done")),
       ),
@@ -215,11 +215,14 @@ export function deckScreen(gameId) {
     if (check && check.game === gameId) return { title: t("deck.title"), back: "deck", content: running(check) };
     return forGame("deck", t("deck.title"), gameId, (game) => {
       if (app.state.camera === "none") return message("📷", t("deck.needs-camera"));
-      const begin = () => command("check-deck", { game: game.id, options: level.options(game), stickers });
+      const kit = starter ? { options: { starter } } : { options: level.options(game), stickers };
+      const begin = () => command("check-deck", { game: game.id, ...kit });
       return [
         h("p", t("deck.help")),
-        level.choice(game, t("deck.what-for")),
-        waysOf(game).includes("stickers") &&
+        waysOf(game).includes("starter") && toggle(t("kit.way.starter"), null, starter, (on) => (starter = on)),
+        !starter && level.choice(game, t("deck.what-for")),
+        !starter &&
+          waysOf(game).includes("stickers") &&
           toggle(t("deck.stickers"), t("deck.stickers.help"), stickers, (on) => (stickers = on)),
         h("button.primary", { onclick: begin }, t("deck.begin")),
       ];
