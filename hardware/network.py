@@ -15,6 +15,8 @@ _VIRTUAL = re.compile(
 # Windows and macOS tell no routes, but name the usual interfaces so.
 _USUAL = re.compile(r"wi-?fi|wlan|en0", re.IGNORECASE)
 
+EVERY_INTERFACE = ("0.0.0.0", "::", "")
+
 
 def is_loopback(host: str) -> bool:
     return host.startswith("127.") or host in ("::1", "localhost")

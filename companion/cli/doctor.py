@@ -13,7 +13,7 @@ import click
 from companion.cli.options import json_option, settings_option
 from companion.doctor.trial import try_devices
 from companion.errors import CompanionError
-from companion.service.joining.address import listening
+from companion.service.joining.address import listening, own_host
 from companion.service.joining.keys import KeyFile
 from companion.user_files.settings import load_settings
 from companion.wording import Words, say
@@ -48,7 +48,7 @@ def command(
     settings = load_settings(settings_file)
     words, data_dir = Words(settings.language), data_dir or settings.data_folder
     where = listening(data_dir) or settings.server
-    host = "127.0.0.1" if where.host in ("0.0.0.0", "::") else where.host
+    host = own_host(where.host)
     findings = None if camera else _ask_table(host, port or where.port, data_dir, words.language)
     if findings is None:
         checks = try_devices(settings, camera or settings.camera.source, data_dir)

@@ -24,7 +24,7 @@ from companion.cli.serving import (
 from companion.errors import CompanionError
 from companion.errors.devices import explain
 from companion.games.deck_files import unused_deck_files
-from companion.service.joining.address import listening, table_address
+from companion.service.joining.address import listening, own_host, table_address
 from companion.service.joining.keys import KeyFile
 from companion.service.real_table import open_table
 from companion.user_files.settings import load_settings
@@ -104,5 +104,4 @@ def _open_running(folder: Path) -> bool:
 
 
 def _own_page(host: str, port: int, code: str) -> str:
-    """Over loopback where it can be, which works with no network and outlasts a change of Wi-Fi."""
-    return join_url(table_address("127.0.0.1" if host == "0.0.0.0" else host, port), code)
+    return join_url(table_address(own_host(host), port), code)

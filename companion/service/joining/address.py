@@ -7,9 +7,8 @@ import msgspec
 from segno.helpers import make_wifi_data
 
 from companion.user_files.settings import ServerSettings
-from hardware.network import lan_address
+from hardware.network import EVERY_INTERFACE, lan_address
 
-_EVERY_INTERFACE = ("0.0.0.0", "::", "")
 _NOTE = "listening.json"
 _HOTSPOT = "hotspot.json"
 
@@ -35,10 +34,15 @@ def installed_hotspot(folder: Path) -> Hotspot | None:
 
 def table_address(host: str, port: int) -> str:
     """Numeric where it can be, since many phones cannot look up `.local` names."""
-    if host in _EVERY_INTERFACE:
+    if host in EVERY_INTERFACE:
         host = lan_address() or "127.0.0.1"
     name = f"[{host}]" if ":" in host else host
     return f"http://{name}" if port == 80 else f"http://{name}:{port}"
+
+
+def own_host(host: str) -> str:
+    """For this computer to reach the table: loopback where it can be, which needs no network."""
+    return "127.0.0.1" if host in EVERY_INTERFACE else host
 
 
 def note_listening(folder: Path, where: ServerSettings | None) -> None:
