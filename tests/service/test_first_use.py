@@ -1,7 +1,9 @@
 """Aiming, pairing, the deck check, printing, the doctor and recordings."""
 
 import math
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pypdfium2
 import pytest
@@ -11,6 +13,7 @@ from companion.kit.catalogue import CAMERA_TEST, tag_names
 from companion.kit.printing import make_kit
 from companion.service.devices.buzzer_seats import PAIRING_TIMEOUT_NS
 from companion.store.report import open_report
+from companion.table.side_plan import HEIGHT_MM
 from tests.hardware.waiting import wait_for
 from tests.service.rig import Rig
 from vision.reading import Flaw
@@ -186,3 +189,13 @@ def test_the_rules_plan_the_mats_in_front_of_a_phone_for_as_many_players_as_it_r
     assert [mat.label for mat in three.side_plan.mats] == [mat.label for mat in three.mats]
     assert all(mat.y < three.side_plan.camera[1] - 200 for mat in three.side_plan.mats)
     assert five.side_plan is None
+
+
+@pytest.mark.parametrize("game", GAME_IDS)
+def test_the_phone_on_a_box_is_planned_for_as_many_as_the_manual_found_to_fit(rig, game):
+    manual = (Path(__file__).parents[2] / "docs" / "building.md").read_text(encoding="utf-8")
+    [row] = [line for line in manual.splitlines() if line.startswith(f"| {HEIGHT_MM / 10:.0f} cm | 1920")]
+    fitting = min(map(int, re.findall(r"(\d) \(", row)))
+    for players in (fitting, fitting + 1):
+        rules = [rule for chapter in rig.service.rulebook(game, players, {}, "en") for rule in chapter.rules]
+        assert any(rule.side_plan for rule in rules) == (players == fitting)

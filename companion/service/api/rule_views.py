@@ -10,7 +10,7 @@ from companion.table.side_plan import side_plan
 from companion.wording import Words
 from web import views
 
-# The mats of more players reach farther than a phone on a box reads at its usual size of picture.
+# What fits in every game from 45 cm at 1920 pixels: see "How many players fit" in docs/building.md.
 MOST_FROM_THE_SIDE = 3
 
 
