@@ -9,8 +9,6 @@ from companion.table.pieces import BACK, MODULE_MM, Face, Shape
 __all__ = ["Layout", "Mat", "MatTag", "Placement", "Rect", "Spot", "Zone"]
 
 EDITIONS = (1, 2)
-CODE_MM = 21 * MODULE_MM
-"""In the first edition. A Shape and a Mat know their own."""
 TABLE_MM = (1200.0, 675.0)
 """Every game fits on this at its most players."""
 
