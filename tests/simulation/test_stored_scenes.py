@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from companion.simulation.series import SeenGame
-from companion.simulation.stored import load_script
+from companion.simulation.stored import load_script, store_script
 
 SCENES = sorted((Path(__file__).parents[2] / "fixtures" / "scenes").glob("*/*.json.gz"))
 # A scene takes about a second for each 1,500 bytes.
@@ -29,6 +29,13 @@ def test_a_stored_scene_is_refereed_rightly(path):
         assert tally.questions <= 2
     if script.setup.game == "quanto":
         assert named_before_they_were_laid(script, match) == []
+
+
+def test_a_scene_that_is_stored_again_loads_the_same(tmp_path):
+    script, seed = load_script(SCENES[0])
+    store_script(tmp_path / "scene.json.gz", script, seed)
+    again, seed_again = load_script(tmp_path / "scene.json.gz")
+    assert (again.gestures, again.played, seed_again) == (script.gestures, script.played, seed)
 
 
 def named_before_they_were_laid(script, match):
