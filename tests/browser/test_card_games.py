@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from companion.games.shelf import GAME_IDS
 from tests.browser.tour import family, foul_with_a_picture, script_with_fouls, show
-from tests.games.bohnanza.looks import Viewing
+from tests.builtin.bohnanza.looks import Viewing
 from tests.referee.test_turns import up_to_the_last_card
 from tests.service.rig import FPS, Rig
 

@@ -11,7 +11,7 @@ from companion.simulation import trial
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND, Sighting
 from companion.wording import Words
-from tests.games.quanto.scenes import Scene
+from tests.builtin.quanto.scenes import Scene
 from vision.reading import Flaw
 from vision.shades import CellShades
 

@@ -4,10 +4,10 @@ import pytest
 
 from companion.games.game import IllegalMove
 from companion.match.doubts import doubts_about_the_score
-from tests.games.bohnanza.looks import Viewing, changing
-from tests.games.bohnanza.strangers import Strangers, Style
-from tests.games.bohnanza.test_watching import DEALT, FOULS, PLANTED, SECOND, TURN
-from tests.games.quanto.scenes import Scene
+from tests.builtin.bohnanza.looks import Viewing, changing
+from tests.builtin.bohnanza.strangers import Strangers, Style
+from tests.builtin.bohnanza.test_watching import DEALT, FOULS, PLANTED, SECOND, TURN
+from tests.builtin.quanto.scenes import Scene
 
 # Two stink beans are turned up and harvested at once, and nothing shows by whom.
 UNSEEN = (PLANTED, {"offer": "stink.5 stink.6"}, {"offer": "", "discard": "stink.6"})

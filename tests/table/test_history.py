@@ -5,7 +5,7 @@ from companion.simulation.script import Put
 from companion.simulation.stage import Stage
 from companion.table.history import History
 from companion.table.pieces import BACK
-from tests.games.quanto.scenes import Scene
+from tests.builtin.quanto.scenes import Scene
 
 
 def history_of(scene, *kinds, one_way=()):

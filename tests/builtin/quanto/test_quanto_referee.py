@@ -11,7 +11,7 @@ from companion.simulation.script import Put
 from companion.simulation.stage import Stage
 from companion.table.pieces import BACK
 from companion.wording import Words
-from tests.games.quanto.scenes import Scene, with_a_quanto_of_nine
+from tests.builtin.quanto.scenes import Scene, with_a_quanto_of_nine
 
 
 def test_a_wrong_sum_is_shown_and_clears_itself_when_put_right():

@@ -6,8 +6,8 @@ import pytest
 
 from companion.games.shelf import set_up
 from companion.simulation.series import trial
-from tests.games.bohnanza.looks import Viewing, changing
-from tests.games.bohnanza.strangers import Strangers, Style
+from tests.builtin.bohnanza.looks import Viewing, changing
+from tests.builtin.bohnanza.strangers import Strangers, Style
 
 DEALT = {
     "deck": "back",

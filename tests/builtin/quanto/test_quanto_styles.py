@@ -3,7 +3,7 @@
 import pytest
 
 from companion.simulation import trial
-from tests.games.quanto.photos import Photographed, Style
+from tests.builtin.quanto.photos import Photographed, Style
 
 STYLES = {
     "a photo a step": (2, Style()),

@@ -13,7 +13,7 @@ from companion.errors import CompanionError
 from companion.games.game import IllegalMove
 from companion.games.shelf import set_up
 from companion.wording import Words
-from tests.games.quanto.paper_game import PaperGame, may_capture
+from tests.builtin.quanto.paper_game import PaperGame, may_capture
 
 FIXTURES = Path(__file__).parents[3] / "fixtures" / "quanto"
 EXAMPLES = tomllib.loads((FIXTURES / "examples.toml").read_text())["example"]

@@ -11,7 +11,7 @@ from companion.simulation.script import Gesture, Put, Script, StagedFoul
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND, Sighting
 from companion.table.pieces import BACK
-from tests.games.quanto.paper_game import PaperGame, may_capture, readings
+from tests.builtin.quanto.paper_game import PaperGame, may_capture, readings
 
 LAST_SLOT = {"display": 13, "reveal": 2, "catch": 6, "quanto": 6}
 

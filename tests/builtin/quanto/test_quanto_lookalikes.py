@@ -7,7 +7,7 @@ from companion.simulation.script import Gesture, Put
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND, Sighting
 from companion.table.pieces import BACK
-from tests.games.quanto.scenes import Scene, with_a_quanto_of_nine
+from tests.builtin.quanto.scenes import Scene, with_a_quanto_of_nine
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from companion.simulation.script import Put
 from companion.table.pieces import BACK
 from companion.wording import Words
-from tests.games.quanto.scenes import Scene, with_a_quanto_of_nine
+from tests.builtin.quanto.scenes import Scene, with_a_quanto_of_nine
 
 
 def scoop(scene, seat, cards, shown, over="display"):
