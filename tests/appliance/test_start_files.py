@@ -73,7 +73,15 @@ def test_the_windows_file_has_the_line_ends_and_letters_that_cmd_reads():
     assert text.isascii() and text.count(b"\n") == text.count(b"\r\n")
 
 
-def test_each_start_opens_the_joined_page_and_closing_the_window_stops_the_table(tmp_path):
+@pytest.fixture
+def in_a_window():
+    """Under nohup, the table would inherit deafness to a closed window."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, before)
+
+
+def test_each_start_opens_the_joined_page_and_closing_the_window_stops_the_table(tmp_path, in_a_window):
     opened, browser, folder, port = tmp_path / "opened", tmp_path / "browser", tmp_path / "data", free_port()
     os.mkfifo(opened)
     browser.write_text(f"#!{sys.executable}\nimport sys\nopen({str(opened)!r}, 'w').write(sys.argv[1])")

@@ -61,7 +61,7 @@ def test_a_mistake_in_the_settings_is_told_without_the_password(refusal, tmp_pat
 @pytest.mark.parametrize(
     "line",
     [
-        "{}",
+        "{1}",  # Click 8.1 answers a command that begins with a space with its help.
         "serve {}",
         "serve --port {}",
         "serve --camera{}",
@@ -73,7 +73,7 @@ def test_a_mistake_in_the_settings_is_told_without_the_password(refusal, tmp_pat
     ],
 )
 def test_a_mistake_in_a_command_is_told_without_the_password(refusal, address, line):
-    said = refusal(*(word.format(address) for word in line.split()))
+    said = refusal(*(word.format(address, address.strip()) for word in line.split()))
     assert said and "zebra" not in said
 
 

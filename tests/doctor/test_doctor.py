@@ -136,7 +136,8 @@ def test_every_status_and_flaw_has_its_sentence(language):
     flaws = codes_in(["vision"], r'Flaw\(\s*"([a-z-]+)"')
     assert len(statuses) > 30 and len(flaws) > 5
     reading = Reading((900, 600), (), None)
-    phrases = [explain(Status(code)) for code in statuses] + [advise(Flaw(code), reading) for code in flaws]
+    phrases = [explain(Status(code, {"count": 2})) for code in statuses]
+    phrases += [advise(Flaw(code), reading) for code in flaws]
     assert [phrase.key for phrase in phrases if Words(language)(phrase) == phrase.key] == []
 
 
