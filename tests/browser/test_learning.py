@@ -46,6 +46,8 @@ def test_banzai_is_switched_on_at_the_start_and_then_stands_in_the_rules(rig, ph
 
 def test_a_guided_game_is_read_aloud_follows_the_camera_and_can_be_silenced(rig, phone):
     rig.speaker.volume = 0
+    rig.settle()
+    phone.page.reload()
     show(phone, "start/quanto")
     for _ in range(2):
         phone.tap("start.guest")
