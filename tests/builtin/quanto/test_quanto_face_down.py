@@ -48,6 +48,15 @@ def test_a_card_that_was_shown_a_while_before_is_not_held_against_anybody():
     assert (scene.scores, scene.logged("foul")) == ((3, 0), [])
 
 
+def test_two_players_captures_are_not_called_as_one_wrong_sum():
+    scene = Scene("9.1 2.1 8.1 12.1 3.1")
+    scoop(scene, 1, "9.1", "7.4")
+    scene.script.wait(1)
+    scoop(scene, 2, "8.1", "")
+    scene.watch(7)
+    assert scene.logged("foul") == []
+
+
 def test_an_opponents_quanto_may_not_be_scooped_up_with_any_card():
     scene = with_a_quanto_of_nine()
     scene.script.wait(8)

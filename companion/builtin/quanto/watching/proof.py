@@ -32,7 +32,7 @@ def patience_s(told: Told[State, Move], history: History) -> float:
         return math.inf
     if _may_have_another_tile(told, move, history) or _has_more_to_lay(told, move, history):
         return math.inf
-    if _had_company(told, history):
+    if _had_company(told, history) or _went_with_two_people(told, move):
         return math.inf
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE}:
@@ -91,6 +91,12 @@ def _had_company(told: Told[State, Move], history: History) -> bool:
     ]
     others = (c for c in history.clues if c.kind == "came" and c.piece not in moved and not is_tile(c.piece))
     return any(other.zone == clue.zone and other.overlaps(clue) for other in others for clue in arrivals)
+
+
+def _went_with_two_people(told: Told[State, Move], move: Take) -> bool:
+    """Cards that left one after the other, and not all with the mover's arm, may be two legal moves."""
+    taken = [clue for clue in told.explanation.clues if clue.kind == "left" and clue.seats]
+    return any(a.precedes(b) and move.seat not in a.seats & b.seats for a in taken for b in taken)
 
 
 def _has_more_to_lay(told: Told[State, Move], move: Take, history: History) -> bool:
