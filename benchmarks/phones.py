@@ -56,7 +56,7 @@ def drop_streams(port):
     for _ in range(DROPPED_STREAMS):
         with socket.create_connection(("127.0.0.1", port), PATIENCE_S) as connection:
             connection.sendall(b"GET /api/events HTTP/1.0\r\n\r\n")
-            if connection.recv(12) != b"HTTP/1.0 200":
+            if not connection.recv(12).endswith(b" 200"):
                 raise ConnectionError("A stream was refused")
 
 
