@@ -1,9 +1,11 @@
 """The `companion` command. Each subcommand is the `command` of the module with its name."""
 
 import errno
+import gc
 import io
 import os
 import sys
+from functools import cache
 from importlib import import_module
 
 import click
@@ -30,6 +32,18 @@ INTERRUPTED = 130
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
+@cache
+def _imported(name: str) -> click.Command:
+    """Modules live for ever. Searching them for garbage took a fifth of the start, and stalls play later."""
+    gc.disable()
+    try:
+        command: click.Command = import_module(f"companion.cli.{name}").command
+    finally:
+        gc.freeze()
+        gc.enable()
+    return command
+
+
 class _Commands(click.Group):
     """Imports only the subcommand that is run, which a Pi notices."""
 
@@ -37,7 +51,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"companion.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        return _imported(cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

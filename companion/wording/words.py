@@ -1,4 +1,4 @@
-"""Puts phrases into one language."""
+"""Puts phrases into one language. Babel is imported on first use, as `--help` needs none of it."""
 
 import gettext
 import io
@@ -7,15 +7,13 @@ from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-
-from babel import Locale
-from babel.lists import format_list
-from babel.messages.catalog import Catalog
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
+from typing import TYPE_CHECKING
 
 from companion.wording.installed import GAME_PACKAGES
 from companion.wording.phrase import Phrase, say
+
+if TYPE_CHECKING:
+    from babel.messages.catalog import Catalog
 
 _DEFAULT = "en"
 _FOLDERS = sorted(path.name for path in files("companion.wording").iterdir() if (path / "page.po").is_file())
@@ -41,6 +39,8 @@ def po_file(language: str, domain: str) -> Traversable:
 @cache
 def _translations(language: str, domain: str) -> gettext.NullTranslations:
     """Compiled on first use, so that the .po files need no build step."""
+    from babel.messages.mofile import write_mo
+
     catalogue = _catalogue(language, domain)
     catalogue.fuzzy = False
     compiled = io.BytesIO()
@@ -52,7 +52,10 @@ def _translations(language: str, domain: str) -> gettext.NullTranslations:
     return translations
 
 
-def _catalogue(language: str, domain: str) -> Catalog:
+def _catalogue(language: str, domain: str) -> "Catalog":
+    from babel.messages.catalog import Catalog
+    from babel.messages.pofile import read_po
+
     if not po_file(language, domain).is_file():
         return Catalog(language)
     with po_file(language, domain).open("rb") as source:
@@ -74,6 +77,8 @@ def templates(language: str, domain: str) -> dict[str, tuple[str, ...]]:
 @cache
 def language_names() -> dict[str, str]:
     """The name of each language, in that language."""
+    from babel import Locale
+
     return {code: Locale.parse(code).get_display_name() or code for code in LANGUAGES}
 
 
@@ -112,6 +117,8 @@ class Words:
 
     def _value(self, name: str, value: int | str | Phrase | list[int | str | Phrase]) -> str:
         if isinstance(value, list):
+            from babel.lists import format_list
+
             return format_list([self._value(name, part) for part in value], locale=self.language)
         if isinstance(value, Phrase):
             return self(value)
