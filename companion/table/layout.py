@@ -74,6 +74,14 @@ class Mat:
         """From a code's centre to the outside of its dark frame, on the mat and on its edition's pieces."""
         return self.code_mm / 2 + 4 * self.module_mm
 
+    @property
+    def extent(self) -> Rect:
+        """Round the sheet and its zones, which may reach past it."""
+        boxes = (Rect(0, 0, *self.size_mm), *(zone.box for zone in self.zones))
+        x, y = min(box.x for box in boxes), min(box.y for box in boxes)
+        right, bottom = max(box.x + box.width for box in boxes), max(box.y + box.height for box in boxes)
+        return Rect(x, y, right - x, bottom - y)
+
     def printed(self, zone: Zone) -> tuple[Spot, ...]:
         """The zone's slots that lie on the sheet. Others lie on the table beside it."""
         return tuple(slot for slot in zone.slots if self.holds(slot, _LEAST_HALF_PIECE_MM))

@@ -46,12 +46,13 @@ class Outline(NamedTuple):
 
     def distance_to(self, point: Spot) -> float:
         """From the piece's edge; negative inside."""
-        dx, dy = point[0] - self.centre[0], point[1] - self.centre[1]
-        if self.shape.disc:
-            return math.hypot(dx, dy) - self.shape.width_mm / 2
-        across = abs(dx * self.cos + dy * self.sin) - self.shape.width_mm / 2
-        down = abs(dy * self.cos - dx * self.sin) - self.shape.height_mm / 2
-        return max(across, down)
+        (x, y), _, cos, sin, shape = self
+        dx, dy = point[0] - x, point[1] - y
+        if shape.disc:
+            return math.hypot(dx, dy) - shape.width_mm / 2
+        across = abs(dx * cos + dy * sin) - shape.width_mm / 2
+        down = abs(dy * cos - dx * sin) - shape.height_mm / 2
+        return across if across > down else down
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ class Places:
             mat: [part for parts in self.stretches.values() for part in parts if part.mat.id == mat]
             for mat in self.mats
         }
+        self._reach = {name: mat.extent for name, mat in self.mats.items()}
 
     def follow_mats(self, came: Iterable[Tag], went: Iterable[Tag]) -> tuple[set[str], bool]:
         """The mats whose tags changed, and whether any pose did."""
@@ -126,10 +128,12 @@ class Places:
         row_ends = list(row_ends) if shape.stacks else []
         best: tuple[tuple[float, bool], Stretch, Outline] | None = None
         for mat_id, pose in self.poses.of.items():
-            sheet = Rect(0, 0, *self.mats[mat_id].size_mm)
-            if sheet.distance_to(*pose.to_mm(*centre)) > sheet.width:
+            at = pose.to_mm(*centre)
+            reaches = [self._reach[mat_id].distance_to(*at)]
+            reaches += [math.dist(end.outline.centre, at) for end in row_ends if end.mat == mat_id]
+            if min(reaches) > NEXT_IN_ROW_MM + shape.height_mm:
                 continue
-            outline = _outline(tag, pose, shape)
+            sheet, outline = Rect(0, 0, *self.mats[mat_id].size_mm), _outline(tag, pose, shape)
             on_sheet = sheet.distance_to(*outline.centre) == 0
             for stretch in self._on_mat[mat_id]:
                 if face.kind in stretch.zone.kinds:

@@ -28,10 +28,10 @@ class Projection:
 
     def __init__(self, matrix: Matrix) -> None:
         self.matrix = matrix
-        self._terms: list[float] = matrix.ravel().tolist()
+        self.terms: list[float] = matrix.ravel().tolist()
 
     def __call__(self, x: float, y: float) -> Spot:
-        a, b, c, d, e, f, g, h, i = self._terms
+        a, b, c, d, e, f, g, h, i = self.terms
         w = (g * x + h * y + i) or 1e-12
         return (a * x + b * y + c) / w, (d * x + e * y + f) / w
 
@@ -48,8 +48,10 @@ class Pose:
         return cls(Projection(matrix), Projection(np.linalg.pinv(matrix)), exact)
 
     def px_per_mm(self, x: float, y: float) -> float:
-        here = self.to_px(x, y)
-        return (math.dist(here, self.to_px(x + 1, y)) + math.dist(here, self.to_px(x, y + 1))) / 2
+        a, b, c, d, e, f, g, h, i = self.to_px.terms
+        w = (g * x + h * y + i) or 1e-12
+        u, v = (a * x + b * y + c) / w, (d * x + e * y + f) / w
+        return (math.hypot(a - u * g, d - v * g) + math.hypot(b - u * h, e - v * h)) / abs(2 * w)
 
     def outline(self, rect: Rect) -> tuple[Spot, ...]:
         """Its corners in the picture, going round."""

@@ -148,13 +148,15 @@ class Table:
 
     def _note_read_codes(self) -> None:
         """A card's second tag, coming into view, may show that the card on top of it has gone."""
+        second = self._twins.second
         for zone in self._zones.values():
             changed = False
-            for track in (track for track in zone.tracks if track.place.outline.shape.two_tags):
-                read = 0 if track.tag is None else 1 + (track.tag in self._twins.second)
-                codes = track.place.outline.codes[:read]
-                changed |= codes != track.read_codes
-                track.read_codes = codes
+            for track in zone.tracks:
+                read = 0 if track.tag is None else 1 + (track.tag in second)
+                if (zone.stale or read != len(track.read_codes)) and track.place.outline.shape.two_tags:
+                    codes = track.place.outline.codes[:read]
+                    changed |= codes != track.read_codes
+                    track.read_codes = codes
             if changed:
                 zone.stale = True
                 note_overlaps(zone.tracks)
@@ -328,7 +330,15 @@ class Table:
             box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in reading.motion
         )
         track.touched |= moving or hurried or now_ns - track.lost_ns > MISSED_NS
-        neighbours = [other for other in self._tracks_on(mat.id) if other is not track and other.at_rest]
+        outline = track.place.outline
+        reach_mm = 2 * math.hypot(outline.shape.width_mm, outline.shape.height_mm)
+        neighbours = [
+            other
+            for other in self._tracks_on(mat.id)
+            if math.dist(other.place.outline.centre, outline.centre) < reach_mm
+            and other is not track
+            and other.at_rest
+        ]
         own_tags = self.places.mat_tags_in_view[mat.id]
         centres = [tag.centre for tag in mat.tags if tag.id in own_tags]
         fate = fate_of(track, neighbours, centres, picture, self._tags_on(mat.id))

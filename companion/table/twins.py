@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from companion.table.layout import Layout, Spot
 from companion.table.pieces import BACK, Face, Shape
@@ -12,6 +13,7 @@ from vision.reading import Tag
 _SAME_CENTRE_CODES = 0.5
 
 
+@lru_cache(maxsize=256)
 def centre_px(tag: Tag, shape: Shape) -> Spot:
     """The centre of the piece that carries a tag, in the picture."""
     a, b, c, d = (complex(*corner) for corner in tag.corners)

@@ -50,6 +50,7 @@ class ZoneWatch:
         self._slots = {stretch: _slots_of(stretch, shape) for stretch in stretches}
         self._uncovered: dict[Stretch, tuple[list[Outline], list[_Slot]]] = {}
         self._scenery: dict[tuple[str, Spot], tuple[float, float]] = {}
+        self._blocked: Spot = (0.0, 0.0)
         self._last_clear: dict[str, MatPicture] = {}
         self._emptiest: dict[str, tuple[int, MatPicture]] = {}
 
@@ -128,7 +129,8 @@ class ZoneWatch:
                 continue
             tags = in_view(stretch.mat.id)
             brightest = max([tag.white for tag in tags], default=0.0)
-            for code in self._free_codes(stretch, picture, tags):
+            # What stood in the way last time mostly still does.
+            for code in sorted(self._free_codes(stretch, picture, tags), key=self._blocked.__ne__):
                 span, key = picture.span(code), (stretch.mat.id, code)
                 if brightest and span[0] >= brightest * BARE_LEAST:
                     continue
@@ -140,6 +142,7 @@ class ZoneWatch:
                 # A slot that lies off the sheet shows the cloth, whatever that looks like.
                 on_sheet = stretch.mat.holds(code, stretch.mat.reach_mm)
                 if still_ns < SCENERY_NS and (on_sheet or key in self._scenery):
+                    self._blocked = code
                     return False
                 self._scenery[key] = span
         return True
