@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, Any, Literal
 from zlib import crc32
 
-import ijson
 import msgspec
 
 from companion.errors import CompanionError
@@ -17,7 +16,7 @@ from companion.games.shelf import GAME_IDS, check_setup, find_game
 from companion.log import entries as log_format
 from companion.log.entries import Entry, Header, Player
 from companion.log.ledger import MOST_ENTRIES, Ledger
-from companion.store.json_stream import JsonStream, ValueTooLarge
+from companion.store.json_stream import JsonStream, NotJson, ValueTooLarge
 from companion.wording import Phrase, Words, say
 
 FORMAT = 2
@@ -98,7 +97,7 @@ class Import:
             _check_players(frame.players or (), "players")
         except ValueTooLarge:
             raise CompanionError(say("service.import-too-large")) from None
-        except (ValueError, msgspec.DecodeError, ijson.JSONError) as error:
+        except (ValueError, msgspec.DecodeError) as error:
             raise CompanionError(say("service.import-damaged", reason=_sentence_for(error))) from error
         self.players = frame.players
         """The exporting table's saved players; None if the file has no such list."""
@@ -233,6 +232,9 @@ def _check_log(header: Header, entries: Sequence[Entry]) -> None:
         raise CompanionError(say("service.import-too-long", most=MOST_ENTRIES))
     rules = find_game(header.setup.game).rules(header.setup)
     seats, words, ledger = set(header.setup.seats), Words(), Ledger(rules)
+    # No state is larger than the first and all effects together, so in a usual log none need be measured.
+    bound_bytes = len(msgspec.json.encode([rules.start(), *(entry.effects for entry in entries)]))
+    may_swell = len(entries) * bound_bytes > _MOST_STATE_BYTES
     for entry in entries:
         named = {*entry.winners, *(runner.seat for runner in entry.photo_finish), entry.seat or 1}
         numbers = (entry.at_ms, entry.points, *entry.scores)
@@ -241,7 +243,7 @@ def _check_log(header: Header, entries: Sequence[Entry]) -> None:
         if entry.text is not None:
             words(entry.text)
         ledger.load(entry)
-        if entry.effects and _state_bytes(ledger) > _MOST_STATE_BYTES:
+        if may_swell and entry.effects and _state_bytes(ledger) > _MOST_STATE_BYTES:
             raise ValueTooLarge
     for standing in ledger.standing:
         rules.board(standing.state)
@@ -264,8 +266,8 @@ def _wrong_form(place: str) -> _BadPart:
 def _sentence_for(error: Exception) -> Phrase:
     if isinstance(error, CompanionError) and not isinstance(error, BadValue):
         return error.phrase
-    if isinstance(error, ijson.JSONError):
-        cause = "truncated" if "premature EOF" in str(error) else "garbled"
+    if isinstance(error, NotJson):
+        cause = "truncated" if error.truncated else "garbled"
         return say("service.import-reason", reason=say(f"common.reason.{cause}"))
     if place := place_of(error):
         return say("service.import-bad-field", entry=place, reason=reason_for(error))

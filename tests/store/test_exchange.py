@@ -4,7 +4,6 @@ import json
 import random
 import tracemalloc
 
-import ijson
 import msgspec
 import pytest
 
@@ -62,6 +61,32 @@ def test_a_bad_file_is_refused_with_the_reason(reason):
         exchange.Import(REFUSALS[reason]())
 
 
+def members(text):
+    return list(json_stream.JsonStream(io.BytesIO(text)).members("list"))
+
+
+def test_a_file_that_is_cut_off_anywhere_is_called_truncated():
+    text = rb'{"a": [-1.5e+3, false, null, "\u00e9\ud83e\udd8a\"]"], "list": [{"b": true}, {}], "c": 12}'
+    assert [key for key, _ in members(text)] == ["a", "list", None, None, "c"]
+    for length in range(len(text)):
+        with pytest.raises(json_stream.NotJson) as refused:
+            members(text[:length])
+        assert refused.value.truncated, text[:length]
+
+
+@pytest.mark.parametrize("value", [b"NaN", b"[1,]", b"1,", b"1 2", b'"\\ud800"', b"9" * 30, b"1, 2: 3"])
+def test_what_only_looks_like_json_is_called_garbled(value):
+    with pytest.raises(json_stream.NotJson) as refused:
+        members(b'{"a": %s, "more": "to follow"}' % value)
+    assert not refused.value.truncated
+
+
+def test_only_brackets_outside_texts_count_as_nesting():
+    assert members(b'{"a": ["\\"%s", "\\\\", "["]}' % (b"[" * 100))
+    with pytest.raises(json_stream.ValueTooLarge):
+        members(b'{"a": %s1%s}' % (b'["]",' * 64, b"]" * 64))
+
+
 SWOLLEN = {
     "empty objects": lambda: b"[" + b"{}," * 1_000_000,
     "nesting": lambda: b'{"a":' * 1_000_000,
@@ -72,7 +97,7 @@ SWOLLEN = {
 @pytest.mark.parametrize("kind", SWOLLEN)
 def test_a_swollen_match_is_refused_before_it_fills_the_memory(kind, monkeypatch):
     """At a twentieth of the real limits."""
-    for limit in ("MOST_EVENTS", "MOST_BYTES"):
+    for limit in ("MOST_PARTS", "MOST_BYTES"):
         monkeypatch.setattr(json_stream, limit, getattr(json_stream, limit) // 20)
     file = b'{"kind":"table-companion-matches","format":2,"matches":[' + SWOLLEN[kind]()
     tracemalloc.start()
@@ -98,7 +123,7 @@ def test_the_longest_log_that_a_table_keeps_is_within_the_limits(game):
     entries = played(game=game)[1]
     text, times = msgspec.json.encode(entries), MOST_ENTRIES / len(entries)
     assert len(text) * times < json_stream.MOST_BYTES
-    assert len(list(ijson.basic_parse(text))) * times < json_stream.MOST_EVENTS
+    assert json_stream.parts_in(text.decode()) * times < json_stream.MOST_PARTS
 
 
 ODD_VALUES = (None, True, -1, 0, 7, 2**63, 1e308, "", "x", "quanto", "\0", [], [[]], [0], {}, {"key": "x"})
