@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, Generic, Literal
 
 import msgspec
@@ -84,7 +85,7 @@ class Ledger(Generic[State, Move]):
         return self.standing[-1].entry.winners if self.standing else ()
 
     def step_of(self, entry: Entry) -> Step[Move]:
-        move = msgspec.convert(entry.move, self.rules.move_shape)
+        move = _decoder(self.rules.move_shape).decode(msgspec.json.encode(entry.move))
         return Step(move, entry.let_stand, entry.unchecked, entry.by_hand)
 
     def state_before(self, seq: int) -> State:
@@ -352,6 +353,12 @@ class Ledger(Generic[State, Move]):
             self._track(entry, self._drop_from(index))
         elif entry.kind == "commit":
             self._committed = min(self._committed + len(entry.refers_to), len(self.standing))
+
+
+@cache
+def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
+    """`msgspec.convert` works a union of moves out anew at each call, which takes ten times as long."""
+    return msgspec.json.Decoder(shape)
 
 
 def _plain(value: object) -> Any:

@@ -18,14 +18,17 @@ class Phrase(msgspec.Struct, frozen=True, omit_defaults=True):
     values: dict[str, int | str | Phrase | list[int | str | Phrase]] = {}
 
 
+_SINGLE = (int, str, Phrase)
+
+
 def say(key: str, /, **values: int | str | Phrase | Sequence[int | str | Phrase]) -> Phrase:
     """Make a phrase.
 
     `count` picks the plural form. A value called `seat`, `seats` or `..._seat` is worded as the player's
     name. A sequence is worded as a list: "3, 5 and 7".
     """
-    stored: dict[str, Any] = {
-        name: value if isinstance(value, int | str | Phrase) else list(value)
-        for name, value in values.items()
-    }
+    stored: dict[str, Any] = values
+    for name, value in values.items():
+        if not isinstance(value, _SINGLE):
+            stored[name] = list(value)
     return Phrase(key, stored)

@@ -4,7 +4,7 @@ import gettext
 import io
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import TYPE_CHECKING
@@ -82,6 +82,25 @@ def language_names() -> dict[str, str]:
     return {code: Locale.parse(code).get_display_name() or code for code in LANGUAGES}
 
 
+@lru_cache(maxsize=4096)
+def _template(language: str, key: str, count: int | None) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """A sentence's beginning, and then each placeholder with the text that follows it."""
+    domain, text = key.partition(".")[0], key
+    if domain in domains():
+        translations = _translations(language, domain)
+        text = key if count is None else translations.ngettext(key, key, count)
+        text = translations.gettext(key) if text == key else text
+    parts = PLACEHOLDER.split(text)
+    return parts[0], tuple(zip(parts[1::2], parts[2::2], strict=True))
+
+
+@lru_cache(maxsize=64)
+def _list_pattern(language: str, length: int) -> str:
+    from babel.lists import format_list
+
+    return format_list(["{}"] * length, locale=language)
+
+
 class Words:
     """One language and the players' names. Call it with a phrase to get the sentence.
 
@@ -93,33 +112,22 @@ class Words:
         self._names = names
 
     def __call__(self, phrase: Phrase) -> str:
-        def fill(found: re.Match[str]) -> str:
-            name = found[1]
-            return self._value(name, phrase.values[name]) if name in phrase.values else found[0]
-
-        return PLACEHOLDER.sub(fill, self._template(phrase))
+        count = phrase.values.get("count")
+        text, places = _template(self.language, phrase.key, abs(count) if isinstance(count, int) else None)
+        for name, after in places:
+            text += self._value(name, phrase.values[name]) if name in phrase.values else f"{{{name}}}"
+            text += after
+        return text
 
     def player(self, seat: int) -> str:
         name = self._names[seat - 1] if 1 <= seat <= len(self._names) else ""
         return name or self(say("common.seat", number=seat))
 
-    def _template(self, phrase: Phrase) -> str:
-        domain = phrase.key.partition(".")[0]
-        if domain not in domains():
-            return phrase.key
-        translations = _translations(self.language, domain)
-        count = phrase.values.get("count")
-        if isinstance(count, int):
-            counted = translations.ngettext(phrase.key, phrase.key, abs(count))
-            if counted != phrase.key:
-                return counted
-        return translations.gettext(phrase.key)
-
     def _value(self, name: str, value: int | str | Phrase | list[int | str | Phrase]) -> str:
         if isinstance(value, list):
-            from babel.lists import format_list
-
-            return format_list([self._value(name, part) for part in value], locale=self.language)
+            return _list_pattern(self.language, len(value)).format(
+                *(self._value(name, part) for part in value)
+            )
         if isinstance(value, Phrase):
             return self(value)
         if isinstance(value, int) and (name in ("seat", "seats") or name.endswith("_seat")):

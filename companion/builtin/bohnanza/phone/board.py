@@ -1,7 +1,9 @@
 """What phones show: whose turn and which step, every open card, and how far each field is from a Taler."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
+from companion.builtin.bohnanza.rules.decks import Bean
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, shown
 from companion.builtin.bohnanza.rules.state import (
@@ -18,6 +20,9 @@ from companion.builtin.bohnanza.rules.state import (
 from companion.builtin.bohnanza.rules.variant import Variant
 from companion.games.display import Board, ZoneView
 from companion.wording import Phrase, say
+
+# A move changes a zone or two, and an import builds the board after every move.
+_ZONES_KEPT = 32
 
 
 def board_of(variant: Variant, state: State) -> Board:
@@ -39,30 +44,34 @@ def board_of(variant: Variant, state: State) -> Board:
 def _seat_zones(variant: Variant, state: State, seat: int) -> Iterator[ZoneView]:
     player = state.seat(seat)
     if not variant.hidden_hands:
-        row = Place("row", seat)
-        yield ZoneView(row.zone, say("bohnanza.zone.row"), tuple(map(shown, player.row)), seat)
+        yield _open_cards(Place("row", seat), player.row)
     for number, cards in enumerate(player.fields, 1):
-        field, run = Place("field", seat, number), top_run(cards)
-        pieces = tuple(shown(card, buried=card not in run) for card in cards)
-        yield ZoneView(
-            field.zone,
-            say("bohnanza.zone.field", number=number),
-            pieces,
-            seat,
-            "fan",
-            note=_prospect(variant, run),
-        )
+        yield _field(seat, number, cards, variant.beans[bean_of(cards[-1])] if cards else None)
     if player.received:
-        traded = Place("traded", seat)
-        yield ZoneView(traded.zone, say("bohnanza.zone.traded"), tuple(map(shown, player.received)), seat)
-    talers = Place("talers", seat)
-    yield ZoneView(talers.zone, say("bohnanza.zone.talers"), (), seat, "pile", count=max(player.talers, 0))
+        yield _open_cards(Place("traded", seat), player.received)
+    yield _talers(seat, player.talers)
 
 
-def _prospect(variant: Variant, run: Cards) -> Phrase | None:
-    if not run:
-        return None
-    bean = variant.beans[bean_of(run[0])]
+@lru_cache(_ZONES_KEPT)
+def _open_cards(place: Place, cards: Cards) -> ZoneView:
+    return ZoneView(place.zone, say(f"bohnanza.zone.{place.kind}"), tuple(map(shown, cards)), place.seat)
+
+
+@lru_cache(_ZONES_KEPT)
+def _field(seat: int, number: int, cards: Cards, top: Bean | None) -> ZoneView:
+    run, title = top_run(cards), say("bohnanza.zone.field", number=number)
+    pieces = tuple(shown(card, buried=card not in run) for card in cards)
+    note = _prospect(top, run) if top else None
+    return ZoneView(Place("field", seat, number).zone, title, pieces, seat, "fan", note=note)
+
+
+@lru_cache(_ZONES_KEPT)
+def _talers(seat: int, count: int) -> ZoneView:
+    title = say("bohnanza.zone.talers")
+    return ZoneView(Place("talers", seat).zone, title, (), seat, "pile", count=max(count, 0))
+
+
+def _prospect(bean: Bean, run: Cards) -> Phrase:
     worth = bean.talers_for(len(run))
     now = say("bohnanza.score", count=worth)
     for talers, cards in enumerate(bean.pays, 1):

@@ -1,5 +1,6 @@
 """The places where a card can be, and their names."""
 
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from companion.builtin.bohnanza.rules.decks import bean_name
@@ -51,6 +52,7 @@ def card_name(card: str) -> Phrase:
     return bean_name(bean_of(card))
 
 
+@lru_cache(maxsize=512)
 def shown(card: str, *, buried: bool = False) -> Shown:
     """All copies of a bean look alike, so the first one stands in for a card whose tag was not seen."""
     return Shown(f"{bean_of(card)}.1" if is_stand_in(card) else card, card_name(card), buried)

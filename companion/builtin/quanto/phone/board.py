@@ -130,15 +130,13 @@ def _place(state: State, seat: int) -> list[ZoneView]:
         zones.append(
             ZoneView(f"seat{seat}.quanto", say("quanto.zone.own-quanto"), pieces, seat, "fan", note=note)
         )
-    pile = ZoneView(
-        f"seat{seat}.score",
-        say("quanto.zone.own-score"),
-        seat=seat,
-        style="pile",
-        count=max(0, state.piles[seat - 1]),
-        note=say("quanto.note.hand", count=state.hands[seat - 1]),
-    )
-    return [*zones, pile]
+    return [*zones, _pile(seat, state.piles[seat - 1], state.hands[seat - 1])]
+
+
+@lru_cache(maxsize=16)
+def _pile(seat: int, count: int, in_hand: int) -> ZoneView:
+    title, note = say("quanto.zone.own-score"), say("quanto.note.hand", count=in_hand)
+    return ZoneView(f"seat{seat}.score", title, seat=seat, style="pile", count=max(0, count), note=note)
 
 
 def _facts(state: State) -> tuple[Phrase, ...]:
@@ -152,15 +150,18 @@ def _facts(state: State) -> tuple[Phrase, ...]:
 @lru_cache(maxsize=16)
 def _hints(display: Cards, deck: Cards) -> tuple[Hint, ...]:
     """One for every number in the deck, so that asking gives no hand away."""
-    hints = []
-    for value in sorted(set(numbers_of(deck)).intersection(NUMBERS)):
-        groups, _ = groups_in(numbers_of(display), value)
-        cards = cards_with((number for group in groups for number in group), display)
-        sums = [written_sum(group) for group in groups]
-        text = (
-            say("quanto.hint.takes", number=value, sums=sums)
-            if groups
-            else say("quanto.hint.none", number=value)
-        )
-        hints.append(Hint(say("quanto.hint.label", number=value), text, tuple(map(shown, cards))))
-    return tuple(hints)
+    values = sorted(set(numbers_of(set(deck))).intersection(NUMBERS))
+    numbered = [(number_of(card), card) for card in display]
+    return tuple(_hint(value, *[card for number, card in numbered if number <= value]) for value in values)
+
+
+@lru_cache(maxsize=64)
+def _hint(value: int, *cards: str) -> Hint:
+    """Given only the cards that are not too high, so that most moves leave it as it was."""
+    groups, _ = groups_in(numbers_of(cards), value)
+    taken = cards_with((number for group in groups for number in group), cards)
+    sums = [written_sum(group) for group in groups]
+    text = (
+        say("quanto.hint.takes", number=value, sums=sums) if groups else say("quanto.hint.none", number=value)
+    )
+    return Hint(say("quanto.hint.label", number=value), text, tuple(map(shown, taken)))

@@ -1,7 +1,7 @@
 """What a card's id says about it: `7.3` is a 7, `7.r1` a rainbow 7, and `joker.1` a joker."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from companion.builtin.quanto.rules.data import TILE_NUMBERS
 from companion.builtin.quanto.rules.pieces import tile_id
@@ -68,10 +68,12 @@ def card_names(cards: Iterable[str]) -> list[Phrase]:
     return [card_name(card) for card in cards]
 
 
+@lru_cache(maxsize=256)
 def shown(card: str) -> Shown:
     return Shown(BACK if is_unseen(card) else card, card_name(card))
 
 
+@lru_cache(maxsize=64)
 def shown_tile(number: int) -> Shown:
     """A Quanto that was let stand may have a value for which there is no tile."""
     return Shown(tile_id(number) if number in TILE_NUMBERS else BACK, say("quanto.card.tile", number=number))
