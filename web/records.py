@@ -57,6 +57,10 @@ class GameInfo(Struct, frozen=True):
     """Those that can be printed again."""
     spare_cards: str = ""
     """What its cards that have only a back are called, if it has any."""
+    computer_levels: tuple[str, ...] = ()
+    """None if the computer cannot play it."""
+    rival_paces_s: dict[str, int] = {}
+    """Where the computer is a rival with no pieces: its seconds for a point, by level."""
 
 
 class Summary(Struct, frozen=True):
@@ -94,6 +98,8 @@ class Record(Struct, frozen=True):
     best_s: int | None = None
     """The best time alone against the clock, under the rules that were played last."""
     best_times: tuple[BestTime, ...] = ()
+    with_computer: bool = False
+    """Matches in which the computer had a seat have a record of their own."""
 
 
 class MatchLog(Struct, frozen=True):

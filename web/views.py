@@ -9,6 +9,8 @@ Value = bool | int | str
 ANIMALS = (
     "fox", "frog", "panda", "lion", "owl", "rabbit", "cat", "dog", "pig", "penguin", "turtle", "unicorn",
 )  # fmt: skip
+ROBOT = "robot"
+"""The animal of a seat that the computer plays."""
 COLOURS = ("orange", "green", "blue", "yellow", "purple", "pink", "teal", "red")
 
 
@@ -21,7 +23,7 @@ class Player(Struct, frozen=True):
     colour: str = ""
     head_start_ms: int = 0
     id: str = ""
-    """Empty for a guest, who is not saved."""
+    """Empty for a guest, who is not saved. For the computer it is what `Start` takes: `computer:fair`."""
 
 
 class Shown(Struct, frozen=True):
@@ -102,6 +104,8 @@ class Prompt(Struct, frozen=True):
     best_guess: str | None = None
     zone: str | None = None
     """The name of the zone that it is about."""
+    urgent: bool = False
+    """It stands above all else, even above a winner."""
 
 
 class Runner(Struct, frozen=True):

@@ -170,7 +170,9 @@ def _of_kit(seen: Sequence[Seen], setup: Setup, *, from_side: bool) -> Iterator[
     if set(laid.layout.absent_zones) - set(game.layout_for(setup, laid.layout.edition).absent_zones):
         yield Advice("other-level", say("kit.aim.other-level"))
     needed = laid.layout.arrangement(setup.players).keys() - laid.poses.keys()
-    for mat in (_name(mat) for mat in laid.layout.mats if mat.id in needed):
+    for mat in (
+        _name(mat) for mat in laid.layout.mats if mat.id in needed and game.needs_mat(setup, mat.seat)
+    ):
         text = say("device.aim-missing-far", mat=mat) if from_side else say("service.mat-missing", mat=mat)
         yield Advice("mat-missing", text)
 

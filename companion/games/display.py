@@ -135,3 +135,7 @@ class Prompt:
     """For a question: the id of the action that holds if nobody answers."""
     zone: str | None = None
     """The place that it is about, which phones point at."""
+    urgent: bool = False
+    """A step or notice that stands first on the page, as every foul and question does."""
+    spoken: bool = False
+    """A step that is said aloud, as every other kind is."""

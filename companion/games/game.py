@@ -41,6 +41,19 @@ STARTER = Option("starter", prominent=True)
 """The short game of the starter kit. A game that offers it has `starter.toml` and `kit/starter_art.py`."""
 MOST_STARTER_PLAYERS = 3
 
+LEVELS = ("easy", "fair", "strong")
+BEST_RUN, OWN_PACE = "best", "pace"
+"""Two more levels, for a rival in a race."""
+
+
+class Computer(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A seat that the computer plays."""
+
+    seat: int
+    level: str
+    seconds: int = 0
+    """For a rival: how long the best run took, or how long it needs for a point at its own pace."""
+
 
 class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """All that the rules need to know about one match. It is stored with the match."""
@@ -54,6 +67,16 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     first_seat: int = 1
     stickers: bool | msgspec.UnsetType = msgspec.UNSET
     """Only for printing and filming. A match does not have it: a table knows the pieces by their mats."""
+    computers: tuple[Computer, ...] | msgspec.UnsetType = msgspec.UNSET
+
+    @property
+    def computer_seats(self) -> dict[int, Computer]:
+        return {computer.seat: computer for computer in self.computers or ()}
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        """The seats that the computer does not play."""
+        return tuple(seat for seat in self.seats if seat not in self.computer_seats)
 
     @property
     def seats(self) -> range:
@@ -176,6 +199,8 @@ class Game(Generic[State, Move]):
     """Which mats of the main edition suit a set-up, where it has several."""
     choose_boxed_layout: Callable[[Setup], Layout] | None = None
     """The same for the boxed game's own pieces, with stickers on them. The game's art needs a `picture`."""
+    rival_paces_s: Mapping[str, int] = field(default_factory=dict)
+    """In a race whose referee lets the computer score with no pieces: its seconds for a point, by level."""
 
     @property
     def layouts(self) -> tuple[Layout, ...]:
@@ -199,6 +224,9 @@ class Game(Generic[State, Move]):
     @property
     def title(self) -> Phrase:
         return say(f"{self.id}.title")
+
+    def needs_mat(self, setup: Setup, seat: int | None) -> bool:
+        return not (self.rival_paces_s and seat in setup.computer_seats)
 
     def rulebook_for(self, setup: Setup) -> Rulebook:
         return self.rulebook(setup) if self.rulebook else Rulebook(turn=tuple(map(Rule, self.aid(setup))))

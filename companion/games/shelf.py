@@ -13,7 +13,17 @@ from typing import Any
 import msgspec
 
 from companion.errors import CompanionError
-from companion.games.game import MOST_STARTER_PLAYERS, STARTER, Game, Option, Setup, Value
+from companion.games.game import (
+    BEST_RUN,
+    LEVELS,
+    MOST_STARTER_PLAYERS,
+    OWN_PACE,
+    STARTER,
+    Game,
+    Option,
+    Setup,
+    Value,
+)
 from companion.user_files.textfile import checked, parse_toml, read_text
 from companion.wording import say
 from companion.wording.installed import GAME_PACKAGES
@@ -22,6 +32,8 @@ __all__ = ["GAME_IDS", "check_setup", "find_game", "package_of", "set_up"]
 
 GAME_IDS = tuple(GAME_PACKAGES)
 
+# Nobody could follow a quicker rival, and a slower one would never score.
+_PACES_S = range(5, 601)
 _SWITCH_WORDS = {"yes": "true", "on": "true", "1": "true", "no": "false", "off": "false", "0": "false"}
 
 
@@ -93,6 +105,29 @@ def check_setup(setup: Setup) -> None:
         raise CompanionError(say("common.first-seat", players=setup.players, number=setup.first_seat))
     checked(setup.data, game.data_shape, game.id)
     game.rules(msgspec.structs.replace(setup, options=_options(game, setup.options)))
+    if setup.computers:
+        _check_computers(game, setup)
+
+
+def computer_levels(game: Game[Any, Any]) -> tuple[str, ...]:
+    """None if the computer cannot play this game."""
+    return (*LEVELS, BEST_RUN, OWN_PACE) if game.rival_paces_s else ()
+
+
+def _check_computers(game: Game[Any, Any], setup: Setup) -> None:
+    levels = computer_levels(game)
+    if not levels:
+        raise CompanionError(say("computer.cannot-play", game=game.title))
+    if not setup.people:
+        raise CompanionError(say("computer.needs-a-person"))
+    for seat, computer in setup.computer_seats.items():
+        if seat not in setup.seats:
+            raise CompanionError(say("common.no-such-seat", number=seat))
+        if computer.level not in levels:
+            raise CompanionError(say("computer.no-such-level", name=computer.level, levels=LEVELS))
+        is_timeless = computer.level == BEST_RUN and computer.seconds < 1
+        if is_timeless or (computer.level == OWN_PACE and computer.seconds not in _PACES_S):
+            raise CompanionError(say("computer.bad-pace", least=_PACES_S[0], most=_PACES_S[-1]))
 
 
 @cache

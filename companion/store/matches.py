@@ -14,6 +14,8 @@ from companion.wording import say
 _WITH_CHECKS = "matches LEFT JOIN match_checks ON match = number"
 _NEWEST_FIRST = "ORDER BY position DESC, number DESC"
 _ALONE = "NOT EXISTS (SELECT 1 FROM seats AS other WHERE other.match = number AND other.seat = 2)"
+# No name can hold this, since JSON escapes its quotes.
+_WITH_COMPUTER = """instr(header, '"computers":[{') > 0"""
 
 
 class NoSuchMatch(CompanionError):
@@ -39,6 +41,7 @@ class Tally(NamedTuple):
     played: int
     won: int
     best_score: int
+    with_computer: bool
 
 
 class Matches:
@@ -91,10 +94,11 @@ class Matches:
     def tallies(self) -> list[Tally]:
         """A match that somebody played alone counts as played, but not as won."""
         found = self._select(
-            f"SELECT player, game, count(*), sum(won AND NOT {_ALONE}), max(score)"
-            " FROM seats JOIN matches ON number = match WHERE finished AND player != '' GROUP BY player, game"
+            f"SELECT player, game, count(*), sum(won AND NOT {_ALONE}), max(score), {_WITH_COMPUTER} AS apart"
+            " FROM seats JOIN matches ON number = match WHERE finished AND player != ''"
+            " GROUP BY player, game, apart"
         )
-        return [Tally(*row) for row in found]
+        return [Tally(*row)._replace(with_computer=bool(row[-1])) for row in found]
 
     def played_alone(self, player_id: str, game: str) -> list[str]:
         """The ids of a player's finished matches with one seat, the newest first."""

@@ -10,7 +10,6 @@ import { follow } from "./core/stream.js";
 import { guardNewControls } from "./core/taps.js";
 import { announce, forgetAnnouncements } from "./core/voice.js";
 import { frame } from "./parts/frame.js";
-import { isUrgent } from "./parts/prompts.js";
 import { aimScreen } from "./screens/aim.js";
 import { buzzersScreen, doctorScreen, readyScreen } from "./screens/equipment.js";
 import { firstScreen } from "./screens/first.js";
@@ -109,7 +108,7 @@ function onState({ announcements, match, play, joined }) {
   announce(announcements);
   if (joined && !preferences.wasJoined) prefer({ wasJoined: true });
   // Someone who has scrolled down to their own cards must not miss a foul, a question, a lesson or the end.
-  const alarm = play?.prompts.find(isUrgent)?.id ?? play?.lesson?.number ?? play?.winners[0];
+  const alarm = play?.prompts.find((prompt) => prompt.urgent)?.id ?? play?.lesson?.number ?? play?.winners[0];
   // When playing by hand, the seat whose turn it is comes first.
   const turnPassed = root.querySelector(".tappable") && play?.board.active_seat !== shownSeat;
   shownSeat = play?.board.active_seat;

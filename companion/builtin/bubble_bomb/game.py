@@ -5,7 +5,7 @@ from companion.builtin.bubble_bomb.phone.rulebook import rulebook
 from companion.builtin.bubble_bomb.rules.bombs import name_of
 from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules, Standings
 from companion.builtin.bubble_bomb.rules.moves import Move, Stop
-from companion.builtin.bubble_bomb.rules.pieces import EVERY_PIECE, HouseNumbers, pieces
+from companion.builtin.bubble_bomb.rules.pieces import EVERY_PIECE, RIVAL_PACES_S, HouseNumbers, pieces
 from companion.games.game import STARTER, Game, Option, Setup
 from companion.wording import Phrase, say
 
@@ -24,6 +24,7 @@ def aid(setup: Setup) -> tuple[Phrase, ...]:
         ),
         *([say("bubble-bomb.aid.banzai")] if rules.allows_banzai else []),
         *([say("bubble-bomb.aid.stuck")] if rules.is_alone or setup.is_starter else []),
+        *(say("bubble-bomb.aid.rival", seat=seat) for seat in setup.computer_seats),
         rules.goal,
     )
 
@@ -50,4 +51,5 @@ GAME: Game[Standings, Move] = Game(
     rulebook=rulebook,
     early_end=Stop(),
     sounds={"score": "taler", "press": "boom"},
+    rival_paces_s=RIVAL_PACES_S,
 )

@@ -54,7 +54,7 @@ def game_over(*, needs_an_answer: bool) -> Remark:
     """It does if a last count is to follow. Otherwise people may as well just tidy up."""
     actions = (Form(GAME_OVER, say("common.yes")), Form(STILL_PLAYING, say("referee.still-playing")))
     asked = Prompt("question", GAME_OVER, say("referee.game-over"), None, (), actions, GAME_OVER)
-    return Remark(asked if needs_an_answer else replace(asked, kind="step", best_guess=None))
+    return Remark(asked if needs_an_answer else replace(asked, kind="step", best_guess=None, urgent=True))
 
 
 def check_scores(

@@ -53,11 +53,11 @@ class Archive:
     def records(self, language: str) -> list[Record]:
         words, saved = Words(language), {player.id for player in self._store.players.all()}
         records = []
-        for player, game, played, won, best in self._store.matches.tallies():
+        for player, game, played, won, best, with_computer in self._store.matches.tallies():
             if player in saved and game in GAME_IDS:
-                times, title = best_times(self._store, player, game, words), words(find_game(game).title)
-                best_s = times[0].seconds if times else None
-                records.append(Record(player, game, title, played, won, best, best_s, times))
+                times = () if with_computer else best_times(self._store, player, game, words)
+                title, best_s = words(find_game(game).title), times[0].seconds if times else None
+                records.append(Record(player, game, title, played, won, best, best_s, times, with_computer))
         return records
 
     def match_log(self, match_id: str, language: str) -> MatchLog:

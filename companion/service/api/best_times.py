@@ -1,5 +1,6 @@
 """Players' best times alone against the clock. It runs on the threads of those who ask."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -18,6 +19,22 @@ from web.records import BestTime
 def best_times(store: Store, player_id: str, game_id: str, words: Words) -> tuple[BestTime, ...]:
     """One for each set of rules, beginning with those that were played last."""
     best: dict[bytes, BestTime] = {}
+    for setup, seconds in _runs(store, player_id, game_id):
+        rules = msgspec.json.encode(setup, order="sorted")
+        if rules not in best or seconds < best[rules].seconds:
+            best[rules] = BestTime(_differences(setup, words), seconds)
+    return tuple(best.values())
+
+
+def best_run_s(store: Store, player_id: str, like: Setup) -> int | None:
+    """The player's best time under the rules of that set-up."""
+    runs = _runs(store, player_id, like.game)
+    return min(
+        (s for setup, s in runs if (setup.options, setup.data) == (like.options, like.data)), default=None
+    )
+
+
+def _runs(store: Store, player_id: str, game_id: str) -> Iterator[tuple[Setup, int]]:
     for match_id in store.matches.played_alone(player_id, game_id):
         try:
             header, entries = store.matches.load(match_id)
@@ -27,10 +44,8 @@ def best_times(store: Store, player_id: str, game_id: str, words: Words) -> tupl
             raise
         except CompanionError:
             continue
-        rules = msgspec.json.encode(setup, order="sorted")
-        if seconds is not None and (rules not in best or seconds < best[rules].seconds):
-            best[rules] = BestTime(_differences(setup, words), seconds)
-    return tuple(best.values())
+        if seconds is not None:
+            yield setup, seconds
 
 
 def _record_s(setup: Setup, ledger: Ledger[Any, Any]) -> int | None:

@@ -1,11 +1,11 @@
 """Puts a game's illustrated rules into one language, in the shapes that the pages draw."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from companion.games.game import Setup
 from companion.games.rulebook import Rule, mat_name
 from companion.games.shelf import find_game
-from companion.table.layout import Layout, Placement
+from companion.table.layout import Mat, Placement
 from companion.table.side_plan import side_plan
 from companion.wording import Words
 from web import views
@@ -33,17 +33,19 @@ def rule_view(rule: Rule, setup: Setup, words: Words) -> views.Rule:
     )
     if not rule.shows_mats:
         return views.Rule(words(rule.text), picture)
-    layout = find_game(setup.game).layout_for(setup)
-    above, side = _mats(layout, layout.arrangement(setup.players), words), None
+    game = find_game(setup.game)
+    layout = game.layout_for(setup)
+    needed = [mat for mat in layout.mats if game.needs_mat(setup, mat.seat)]
+    above, side = _mats(needed, layout.arrangement(setup.players), words), None
     if setup.players <= MOST_FROM_THE_SIDE:
         plan = side_plan(layout, setup.players)
-        side = views.SidePlan(_mats(layout, plan.places, words), plan.stand().at)
+        side = views.SidePlan(_mats(needed, plan.places, words), plan.stand().at)
     return views.Rule(words(rule.text), picture, above, side)
 
 
-def _mats(layout: Layout, places: Mapping[str, Placement], words: Words) -> tuple[views.Mat, ...]:
+def _mats(mats: Sequence[Mat], places: Mapping[str, Placement], words: Words) -> tuple[views.Mat, ...]:
     return tuple(
         views.Mat(words(mat_name(mat.id)), mat.seat, *places[mat.id], *mat.size_mm)
-        for mat in layout.mats
+        for mat in mats
         if mat.id in places
     )

@@ -9,6 +9,7 @@ from companion.games import display
 from companion.games.shelf import find_game, has_part
 from companion.log.entries import Entry, Header, Runner
 from companion.service.api.rule_views import rule_view
+from companion.service.play.seating import computer_id
 from companion.service.play.snapshot import MatchSnapshot, Snapshot
 from companion.wording import Words, say
 from web import views
@@ -49,9 +50,10 @@ def view(snapshot: Snapshot, language: str, *, named: bool = True) -> views.View
 
 
 def players(header: Header, words: Words) -> tuple[views.Player, ...]:
+    ids = {seat: computer_id(computer) for seat, computer in header.setup.computer_seats.items()}
     return tuple(
-        views.Player(words.player(seat), player.animal, player.colour, player.head_start_ms, player.id)
-        for seat, player in enumerate(header.players, 1)
+        views.Player(words.player(seat), one.animal, one.colour, one.head_start_ms, ids.get(seat, one.id))
+        for seat, one in enumerate(header.players, 1)
     )
 
 
@@ -207,4 +209,5 @@ def _prompt(prompt_id: str, prompt: display.Prompt, words: Words) -> views.Promp
         forms(prompt.actions, words),
         prompt.best_guess,
         prompt.zone,
+        prompt.urgent or prompt.kind in ("foul", "question"),
     )

@@ -93,7 +93,8 @@ class Announcer:
     ) -> None:
         verdicts = {entry.code for entry in new if entry.photo_finish}
         for key, prompt in zip(match.prompt_ids, match.outlook.prompts, strict=True):
-            if key not in before.prompt_ids and prompt.kind != "step" and prompt.code not in verdicts:
+            is_spoken = prompt.kind != "step" or prompt.spoken
+            if key not in before.prompt_ids and is_spoken and prompt.code not in verdicts:
                 self._waiting.append(_Item(prompt.text, "foul" if prompt.kind == "foul" else "", key, now_ns))
         board, later_ns = match.outlook.board, now_ns + PROVISIONAL_DELAY_NS
         if board.active_seat != before.outlook.board.active_seat:

@@ -14,6 +14,7 @@ from companion.service.play.current_match import CurrentMatch, Stale, wall_clock
 from companion.service.play.game_menu import GameMenu
 from companion.service.play.inbox import Unavailable
 from companion.service.play.players import told_apart, with_changes
+from companion.service.play.seating import seat_everybody
 from companion.service.play.table_state import SPOKEN_LANGUAGE, VOLUME, TableState
 from companion.store.rows import without_player
 from companion.wording import LANGUAGES, Words, say
@@ -38,13 +39,7 @@ class CommandHandler:
         if command.replaces != (current.header.id if current else None):
             raise Stale
         setup = self._menu.set_up(command.game, len(command.players), command.options, command.first_seat)
-        chosen = [player_id for player_id in command.players if player_id]
-        saved = {player.id: player for player in self._table.store.players.all()} if chosen else {}
-        if not saved.keys() >= set(chosen):
-            raise CompanionError(say("service.no-such-player"))
-        if len(set(chosen)) < len(chosen):
-            raise CompanionError(say("service.player-twice"))
-        players = tuple(saved.get(player_id, Player()) for player_id in command.players)
+        setup, players = seat_everybody(setup, command.players, self._table.store)
         self._table.put_on_table(Header(secrets.token_hex(6), setup, players, wall_clock()))
         if command.guided:
             self._table.guide_match(guided=True)

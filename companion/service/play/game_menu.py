@@ -11,7 +11,7 @@ from companion.games.display import Shown
 from companion.games.drawing.art import art_of
 from companion.games.game import MOST_STARTER_PLAYERS, STARTER, Game, Option, Setup, Value
 from companion.games.rulebook import mat_name
-from companion.games.shelf import GAME_IDS, find_game, set_up
+from companion.games.shelf import GAME_IDS, computer_levels, find_game, set_up
 from companion.kit.pictures import face_svg
 from companion.log.entries import Header, Player
 from companion.match.match import Match
@@ -89,6 +89,8 @@ def _info(game_id: str, language: str) -> records.GameInfo:
         cover=_cover(game.pieces(setup)),
         mats=tuple(_mats(game, setup, words)),
         spare_cards=words(say(f"{game.id}.kit.spare-cards")) if art_of(game.id).spare_backs(setup) else "",
+        computer_levels=computer_levels(game),
+        rival_paces_s=dict(game.rival_paces_s),
     )
 
 

@@ -5,6 +5,7 @@ import { t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { teamTotal } from "./board.js";
 import { games } from "./games.js";
+import { isComputer } from "./players.js";
 
 const ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data=";
 
@@ -26,7 +27,7 @@ export function bgStatsLink(summary) {
   const result = (player, index) => ({
     name: player.name,
     // The app remembers whom each id stands for, and the next match's guest is somebody else.
-    sourcePlayerId: player.id || `${id}-guest-${index + 1}`,
+    sourcePlayerId: isComputer(player) ? player.name : player.id || `${id}-guest-${index + 1}`,
     startPlayer: takesTurns && summary.first_seat === index + 1,
     score: scores[index],
     rank: rank(index + 1),

@@ -3,7 +3,7 @@
 import { request, toast, url } from "../core/api.js";
 import { app, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";
-import { avatar } from "./players.js";
+import { avatar, isComputer } from "./players.js";
 
 // By seat. Far apart, and in the same places on English and German keyboards. Any seat's number works too.
 export const KEYS = ["A", "L", "X", "M"];
@@ -20,7 +20,8 @@ export function buzzes() {
 
 /** Every Pi has the pins, so a seat counts as wired only once its buzzer has been pressed. */
 function lacksBuzzers(play) {
-  return preferences.buzzer === null && play.players.some((_, index) => !app.state.wired_seats.includes(index + 1));
+  const lacksOne = (player, index) => !isComputer(player) && !app.state.wired_seats.includes(index + 1);
+  return preferences.buzzer === null && play.players.some(lacksOne);
 }
 
 // Not through `command`: every millisecond counts, and two players may share one keyboard.
@@ -46,7 +47,8 @@ export function buzzerButtons(play, players) {
       play.press_label,
       h("kbd", KEYS[player.seat - 1] ?? player.seat),
     );
-  return h("section.dock.buzzers", { class: { single: players.length === 1 } }, players.map(button));
+  const people = players.filter((player) => !isComputer(player));
+  return h("section.dock.buzzers", { class: { single: people.length === 1 } }, people.map(button));
 }
 
 addEventListener("keydown", (event) => {

@@ -7,7 +7,7 @@ import { bgStatsLink, endOf } from "./bg-stats.js";
 import { games, stepOf, stepOptions } from "./games.js";
 import { icon } from "./icons.js";
 import { clock } from "./lines.js";
-import { avatar, seated } from "./players.js";
+import { avatar, isComputer, seated } from "./players.js";
 
 // A longer break between two matches begins a new evening.
 const BREAK_MS = 3 * 3600 * 1000;
@@ -45,7 +45,7 @@ function bestTime(play) {
   const [{ id }] = play.players;
   if (!id) return h("p.soft", t("table.guest-time"));
   const all = records.get(url("records"), storedVersion());
-  const best = records.fresh && all?.find((each) => each.player === id && each.game === play.game)?.best_s;
+  const best = records.fresh && all?.find((each) => each.player === id && each.game === play.game && !each.with_computer)?.best_s;
   if (!Number.isInteger(best)) return null;
   return h("p.best", play.clock_s <= best ? t("table.new-best") : t("table.best", { time: time(best) }));
 }
@@ -63,7 +63,7 @@ function standings(newestFirst) {
   const tally = new Map();
   for (const match of evening) {
     for (const player of seated(match.players)) {
-      const key = player.id || player.name;
+      const key = (!isComputer(player) && player.id) || player.name;
       if (!tally.has(key)) tally.set(key, { player, wins: 0 });
       if (match.winners.includes(player.seat)) tally.get(key).wins += 1;
     }

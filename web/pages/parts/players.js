@@ -20,6 +20,7 @@ const FACES = new Map(
     penguin: "🐧",
     turtle: "🐢",
     unicorn: "🦄",
+    robot: "🤖",
   }),
 );
 const HEAD_STARTS_MS = [0, 100, 250, 500, 1000];
@@ -34,7 +35,16 @@ export function seated(players) {
     return chosen.map((each, index) => (all.includes(each) && chosen.indexOf(each) === index ? each : spare.shift()));
   };
   const [animals, colours] = [distinct(app.page.animals, "animal"), distinct(app.page.colours, "colour")];
-  return players.map((player, index) => ({ ...player, seat: index + 1, animal: animals[index], colour: colours[index] }));
+  return players.map((player, index) => ({
+    ...player,
+    seat: index + 1,
+    animal: isComputer(player) ? player.animal : animals[index],
+    colour: colours[index],
+  }));
+}
+
+export function isComputer(player) {
+  return player.animal === "robot";
 }
 
 export function animalOf(player) {

@@ -10,11 +10,6 @@ import { avatar } from "./players.js";
 
 const PICTURES = { step: "👉", notice: "💡", foul: "✋", question: "🤔" };
 
-/** "Is the game over?" needs no answer, but must stand above a winner who may only lead during a pause. */
-export function isUrgent(prompt) {
-  return prompt.kind === "foul" || prompt.kind === "question" || prompt.code === "game-over";
-}
-
 /** The press that a prompt is the verdict on, if any. */
 export function verdictOf(play, prompt) {
   const last = play.latest[play.latest.length - 1];
@@ -73,7 +68,7 @@ export function prompts(play, players, { answerable = true } = {}) {
       actions(prompt),
     );
 
-  const first = play.prompts.filter((prompt) => isUrgent(prompt) || verdictOf(play, prompt));
+  const first = play.prompts.filter((prompt) => prompt.urgent || verdictOf(play, prompt));
   const [steps, notices] = ["step", "notice"].map((kind) =>
     play.prompts.filter((prompt) => prompt.kind === kind && !first.includes(prompt)),
   );

@@ -44,7 +44,7 @@ export function historyScreen(part) {
     if (!all || !saved) return pending(records, players);
     const ranked = saved
       .map((player) => ({ player, own: all.filter((record) => record.player === player.id) }))
-      .map((each) => ({ ...each, wins: each.own.reduce((sum, record) => sum + record.wins, 0) }))
+      .map((each) => ({ ...each, wins: each.own.reduce((sum, record) => sum + (record.with_computer ? 0 : record.wins), 0) }))
       .filter((each) => each.own.length)
       .sort((a, b) => b.wins - a.wins);
     return ranked.length ? ranked.map(recordCard) : message("🏆", t("history.no-records"));
@@ -217,7 +217,7 @@ function recordCard({ player, own, wins }) {
         own.map((record) =>
           h(
             "tr",
-            h("th", { scope: "row" }, record.title),
+            h("th", { scope: "row" }, record.title, record.with_computer && h("small", t("history.with-computer"))),
             [record.played, record.wins, record.best].map((number) => h("td", number)),
           ),
         ),

@@ -5,6 +5,7 @@ import { app, changing, go, prefer, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { openSheet } from "../core/sheet.js";
 import { wake } from "../core/voice.js";
+import { computerControl, isComputerId, NEW_COMPUTER, playsGame } from "../parts/computer.js";
 import { fold, menuRow, message, oneOf, pending } from "../parts/controls.js";
 import {
   gameCards,
@@ -19,8 +20,8 @@ import {
   shelf,
   usualOptions,
 } from "../parts/games.js";
-import { icon } from "../parts/icons.js";
-import { avatar, editPlayer, savedPlayers, seated } from "../parts/players.js";
+import { emoji, icon } from "../parts/icons.js";
+import { avatar, editPlayer, isComputer, savedPlayers, seated } from "../parts/players.js";
 import { rulebook } from "../parts/rulebook.js";
 
 const GUEST = "";
@@ -69,7 +70,7 @@ export function startScreen(gameId, handedOver, { teach = false } = {}) {
     // After a restart, "resume or new?" was the question.
     const asks = play?.latest.length && !play.resumed;
     const onclick = () => (asks ? interrupt(t("table.new-game"), begin) : begin());
-    return h(selector, { disabled: chosen.length < game.least, onclick }, label);
+    return h(selector, { disabled: chosen.length < game.least || chosen.every(isComputerId), onclick }, label);
   };
   const readRules = (game) =>
     openSheet(t("rules.pictures"), () => {
@@ -97,7 +98,7 @@ export function startScreen(gameId, handedOver, { teach = false } = {}) {
     return h(".place-cards", players.map(seat), free);
   };
 
-  const bench = (everyone) => {
+  const bench = (game, everyone) => {
     const sit = (id) => changing(() => chosen.push(id));
     const create = () => editPlayer(null, saved, (id) => chosen.push(id));
     return h(
@@ -109,6 +110,8 @@ export function startScreen(gameId, handedOver, { teach = false } = {}) {
         ),
       h("button.choice", { onclick: create }, icon("plus"), t("players.new")),
       h("button.choice", { onclick: sit(GUEST) }, icon("plus"), t("start.guest")),
+      game.computer_levels.length > 0 &&
+        h("button.choice", { onclick: sit(NEW_COMPUTER) }, emoji("🤖"), t("computer.add")),
     );
   };
 
@@ -142,7 +145,7 @@ export function startScreen(gameId, handedOver, { teach = false } = {}) {
     const find = (id) => everyone.find((player) => player.id === id);
     const { play, finished } = app.state;
     chosen ??= (play?.players.map((player) => player.id) ?? preferences.players)
-      .filter((id) => id === GUEST || find(id))
+      .filter((id) => id === GUEST || find(id) || playsGame(id, game))
       .slice(0, game.most);
     if (handedOver) options ??= optionsFrom(game, handedOver);
     options ??= play?.game === game.id ? { ...play.options } : usualOptions(game);
@@ -150,21 +153,26 @@ export function startScreen(gameId, handedOver, { teach = false } = {}) {
     const listedBefore = known;
     known = new Set(everyone.map((player) => player.id));
     chosen = chosen.filter((id) => find(id) || !listedBefore.has(id));
-    const players = seated(chosen.map((id) => find(id) ?? { name: t("start.guest") }));
+    const unsaved = (id) => (isComputerId(id) ? { name: t("computer.add"), animal: "robot" } : { name: t("start.guest") });
+    const players = seated(chosen.map((id) => find(id) ?? unsaved(id)));
     const label = (guided) => (guided ? t("start.guided") : t("start.go"));
     const lacking = game.least - chosen.length;
+    const ready = chosen.every(isComputerId) ? t("computer.needs-a-person") : label(teach);
     return {
       ...frame,
       content: [
         h("h2.ask", t("start.who")),
         seats(game, players),
-        chosen.length < mostPlayers(game, options) && bench(everyone),
+        chosen.length < mostPlayers(game, options) && bench(game, everyone),
+        players
+          .filter(isComputer)
+          .map(({ seat }) => computerControl(game, seat, chosen[seat - 1], (id) => (chosen[seat - 1] = id))),
         rules(game, players),
         play && !finished && h("p.soft", t("start.unfinished", play)),
         h(
           ".dock.pair",
           startButton("button", label(!teach), game, !teach),
-          startButton("button.primary", lacking > 0 ? t("start.lacking", { count: lacking }) : label(teach), game, teach),
+          startButton("button.primary", lacking > 0 ? t("start.lacking", { count: lacking }) : ready, game, teach),
         ),
       ],
     };

@@ -12,8 +12,8 @@ import { celebration } from "../parts/ending.js";
 import { gameCards, games, rememberKit, starterOptions } from "../parts/games.js";
 import { emoji, icon } from "../parts/icons.js";
 import { clock, lineContent, photoFinish } from "../parts/lines.js";
-import { avatar, seated } from "../parts/players.js";
-import { countdown, isUrgent, prompts, verdictOf } from "../parts/prompts.js";
+import { avatar, isComputer, seated } from "../parts/players.js";
+import { countdown, prompts, verdictOf } from "../parts/prompts.js";
 import { lastLesson, lesson } from "../parts/rulebook.js";
 import { firstChoice } from "./first.js";
 
@@ -30,7 +30,7 @@ export function tableScreen() {
     const players = seated(play.players);
     const { buttons, dock, spots, onBoard, marks } = byHand(play);
     // Large scores would push a foul's picture, a lesson or the pieces to tap off a small screen.
-    const compact = onBoard || !!play.lesson || (players.length > 3 && play.prompts.some(isUrgent));
+    const compact = onBoard || !!play.lesson || (players.length > 3 && play.prompts.some((prompt) => prompt.urgent));
     const first = onBoard ? (play.board.active_seat ?? 1) - 1 : 0;
     const seats = [...players.slice(first), ...players.slice(0, first)];
     return {
@@ -107,7 +107,7 @@ export function tvScreen() {
     const isScore = (zone) => !zone.pieces.length && !zone.note && zone.count === play.scores[zone.seat - 1];
     const board = { ...play.board, zones: play.board.zones.filter((zone) => !isScore(zone)) };
     const still = { answerable: false };
-    const busy = play.prompts.some((prompt) => isUrgent(prompt) || verdictOf(play, prompt));
+    const busy = play.prompts.some((prompt) => prompt.urgent || verdictOf(play, prompt));
     return {
       title: play.title,
       back: "",
@@ -154,7 +154,7 @@ function welcome(matches) {
 function scoreboard(play, players, link) {
   const { active_seat: active, teams } = play.board;
   // While others may buzz, a buzzer that does not count is locked.
-  const locked = (player) => play.live_seats.length > 0 && !play.live_seats.includes(player.seat);
+  const locked = (player) => play.live_seats.length > 0 && !isComputer(player) && !play.live_seats.includes(player.seat);
   const badge = (player) =>
     locked(player) && h("span.flag", { role: "img", "aria-label": t("boom.locked") }, "🔒");
   return [
@@ -166,7 +166,7 @@ function scoreboard(play, players, link) {
 /** The one thing to look at: a foul or a question, the end, or else what comes next. */
 function now(play, players) {
   const { joined, finished } = app.state;
-  const urgent = play.prompts.some(isUrgent);
+  const urgent = play.prompts.some((prompt) => prompt.urgent);
   // A lesson must not push a press's verdict, and the steps that follow it, off the screen.
   const judged = play.prompts.some((prompt) => verdictOf(play, prompt));
   const said = play.prompts.some((prompt) => prompt.text === play.board.headline);

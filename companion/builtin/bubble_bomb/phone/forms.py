@@ -14,7 +14,7 @@ VERDICTS = {
 
 
 def forms(setup: Setup) -> tuple[Form, ...]:
-    seats = tuple(Choice(str(seat), say("bubble-bomb.player", seat=seat)) for seat in setup.seats)
+    seats = tuple(Choice(str(seat), say("bubble-bomb.player", seat=seat)) for seat in setup.people)
     who = (Field("seat", say("bubble-bomb.who"), seats),)
     return tuple(Form(verdict, title, who) for verdict, title in VERDICTS.items())
 

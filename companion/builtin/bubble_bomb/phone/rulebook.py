@@ -49,7 +49,7 @@ def _set_up(setup: Setup) -> Iterator[Rule]:
     yield Rule(
         say("bubble-bomb.rules.chips"),
         (Group(_JUMBLE[:HAND]),),
-        is_done=lambda table: all(holds(f"seat{seat}.chips", HAND)(table) for seat in setup.seats),
+        is_done=lambda table: all(holds(f"seat{seat}.chips", HAND)(table) for seat in setup.people),
     )
 
 

@@ -7,7 +7,15 @@ from msgspec.structs import replace
 
 from companion.builtin.bubble_bomb.phone import forms as by_hand
 from companion.builtin.bubble_bomb.rules.bombs import fit_bubble_bomb, fitting, name_of, shown
-from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb, Claim, FalseBoom, Move, Stop
+from companion.builtin.bubble_bomb.rules.moves import (
+    Boom,
+    BubbleBomb,
+    Claim,
+    FalseBoom,
+    Move,
+    RivalPoint,
+    Stop,
+)
 from companion.builtin.bubble_bomb.rules.pieces import BUBBLE_BOMB, CENTRE, HAND, HouseNumbers, chips_of
 from companion.games.display import Board, Form, Picks, ZoneView
 from companion.games.game import Foul, IllegalMove, Setup
@@ -34,13 +42,18 @@ class BubbleBombRules:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.house = msgspec.convert(setup.data, HouseNumbers)
-        self.is_race = setup.players <= MOST_PLAYERS_IN_A_RACE
+        self.is_race = len(setup.people) <= MOST_PLAYERS_IN_A_RACE
         self.false_boom_costs = setup.options["false-boom"] == "point"
         self.allows_banzai = bool(setup.options.get("banzai")) and not self.is_alone
 
     @property
     def is_alone(self) -> bool:
-        return self.setup.players == 1
+        """One person has chips, though there may be a rival."""
+        return len(self.setup.people) == 1
+
+    @property
+    def is_timed(self) -> bool:
+        return self.is_alone or bool(self.setup.computers)
 
     @property
     def goal(self) -> Phrase:
@@ -48,17 +61,25 @@ class BubbleBombRules:
         if not self.is_race:
             return say("bubble-bomb.aid.bag")
         points = self.house.points_to_win
-        return say("bubble-bomb.aid.alone" if self.is_alone else "bubble-bomb.aid.race", points=points)
+        return say(
+            "bubble-bomb.aid.alone" if self.setup.players == 1 else "bubble-bomb.aid.race", points=points
+        )
 
     def start(self) -> Standings:
-        players = self.setup.players
-        return Standings(points=(0,) * players, bag=len(chips_of(self.setup)) - HAND * players - CENTRE)
+        bag = len(chips_of(self.setup)) - HAND * len(self.setup.people) - CENTRE
+        return Standings(points=(0,) * self.setup.players, bag=bag)
 
     def play(self, state: Standings, move: Move, *, let_stand: bool = False) -> Standings:
         if isinstance(move, Stop):
             return replace(state, stopped=True)
-        if move.seat not in self.setup.seats:
+        if move.seat not in (
+            self.setup.computer_seats if isinstance(move, RivalPoint) else self.setup.people
+        ):
             raise IllegalMove(Foul("no-such-seat", say("common.no-such-seat", number=move.seat)))
+        if isinstance(move, RivalPoint):
+            if self.winners(state):
+                raise IllegalMove(Foul("game-over", say("bubble-bomb.over")))
+            return self.adjust(state, move.seat, 1)
         if not let_stand:
             self._check(state, move)
         state = replace(state, face_up=move.face_up)
@@ -119,6 +140,8 @@ class BubbleBombRules:
         match move:
             case Stop():
                 return say("bubble-bomb.stopped")
+            case RivalPoint():
+                return say("bubble-bomb.rival-point", seat=move.seat)
             case Boom(bombs=()):
                 return say("bubble-bomb.boom.unnamed", seat=move.seat, count=move.points)
             case Boom():
@@ -147,7 +170,9 @@ class BubbleBombRules:
         if self.is_race:
             points = self.house.points_to_win
             facts.append(
-                say("bubble-bomb.race-alone" if self.is_alone else "bubble-bomb.race", points=points)
+                say(
+                    "bubble-bomb.race-alone" if self.setup.players == 1 else "bubble-bomb.race", points=points
+                )
             )
         bombs = ZoneView("bombs", say("bubble-bomb.zone.bombs"), shown(state.face_up))
         zones = [bombs] if state.face_up else []

@@ -34,5 +34,11 @@ class Stop(msgspec.Struct, frozen=True, tag="stop"):
     """The players end the game early."""
 
 
+class RivalPoint(msgspec.Struct, frozen=True, tag="rival-point"):
+    """The computer scores, with no chips."""
+
+    seat: int
+
+
 Claim = Boom | BubbleBomb | FalseBoom
-Move = Claim | Stop
+Move = Claim | RivalPoint | Stop

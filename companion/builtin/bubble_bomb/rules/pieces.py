@@ -12,6 +12,8 @@ SYMBOLS = ("triangle", "circle", "square", "star", "heart", "moon", "cross")
 HAND = len(COLOURS)
 """Chips a player."""
 CENTRE = 9
+RIVAL_PACES_S = {"easy": 90, "fair": 45, "strong": 25}
+"""How long the computer needs for a point."""
 
 
 class HouseNumbers(msgspec.Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):

@@ -1,6 +1,6 @@
 """What has to change hands on the table after a verdict was corrected or taken back."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from companion.builtin.bubble_bomb.rules.engine import Standings
 from companion.builtin.bubble_bomb.rules.moves import Move
@@ -10,11 +10,11 @@ from companion.log.ledger import Ledger
 from companion.wording import Phrase, say
 
 
-def amends(ledger: Ledger[Standings, Move], retraction: Entry) -> Iterator[Prompt]:
+def amends(ledger: Ledger[Standings, Move], retraction: Entry, people: Collection[int]) -> Iterator[Prompt]:
     """Each names the count to end up with, whatever was done already."""
     before, after = Ledger(ledger.rules, ledger.entries[: retraction.seq - 1]).state, ledger.state
     for seat, (had, has) in enumerate(zip(before.points, after.points, strict=True), 1):
-        if had != has:
+        if had != has and seat in people:
             key = "bubble-bomb.amend.return" if has < had else "bubble-bomb.amend.take"
             yield _notice(say(key, seat=seat, count=abs(has - had), points=has), seat)
     if before.holder == after.holder:

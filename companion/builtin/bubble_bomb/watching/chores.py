@@ -25,7 +25,7 @@ def chips_in(evidence: Evidence, zone: str) -> set[str]:
 def set_up_faults(setup: Setup, evidence: Evidence) -> dict[str, Prompt]:
     """By zone, for each one that is not yet as the game begins."""
     faults = {}
-    for seat in setup.seats:
+    for seat in setup.people:
         zone = f"seat{seat}.chips"
         if not evidence.zones[zone].located:
             faults[zone] = _step("mat-missing", say("bubble-bomb.set-up.seat-mat", seat=seat), seat)

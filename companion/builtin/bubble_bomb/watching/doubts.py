@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 from companion.builtin.bubble_bomb.rules.engine import Standings
-from companion.builtin.bubble_bomb.rules.moves import Move
+from companion.builtin.bubble_bomb.rules.moves import Move, RivalPoint
 from companion.builtin.bubble_bomb.watching.hindsight import Hindsight
 from companion.builtin.bubble_bomb.watching.judge import Hearing
 from companion.builtin.bubble_bomb.watching.race import PHOTO_FINISH_NS
@@ -74,7 +74,8 @@ class Doubts:
         return any(not (entry.unchecked and doubt.passed_over) for entry in earlier)
 
     def _verdicts(self) -> Iterator[Entry]:
-        return (done.entry for done in reversed(self._ledger.standing) if done.entry.kind == "move")
+        moves = (done.entry for done in reversed(self._ledger.standing) if done.entry.kind == "move")
+        return (entry for entry in moves if entry.code != RivalPoint.__struct_config__.tag)
 
     def _take(self, wanted: Callable[[Hindsight], bool]) -> list[Hindsight]:
         taken = [doubt for doubt in self.open if wanted(doubt)]

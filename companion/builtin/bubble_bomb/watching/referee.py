@@ -8,7 +8,7 @@ import msgspec
 
 from companion.builtin.bubble_bomb.phone import forms as by_hand
 from companion.builtin.bubble_bomb.rules.engine import BubbleBombRules, Standings
-from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb, Claim, FalseBoom, Move, Stop
+from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb, Claim, FalseBoom, Move
 from companion.builtin.bubble_bomb.rules.pieces import BUBBLE_BOMB
 from companion.builtin.bubble_bomb.watching.amends import amends
 from companion.builtin.bubble_bomb.watching.chores import chips_in
@@ -19,6 +19,7 @@ from companion.builtin.bubble_bomb.watching.last_boom import COUNTS, TOO_EARLY, 
 from companion.builtin.bubble_bomb.watching.pause import Pause
 from companion.builtin.bubble_bomb.watching.questions import Case, Questions, question_about
 from companion.builtin.bubble_bomb.watching.race import PHOTO_FINISH_NS, Race
+from companion.builtin.bubble_bomb.watching.rival import Rival
 from companion.builtin.bubble_bomb.watching.setting_up import SettingUp
 from companion.builtin.bubble_bomb.watching.strays import Strays
 from companion.builtin.bubble_bomb.watching.verdict import ShownVerdict
@@ -49,6 +50,7 @@ class ClaimReferee:
         self._ledger = ledger
         self._elapsed_ms = elapsed_ms
         self._race = Race(header.players)
+        self._rivals = [Rival(computer, self._rules, ledger) for computer in header.setup.computers or ()]
         self._strays = Strays(header.setup)
         self._frames: deque[Evidence] = deque()
         self._places: dict[str, Glimpse] = {}
@@ -95,7 +97,11 @@ class ClaimReferee:
                 self._notify(notice)
 
     def press(self, press: Press) -> None:
-        if self._is_locked(press) or self._questions.holds(press.seat):
+        if (
+            press.seat not in self._setup.people
+            or self._is_locked(press)
+            or self._questions.holds(press.seat)
+        ):
             return
         is_new, hearing = (
             self._race.remember(press),
@@ -115,6 +121,10 @@ class ClaimReferee:
         self._end_pause_if_done(self._now_ns)
         if self._last_boom and self._last_boom.is_due(self._now_ns):
             self._ask_about(self._last_boom)
+        # A press that is still undecided came first.
+        if self._started and not (self._race.waiting or self._questions or self._last_boom):
+            for rival in self._rivals:
+                rival.score_if_due()
 
     def act(self, action_id: str, picks: Picks) -> None:
         if action_id == "play-on":
@@ -142,7 +152,7 @@ class ClaimReferee:
 
     def hold_start(self, *, held: bool) -> None:
         # With a camera the set-up starts the race, and alone a tap does.
-        if self._held and not (held or self._started or self._rules.is_alone) and self._is_blind:
+        if self._held and not (held or self._started or self._rules.is_timed) and self._is_blind:
             self._count_down(self._now_ns)
         self._held = held
 
@@ -175,7 +185,9 @@ class ClaimReferee:
             self._scored.clear()
         under_way = self._pause
         # Alone, taking back a first move brings back the button that starts the clock.
-        self._started = not self._rules.is_alone or bool(self._ledger.standing) or self._clock_s is not None
+        self._started = (
+            not self._rules.is_timed or bool(self._ledger.standing) or clock_s(self._ledger) is not None
+        )
         self._pause = self._last_pause = self._verdict = None
         if last.is_foul and last.seat is not None and not last.refers_to:
             self._lock(last.seat, self._now_ns)
@@ -214,7 +226,7 @@ class ClaimReferee:
             start = Form("play-on", say("bubble-bomb.start-anyway"))
             steps = _with_action(list(self._setting_up.faults.values()), start)
             return replace(outlook, board=replace(board, headline=say("bubble-bomb.set-up")), prompts=steps)
-        if not self._started and self._rules.is_alone:
+        if not self._started and self._rules.is_timed:
             start = Form("play-on", say("bubble-bomb.clock.start"))
             ready = Prompt("step", "start-clock", say("bubble-bomb.clock.ready"), actions=(start,))
             return replace(
@@ -225,14 +237,16 @@ class ClaimReferee:
             steps = _with_action([chore.prompt for chore in self._pause.chores], play_on)
             prompts = tuple(sorted((*steps, *prompts), key=lambda prompt: prompt.kind != "question"))
             if self._sets_own_pace:
-                return replace(outlook, prompts=prompts, live_seats=tuple(self._setup.seats))
+                return replace(outlook, prompts=prompts, live_seats=self._setup.people)
             return replace(
                 outlook, board=replace(board, headline=say("bubble-bomb.hands-off")), prompts=prompts
             )
         if self._now_ns < self._go_ns:
             beats = -((self._now_ns - self._go_ns) // BEAT_NS)
             return replace(outlook, board=replace(board, headline=say("bubble-bomb.ready")), countdown=beats)
-        live = tuple(seat for seat in self._setup.seats if self._locked_until_ns.get(seat, 0) <= self._now_ns)
+        live = tuple(
+            seat for seat in self._setup.people if self._locked_until_ns.get(seat, 0) <= self._now_ns
+        )
         return replace(outlook, live_seats=live)
 
     @property
@@ -269,7 +283,7 @@ class ClaimReferee:
         # Alone, there is nobody to wait for once the clock runs.
         beats = 0 if self._rules.is_alone and self._started else BEATS
         self._go_ns = now_ns + beats * BEAT_NS
-        if self._rules.is_alone and not (self._started and was_started(self._ledger)):
+        if self._rules.is_timed and not (self._started and was_started(self._ledger)):
             started = say("bubble-bomb.clock.started")
             self._ledger.note("notice", CLOCK_STARTED, started, at_ms=self._elapsed_ms(self._go_ns))
         self._started, self._pause = True, None
@@ -382,7 +396,7 @@ class ClaimReferee:
     def _revise(self, entry: Entry, claim: Claim | None, *, by_hand: bool = False) -> None:
         """Correct a verdict, and what is on show because of it."""
         old = self._ledger.step_of(entry).move
-        if claim and not isinstance(old, Stop):
+        if claim and isinstance(old, Claim):
             claim = msgspec.structs.replace(claim, tied=old.tied, face_up=old.face_up)
             if isinstance(claim, BubbleBomb) and isinstance(old, BubbleBomb):
                 claim = msgspec.structs.replace(claim, contested=old.contested)
@@ -428,7 +442,7 @@ class ClaimReferee:
             entry = standing.entry
             if entry.unchecked and abs(entry.at_ms - at_ms) * MS < PHOTO_FINISH_NS:
                 claim = self._ledger.step_of(entry).move
-                if not isinstance(claim, Stop):
+                if isinstance(claim, Claim):
                     self._verdict = ShownVerdict(entry, claim, self._now_ns)
 
     def _counts(self, hearing: Hearing, judgement: Judgement) -> bool:
@@ -529,7 +543,7 @@ class ClaimReferee:
         if under_way and latest and latest.refers_to and latest.kind == "move":
             self._pause = under_way if ledger.step_of(latest).move in under_way.claims else None
         self._notices = []
-        for notice in amends(ledger, retraction):
+        for notice in amends(ledger, retraction, self._setup.people):
             if notice.seat not in stepping:
                 self._notify(notice, AMENDS_NS)
 
@@ -540,7 +554,7 @@ class ClaimReferee:
         ]
         if changes and changes[-1].kind == "move" and not (changes[-1].is_foul or changes[-1].refers_to):
             move = self._ledger.step_of(changes[-1]).move
-            self._pause = None if isinstance(move, Stop) else Pause([move], set(self._scored))
+            self._pause = Pause([move], set(self._scored)) if isinstance(move, Claim) else None
 
     def _note_runner_up(self, press: Press, winner: Press) -> None:
         finish = self._race.photo_finish(winner)

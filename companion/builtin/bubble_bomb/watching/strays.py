@@ -17,7 +17,7 @@ _TILES = frozenset(bomb.id for bomb in BOMBS)
 
 class Strays:
     def __init__(self, setup: Setup) -> None:
-        self._seats = {f"seat{seat}.chips": seat for seat in setup.seats}
+        self._seats = {f"seat{seat}.chips": seat for seat in setup.people}
         self._last_with: dict[str, tuple[int, int]] = {}
         """For each chip that a player had last: the seat, and when it was last read there."""
         self._allows_banzai = bool(setup.options.get("banzai"))
