@@ -29,6 +29,8 @@ COMMANDS = {
 }
 USER_MISTAKE = 2
 INTERRUPTED = 130
+# Python's 700 are fewer than one frame or one imported match makes, so most were searched while still in use.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 
@@ -36,6 +38,7 @@ _WRITE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF
 def _imported(name: str) -> click.Command:
     """Modules live for ever. Searching them for garbage took a fifth of the start, and stalls play later."""
     gc.disable()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         command: click.Command = import_module(f"companion.cli.{name}").command
     finally:

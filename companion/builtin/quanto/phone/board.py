@@ -1,5 +1,6 @@
 """Quanto on the phone: the table, what is due, and a sentence for each move."""
 
+from bisect import bisect
 from functools import lru_cache
 
 from companion.builtin.quanto.rules.cards import (
@@ -32,7 +33,7 @@ from companion.builtin.quanto.rules.state import (
     Reveal,
     State,
 )
-from companion.builtin.quanto.rules.sums import groups_in
+from companion.builtin.quanto.rules.sums import Numbers, groups_in
 from companion.builtin.quanto.rules.variant import Variant
 from companion.games.display import Board, Hint, ZoneView
 from companion.wording import Phrase, say
@@ -111,26 +112,36 @@ def _describe_action(variant: Variant, state: State, move: Action) -> Phrase:
 
 
 def _middle(variant: Variant, state: State) -> list[ZoneView]:
-    zones = [ZoneView("display", say("quanto.zone.display"), tuple(map(shown, state.display)))]
+    zones = [_open_cards("display", state.display)]
     if turned_up := state.waiting + state.revealed:
-        zones.append(ZoneView("reveal", say("quanto.zone.reveal"), tuple(map(shown, turned_up))))
-    tiles = tuple(map(shown_tile, variant.free_tiles(state)))
-    return [
-        *zones,
-        ZoneView("deck", say("quanto.zone.deck"), style="pile", count=state.deck),
-        ZoneView("tiles", say("quanto.zone.tiles"), tiles),
-    ]
+        zones.append(_open_cards("reveal", turned_up))
+    deck = ZoneView("deck", say("quanto.zone.deck"), style="pile", count=state.deck)
+    return [*zones, deck, _tiles(*variant.free_tiles(state))]
 
 
 def _place(state: State, seat: int) -> list[ZoneView]:
-    zones = []
-    if quanto := state.quantos[seat - 1]:
-        pieces = (shown_tile(quanto.tile), *map(shown, quanto.cards))
-        note = say("quanto.note.quanto", tile=quanto.tile, count=len(quanto.cards))
-        zones.append(
-            ZoneView(f"seat{seat}.quanto", say("quanto.zone.own-quanto"), pieces, seat, "fan", note=note)
-        )
-    return [*zones, _pile(seat, state.piles[seat - 1], state.hands[seat - 1])]
+    quanto, pile = state.quantos[seat - 1], _pile(seat, state.piles[seat - 1], state.hands[seat - 1])
+    return [_quanto(seat, quanto.tile, quanto.cards), pile] if quanto else [pile]
+
+
+# A move changes a zone or two, and an import builds the board after every move.
+@lru_cache(maxsize=16)
+def _open_cards(zone: str, cards: Cards) -> ZoneView:
+    return ZoneView(zone, say(f"quanto.zone.{zone}"), tuple(map(shown, cards)))
+
+
+@lru_cache(maxsize=16)
+def _tiles(*free: int) -> ZoneView:
+    return ZoneView("tiles", say("quanto.zone.tiles"), tuple(map(shown_tile, free)))
+
+
+@lru_cache(maxsize=16)
+def _quanto(seat: int, tile: int, cards: Cards) -> ZoneView:
+    pieces, note = (
+        (shown_tile(tile), *map(shown, cards)),
+        say("quanto.note.quanto", tile=tile, count=len(cards)),
+    )
+    return ZoneView(f"seat{seat}.quanto", say("quanto.zone.own-quanto"), pieces, seat, "fan", note=note)
 
 
 @lru_cache(maxsize=16)
@@ -150,18 +161,21 @@ def _facts(state: State) -> tuple[Phrase, ...]:
 @lru_cache(maxsize=16)
 def _hints(display: Cards, deck: Cards) -> tuple[Hint, ...]:
     """One for every number in the deck, so that asking gives no hand away."""
-    values = sorted(set(numbers_of(set(deck))).intersection(NUMBERS))
-    numbered = [(number_of(card), card) for card in display]
-    return tuple(_hint(value, *[card for number, card in numbered if number <= value]) for value in values)
+    hints, numbers = [], tuple(sorted(numbers_of(display)))
+    for value in sorted(set(numbers_of(set(deck))).intersection(NUMBERS)):
+        hint, taken = _takes(value, numbers[: bisect(numbers, value)])
+        hints.append(
+            Hint(hint.label, hint.text, tuple(map(shown, cards_with(taken, display)))) if taken else hint
+        )
+    return tuple(hints)
 
 
-@lru_cache(maxsize=64)
-def _hint(value: int, *cards: str) -> Hint:
-    """Given only the cards that are not too high, so that most moves leave it as it was."""
-    groups, _ = groups_in(numbers_of(cards), value)
-    taken = cards_with((number for group in groups for number in group), cards)
+@lru_cache(maxsize=2048)
+def _takes(value: int, numbers: Numbers) -> tuple[Hint, Numbers]:
+    """A hint without its cards, and their numbers. With no number above `value`, the same few recur."""
+    groups, _ = groups_in(numbers, value)
     sums = [written_sum(group) for group in groups]
     text = (
         say("quanto.hint.takes", number=value, sums=sums) if groups else say("quanto.hint.none", number=value)
     )
-    return Hint(say("quanto.hint.label", number=value), text, tuple(map(shown, taken)))
+    return Hint(say("quanto.hint.label", number=value), text), sum(groups, ())

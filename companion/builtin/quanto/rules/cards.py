@@ -73,7 +73,6 @@ def shown(card: str) -> Shown:
     return Shown(BACK if is_unseen(card) else card, card_name(card))
 
 
-@lru_cache(maxsize=64)
 def shown_tile(number: int) -> Shown:
     """A Quanto that was let stand may have a value for which there is no tile."""
     return Shown(tile_id(number) if number in TILE_NUMBERS else BACK, say("quanto.card.tile", number=number))
