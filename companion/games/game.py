@@ -8,6 +8,7 @@ import msgspec
 
 from companion.errors import CompanionError
 from companion.games.display import Board, Fix, Form, Picks
+from companion.games.legal_moves import LegalMoves
 from companion.games.rulebook import Rule, Rulebook
 from companion.table.layout import Layout
 from companion.table.pieces import Face, Piece
@@ -201,6 +202,8 @@ class Game(Generic[State, Move]):
     """The same for the boxed game's own pieces, with stickers on them. The game's art needs a `picture`."""
     rival_paces_s: Mapping[str, int] = field(default_factory=dict)
     """In a race whose referee lets the computer score with no pieces: its seconds for a point, by level."""
+    legal_moves: Callable[[Setup], LegalMoves[State, Move]] | None = None
+    """Without it, the computer cannot take a seat, and suggests no moves."""
 
     @property
     def layouts(self) -> tuple[Layout, ...]:

@@ -8,6 +8,7 @@ from companion.builtin.bohnanza.rules.moves import End, Move
 from companion.builtin.bohnanza.rules.pieces import EVERY_PIECE, pieces
 from companion.builtin.bohnanza.rules.places import card_name
 from companion.builtin.bohnanza.rules.state import State
+from companion.builtin.bohnanza.rules.tactics import BohnanzaTactics
 from companion.builtin.bohnanza.rules.variant import OPTIONS, variant_of
 from companion.games.game import Game, Setup, Value
 from companion.table.pieces import Face
@@ -58,6 +59,7 @@ GAME: Game[State, Move] = Game(
     choose_layout=layout.layout_for,
     choose_boxed_layout=boxed_layout.layout_for,
     rules=BohnanzaRules,
+    legal_moves=lambda setup: BohnanzaTactics(BohnanzaRules(setup), variant_of(setup)),
     aid=aid,
     name_of=name_of,
     hides_hands=lambda setup: variant_of(setup).hidden_hands,

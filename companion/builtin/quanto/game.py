@@ -7,6 +7,7 @@ from companion.builtin.quanto.rules.data import Data
 from companion.builtin.quanto.rules.engine import QuantoRules
 from companion.builtin.quanto.rules.pieces import EVERY_PIECE, pieces
 from companion.builtin.quanto.rules.state import Finish, Move, State
+from companion.builtin.quanto.rules.tactics import QuantoTactics
 from companion.builtin.quanto.rules.variant import OPTIONS, variant_of
 from companion.games.game import Game, Setup
 from companion.wording import Phrase, say
@@ -38,6 +39,7 @@ GAME: Game[State, Move] = Game(
     choose_layout=lambda setup: layout.STARTER_LAYOUT if setup.is_starter else layout.LAYOUT,
     choose_boxed_layout=lambda _setup: boxed_layout.LAYOUT,
     rules=QuantoRules,
+    legal_moves=lambda setup: QuantoTactics(QuantoRules(setup), variant_of(setup)),
     aid=_aid,
     name_of=face_name,
     hides_hands=lambda _setup: True,

@@ -5,6 +5,7 @@ from companion.wording import Phrase, say
 
 from .cards import HAND, PATH, PIECES, shown
 from .kit.layout import LAYOUT
+from .legal_moves import LilyHopMoves
 from .rules import Data, Lay, LilyHopRules, State
 
 
@@ -26,6 +27,7 @@ GAME: Game[State, Lay] = Game(
     pieces=lambda _setup: PIECES,
     layout=LAYOUT,
     rules=LilyHopRules,
+    legal_moves=lambda setup: LilyHopMoves(LilyHopRules(setup), setup.seats),
     aid=_aid,
     name_of=lambda face: shown(face.id).label,
     hides_hands=lambda _setup: True,

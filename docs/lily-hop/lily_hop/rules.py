@@ -35,6 +35,14 @@ class State(Struct, frozen=True):
         return any(lay.card == card for lay in self.laid)
 
 
+def broken_rule(state: State, move: Lay) -> str | None:
+    if move.seat != state.turn:
+        return "out-of-turn"
+    if state.laid and CARDS[move.card][1] == CARDS[state.laid[-1].card][1]:
+        return "same-number"
+    return None
+
+
 class LilyHopRules:
     state_shape, move_shape = State, Lay
 
@@ -48,7 +56,7 @@ class LilyHopRules:
         seat, card = move.seat, move.card
         if seat not in self._with_room(state) or card not in CARDS or state.is_out(card):
             raise IllegalMove(Foul("impossible", say("lily-hop.foul.impossible"), seat))
-        if not let_stand and (code := self._broken_rule(state, move)):
+        if not let_stand and (code := broken_rule(state, move)):
             back = Fix(shown(card), say("lily-hop.path"), say("lily-hop.hand"))
             raise IllegalMove(Foul(code, say(f"lily-hop.foul.{code}", seat=seat), seat, (back,)))
         after = replace(self.adjust(state, seat, self._points(state, card)), laid=(*state.laid, move))
@@ -57,13 +65,6 @@ class LilyHopRules:
 
     def _with_room(self, state: State) -> list[int]:
         return [seat for seat in self._setup.seats if len(state.path(seat)) < PATH]
-
-    def _broken_rule(self, state: State, move: Lay) -> str | None:
-        if move.seat != state.turn:
-            return "out-of-turn"
-        if state.laid and CARDS[move.card][1] == CARDS[state.laid[-1].card][1]:
-            return "same-number"
-        return None
 
     def _points(self, state: State, card: str) -> int:
         if not state.laid:

@@ -35,6 +35,32 @@ def groups_in(numbers: Sequence[int], value: int) -> tuple[list[Numbers], Number
     return groups, left
 
 
+def groups(numbers: Sequence[int], value: int) -> Iterator[Numbers]:
+    """Each different choice of one or more of them that together make `value`."""
+    for jokers in range(numbers.count(ANY) + 1):
+        for chosen, _ in _partners(_descending(numbers), value - jokers, exactly=not jokers):
+            if chosen or jokers:
+                yield chosen + (ANY,) * jokers
+
+
+def takings(numbers: Sequence[int], value: int) -> Iterator[Numbers]:
+    """Every choice of them that `splits`, the greedier ones first and the empty one last. Some come twice."""
+    return _takings(tuple(n for n in _descending(numbers) if n <= value), numbers.count(ANY), value)
+
+
+def _takings(numbers: Numbers, jokers: int, value: int) -> Iterator[Numbers]:
+    """The highest number goes into some group, or all its copies stay."""
+    if not numbers:
+        yield from ((ANY,) * count for count in range(jokers, -1, -1))
+        return
+    first, room = numbers[0], value - numbers[0]
+    for partners, rest in _partners(numbers[1:], room, exactly=not jokers):
+        gap = sum(partners) < room
+        for more in _takings(rest, jokers - gap, value):
+            yield (first, *partners, *(ANY,) * gap, *more)
+    yield from _takings(numbers[numbers.count(first) :], jokers, value)
+
+
 def _descending(numbers: Sequence[int]) -> Numbers:
     return tuple(sorted((number for number in numbers if number != ANY), reverse=True))
 
