@@ -15,6 +15,7 @@ EXAMPLE = ROOT / "docs" / "lily-hop"
 # Each of these takes its games from the shelf.
 SUITE = (
     "tests/games/test_every_game.py",
+    "tests/games/test_legal_moves.py",
     "tests/games/test_rulebooks.py",
     "tests/wording/test_every_sentence.py",
     "tests/kit/test_layouts.py",
@@ -53,9 +54,12 @@ def test_it_passes_its_own_tests_and_those_of_every_game(site):
     assert [path for path in (*SUITE, "test_lily_hop.py") if f"{path}::" not in done.stdout] == []
 
 
-def test_with_no_watcher_and_no_bots_it_is_played_by_hand(site, tmp_path):
+def test_with_no_watcher_no_bots_and_no_list_of_moves_it_is_played_by_hand(site, tmp_path):
     for part in ("watching.py", "bots.py"):
         (site / "lily_hop" / part).unlink()
+    game = site / "lily_hop" / "game.py"
+    game.write_text("".join(line for line in game.read_text().splitlines(True) if "legal_moves" not in line))
+    (site / "lily_hop" / "legal_moves.py").unlink()
     done = python(site, "-c", BY_HAND, tmp_path / "data")
     assert done.stdout.strip() == "True (0, 3) Seat 2, lay a card.", done.stderr
     assert "comes without bots" in python(site, "-m", "companion", "simulate", "lily-hop").stderr

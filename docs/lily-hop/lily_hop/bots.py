@@ -4,6 +4,7 @@ from companion.games.game import IllegalMove
 from companion.simulation.script import Put, Script, StagedFoul
 
 from .cards import CARDS, HAND, path_of
+from .legal_moves import LilyHopMoves
 from .rules import Lay, LilyHopRules, State
 
 FOUL_CHANCE = 0.06
@@ -11,6 +12,7 @@ FOUL_CHANCE = 0.06
 
 def play(script: Script, _habit: str, fouls: bool) -> None:
     rules, random = LilyHopRules(script.setup), script.random
+    moves = LilyHopMoves(rules, script.setup.seats)
     deck = random.sample(list(CARDS), len(CARDS))
     held = [Lay(seat, deck.pop()) for seat in script.setup.seats for _ in range(HAND)]
     state = rules.start()
@@ -21,7 +23,8 @@ def play(script: Script, _habit: str, fouls: bool) -> None:
         if fouls and wrong and random.random() < FOUL_CHANCE:
             code = random.choice(list(wrong))
             _slip(script, state, wrong[code], code)
-        lay, start_s = random.choice([lay for lay in held if not codes[lay]]), script.now_s
+        hand = [lay.card for lay in held if lay.seat == state.turn]
+        lay, start_s = random.choice(moves.legal(state, state.turn, hand)), script.now_s
         _put_down(script, state, lay)
         held.remove(lay)
         state = rules.play(state, lay)

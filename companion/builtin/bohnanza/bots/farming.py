@@ -1,6 +1,7 @@
 """How bots plant and harvest."""
 
 from companion.builtin.bohnanza.bots.table import Garden, Puts, Table
+from companion.builtin.bohnanza.rules.legal import harvestable, may_buy
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.simulation.script import Put
 
@@ -92,19 +93,17 @@ class Farming:
         careless = not (variant.forced_harvest or variant.strict_cover) and table.chance(0.03)
         if fitting and not careless:
             return max(fitting, key=lambda index: len(garden.run(index)))
-        affordable = len(garden.fields) == 2 and garden.talers >= variant.third_field_price
-        if variant.third_field and affordable and table.chance(0.4):
+        if may_buy(variant, garden.player) and table.chance(0.4):
             self._buy(garden)
             return 2
-        choices = list(range(len(garden.fields)))
-        if variant.protect_single and any(len(cards) > 1 for cards in garden.fields):
-            choices = [index for index in choices if len(garden.fields[index]) > 1]
+        every = range(1, len(garden.fields) + 1)
+        fields = harvestable(variant, garden.player) if variant.forced_harvest else every
 
         def worth(index: int) -> tuple[int, float]:
             run = garden.run(index)
             return table.bean(run[0]).talers_for(len(run)) if run else 0, self._random.random() - len(run)
 
-        index = max(choices, key=worth)
+        index = max((field - 1 for field in fields), key=worth)
         if variant.forced_harvest or worth(index)[0]:
             self.harvest(garden, index)
             uncovered = garden.fields[index]

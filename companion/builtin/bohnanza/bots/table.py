@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from companion.builtin.bohnanza.rules.decks import Bean
 from companion.builtin.bohnanza.rules.pieces import bean_of, pieces
+from companion.builtin.bohnanza.rules.state import Seat, top_run
 from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.simulation.script import Put, Script
 from companion.table.pieces import BACK
@@ -29,10 +30,13 @@ class Garden:
     kept: list[str] = field(default_factory=list)
     laid_talers: int = 0
 
+    @property
+    def player(self) -> Seat:
+        """As the list of legal moves knows it."""
+        return Seat(fields=tuple(map(tuple, self.fields)), talers=self.talers)
+
     def run(self, index: int) -> list[str]:
-        cards = self.fields[index]
-        other = [place for place, card in enumerate(cards) if bean_of(card) != bean_of(cards[-1])]
-        return cards[other[-1] + 1 :] if other else list(cards)
+        return list(top_run(tuple(self.fields[index])))
 
     def matching(self, card: str) -> list[int]:
         return [i for i, cards in enumerate(self.fields) if cards and bean_of(cards[-1]) == bean_of(card)]

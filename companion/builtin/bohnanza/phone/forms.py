@@ -4,7 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from companion.builtin.bohnanza.rules.decks import bean_name
-from companion.builtin.bohnanza.rules.fields import THIRD
+from companion.builtin.bohnanza.rules.legal import (
+    beans_unseen,
+    harvestable,
+    is_trading,
+    may_buy,
+    progress,
+    to_plant,
+)
 from companion.builtin.bohnanza.rules.moves import (
     Buy,
     CountHands,
@@ -28,7 +35,6 @@ from companion.builtin.bohnanza.rules.state import (
     ROW_CARDS,
     Seat,
     State,
-    copies_unseen,
     deck_size,
     is_last_pass,
     leaders,
@@ -132,10 +138,7 @@ def _drawable(variant: Variant, state: State) -> int:
 
 
 def _turn_forms(variant: Variant, state: State) -> Iterator[Form]:
-    turn, (least, most) = state.turn, deck_size(variant, state)
-    passing = turn.drawn >= DRAWN_CARDS
-    seat = state.next_seat if passing else turn.seat
-    planted, revealed = (0, 0) if passing else (turn.planted, turn.revealed)
+    (seat, planted, revealed, _), (least, most) = progress(state), deck_size(variant, state)
     waiting = state.offer or any(player.received for player in state.seats)
     last = is_last_pass(variant, state)
     if least <= 0 and not last:
@@ -190,14 +193,12 @@ def _planting(state: State, seat: int, cards: Field) -> tuple[Field, Field]:
 
 def _card_forms(variant: Variant, state: State) -> Iterator[Form]:
     turn, which = state.turn, say("bohnanza.form.which")
-    trading = turn.revealed > 0 and not turn.drawn
-    for seat, player in enumerate(state.seats, 1):
-        cards = player.received + player.loose + (state.offer if seat == turn.seat else ())
-        title = say("bohnanza.form.plant", seat=seat)
-        yield Form(f"plant:{seat}:received", title, _planting(state, seat, _cards(state, cards, which)))
-    if not trading:
-        return
     everyone = range(1, variant.players + 1)
+    for seat in everyone:
+        cards, title = _cards(state, to_plant(state, seat), which), say("bohnanza.form.plant", seat=seat)
+        yield Form(f"plant:{seat}:received", title, _planting(state, seat, cards))
+    if not is_trading(state):
+        return
     others = _seats(seat for seat in everyone if seat != turn.seat)
     given = _cards(state, state.offer + state.seat(turn.seat).row, which)
     yield Form("trade:give", say("bohnanza.form.give", seat=turn.seat), (given, others))
@@ -213,8 +214,8 @@ def _card_forms(variant: Variant, state: State) -> Iterator[Form]:
 
 def _deal_forms(state: State) -> Iterator[Form]:
     """A whole deal as one move. It begins with a tap on the other player's card or field."""
-    turn, active = state.turn, state.turn.seat
-    if not turn.revealed or turn.drawn:
+    active = state.turn.seat
+    if not is_trading(state):
         return
     others = [seat for seat in range(1, len(state.seats) + 1) if seat != active]
     wanted = tuple(
@@ -245,25 +246,19 @@ def _deal_forms(state: State) -> Iterator[Form]:
 
 
 def _field_forms(variant: Variant, state: State) -> Iterator[Form]:
+    players = list(enumerate(state.seats, 1))
     ripe = tuple(
-        Choice(f"{seat}.{field}", Place("field", seat, field).title, shown(cards[-1]).face)
-        for seat, player in enumerate(state.seats, 1)
-        for field, cards in enumerate(player.fields, 1)
-        if cards
-        and (variant.forced_harvest or variant.beans[bean_of(cards[-1])].talers_for(len(top_run(cards))))
+        replace(_field(state, seat, field), spot=None)
+        for seat, player in players
+        for field in harvestable(variant, player)
     )
     yield Form("harvest", say("bohnanza.form.harvest"), (Field("field", say("bohnanza.form.field"), ripe),))
-    if variant.third_field:
-        buyers = (
-            seat
-            for seat, player in enumerate(state.seats, 1)
-            if len(player.fields) < THIRD and player.talers >= variant.third_field_price
-        )
-        yield Form("buy", say("bohnanza.form.buy"), (_seats(buyers),))
+    buyers = _seats(seat for seat, player in players if may_buy(variant, player))
+    yield Form("buy", say("bohnanza.form.buy"), (buyers,))
 
 
 def _beans(variant: Variant, state: State, name: str, label: Phrase, count: int) -> Field:
-    left = (bean for bean in variant.beans if copies_unseen(variant, state, bean) > 0)
+    left = beans_unseen(variant, state)
     choices = tuple(Choice(bean, bean_name(bean), f"{bean}.1") for bean in left)
     return Field(name, label, choices, count, count, repeats=True)
 

@@ -87,6 +87,10 @@ def may_buy(variant: Variant, player: Seat) -> bool:
     return variant.third_field and len(player.fields) < THIRD and player.talers >= variant.third_field_price
 
 
+def beans_unseen(variant: Variant, state: State) -> list[str]:
+    return [bean for bean in variant.beans if copies_unseen(variant, state, bean) > 0]
+
+
 def is_trading(state: State) -> bool:
     return state.turn.revealed > 0 and not state.turn.drawn and not state.over
 
@@ -169,8 +173,7 @@ class BohnanzaMoves(LegalMoves[State, Move]):
     def _tradable(self, state: State, seat: int, hand: Hand | None) -> Cards:
         offer = state.offer if seat == state.turn.seat else ()
         if hand is None and self.variant.hidden_hands:
-            left = (bean for bean in self.variant.beans if copies_unseen(self.variant, state, bean) > 0)
-            return (*offer, *(state.stand_ins((bean,))[0] for bean in left))
+            return (*offer, *(state.stand_ins((bean,))[0] for bean in beans_unseen(self.variant, state)))
         return (*offer, *self.row(state, seat, hand or ()))
 
     def granted(self, state: State, offer: Offer[Move], hand: Hand) -> Move | None:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from companion.builtin.quanto.bots.choices import Play, Position, legal_plays, number
+from companion.builtin.quanto.bots.choices import Play, Position, legal_plays
 from companion.builtin.quanto.bots.hands import PAUSES_IN_MID_MOVE, Hands, Puts
 from companion.builtin.quanto.bots.players import _Game, _resting_on
+from companion.builtin.quanto.rules.cards import number_of
 from companion.simulation.people.habits import Habits, between, one_of
 from companion.simulation.people.handling import FamilyScript
 from companion.simulation.script import Put, StagedFoul
@@ -192,7 +193,7 @@ class _Family(_Game):
         if play.kind == "discard":
             self.hands.lay(seat, [card])
             payers = [other for other in scores if other not in (seat, position.partner) and scores[other]]
-            for payer in payers if number(card) == 1 else ():
+            for payer in payers if number_of(card) == 1 else ():
                 scores[payer], scores[seat] = scores[payer] - 1, scores[seat] + 1
         else:
             self.hands.take(seat, play)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from companion.builtin.quanto.bots.choices import Play, Position, foul_plays, legal_plays, number
+from companion.builtin.quanto.bots.choices import Play, Position, foul_plays, legal_plays
 from companion.builtin.quanto.bots.hands import DECK, Hands
+from companion.builtin.quanto.rules.cards import is_rainbow, number_of
 from companion.builtin.quanto.rules.pieces import data_of, pieces
 from companion.simulation.script import Script, StagedFoul
 
@@ -33,7 +34,7 @@ def play(script: Script, habit: str, fouls: bool) -> None:
 
 
 def _resting_on(foul: StagedFoul, position: Position, play: Play) -> StagedFoul:
-    same = [card for card in position.display if number(card) == number(play.card)]
+    same = [card for card in position.display if number_of(card) == number_of(play.card)]
     before = (*play.taken, *(same if foul.code == "left-behind" else ()))
     return foul._replace(before=before, after=(play.card,))
 
@@ -62,7 +63,7 @@ class _Game:
         wanted = self.display_size
         while wanted and self.deck:
             dealt = self._turn_up(seat, wanted)
-            wanted = sum(".r" in card for card in dealt) if self.setup.options["opening-rainbow"] else 0
+            wanted = sum(is_rainbow(card) for card in dealt) if self.setup.options["opening-rainbow"] else 0
         while any(self.held.values()):
             if self.held[seat]:
                 self._turn(seat)
@@ -130,7 +131,7 @@ class _Game:
         self.script.moves += 1
         full = len(position.display) >= FULL_DISPLAY
         if not stands and (not plays or (not full and self._does(DISCARDS_BY_CHOICE))):
-            card = min(cards, key=lambda card: (number(card) or 13) + self.random.uniform(0, 8))
+            card = min(cards, key=lambda card: (number_of(card) or 13) + self.random.uniform(0, 8))
             cards.remove(card)
             self._discard(seat, card)
             return
@@ -181,18 +182,18 @@ class _Game:
     def _discard(self, seat: int, card: str) -> None:
         start_s = self.script.now_s
         self.hands.lay(seat, [card])
-        if ".r" in card:
+        if is_rainbow(card):
             self._turn_up(seat, 1)
         self.script.wait(0.0, 1.0)
-        for payer in self.setup.seats if number(card) == 1 else ():
+        for payer in self.setup.seats if number_of(card) == 1 else ():
             if payer not in (seat, self._partner(seat)) and self.scores[payer]:
                 self.scores[payer] -= 1
                 self.scores[seat] += 1
                 self._pay(payer, seat)
         self._record(seat, start_s, "discard", [card])
-        if number(card) == 2 and self.held[seat]:
+        if number_of(card) == 2 and self.held[seat]:
             self._act(seat, self.held[seat])
-        elif number(card) == 3 and self.deck:
+        elif number_of(card) == 3 and self.deck:
             self._reveal(seat)
 
     def _pay(self, payer: int, seat: int) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from companion.builtin.quanto.rules.cards import card_name, look_of, shown, shown_tile
+from companion.builtin.quanto.rules.legal import aims, unseen_cards
 from companion.builtin.quanto.rules.play import ACTION_DUE
 from companion.builtin.quanto.rules.state import (
     Bank,
@@ -81,7 +82,8 @@ def _turning_up(variant: Variant, state: State) -> Form:
 
 
 def _actions(variant: Variant, state: State) -> list[Form]:
-    seat, lying = state.turn, _choices(state.display)
+    """One form for each kind of legal move. A wrong sum can be entered, so that the rules can explain it."""
+    lying = _choices(state.display)
     playable = _choices(state.revealed) if state.due == "choose" else _looks(variant, state)
     card = Field("card", say("quanto.field.card"), playable)
 
@@ -90,17 +92,21 @@ def _actions(variant: Variant, state: State) -> list[Form]:
             (card, Field("taken", say("quanto.field.taken"), lying, least, len(lying))) if lying else (card,)
         )
 
-    offered = [Form("capture", say("quanto.form.capture"), taking(1))] if lying else []
-    tiles = tuple(Choice(str(n), shown_tile(n).label, shown_tile(n).face) for n in variant.free_tiles(state))
-    if state.quantos[seat - 1]:
-        offered.append(Form("bank", say("quanto.form.bank"), taking(0)))
-    elif lying and tiles:
-        tile = Field("tile", say("quanto.field.tile"), tiles)
-        offered.append(Form("open", say("quanto.form.open"), (*taking(1), tile)))
-    for owner in variant.team_of(seat):
-        if (quanto := state.quantos[owner - 1]) and (lying or owner != seat):
-            title = say("quanto.form.extend", tile=quanto.tile)
-            offered.append(Form(f"extend:{owner}", title, taking(int(owner == seat))))
+    open_aims, offered = aims(variant, state), []
+    openable = [aim.tile for aim in open_aims if aim.kind is Open]
+    tiles = tuple(Choice(str(n), shown_tile(n).label, shown_tile(n).face) for n in openable)
+    for aim in open_aims:
+        least = int(not (aim.kind is Bank or aim.for_partner))
+        if aim.kind is Capture and lying:
+            offered.append(Form("capture", say("quanto.form.capture"), taking(least)))
+        elif aim.kind is Bank:
+            offered.append(Form("bank", say("quanto.form.bank"), taking(least)))
+        elif aim.kind is Open and lying and aim.tile == openable[0]:
+            tile = Field("tile", say("quanto.field.tile"), tiles)
+            offered.append(Form("open", say("quanto.form.open"), (*taking(least), tile)))
+        elif aim.kind is Extend and len(lying) >= least:
+            title = say("quanto.form.extend", tile=aim.tile)
+            offered.append(Form(f"extend:{aim.owner}", title, taking(least)))
     return [*offered, Form("discard", say("quanto.form.discard"), (card,))]
 
 
@@ -108,20 +114,15 @@ def _choices(cards: Cards) -> tuple[Choice, ...]:
     return tuple(Choice(card, card_name(card), shown(card).face) for card in dict.fromkeys(cards))
 
 
-def _unplayed(variant: Variant, state: State) -> list[str]:
-    known = state.known
-    return [card for card in variant.cards if card not in known]
-
-
 def _looks(variant: Variant, state: State) -> tuple[Choice, ...]:
     """Drawn as the look's first copy, wherever that is."""
     faces = {look_of(card): card for card in reversed(variant.cards)}
-    looks = dict.fromkeys(map(look_of, _unplayed(variant, state)))
+    looks = dict.fromkeys(map(look_of, unseen_cards(variant, state)))
     return tuple(Choice(look, card_name(faces[look]), faces[look]) for look in looks)
 
 
 def _copies(variant: Variant, state: State, looks: Sequence[str]) -> Cards:
-    unplayed = _unplayed(variant, state)
+    unplayed = unseen_cards(variant, state)
     copies: list[str] = []
     for look in looks:
         card = next((card for card in unplayed if look_of(card) == look and card not in copies), None)
