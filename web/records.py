@@ -157,6 +157,8 @@ class KitOrder(Struct, frozen=True, forbid_unknown_fields=True):
     low_ink: bool = False
     stand: bool = False
     """Only a page to fold a stand for the phone from."""
+    answer_cards: bool = False
+    """Only a page with the Yes, No, Undo and Help cards."""
 
 
 class KitEffort(Struct, frozen=True):

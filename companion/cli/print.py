@@ -10,9 +10,9 @@ from companion.cli.output import write_files
 from companion.errors import CompanionError
 from companion.games.game import STARTER, Setup
 from companion.games.shelf import GAME_IDS, set_up
-from companion.kit.catalogue import CAMERA_TEST
+from companion.kit.catalogue import ANSWERS, CAMERA_TEST
 from companion.kit.images import piece_images
-from companion.kit.printing import Kit, camera_test, make_kit, phone_stand, reprint
+from companion.kit.printing import Kit, answer_cards, camera_test, make_kit, phone_stand, reprint
 from companion.kit.sheets import PAPERS
 from companion.wording import LANGUAGES, Words, say
 
@@ -71,7 +71,8 @@ def command(
 ) -> None:
     """Make a game's kit to print.
 
-    GAME is one of those below, camera-test for a sheet to try the camera with, or stand for a phone stand.
+    GAME is one of those below, answer-cards for the Yes, No, Undo and Help cards, camera-test for a sheet
+    to try the camera with, or stand for a phone stand.
     """
     words = Words(language)
     if starter:
@@ -81,9 +82,14 @@ def command(
         raise CompanionError(say("kit.same-file"))
     if out is None and (manifest or not images):
         raise CompanionError(say("kit.no-output"))
+    extras = images, only, options, deck_file, players, stickers, round_labels, low_ink
+    if game == ANSWERS:
+        if any(extras):
+            raise CompanionError(say("kit.answer.no-options"))
+        _write(None, answer_cards(paper, language), paper, words, out=out, manifest=manifest, images=None)
+        return
     if game in (CAMERA_TEST, _STAND):
-        extras = manifest, images, only, options, deck_file, players, stickers, round_labels, low_ink
-        if out is None or any(extras):
+        if out is None or manifest or any(extras):
             raise CompanionError(say("kit.test.no-options"))
         _save(
             {
@@ -112,7 +118,7 @@ def command(
 
 
 def _write(
-    setup: Setup,
+    setup: Setup | None,
     kit: Kit,
     paper: str,
     words: Words,
@@ -131,7 +137,7 @@ def _write(
         ]
     if manifest:
         contents[manifest] = json.dumps(kit.manifest).encode() + b"\n"
-    if images:
+    if images and setup:
         pictures = {images / name: png for name, png in piece_images(setup, kit, words)}
         contents |= pictures
         said.append(say("kit.saved-images", path=click.format_filename(images), count=len(pictures)))

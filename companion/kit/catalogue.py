@@ -19,6 +19,8 @@ FORMAT_LINE = "format 1"
 CATALOGUE_FILE = files("companion.kit") / "catalogue.txt"
 CAMERA_TEST = "camera-test"
 """Stands in place of a game for the tags of the camera test, which are no pieces."""
+ANSWERS = "answer-cards"
+"""Does so for the Yes, No, Undo and Help cards, which belong to every game."""
 SECOND_TAG = "/2"
 """Ends the name of a face's second tag."""
 

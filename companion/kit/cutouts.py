@@ -12,8 +12,9 @@ import pypdfium2
 from numpy.typing import NDArray
 
 from companion.games.game import Setup
-from companion.kit.printing import Kit, make_kit
+from companion.kit.printing import Kit, answer_cards, make_kit
 from companion.kit.stand_ins import stand_in_kit
+from companion.table.answer_cards import ANSWER_CARDS
 from companion.table.pieces import BACK
 
 _POINTS_PER_MM = 72 / 25.4
@@ -26,7 +27,7 @@ _PDFIUM = threading.Lock()
 def cut_out(
     setup: Setup, px_per_mm: float, colour: bool = False, edition: int | None = None
 ) -> Mapping[str, NDArray[np.uint8]]:
-    """By face id, BACK or mat id: upright, grey or RGB, and filling the array exactly from edge to edge."""
+    """By the id of a face, mat or answer card, or BACK: upright, grey or RGB, and filling the array."""
     return Cutouts(_kit(msgspec.json.encode(setup), edition), px_per_mm, colour)
 
 
@@ -55,6 +56,8 @@ class Cutouts(Mapping[str, NDArray[np.uint8]]):
         self._cut: dict[str, NDArray[np.uint8]] = {}
 
     def __getitem__(self, name: str) -> NDArray[np.uint8]:
+        if name in ANSWER_CARDS and name not in self._cut:
+            self._cut[name] = _answer_card(name, self._px_per_mm, colour=self._colour)
         if name not in self._cut:
             self._cut_page(self._places[name]["page"])
         return self._cut[name]
@@ -77,6 +80,13 @@ class Cutouts(Mapping[str, NDArray[np.uint8]]):
             self._cut[name] = np.ascontiguousarray(np.rot90(picture, place.get("turned", 0) // 90))
         if self._bare_backs and BACK in places:
             self._cut[BACK] = _from_behind(self._cut[BACK])
+
+
+def _answer_card(name: str, px_per_mm: float, *, colour: bool) -> NDArray[np.uint8]:
+    """From their own sheet, since not every kit holds them."""
+    kit = answer_cards()
+    box_mm = next(card["box_mm"] for card in kit.manifest["answer_cards"] if card["id"] == name)
+    return rasterise(kit.pdf, 1, [box_mm], px_per_mm, colour=colour)[0]
 
 
 def _from_behind(face: NDArray[np.uint8]) -> NDArray[np.uint8]:

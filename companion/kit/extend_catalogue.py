@@ -8,6 +8,7 @@ import click
 from companion.errors import CompanionError
 from companion.games.shelf import GAME_IDS, find_game
 from companion.kit.catalogue import (
+    ANSWERS,
     CAMERA_TEST,
     FORMAT_LINE,
     SECOND_TAG,
@@ -18,6 +19,7 @@ from companion.kit.catalogue import (
     section,
 )
 from companion.kit.editions import check_tags
+from companion.table.answer_cards import ANSWER_CARDS
 from companion.table.layout import EDITIONS
 from companion.table.pieces import BACK_FACE
 from vision.tag import distant_texts
@@ -26,6 +28,8 @@ from vision.tag import distant_texts
 def names_to_tag(game_id: str, edition: int = 1) -> list[str]:
     if game_id == CAMERA_TEST:
         return [f"test{number}" for number in range(1, 6)]
+    if game_id == ANSWERS:
+        return list(ANSWER_CARDS) if edition == 1 else []
     check_tags(game_id)
     game = find_game(game_id)
     layouts = [layout for layout in game.layouts if layout.edition == edition]
@@ -48,7 +52,7 @@ def extend(path: Path, game_id: str = CAMERA_TEST) -> list[Entry]:
 
     It is the one that holds that game's tags: by default the Companion's own.
     """
-    games = [game for game in (*GAME_IDS, CAMERA_TEST) if file_of(game) == file_of(game_id)]
+    games = [game for game in (*GAME_IDS, CAMERA_TEST, ANSWERS) if file_of(game) == file_of(game_id)]
     old = parse(path.read_text(encoding="ascii")) if path.exists() else ()
     tagged = {(entry.game, entry.name) for entry in old}
     missing = [

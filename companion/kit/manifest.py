@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from companion.games.game import Setup
-from companion.kit.catalogue import tag_texts
+from companion.kit.catalogue import ANSWERS, tag_texts
 from companion.kit.effort import effort_of
-from companion.kit.sheets import Sheet
+from companion.kit.sheets import Printed, Sheet
+from companion.table.answer_cards import ANSWER_CARDS
 from companion.table.layout import Mat, Rect
 from companion.table.pieces import BACK, Piece
 
@@ -16,36 +17,15 @@ FORMAT = 1
 def manifest_of(
     setup: Setup, pieces: Sequence[Piece], mats: Sequence[Mat], sheets: Sequence[Sheet], edition: int
 ) -> dict[str, Any]:
-    tags = tag_texts(setup.game, edition)
-    # Backwards, so that the first of the many backs is the one that stays.
-    places = {
-        printed.name: (page, printed)
-        for page, sheet in reversed(list(enumerate(sheets, 1)))
-        for printed in reversed(sheet.printed)
-    }
+    tags, places = tag_texts(setup.game, edition), _places(sheets)
 
     def face(name: str, shows: object) -> dict[str, Any]:
-        page, printed = places[name]
-        boxes = (_mm(box) for box in (printed.code, printed.second_code) if box)
-        return {
-            "id": name,
-            "tag": tags[name][0],
-            "shows": shows,
-            "page": page,
-            "box_mm": _mm(printed.box),
-            "qr_box_mm": _mm(printed.code or ()),
-            "turned": printed.turned_deg,
-            "tags": [{"tag": text, "qr_box_mm": box} for text, box in zip(tags[name], boxes, strict=True)],
-        }
+        return _face(*places[name], tags[name], shows)
 
-    effort = effort_of(sheets)
     return {
-        "format": FORMAT,
+        **answer_cards_manifest(sheets),
         "game": setup.game,
         "edition": edition,
-        "pages": len(sheets),
-        "sheets": sum(effort.paper.values()),
-        **effort._asdict(),
         "stickers": setup.has_stickers,
         "options": dict(setup.options),
         "pieces": [
@@ -54,6 +34,49 @@ def manifest_of(
         ],
         "back": face(BACK, {"back": True}) if BACK in places else None,
         "mats": [_mat(mat, places[mat.id][0], places[mat.id][1].box) for mat in mats],
+    }
+
+
+def answer_cards_manifest(sheets: Sequence[Sheet]) -> dict[str, Any]:
+    """That of sheets which hold nothing of any game."""
+    places, effort = _places(sheets), effort_of(sheets)
+    return {
+        "format": FORMAT,
+        "game": ANSWERS,
+        "pages": len(sheets),
+        "sheets": sum(effort.paper.values()),
+        **effort._asdict(),
+        "pieces": [],
+        "back": None,
+        "mats": [],
+        "answer_cards": [
+            _face(*places[card], tag_texts(ANSWERS)[card], {"answer": card.partition(".")[2]})
+            for card in ANSWER_CARDS
+            if card in places
+        ],
+    }
+
+
+def _places(sheets: Sequence[Sheet]) -> dict[str, tuple[int, Printed]]:
+    # Backwards, so that the first of the many backs is the one that stays.
+    return {
+        printed.name: (page, printed)
+        for page, sheet in reversed(list(enumerate(sheets, 1)))
+        for printed in reversed(sheet.printed)
+    }
+
+
+def _face(page: int, printed: Printed, texts: Sequence[str], shows: object) -> dict[str, Any]:
+    boxes = (_mm(box) for box in (printed.code, printed.second_code) if box)
+    return {
+        "id": printed.name,
+        "tag": texts[0],
+        "shows": shows,
+        "page": page,
+        "box_mm": _mm(printed.box),
+        "qr_box_mm": _mm(printed.code or ()),
+        "turned": printed.turned_deg,
+        "tags": [{"tag": text, "qr_box_mm": box} for text, box in zip(texts, boxes, strict=True)],
     }
 
 

@@ -12,6 +12,7 @@ from companion.games.drawing.lean import without_washes
 from companion.games.drawing.marks import GREY, Group, Label, Mark
 from companion.games.game import Setup
 from companion.games.shelf import find_game
+from companion.kit.answer_cards import add_where_free, answer_sheet
 from companion.kit.editions import check_tags
 from companion.kit.effort import Effort, effort_of
 from companion.kit.first_sheet import (
@@ -22,7 +23,7 @@ from companion.kit.first_sheet import (
     scale_bar,
     second_edition_sheet,
 )
-from companion.kit.manifest import manifest_of
+from companion.kit.manifest import answer_cards_manifest, manifest_of
 from companion.kit.pdf import write_pdf
 from companion.kit.phone_stand import stand_sheet
 from companion.kit.rules_sheet import gallery_sheet, is_playable, rules_sheets
@@ -34,7 +35,7 @@ from companion.table.layout import EDITIONS
 from companion.table.pieces import BACK, Piece
 from companion.wording import Phrase, Words, say
 
-__all__ = ["Kit", "camera_test", "make_kit", "phone_stand", "reprint"]
+__all__ = ["Kit", "answer_cards", "camera_test", "make_kit", "phone_stand", "reprint"]
 
 # More than any whole kit has.
 MOST_REPRINTS = 300
@@ -124,6 +125,8 @@ def plan_kit(
     for sheet in before[::2]:
         sheet.reverse = True
     sheets, contents = sheets_for(setup, order, first_page=2 + len(before))
+    if order.edition > 1 and (index := add_where_free(sheets)) is not None:
+        contents.append(say("kit.print.answers", pages=page_range(2 + len(before) + index, 1)))
     if order.edition > 1 and before:
         contents.insert(0, say("kit.print.rules", pages=page_range(1, 1 + len(before))))
     sheets = [Sheet(order.paper_mm), *before, *sheets]
@@ -184,6 +187,14 @@ def reprint(
     for sheet in sheets:
         _add_scale_bar(sheet)
     return _bound(setup, Plan(order, sheets, contents), Words(language))
+
+
+def answer_cards(paper: str = "a4", language: str = "en") -> Kit:
+    """One sheet with the Yes, No, Undo and Help cards, which serve every game."""
+    words = Words(language)
+    sheet = answer_sheet(paper_size(paper), words)
+    pdf = write_pdf([(sheet.size_mm, tuple(sheet.marks))], words(say("kit.answer.title")), words)
+    return Kit(pdf, answer_cards_manifest([sheet]), ())
 
 
 def phone_stand(paper: str = "a4", language: str = "en") -> bytes:

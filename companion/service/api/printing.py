@@ -31,7 +31,7 @@ def following(order: KitOrder, seen: SeenKit) -> KitOrder:
 
 def print_order(order: KitOrder, setup: Setup, language: str) -> File:
     setup = setup.with_stickers() if order.stickers else setup
-    is_zip = order.images and not (order.camera_test or order.stand)
+    is_zip = order.images and not (order.camera_test or order.stand or order.answer_cards)
     if is_zip and (setup.has_stickers or setup.is_starter):
         raise CompanionError(say("kit.stickers.no-images"))
     spawning = multiprocessing.get_context("spawn")
@@ -74,8 +74,8 @@ def _finish(order: KitOrder) -> dict[str, Any]:
 
 
 def _name_parts(order: KitOrder, setup: Setup) -> Iterator[str]:
-    if order.camera_test or order.stand:
-        yield "camera-test" if order.camera_test else "phone-stand"
+    if order.camera_test or order.stand or order.answer_cards:
+        yield "camera-test" if order.camera_test else "phone-stand" if order.stand else "answer-cards"
         return
     game = find_game(setup.game)
     yield game.id
@@ -98,6 +98,8 @@ def _draw(order: KitOrder, setup: Setup, language: str) -> bytes:
         return printing.camera_test(order.paper, language, edition=order.edition)
     if order.stand:
         return printing.phone_stand(order.paper, language)
+    if order.answer_cards:
+        return printing.answer_cards(order.paper, language).pdf
     if order.faces:
         whole = not order.options
         kit = printing.reprint(setup, order.faces, order.paper, language, whole=whole, **_finish(order))

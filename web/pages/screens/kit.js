@@ -105,6 +105,8 @@ export function kitScreen(gameId) {
         ],
         h(".card.effort", { "aria-live": "polite" }, needs && effort.fresh ? h("p", needs.text) : pending(effort)),
         errand.button("button.primary", t("kit.whole"), whole),
+        h("p.soft", t("kit.answer-cards.help")),
+        errand.button("button", t("kit.answer-cards"), () => pdf({ game: game.id, answer_cards: true })),
         fold(
           t("kit.more"),
           errand.button("button", t("kit.stand"), () => pdf({ game: game.id, stand: true })),
