@@ -139,3 +139,5 @@ class Prompt:
     """A step or notice that stands first on the page, as every foul and question does."""
     spoken: bool = False
     """A step that is said aloud, as every other kind is."""
+    yes_or_no: bool = False
+    """The Yes card picks the first of its two actions and No the second, though no button says "Yes"."""

@@ -38,7 +38,7 @@ def _bulb() -> Drawing:
     )
 
 
-# Each ground is dark, also in grey: the table would take a pale card for bare mat, and what it hides for gone.
+# Each ground is dark, also in grey: the table takes a pale card for bare mat, and what it hides for gone.
 _ART: dict[str, tuple[str, Drawing]] = {
     YES: (
         "#23933f",

@@ -153,7 +153,9 @@ def doubts_about_the_score(match: Match, first_seq: int = 1, *, mismatched: bool
         doubts.append(say("referee.unconfirmed", seats=list(outlook.doubted_seats)))
     if unchecked := [entry.at_ms for entry in moves if entry.unchecked]:
         doubts.append(say("common.doubt.unchecked", count=len(unchecked), times=_times(unchecked)))
-    if asked := [entry.at_ms for entry in new if entry.kind == "question"]:
+    if asked := [
+        entry.at_ms for entry in new if entry.kind == "question" and entry.seq not in match.cards.answered
+    ]:
         doubts.append(say("common.doubt.guessed", count=len(asked), times=_times(asked)))
     if mismatched or outlook.mismatch:
         doubts.append(say("common.doubt.mismatch"))

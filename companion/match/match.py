@@ -11,6 +11,7 @@ from companion.kit.editions import tagged_layouts
 from companion.log.corrections import LaterMoves
 from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger, Step
+from companion.match.card_answers import CardAnswers
 from companion.match.hindrances import Hindrances
 from companion.referee.buzzers import BY_MISTAKE, CanWait
 from companion.referee.choice import referee_for
@@ -37,6 +38,9 @@ class Match:
         self._recogniser = LayoutRecogniser(layouts, self.game.every_piece, header.setup.players)
         self.table = self._recogniser.table
         self._hindrances = Hindrances(self.game, self.ledger)
+        self.cards = CardAnswers()
+        self.help_asked = self.cards.help_asked
+        """The seats on whose mats a Help card was laid. Whoever gives the hint takes them out."""
         self._resumed_ms = self.ledger.now_ms
         self._first_ns: int | None = None
         self._referee = referee_for(header, self.ledger, self.elapsed_ms)
@@ -71,6 +75,7 @@ class Match:
         if is_new:
             self._referee.observe(evidence)
         self._referee.tick(sighting.at_ns)
+        self.cards.see(sighting, self.table.places, self)
 
     def press(self, press: Press) -> None:
         self._advance(press.at_ns)
@@ -86,7 +91,7 @@ class Match:
         self._referee.finish()
 
     def outlook(self) -> Outlook:
-        outlook, hindrances = self._referee.outlook(), self._hindrances.prompts
+        outlook, hindrances = self.cards.added_to(self._referee.outlook()), self._hindrances.prompts
         if not hindrances or self.ledger.winners:
             return outlook
         urgent = sum(prompt.kind in ("foul", "question") for prompt in outlook.prompts[:1])

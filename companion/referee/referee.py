@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from companion.games.display import Board, Picks, Prompt
 from companion.log.entries import Player
 from companion.table.evidence import MS, Evidence
+from companion.wording import Phrase
 
 __all__ = ["Outlook", "Press", "Referee", "UsesPlayers"]
 
@@ -22,6 +23,12 @@ class Press:
     """Presses no further apart than the wider of their two windows are a tie."""
     exact: bool = True
     """False for keys and phones."""
+
+
+class Said(NamedTuple):
+    number: int
+    """It tells a sentence from the same one said again."""
+    text: Phrase
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,10 @@ class Outlook:
     """The time so far, in a match against the clock."""
     doubted_seats: tuple[int, ...] = ()
     """Once a recording has ended: whose score may be wrong."""
+    card_understood: Said | None = None
+    """What the match made of the answer card that was shown last."""
+    card_question: Said | None = None
+    """What the Yes and No cards would answer now."""
 
 
 @runtime_checkable

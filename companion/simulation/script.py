@@ -215,6 +215,12 @@ class Script:
         """Rest an arm over a place, perhaps with a hand card's face towards the camera."""
         self._gesture(seat, seconds + 0.6, {}, seconds, Put(showing, zone, slot))
 
+    def show(self, seat: int, card: str, zone: str, slot: float = 0, seconds: float = 1.5) -> None:
+        """Lay an answer card, such as "answer.yes", on a place, and take it away again after that time."""
+        self._gesture(seat, 1.0, {card: Put(card, zone, slot)}, 0.0, None)
+        self.wait(seconds)
+        self._gesture(seat, 1.0, {card: None}, 0.0, None)
+
     def wait(self, least_s: float, most_s: float | None = None) -> None:
         self.now_s += least_s if most_s is None else self.random.uniform(least_s, most_s)
 

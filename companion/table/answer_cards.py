@@ -83,7 +83,11 @@ class Showings:
         """Whether a card that was shown before then is still there, so that it cannot be shown again."""
         now_ns = self._history[-1].at_ns if self._history else 0
         return any(
-            rest.shown and rest.card != HELP and rest.since_ns < since_ns and rest.seen_ns == now_ns
+            rest.shown
+            and rest.mat
+            and rest.card != HELP
+            and rest.since_ns < since_ns
+            and rest.seen_ns == now_ns
             for rest in self._rests
         )
 
@@ -123,7 +127,9 @@ class Showings:
                     rest.trembled_ns = now_ns
                 rest.seen_ns, rest.bare_ns, rest.gone = now_ns, None, False
                 return
-        self._stopping.append(_Rest(card, tag, now_ns, now_ns, before=_span(self._history[0].reading, tag)))
+        before, now = (_span(self._history[index].reading, tag) for index in (0, -1))
+        is_new = not are_alike(before, now, tag.white)
+        self._stopping.append(_Rest(card, tag, now_ns, now_ns, before=before if is_new else None))
 
     def _look_for(self, rest: _Rest, sighting: Sighting) -> None:
         """A card that is not read may be under an arm. It has gone only when its place shows."""

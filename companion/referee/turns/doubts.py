@@ -42,7 +42,8 @@ def which_story(rules: Rules[Any, Any], stories: Sequence[tuple[Sequence[Told[An
 def table_differs() -> Remark:
     actions = (AS_IT_LIES, Form("put-back", say("referee.put-back")))
     text = say("referee.table-differs")
-    return Remark(Prompt("question", TABLE_DIFFERS, text, None, (), actions, AS_IT_LIES.id), ASK_AFTER_S)
+    asked = Prompt("question", TABLE_DIFFERS, text, None, (), actions, AS_IT_LIES.id, yes_or_no=True)
+    return Remark(asked, ASK_AFTER_S)
 
 
 def put_the_cards_back() -> Remark:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from companion.games.shelf import find_game
 from companion.log.entries import Entry
+from companion.referee.referee import Said
 from companion.service.devices.protocols import PreparingSpeaker, Speaker
 from companion.service.play.guide import Lesson
 from companion.service.play.snapshot import Announcement, MatchSnapshot, Sound
@@ -56,18 +57,28 @@ class Announcer:
             entry.code == "corrected" for entry in new
         ):
             self._hush()
+            self._note_said(before.outlook.card_understood, match.outlook.card_understood, now_ns)
             self._note_lesson(before.lesson, match.lesson, now_ns)
+            self._note_said(before.outlook.card_question, match.outlook.card_question, now_ns)
             return
         self._drop({seq for entry in new if entry.kind == "retraction" for seq in entry.refers_to})
         self._drop(set(before.prompt_ids) - set(match.prompt_ids))
+        if (asked := before.outlook.card_question) and asked != match.outlook.card_question:
+            self._drop({f"said-{asked.number}"})
+        self._note_said(before.outlook.card_understood, match.outlook.card_understood, now_ns)
         self._note_entries(new, before.scores, _tunes(match), now_ns)
         self._note_lesson(before.lesson, match.lesson, now_ns)
         self._note_outlook(before, match, new, now_ns)
+        self._note_said(before.outlook.card_question, match.outlook.card_question, now_ns)
         self._speak_due(match, now_ns)
         if match != before and isinstance(self._speaker, PreparingSpeaker):
             for item in self._waiting:
                 words = Words(self.language, [player.name for player in match.header.players])
                 self._speaker.prepare(words(item.text), self.language)
+
+    def _note_said(self, before: Said | None, said: Said | None, now_ns: int) -> None:
+        if said is not None and said != before:
+            self._waiting.append(_Item(said.text, "", f"said-{said.number}", now_ns))
 
     def _note_lesson(self, before: Lesson | None, lesson: Lesson | None, now_ns: int) -> None:
         if before is not None and lesson != before:

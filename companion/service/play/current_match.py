@@ -72,6 +72,8 @@ class CurrentMatch:
         self._mixup.see(sighting.reading)
         with self._shielded():
             self.match.see(sighting)
+        if self.match.cards.nodded and self.guide and self.guide.lesson:
+            self.guide.skip(self.guide.lesson.number)
 
     def press(self, press: Press) -> None:
         with self._shielded():

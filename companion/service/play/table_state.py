@@ -192,7 +192,9 @@ class TableState:
         self._poll()
         self.announcer.follow(match, now_ns)
         self.devices.buzzers.light(self.buzzer_seats.lit(match.outlook.live_seats if match else ()))
-        lively = self.playing and now_ns - self._stirred_ns < DOZE_AFTER_NS
+        # A finished game may still have a last count to be answered by card.
+        asks = match is not None and match.outlook.card_question is not None
+        lively = (self.playing or asks) and now_ns - self._stirred_ns < DOZE_AFTER_NS
         watched = lively or self.camera_monitor.deck_check or time.monotonic() < self.aiming_until_s
         self.camera_rests = not watched
         self.devices.camera.set_idle(self.camera_rests)

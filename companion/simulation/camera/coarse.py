@@ -163,7 +163,9 @@ class CoarsePicture:
             from companion.kit.cutouts import cut_out  # Brings in the whole PDF stack.
 
             discs = Papers(self._setup, self._edition).discs
-            for name, image in cut_out(self._setup, ART_PX_PER_MM, edition=self._edition).items():
+            cut = cut_out(self._setup, ART_PX_PER_MM, edition=self._edition)
+            # An answer card is no part of a game's kit, and is cut only when it is asked for.
+            for name, image in ((name, cut[name]) for name in (*cut, paper.lying.name)):
                 inked = cv2.convertScaleAbs(image, alpha=1 - INK, beta=255 * INK)
                 soft: Any = cv2.GaussianBlur(inked, (3, 3), 0.6)
                 _ART.setdefault((*key[:-1], name), soft & disc_mask(image) if name in discs else soft)

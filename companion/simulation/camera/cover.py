@@ -10,6 +10,7 @@ from companion.games.shelf import find_game
 from companion.kit.stand_ins import stuck_by_hand
 from companion.kit.stickers import TAG_X_MM, tag_turn_deg
 from companion.simulation.scene import Capsule, Lying
+from companion.table import answer_cards
 from companion.table.layout import Placement, Spot
 from companion.table.pieces import BACK, BACK_FACE, Shape
 
@@ -103,6 +104,9 @@ class Papers:
         self._codes = {name: codes_of(name, shape) for name, shape in shapes.items()}
         if layout.back is None:
             self._codes[BACK] = []
+        for card in answer_cards.ANSWER_CARDS:
+            shape = shapes[card] = answer_cards.SHAPE
+            self._sizes[card], self._codes[card] = (shape.width_mm, shape.height_mm), _codes_of(card, shape)
         for mat in layout.mats:
             self._sizes[mat.id], middle = mat.size_mm, complex(*mat.size_mm) / 2
             self._codes[mat.id] = [

@@ -14,7 +14,7 @@ import numpy as np
 
 from companion.games.game import Setup
 from companion.games.shelf import find_game
-from companion.kit.catalogue import tag_texts
+from companion.kit.catalogue import ANSWERS, tag_texts
 from companion.simulation.camera.arms import CELL_PX
 from companion.simulation.camera.coarse import CoarsePicture
 from companion.simulation.camera.cover import (
@@ -89,7 +89,8 @@ class Eye:
         self._random = random = Random(seed)
         self._flawless = flawless
         edition = find_game(setup.game).layout_for(setup, edition).edition
-        self._texts, self._kit = tag_texts(setup.game, edition), Papers(setup, edition)
+        self._texts = {**tag_texts(setup.game, edition), **tag_texts(ANSWERS)}
+        self._kit = Papers(setup, edition)
         self._fineness = optics.size[0] / SIZE[0] if optics else 1.0
         if optics:
             px_per_mm = optics.px_per_mm and optics.px_per_mm / self._fineness

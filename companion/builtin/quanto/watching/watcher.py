@@ -229,7 +229,8 @@ class QuantoWatcher(Watcher[State, Move]):
             actions = (FINISH, Form("play-on", say("quanto.ask.play-on")))
             text = say("quanto.ask.finished", count=state.unplayed)
             yield Remark(
-                Prompt("question", "finished", text, actions=actions, best_guess=guess), STOPPED_S / 2
+                Prompt("question", "finished", text, actions=actions, best_guess=guess, yes_or_no=True),
+                STOPPED_S / 2,
             )
         yield from self._about_the_last_action(state)
         yield from self._about_this_turn(state, clues)
