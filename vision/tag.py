@@ -19,6 +19,9 @@ MARGIN_MODULES = 2
 FRAMED_MODULES = CODE_MODULES + 2 * (GAP_MODULES + FRAME_MODULES)
 TAG_MODULES = FRAMED_MODULES + 2 * MARGIN_MODULES
 QR_MASK = 2
+# A QR code stores these two at a time, as a number of 11 bits.
+_QR_LETTERS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ $%*+-./:"
+_PAIR_BITS = 11
 
 TEXT_LENGTH = 10
 """All that the code holds: padding would be the same in every tag."""
@@ -35,7 +38,27 @@ _CANDIDATES = 300
 
 def code_modules(text: str) -> NDArray[np.bool_]:
     """The 21x21 QR code; True is dark."""
-    code = segno.make_qr(text, version=1, error="H", mask=QR_MASK, boost_error=False)
+    if len(text) != TEXT_LENGTH or text.isdecimal() or text.strip(_QR_LETTERS):
+        return _encoded(text)
+    # The encoder would take a second for all the tags, at every start. But a code is linear in its bits.
+    numbers = [_QR_LETTERS.index(letter) for letter in text]
+    pairs = np.dot(np.reshape(numbers, (-1, 2)), (len(_QR_LETTERS), 1))
+    bits = (pairs[:, None] >> np.arange(_PAIR_BITS) & 1).astype(bool)
+    of_zeros, flips = _code_of_each_bit()
+    return np.asarray(of_zeros ^ np.logical_xor.reduce(flips[bits]))
+
+
+@cache
+def _code_of_each_bit() -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """The code of a text whose bits are all 0, and the modules that each bit of each letter pair flips."""
+    pairs = ["".join(_QR_LETTERS[n] for n in divmod(2**bit, len(_QR_LETTERS))) for bit in range(_PAIR_BITS)]
+    texts = [[("0" * at + pair).ljust(TEXT_LENGTH, "0") for pair in pairs] for at in range(0, TEXT_LENGTH, 2)]
+    of_zeros = _encoded("0" * TEXT_LENGTH, "alphanumeric")
+    return of_zeros, of_zeros ^ np.array([[_encoded(text, "alphanumeric") for text in row] for row in texts])
+
+
+def _encoded(text: str, mode: str | None = None) -> NDArray[np.bool_]:
+    code = segno.make_qr(text, version=1, error="H", mode=mode, mask=QR_MASK, boost_error=False)
     return np.frombuffer(b"".join(code.matrix), np.uint8).reshape(CODE_MODULES, CODE_MODULES) > 0
 
 
@@ -93,16 +116,8 @@ def _far_from(known: NDArray[np.float32], signatures: NDArray[np.float32]) -> li
 
 
 def _random_codes(random: np.random.Generator, count: int) -> tuple[list[str], NDArray[np.bool_]]:
-    """A QR code is linear in the bits of its letter pairs, so few codes are made and the rest are sums."""
     texts = ["T" + "".join(letters) for letters in random.choice(list(ALPHABET), (count, TEXT_LENGTH - 1))]
-    parts = [[_pair_code(at, text[at : at + 2]) for at in range(0, TEXT_LENGTH, 2)] for text in texts]
-    # Each of the five parts holds the code of ten Ts once, so that it is left once in their sum.
-    return texts, np.logical_xor.reduce(np.array(parts), axis=1)
-
-
-@cache
-def _pair_code(at: int, pair: str) -> NDArray[np.bool_]:
-    return code_modules(("T" * at + pair).ljust(TEXT_LENGTH, "T"))
+    return texts, np.array([*map(code_modules, texts)])
 
 
 def _signatures(codes: NDArray[np.bool_]) -> NDArray[np.float32]:

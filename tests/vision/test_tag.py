@@ -1,6 +1,8 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
+import segno
 import zxingcpp
 
 from vision.tag import LEAST_DISTANCE_MODULES, code_modules, data_modules, distant_texts, tag_modules, views
@@ -26,3 +28,9 @@ def test_added_texts_lie_far_from_the_old_ones_however_they_are_turned():
     codes = [views(code_modules(text)) for text in old + distant_texts(60, old)]
     data = np.array(codes)[:, :, data_modules()]
     assert min((a[0] != b).sum(axis=1).min() for a, b in combinations(data, 2)) >= LEAST_DISTANCE_MODULES
+
+
+@pytest.mark.parametrize("text", ["TBNSCKSWG0", "ZZ::ZZ::ZZ", "A $%*+-./:", "0123456789", "HELLO", "hello"])
+def test_a_code_is_the_one_that_a_qr_encoder_makes(text):
+    code = segno.make_qr(text, version=1, error="H", mask=2, boost_error=False)
+    assert np.array_equal(code_modules(text), code.matrix)
