@@ -1,11 +1,14 @@
 """Turns drawings into the pages of a PDF."""
 
+import cmath
 import io
+import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from PIL import Image
+from reportlab import rl_config
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
 from reportlab.lib.utils import ImageReader, simpleSplit
@@ -21,6 +24,9 @@ from companion.wording import Words
 _FONTS = {False: "Vera", True: "VeraBd"}
 for _name in _FONTS.values():
     pdfmetrics.registerFont(TTFont(_name, f"{_name}.ttf"))
+
+# Spelling the compressed pages out in ASCII takes time, and makes the file a quarter larger.
+rl_config.useA85 = False
 
 _COMMAND = re.compile(r"([MLCZ])([^MLCZ]*)")
 _OPERATORS = {"M": "m", "L": "l", "C": "c", "Z": "h"}
@@ -62,15 +68,19 @@ def _draw(canvas: Canvas, drawing: Drawing, words: Words) -> None:
         if isinstance(mark, Path):
             canvas.addLiteral(_painted(mark))
             continue
+        if isinstance(mark, Group):
+            # ReportLab would work out and word three matrices for this.
+            turn = cmath.rect(mark.scale, math.radians(mark.turned_deg))
+            matrix = (
+                f"{turn.real:.6f} {turn.imag:.6f} {-turn.imag:.6f} {turn.real:.6f} {mark.x:.4f} {mark.y:.4f}"
+            )
+            canvas.addLiteral(f"q {matrix} cm {_traced(mark.clip)} W n" if mark.clip else f"q {matrix} cm")
+            _draw(canvas, mark.marks, words)
+            canvas.addLiteral("Q")
+            continue
         canvas.saveState()
         canvas.translate(mark.x, mark.y)
-        if isinstance(mark, Group):
-            canvas.rotate(mark.turned_deg)
-            canvas.scale(mark.scale, mark.scale)
-            if mark.clip:
-                canvas.addLiteral(f"{_traced(mark.clip)} W n")
-            _draw(canvas, mark.marks, words)
-        elif isinstance(mark, Png):
+        if isinstance(mark, Png):
             canvas.scale(1, -1)
             canvas.drawImage(_decoded(mark.content), 0, -mark.height, mark.width, mark.height, mask="auto")
         else:
@@ -94,6 +104,7 @@ def _decoded(png: bytes) -> ImageReader:
     return ImageReader(Image.open(io.BytesIO(png)).convert("RGBA"))
 
 
+@lru_cache(maxsize=64)
 def _traced(outline: str) -> str:
     return " ".join(f"{numbers} {_OPERATORS[letter]}" for letter, numbers in _COMMAND.findall(outline))
 

@@ -1,6 +1,7 @@
 """Outlines for paths. Several are joined with `+`. Angles are degrees clockwise from straight up."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import ceil, cos, radians, sin, tan
 
 from companion.table.layout import Spot
@@ -28,6 +29,7 @@ __all__ = [
 _QUARTER = 0.5523
 
 
+@lru_cache(maxsize=4096)
 def command(letter: str, *numbers: float) -> str:
     return letter + " ".join(f"{round(number, 2) + 0:g}" for number in numbers)
 
@@ -36,6 +38,7 @@ def _spots(numbers: Sequence[float]) -> list[Spot]:
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
+@lru_cache(maxsize=4096)  # The copies of a card have the same shapes.
 def line(*numbers: float) -> str:
     """Straight through x1, y1, x2, y2 and so on."""
     return "".join(command("L" if index else "M", *spot) for index, spot in enumerate(_spots(numbers)))
