@@ -14,6 +14,9 @@ from companion.service.play.table_state import TableState
 # Timers in a match are good to this; with none on, the thread need hardly wake.
 TICK_S = 0.02
 IDLE_TICK_S = 0.25
+# A verdict is due as soon as no earlier press can still arrive, which should not wait for the next tick.
+QUICK_TICK_S = 0.002
+AFTER_A_PRESS_S = 0.04
 # Far longer than the slowest write to an SD card.
 STUCK_S = 10.0
 
@@ -30,6 +33,7 @@ class Loop:
         self._alive = alive
         self._stopping = False
         self._turned_s = time.monotonic()
+        self._quick_until_s = 0.0
         self._last_failure = ""
         self._thread = threading.Thread(target=self._run, name="match", daemon=True)
 
@@ -47,7 +51,8 @@ class Loop:
 
     def _run(self) -> None:
         while not self._stopping:
-            events = self._inbox.take(TICK_S if self._table.playing else IDLE_TICK_S)
+            tick_s = TICK_S if self._table.playing else IDLE_TICK_S
+            events = self._inbox.take(QUICK_TICK_S if time.monotonic() < self._quick_until_s else tick_s)
             answers = [self._handle(event) for event in events]
             with self._surviving():
                 self._snapshots.publish(self._table.settle())
@@ -68,6 +73,7 @@ class Loop:
                 return partial(event.answer.set_exception, error)
         with self._surviving():
             if isinstance(event, WiredPress):
+                self._quick_until_s = time.monotonic() + AFTER_A_PRESS_S
                 self._table.wired_press(event.pin, event.at_ns)
             else:
                 self._table.see(event)

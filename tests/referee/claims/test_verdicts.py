@@ -31,11 +31,14 @@ def test_the_rules_examples(hand, flipped, score, words, fps):
     assert words in scene.said
 
 
-def test_with_the_chips_in_view_the_first_frame_after_the_press_decides():
-    scene = Scene(PINK, JUMBLE)
-    scene.press(1, 0.01)
-    assert scene.run(0.005, fps=30, late_s=0.03).verdicts == []
-    assert scene.run(0.03, fps=30, late_s=0.03).verdicts == [(1, "boom")]
+@pytest.mark.parametrize(("hand", "at_once", "later"), [(PINK, "boom", "boom"), (JUMBLE, None, "false-boom")])
+def test_a_match_in_view_needs_no_frame_after_the_press_but_an_accusation_does(hand, at_once, later):
+    scene = Scene(hand, GREEN)
+    scene.run(0.01).press(1, 0.02)
+    scene.match.press(press := scene.presses.pop())
+    scene.match.tick(press.at_ns + 31 * MS)
+    assert dict(scene.verdicts).get(1) == at_once
+    assert scene.run(0.1).verdicts == [(1, later)]
 
 
 @pytest.mark.parametrize("late_s", [0.05, 0.6])

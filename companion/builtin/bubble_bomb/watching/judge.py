@@ -108,6 +108,12 @@ class Hearing:
             return Judgement(self._miscount(chips))
         return Judgement(self._best_guess(), sure=False) if over else None
 
+    def plain_match(self) -> Judgement | None:
+        """A match that was all in view just before the press. No later frame can speak against it."""
+        hand = self._chips_just_before()
+        claim = self._true_claim(hand) if len(hand) == HAND and not self._doubtful_bombs(hand) else None
+        return Judgement(claim) if claim else None
+
     def seen(self) -> list[str]:
         """The chips that were seen to lie there at the press."""
         reads = self._first_reads.items()

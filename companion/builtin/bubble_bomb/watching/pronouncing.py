@@ -24,7 +24,7 @@ def hear(play: PlayState, now_ns: int | None) -> None:
     while leaders := play.race.leaders(now_ns):
         last_ns = max(hearing.press.at_ns for hearing in leaders)
         last_chance = now_ns is None or (play.is_blind and (not play.frames or now_ns > last_ns + BLIND_NS))
-        judged = [(hearing, hearing.judgement(last_chance=last_chance)) for hearing in leaders]
+        judged = [(hearing, _judgement(play, hearing, last_chance=last_chance)) for hearing in leaders]
         verdicts = [
             (
                 hearing,
@@ -47,6 +47,12 @@ def hear(play: PlayState, now_ns: int | None) -> None:
                 _note_question(play, case.judgement)
         else:
             _pronounce(play, tie)
+
+
+def _judgement(play: PlayState, hearing: Hearing, *, last_chance: bool) -> Judgement | None:
+    """During the set-up or a pause, the frame after the press is awaited: it may show that to be over."""
+    in_play = play.started and play.pause is None
+    return hearing.judgement(last_chance=last_chance) or (hearing.plain_match() if in_play else None)
 
 
 def _cannot_see(play: PlayState, hearing: Hearing, judgement: Judgement) -> bool:
