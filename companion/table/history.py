@@ -73,7 +73,8 @@ class History:
         self.takes_back = True
         """Whether a piece that comes back to its place undoes its move. Not so when people tidy up."""
         self.longest_absence_ns = math.inf
-        """A piece that comes back after longer than this is laid anew, as a card from a hand may be."""
+        """A piece that comes back after longer than this is laid anew, as a card from a hand may be. A long
+        pause counts as a short one."""
         self.one_way: tuple[str, ...] = ()
         """Zones that nothing is put back into: a card that comes again has come round, and is laid anew."""
         self.forgotten_ns = 0
@@ -278,12 +279,15 @@ class History:
             return
         self.clues.take_out(*own[start:], *hidden)
         self.changed_ns, first, left = self.evidence.at_ns, own[start - 1], own[start]
-        if not start or _lies_as_before(left, came) or not _was_brief(first, left):
+        laid = (clue for clue in self.clues if clue.kind == "came" and clue.zone == came.zone)
+        play_went_on = any(left.precedes(clue) and clue.precedes(came) for clue in laid)
+        taken_back = bool(first.seats & left.seats) or (play_went_on and start == len(own) - 1)
+        if not start or _lies_as_before(left, came) or not (taken_back and _was_brief(first, left)):
             stay.since_ns = 0
             return
         # It was only tried there. Unless it was away for long, either time may be the one that counts.
         self.clues.take_out(first)
-        if came.earliest_ns - own[-1].latest_ns < CARRIED_NS:
+        if came.earliest_ns - own[-1].latest_ns < CARRIED_NS and not play_went_on:
             came = replace(came, earliest_ns=first.earliest_ns, seats=first.seats | came.seats)
         self._add(came)
 
@@ -293,10 +297,16 @@ class History:
         if start is None or (start == len(own) - 1 and _lies_as_before(own[start], came)):
             return start
         longest_ns = self.longest_absence_ns if self.takes_back else FIDGET_NS
-        if came.zone in self.one_way or came.earliest_ns - own[start].latest_ns > longest_ns:
+        if came.zone in self.one_way or self._playing_ns(own[start], came) > longest_ns:
             return None
         hops = [b.earliest_ns - a.latest_ns for a, b in pairwise((*own[start:], came)) if a.kind == "left"]
         return start if len(hops) == 1 or (len(hops) == 2 and max(hops) < CARRIED_NS) else None
+
+    def _playing_ns(self, first: Clue, last: Clue) -> int:
+        """The time between two clues, without the minutes for which people may have left the table."""
+        moved = (clue.latest_ns for clue in self.clues if clue.kind in ("came", "left"))
+        between = sorted(at_ns for at_ns in moved if first.latest_ns < at_ns < last.earliest_ns)
+        return sum(min(b - a, PAUSE_NS) for a, b in pairwise((first.latest_ns, *between, last.earliest_ns)))
 
     # Face-down cards, and cards in hands.
 
@@ -363,6 +373,4 @@ def _lies_as_before(left: Clue, came: Clue) -> bool:
 
 
 def _was_brief(came: Clue, left: Clue) -> bool:
-    """Whether the piece was only tried there, and its own hand took it back."""
-    same_hand = bool(came.seats & left.seats)
-    return came.kind == "came" and same_hand and left.earliest_ns - came.latest_ns < CARRIED_NS
+    return came.kind == "came" and left.earliest_ns - came.latest_ns < CARRIED_NS

@@ -35,6 +35,12 @@ class Cost(IntEnum):
     FOUL = auto()
     UNEXPLAINED = auto()
     """The game is made to agree with the table, by no move of any player."""
+    FETCHED = auto()
+    """A card from a player's hand came in a hand that had just taken one from a pile."""
+    PAUSED = auto()
+    """Somebody stopped for a few seconds in the middle of a move."""
+    UNOWED = auto()
+    """A card went from one player's pile to another's, and no move called for that."""
 
 
 PRICES = {
@@ -52,6 +58,9 @@ PRICES = {
     Cost.PUT_BACK: 4.0,
     Cost.FOUL: 6.0,
     Cost.UNEXPLAINED: 13.0,
+    Cost.FETCHED: 5.5,
+    Cost.PAUSED: 1.5,
+    Cost.UNOWED: 3.5,
 }
 # What a table does again and again becomes cheaper there, and what it never does dearer, by up to this.
 _MOST_CHANGE = 0.4
