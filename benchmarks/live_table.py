@@ -4,13 +4,14 @@ import json
 import math
 import os
 import pickle
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
 import urllib.request
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPException
 from pathlib import Path
 
@@ -68,9 +69,12 @@ def in_process(work, env=None):
     return running(["-c", "import pickle, sys; pickle.load(sys.stdin.buffer)()"], env, pickle.dumps(work))
 
 
-def serve(settings, camera, *, timed_by_frames=False):
-    """What `companion serve` does, with a camera of the benchmark's."""
-    tables, stop = [], stop_signal()
+def serve(settings, camera, *, timed_by_frames=False, ages_file=None):
+    """What `companion serve` does, with a camera of the benchmark's.
+
+    `ages_file` gets each frame's stamp, and how old it was when the referee was done with it.
+    """
+    tables, ages_ns, stop = [], [], stop_signal()
 
     def frame_clock():
         latest = tables and tables[0].state.camera_monitor.latest
@@ -79,7 +83,28 @@ def serve(settings, camera, *, timed_by_frames=False):
     clock = frame_clock if timed_by_frames else time.monotonic_ns
     with open_table(settings, camera, lambda _status: None, clock) as table:
         tables.append(table)
+        see = table.state.see
+
+        def see_timed(sighting):
+            see(sighting)
+            ages_ns.append((sighting.at_ns, time.monotonic_ns() - sighting.at_ns))
+
+        if ages_file:
+            table.state.see = see_timed
         stop.wait()
+    if ages_file:
+        np.save(ages_file, ages_ns)
+
+
+def chromium(browser_type, *flags):
+    """It reaches nothing but loopback."""
+    flags += (
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--no-proxy-server",
+        "--disable-gpu",
+    )
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    return closing(browser_type.launch(executable_path=program, args=flags))
 
 
 class PipedCamera:
@@ -102,7 +127,7 @@ class PipedCamera:
 
 class Phone:
     def __init__(self, port):
-        self.url = f"http://127.0.0.1:{port}"
+        self.port, self.url = port, f"http://127.0.0.1:{port}"
         self._opener = urllib.request.build_opener(
             urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
         )

@@ -9,11 +9,14 @@ import segno
 from flask import Blueprint, Response, request
 from PIL import JpegImagePlugin
 
+from web.cameras import FrameKind
 from web.commands import Id
 from web.exchange import Denied, body, cookie, json, language, parsed, site
 from web.limits import FRAME_BYTES, FRAME_PIXELS, FRAME_SIDE_PX
 
 routes = Blueprint("camera", __name__, url_prefix="/api/camera")
+
+_H264 = "video/h264"
 
 
 class _Choice(msgspec.Struct, forbid_unknown_fields=True):
@@ -25,6 +28,7 @@ class _Stamp(msgspec.Struct):
     sender: Annotated[str, msgspec.Meta(min_length=1, max_length=120)]
     number: Annotated[int, msgspec.Meta(ge=1, le=10**12)]
     at_ms: Annotated[float, msgspec.Meta(ge=-(10**13), le=10**13)]
+    key: bool = False
 
 
 @routes.get("/choices")
@@ -88,13 +92,20 @@ def frame() -> Response:
         stamp = msgspec.convert(request.args.to_dict(), _Stamp, strict=False)
     except msgspec.ValidationError as error:
         raise Denied(400, "malformed", reason="sender, number, at_ms") from error
-    jpeg = _checked(body(FRAME_BYTES, "image/jpeg"))
+    kind: FrameKind
+    if request.mimetype == _H264:
+        # Its size shows only as it is decoded, and is checked then.
+        picture, kind = body(FRAME_BYTES, _H264), "key" if stamp.key else "delta"
+    else:
+        picture, kind = _checked(body(FRAME_BYTES, "image/jpeg")), "jpeg"
     # Each frame holds a server thread until it is read.
     if not site().frames_in_flight.acquire(blocking=False):
         raise Denied(429, "too-fast")
     try:
         return json(
-            site().service.camera.take_frame(stamp.sender, stamp.number, stamp.at_ms, jpeg, language())
+            site().service.camera.take_frame(
+                stamp.sender, stamp.number, stamp.at_ms, picture, kind, language()
+            )
         )
     finally:
         site().frames_in_flight.release()

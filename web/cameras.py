@@ -1,11 +1,14 @@
 """What the pages need of the application to choose a camera, or to be one."""
 
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from web.records import Aim
+
+FrameKind = Literal["jpeg", "key", "delta"]
+"""The last two are H.264's: a frame that stands alone, and one that builds on those before it."""
 
 
 class CameraChoice(Struct, frozen=True):
@@ -26,6 +29,8 @@ class FrameReceipt(Struct, frozen=True):
     """Leave at least this long between frames."""
     clock_wrong: bool
     """The frame was dropped for its stamp: measure the clock's offset again."""
+    key_wanted: bool = False
+    """H.264 frames are of no use until the next key frame."""
 
 
 class CameraService(Protocol):
@@ -51,5 +56,7 @@ class CameraService(Protocol):
     def clock_ms(self) -> float:
         """The clock that frames are stamped on."""
 
-    def take_frame(self, sender: str, number: int, at_ms: float, jpeg: bytes, language: str) -> FrameReceipt:
+    def take_frame(
+        self, sender: str, number: int, at_ms: float, picture: bytes, kind: FrameKind, language: str
+    ) -> FrameReceipt:
         """Returns once the reader is done with it."""

@@ -11,12 +11,16 @@ import numpy as np
 
 from hardware.cameras.camera import SECOND_NS, Frame, Grey
 from hardware.status import DeviceError
+from web.cameras import FrameKind
+from web.limits import FRAME_PIXELS, FRAME_SIDE_PX
 
 WAITING = "camera-phone-waiting"
 # While no game is on, a phone sends a frame every two seconds at least.
 SILENCE_S = 4.0
 # How long a frame waits for an earlier one that it has overtaken.
 OVERTAKEN_S = 0.25
+# A frame of H.264 waits longer, as it is of no use without the one before.
+OVERTAKEN_DELTA_S = 1.0
 # An older frame is no use to a referee, or has a stamp from a clock that has since been reset.
 OLDEST_NS = 3 * SECOND_NS
 AHEAD_NS = SECOND_NS // 4
@@ -25,7 +29,8 @@ READ_TIMEOUT_S = 3.0
 
 class PhoneFrame(NamedTuple):
     at_ns: int
-    jpeg: bytes
+    picture: bytes
+    kind: FrameKind = "jpeg"
 
 
 class PhoneCamera:
@@ -39,18 +44,34 @@ class PhoneCamera:
     def __init__(self) -> None:
         self.arrived: queue.SimpleQueue[PhoneFrame] = queue.SimpleQueue()
         self._patience_s = 0.0
+        self._decode_h264: Callable[[bytes], Grey | None] | None = None
 
     def read(self) -> Frame:
         while True:
             try:
-                at_ns, jpeg = self.arrived.get(timeout=self._patience_s)
+                sent = self.arrived.get(timeout=self._patience_s)
             except queue.Empty:
                 raise DeviceError(WAITING) from None
             finally:
                 self._patience_s = SILENCE_S
-            grey = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE)
-            if grey is not None and self.arrived.empty():
-                return Frame(at_ns, cast(Grey, grey))
+            grey = self._decoded(sent)
+            if (
+                grey is not None
+                and all(side in FRAME_SIDE_PX for side in grey.shape)
+                and self.arrived.empty()
+            ):
+                return Frame(sent.at_ns, grey)
+
+    def _decoded(self, sent: PhoneFrame) -> Grey | None:
+        if sent.kind == "jpeg":
+            return cast(
+                Grey | None, cv2.imdecode(np.frombuffer(sent.picture, np.uint8), cv2.IMREAD_GRAYSCALE)
+            )
+        if sent.kind == "key":
+            from hardware.cameras.video import h264_decoder  # Only a table that needs FFmpeg holds it.
+
+            self._decode_h264 = h264_decoder(FRAME_PIXELS)
+        return self._decode_h264(sent.picture) if self._decode_h264 else None
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -64,8 +85,10 @@ class FrameGate:
         self._changed = threading.Condition()
         self._number = 0
         self._sent_ns = self._read_ns = 0
+        self.wants_key = True
+        """A frame of H.264 was lost or could not be decoded. Those that build on it would be garbled."""
 
-    def pass_on(self, number: int, at_ns: int, jpeg: bytes) -> bool:
+    def pass_on(self, number: int, at_ns: int, picture: bytes, kind: FrameKind = "jpeg") -> bool:
         """Returns once it is read or dropped, which holds the phone to the reader's pace.
 
         False if its stamp cannot be right.
@@ -75,16 +98,24 @@ class FrameGate:
             return False
         at_ns = min(at_ns, now_ns)
         with self._changed:
-            self._changed.wait_for(lambda: self._number >= number - 1, OVERTAKEN_S)
+            patience_s = OVERTAKEN_DELTA_S if kind == "delta" and not self.wants_key else OVERTAKEN_S
+            self._changed.wait_for(lambda: self._number >= number - 1, patience_s)
             self._changed.wait_for(lambda: self._read_ns >= self._sent_ns, READ_TIMEOUT_S)
             if at_ns <= self._sent_ns:
                 return True
-            self._number, self._sent_ns = number, at_ns
+            self.wants_key = kind != "key" and (
+                self.wants_key or kind == "jpeg" or number != self._number + 1
+            )
+            self._number = number
             self._changed.notify_all()
+            if kind == "delta" and self.wants_key:
+                return True
+            self._sent_ns = at_ns
         # Not under the lock, since a frozen process holds a sender until it is killed.
-        if self._send(PhoneFrame(at_ns, jpeg)):
-            with self._changed:
-                self._changed.wait_for(lambda: self._read_ns >= at_ns, READ_TIMEOUT_S)
+        patience_s = READ_TIMEOUT_S if self._send(PhoneFrame(at_ns, picture, kind)) else 0
+        with self._changed:
+            if not self._changed.wait_for(lambda: self._read_ns >= at_ns, patience_s):
+                self.wants_key = True
         self.was_read(at_ns)
         return True
 

@@ -35,6 +35,7 @@ from companion.user_files.settings import CameraSettings
 from hardware.cameras import CameraOptions, Playback, is_recording, open_camera
 from hardware.priority import lower_priority
 from hardware.status import Status
+from web.cameras import FrameKind
 
 # The kernel keeps only 16 edges a pin, so the threads that fetch them must win against image work.
 NICENESS = 5
@@ -48,7 +49,7 @@ ANSWER_TIMEOUT_S = 3.0
 RECORDING_LIMIT_S = 30.0
 POLL_S = 0.1
 # More would cost a phone its battery and the Wi-Fi its room, and change no verdict.
-_PHONE_FPS = 12
+_PHONE_FPS = 15
 _AWAKE = object()
 
 
@@ -129,9 +130,17 @@ class Capture:
         """Have the camera focus again. False if it cannot."""
         return self.can_focus and self._send(_FocusWanted())
 
-    def take_frame(self, number: int, at_ns: int, jpeg: bytes) -> bool:
-        """For the source `phone`. Blocks until the frame is read. False if its stamp cannot be right."""
-        return self._gate.pass_on(number, at_ns, jpeg)
+    def take_frame(self, number: int, at_ns: int, jpeg: bytes, kind: FrameKind = "jpeg") -> bool:
+        """For the source `phone`. Blocks until the frame is read. False if its stamp cannot be right.
+
+        With a `kind` of "key" or "delta", the bytes are one frame of H.264.
+        """
+        return self._gate.pass_on(number, at_ns, jpeg, kind)
+
+    @property
+    def wants_key_frame(self) -> bool:
+        """Whether a phone's H.264 has a gap, so that it cannot be decoded until the next key frame."""
+        return self._gate.wants_key
 
     @property
     def phone_period_s(self) -> float:

@@ -25,7 +25,7 @@ _FONTS = {False: "Vera", True: "VeraBd"}
 for _name in _FONTS.values():
     pdfmetrics.registerFont(TTFont(_name, f"{_name}.ttf"))
 
-# Spelling the compressed pages out in ASCII takes time, and makes the file a quarter larger.
+# Spelling the compressed pages out in ASCII takes time, and makes them a quarter larger.
 rl_config.useA85 = False
 
 _COMMAND = re.compile(r"([MLCZ])([^MLCZ]*)")

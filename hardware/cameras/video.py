@@ -1,7 +1,7 @@
 """A video file as a recording: its frames in grey, upright, at their own times."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain
@@ -41,6 +41,22 @@ def video_shots(path: Path, fps: float | None, on_doubt: OnDoubt) -> Iterator[Sh
 def holds_video(path: Path) -> bool:
     with _opened(path) as container:
         return container is not None and bool(container.streams.video)
+
+
+def h264_decoder(most_pixels: int) -> Callable[[bytes], Grey | None]:
+    """For a live stream, one whole frame at a time. It gives None for one that is damaged or too large."""
+    codec = av.CodecContext.create("h264", "r")
+    codec.options = {"flags": "low_delay", "err_detect": "explode", "max_pixels": str(most_pixels)}
+    codec.thread_count = 1
+
+    def decode(encoded: bytes) -> Grey | None:
+        try:
+            frames = codec.decode(av.Packet(encoded))
+        except av.FFmpegError:
+            return None
+        return _grey(frames[-1], 1) if frames and not frames[-1].is_corrupt else None
+
+    return decode
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from tests.browser.phone import TV
 from tests.hardware.waiting import wait_for
 
 # An Android phone: its "environment" lens is the wide one, its first play() is broken off, and its page is
-# never idle enough to encode.
+# never idle enough to encode. It has no video encoder, and so sends JPEGs.
 ANDROID = """
 const lenses = [["front", "camera2 1, facing front"], ["wide", "camera2 2, facing back"],
   ["main", "camera2 0, facing back"]].map(([deviceId, label]) => ({ deviceId, label, kind: "videoinput" }));
@@ -37,6 +37,7 @@ HTMLMediaElement.prototype.play = async () => {
   throw new DOMException("The play() request was interrupted", "AbortError");
 };
 HTMLCanvasElement.prototype.toBlob = () => {};
+delete window.VideoEncoder;
 """
 
 

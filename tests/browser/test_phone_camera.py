@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.live_table import Phone, free_port, settings_for
-from benchmarks.phone_camera import JITTER, camera_phone, chromium_filming, write_film
+from benchmarks.phone_camera import JITTER, CameraFile, camera_phone, chromium_filming
 from companion.games.shelf import set_up
 from companion.service.real_table import open_table
 from companion.simulation.bots import write_script
@@ -19,9 +19,10 @@ def test_a_phone_films_a_boom_through_jitter_and_outlasts_a_restart_of_the_table
     script, port = write_script(set_up("bubble-bomb", 2), 1, fouls=False, edition=1), free_port()
     boom = next(boom for boom in script.booms if boom.verdict == "true")
     film, scene = Film(script.setup, Optics(), 1, edition=1), Stage(script, arms=False).at(boom.at_s)
-    video = write_film(tmp_path / "table.y4m", [film.frame(scene, 0) for _ in range(3)])
+    video = CameraFile(tmp_path / "table.y4m", Optics().size)
+    video.show(film.frame(scene, 0))
     settings = settings_for(tmp_path / "data", port)
-    with chromium_filming(browser.browser_type, video) as filming:
+    with chromium_filming(browser.browser_type, video.path) as filming:
         with open_table(settings, "auto", lambda _: None):
             link = Phone(port).join(settings.data_folder).post("/api/camera/link")["url"]
             page = camera_phone(filming, link, JITTER % 100)

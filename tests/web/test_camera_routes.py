@@ -9,6 +9,7 @@ import time
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from companion.capture.phone import FrameGate
 from companion.kit.catalogue import every_tag
 from companion.service.api import cameras
 from companion.service.real_table import open_table
+from hardware.cameras.video import h264_decoder
 from tests.capture.cameras import table_with
 from tests.hardware.waiting import PATIENCE_S, wait_for
 from web.app import create_app
@@ -58,6 +60,34 @@ def test_a_frame_is_read_with_the_time_at_which_it_was_taken(table, phone):
     assert send(phone, at_ms=at_ms).json["clock_wrong"] is False
     latest = wait_for(lambda: table.state.camera_monitor.latest)
     assert ([tag.text for tag in latest.reading.tags], latest.at_ns) == ([TAG], at_ms * 1_000_000)
+
+
+def h264(*greys):
+    codec = av.CodecContext.create("libx264", "w")
+    codec.height, codec.width = greys[0].shape
+    codec.pix_fmt, codec.options = "yuv420p", {"tune": "zerolatency", "preset": "ultrafast"}
+    return [bytes(*codec.encode(av.VideoFrame.from_ndarray(grey, "gray"))) for grey in greys]
+
+
+def test_h264_is_read_until_a_frame_is_lost_and_again_from_the_next_key_frame(table, phone, monkeypatch):
+    monkeypatch.setattr("companion.capture.phone.OVERTAKEN_DELTA_S", 0)
+    other = every_tag()[6]
+    key, second, _lost, fourth = h264(*map(table_with, (TAG, other, TAG, TAG)))
+    for number, frame, is_read in ((1, key, True), (2, second, True), (4, fourth, False), (5, key, True)):
+        before = table.state.camera_monitor.latest
+        receipt = send(phone, frame, 0, "video/h264", number=number, key=frame is key).json
+        table.service._inbox.call(lambda: None)
+        latest = table.state.camera_monitor.latest
+        assert (receipt["key_wanted"], latest is not before) == (not is_read, is_read)
+        assert [tag.text for tag in latest.reading.tags] == [TAG if frame is key else other]
+
+
+def test_h264_that_is_damaged_or_too_large_gives_no_picture():
+    (key,) = h264(picture := table_with(TAG))
+    assert h264_decoder(2 * picture.size)(key).shape == picture.shape
+    assert h264_decoder(picture.size // 2)(key) is None
+    assert h264_decoder(2 * picture.size)(key[: len(key) * 9 // 10]) is None
+    assert h264_decoder(2 * picture.size)(b"not a picture") is None
 
 
 @pytest.mark.parametrize("ago_ms", [60_000, -60_000])
@@ -118,7 +148,7 @@ def test_a_choice_outlasts_a_restart(monkeypatch, configured, remembered, source
 def test_a_frame_that_overtakes_another_waits_for_it(monkeypatch):
     monkeypatch.setattr("companion.capture.phone.OVERTAKEN_S", PATIENCE_S)
     sent, now_ns = [], time.monotonic_ns()
-    gate = FrameGate(lambda frame: sent.append(frame.jpeg))
+    gate = FrameGate(lambda frame: sent.append(frame.picture))
     second = threading.Thread(target=gate.pass_on, args=(2, now_ns, b"second"))
     second.start()
     second.join(0.05)

@@ -18,7 +18,7 @@ from companion.service.play.table_state import TableState
 from companion.wording import Phrase, Words, say
 from hardware.cameras.source import is_recording, is_stream, webcams
 from hardware.header import on_a_pi
-from web.cameras import CameraChoice, CameraList, FrameReceipt
+from web.cameras import CameraChoice, CameraList, FrameKind, FrameReceipt
 from web.records import Aim
 from web.service import Refused
 
@@ -121,13 +121,16 @@ class Cameras:
     def clock_ms(self) -> float:
         return time.monotonic_ns() / 1e6
 
-    def take_frame(self, sender: str, number: int, at_ms: float, jpeg: bytes, language: str) -> FrameReceipt:
+    def take_frame(
+        self, sender: str, number: int, at_ms: float, picture: bytes, kind: FrameKind, language: str
+    ) -> FrameReceipt:
         # After a restart of the table, the phone that was sending simply goes on.
         if self._capture is None or not self.awaits_phone or self._sender not in ("", sender):
             raise Refused(Words(language)(say("device.choice-replaced")), "stale")
         self._sender = sender
-        on_time = self._capture.take_frame(number, round(at_ms * 1e6), jpeg)
-        return FrameReceipt(round(self._capture.phone_period_s * 1000), clock_wrong=not on_time)
+        on_time = self._capture.take_frame(number, round(at_ms * 1e6), picture, kind)
+        period_ms = round(self._capture.phone_period_s * 1000)
+        return FrameReceipt(period_ms, clock_wrong=not on_time, key_wanted=self._capture.wants_key_frame)
 
     def _changeable(self) -> Capture:
         if self._capture is None:

@@ -1,13 +1,13 @@
 // Finds the best picture that this phone, the Wi-Fi and the table's reader can keep up together.
 
-// The long side in pixels, and the JPEG quality. A whole table needs 1920, so quality gives way first.
+// The long side in pixels, the JPEG quality, and H.264's Mbit/s. A whole table needs 1920, so quality gives way first.
 const STEPS = [
-  [1280, 0.55],
-  [1600, 0.55],
-  [1920, 0.55],
-  [1920, 0.8],
-  [2560, 0.75],
-  [3840, 0.7],
+  [1280, 0.55, 2],
+  [1600, 0.55, 3],
+  [1920, 0.55, 4],
+  [1920, 0.8, 7],
+  [2560, 0.75, 12],
+  [3840, 0.7, 24],
 ];
 const FIRST_STEP = 3;
 // From taking a frame until it is read. With two under way, the first is 4.4 frames a second.
@@ -30,9 +30,9 @@ export class Quality {
 
   /** The size and quality to send, for a camera of that size. */
   of(width, height) {
-    const [longest, quality] = STEPS[this.#step];
+    const [longest, quality, mbit] = STEPS[this.#step];
     const scale = Math.min(1, longest / Math.max(width, height));
-    return { width: Math.round(width * scale), height: Math.round(height * scale), quality };
+    return { width: Math.round(width * scale), height: Math.round(height * scale), quality, mbit };
   }
 
   /** `usefulPx` is the longest side that the camera has and the table needs. */

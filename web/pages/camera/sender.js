@@ -2,6 +2,7 @@
 
 import { url } from "../core/api.js";
 import { TableClock } from "./clock.js";
+import { H264 } from "./h264.js";
 import { Holding } from "./holding.js";
 import { jpegOf } from "./jpeg.js";
 import { Quality } from "./quality.js";
@@ -50,6 +51,7 @@ export class Sender {
   #clock = new TableClock(async () => (await ask("clock")).ms);
   #quality = new Quality();
   #holding = new Holding();
+  #h264 = new H264();
   #sent = [];
   #number = 0;
   #periodMs = 0;
@@ -84,6 +86,7 @@ export class Sender {
 
   stop() {
     this.#running = false;
+    this.#h264.close();
   }
 
   async #repeat(work) {
@@ -115,19 +118,20 @@ export class Sender {
     const frame = await taking;
     if (!frame) return;
     const { number, takenMs, drawnMs, width, height } = frame;
-    const jpeg = await frame.jpeg;
-    if (!jpeg) return;
-    const stamp = { sender: this.name, number, at_ms: this.#clock.at(takenMs).toFixed(2) };
+    const body = await frame.body;
+    if (!body) return;
+    const stamp = { sender: this.name, number, at_ms: this.#clock.at(takenMs).toFixed(2), key: frame.kind === "key" };
     let receipt;
     try {
-      receipt = await ask("frames", stamp, jpeg);
+      receipt = await ask("frames", stamp, body);
     } finally {
       const neededPx = SMALL_TAGS.includes(this.aim?.code) ? Infinity : AMPLE_PX;
       this.#quality.note(performance.now() - drawnMs, Math.min(neededPx, this.#lens.mostPx));
     }
     this.#periodMs = receipt.period_ms;
+    if (frame.kind && !receipt.clock_wrong) this.#h264.answered(frame, receipt.key_wanted);
     if (receipt.clock_wrong) this.#linked = false;
-    else this.#count({ takenMs, delay: performance.now() - takenMs, bytes: jpeg.size, width, height });
+    else this.#count({ takenMs, delay: performance.now() - takenMs, bytes: body.size, width, height });
   }
 
   /** The camera's next frame once one is due, or null if it gives none, as while the screen is off. */
@@ -136,10 +140,14 @@ export class Sender {
     const spacing = Math.max(this.#periodMs, Math.min(this.figures?.delay ?? 0, 400) / LANES);
     await sleep(this.#lastTakenMs + spacing * 0.8 - performance.now());
     const takenMs = await Promise.race([this.#nextFrame(), sleep(RETRY_MS)]);
-    if (takenMs === undefined || !this.#video.videoWidth) return null;
+    if (takenMs === undefined || !this.#video.videoWidth || !this.#running) return null;
     const drawnMs = (this.#lastTakenMs = performance.now());
     const size = this.#quality.of(this.#video.videoWidth, this.#video.videoHeight);
-    return { number: ++this.#number, takenMs, drawnMs, ...size, jpeg: jpegOf(this.#video, size) };
+    const facts = { takenMs, drawnMs, ...size };
+    const frame = this.#h264.works
+      ? await this.#h264.encode(this.#video, size, facts)
+      : { ...facts, body: jpegOf(this.#video, size) };
+    return frame && { ...frame, number: ++this.#number };
   }
 
   /** Resolves to the moment at which the browser got it, which is a little after its exposure. */
