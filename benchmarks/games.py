@@ -44,8 +44,8 @@ def frame_size(text):
     return width, height
 
 
-def arguments():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+def arguments(description=__doc__):
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     add = parser.add_argument
     add("game")
     add("--players", help="counts to take in turn, such as 2,4; by default all")

@@ -1,193 +1,206 @@
-"""From a press, or from a hand leaving, to the phone's event stream: in real time, through pixels.
+"""A simulated game in real time, through pixels and a real table to a phone's event stream.
 
-The table is `companion serve`'s, with a simulated 1080p camera at 30 frames a second in its capture process.
-A frame is stamped before it is drawn, so drawing stands in for a sensor's read-out. Presses are bouncing
-edges on a stand-in GPIO chip, heard by the real gpiozero and lgpio.
+This process films a real room at up to 30 frames a second, and the table's camera takes the newest frame.
+Presses are bouncing edges on a stand-in GPIO chip, heard by the real gpiozero and lgpio.
+`--cores 0.25` holds the table to that much CPU, as a stand-in for a Pi. It needs root, to make a cgroup.
+With `--phone` the frames go through Chromium's camera and the camera page instead, at 1920 px.
 
-    python -m benchmarks.latency [GAME...] [--seconds 240] [--people family]
+    python -m benchmarks.latency GAME [--seconds 120] [--cores 0.25] [--phone]
 """
 
 import argparse
 import math
 import os
-import sys
 import tempfile
+import threading
 import time
-from contextlib import closing
-from dataclasses import replace
-from difflib import SequenceMatcher
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+import cv2
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.delays import Delays
 from benchmarks.gpio.standin import StandInChip, tap
 from benchmarks.live_table import Phone, free_port, in_process, percentile, serve, settings_for
-from companion.games.shelf import GAME_IDS, find_game, set_up
-from companion.kit.catalogue import tag_names
+from benchmarks.meter import metered
+from benchmarks.phone_camera import CameraFile, camera_phone, chromium_filming
+from benchmarks.waiting import wait_for
+from companion.games.shelf import GAME_IDS, set_up
 from companion.match.match import Match
-from companion.simulation.bots import PEOPLE, write_script
+from companion.simulation.bots import write_script
 from companion.simulation.camera.film import Film
-from companion.simulation.camera.optics import Optics
+from companion.simulation.camera.rooms import PHONE_SIZE, optics_of
+from companion.simulation.script import VIEWS
 from companion.simulation.stage import Stage
-from companion.simulation.trial import by_geometry, play
 from companion.store.store import Store
-from companion.table.evidence import SECOND
-from companion.table.photo import find_in_photo
+from companion.table.evidence import MS, SECOND
 from hardware.cameras import Frame
 
 FPS = 30
-PLAYERS = 4
-SHORTEST_RUN_S = 30
-# The same move, logged again within this time, is one that a revision took back and put back.
-SAME_MOVE_MS = 10_000
+# Enough that a phone never sends the same picture twice, which would cost it no bits.
+PHONE_FILM_FPS = 17
+COUNT_BYTES = """window.sentBytes = 0;
+const plain = fetch;
+window.fetch = (url, how) => ((sentBytes += how?.body?.size ?? 0), plain(url, how));"""
+# A Camera Module 3 reads its whole sensor out in this time.
+READ_OUT_NS = 18 * MS
+LEAD_IN_S, LEAD_OUT_S = 5, 3
+# Short, so that the table is slowed evenly and not stopped for long.
+CGROUP_PERIOD_US = 10_000
 
 
-class LiveCamera:
+class NewestFrameCamera:
     name = "simulated camera"
 
-    def __init__(self, script, seed, cue):
-        """The bots wait until the file `cue` gives the moment at which their script begins."""
-        self._stage, self._film = Stage(script, seed), Film(script.setup, Optics(), seed, edition=1)
-        self._cue, self._zero_ns, self._frame = cue, None, 0
+    def __init__(self, path, size):
+        self._path, self._shape, self._last_ns = path, size[::-1], 0
 
     def read(self):
-        self._frame = max(self._frame + 1, time.monotonic_ns() * FPS // SECOND)
-        at_ns = self._frame * SECOND // FPS
+        while True:
+            with suppress(FileNotFoundError), self._path.open("rb") as file:
+                if (at_ns := int.from_bytes(file.read(8))) > self._last_ns:
+                    self._last_ns = at_ns
+                    return Frame(at_ns, np.fromfile(file, np.uint8).reshape(self._shape))
+            time.sleep(0.003)
+
+
+def hand_over(path, at_ns, grey):
+    """To a NewestFrameCamera, once a sensor would have read it out."""
+    path.with_suffix(".draft").write_bytes(at_ns.to_bytes(8) + grey.data)
+    time.sleep(max(0, at_ns + READ_OUT_NS - time.monotonic_ns()) / SECOND)
+    path.with_suffix(".draft").replace(path)
+
+
+def film_until(end_ns, zero_ns, *, stage, film, show, fps):
+    """Each frame is drawn ahead of its time, and skipped if that would be late. Returns how many were."""
+    at_ns, count = time.monotonic_ns(), 0
+    while at_ns < end_ns:
+        began_ns, seconds = time.monotonic_ns(), max(0, at_ns - zero_ns) / SECOND
+        grey = film.frame(stage.at(seconds), seconds)
+        took_ns = time.monotonic_ns() - began_ns
         time.sleep(max(0, at_ns - time.monotonic_ns()) / SECOND)
-        if self._zero_ns is None and self._cue.exists():
-            self._zero_ns = int(self._cue.read_text())
-        seconds = max(0, at_ns - (self._zero_ns or at_ns)) / SECOND
-        return Frame(at_ns, self._film.frame(self._stage.at(seconds), seconds))
+        show(at_ns, grey)
+        at_ns, count = max(at_ns + SECOND // fps, time.monotonic_ns() + took_ns - READ_OUT_NS), count + 1
+    return count
 
 
-def watch_game(script, seed, seconds, folder):
-    """The log, and when each of its entries reached the phone, in the script's time."""
-    port, cue = free_port(), folder / "cue"
-    settings, camera = settings_for(folder / "data", port), partial(LiveCamera, script, seed, cue)
-    pins = settings.buzzers.pins
-    with (
-        closing(StandInChip(folder / "chip")) as chip,
-        in_process(partial(serve, settings, camera), chip.env),
-    ):
-        phone = Phone(port).join(folder / "data")
-        phone.wait_for(lambda state: state["camera"] == "watching")
-        phone.start(script.setup)
-        match, (heard, _) = phone.get("/api/state")["match"], phone.listen()
-        zero_ns = time.monotonic_ns() + 2 * SECOND
-        cue.with_suffix(".draft").write_text(str(zero_ns))
-        cue.with_suffix(".draft").rename(cue)
-        booms = (boom for boom in script.booms if boom.at_s < seconds)
-        chip.play(
-            [edge for at_s, seat, _ in booms for edge in tap(pins[seat - 1], zero_ns + round(at_s * SECOND))]
+@contextmanager
+def cgroup(cores):
+    """Gives the file that takes the id of a process to hold. The children that it starts later follow."""
+    root, quota_us = Path("/sys/fs/cgroup"), round(cores * CGROUP_PERIOD_US)
+    limits = {"cpu.max": f"{quota_us} {CGROUP_PERIOD_US}"}
+    if (root / "cpu").is_dir():
+        root, limits = root / "cpu", {"cpu.cfs_period_us": CGROUP_PERIOD_US, "cpu.cfs_quota_us": quota_us}
+    (folder := root / f"table-companion-{os.getpid()}").mkdir()
+    try:
+        for name, value in limits.items():
+            (folder / name).write_text(str(value))
+        yield folder / "cgroup.procs"
+    finally:
+        wait_for(lambda: not (folder / "cgroup.procs").read_text())
+        folder.rmdir()
+
+
+class Run:
+    """One table, its camera and a phone that listens, until `stack` is closed."""
+
+    def __init__(self, script, asked, folder, stack):
+        self._script, self._folder, self._page = script, folder, None
+        optics = optics_of(script, asked.seed, PHONE_SIZE if asked.phone else None)
+        film = Film(script.setup, optics, asked.seed, edition=script.edition)
+        filming = partial(film_until, stage=Stage(script, asked.seed), film=film)
+        settings = settings_for(folder / "data", port := free_port())
+        camera = "phone" if asked.phone else partial(NewestFrameCamera, folder / "frame", optics.size)
+        held = asked.cores and stack.enter_context(cgroup(asked.cores))
+        self._chip, self._pins = (
+            stack.enter_context(closing(StandInChip(folder / "chip"))),
+            settings.buzzers.pins,
         )
-        time.sleep(max(0, seconds + 3 - (time.monotonic_ns() - zero_ns) / SECOND))
-        rate = next((check["text"] for check in phone.get("/api/doctor") if check["id"] == "rate"), "")
-        print(f"{script.setup.game}, seed {seed}. {rate}", file=sys.stderr)
-    with Store(folder / "data") as store:
-        ledger = Match(*store.matches.load(match)).ledger
-    shown_s = {}
-    for at_ns, state in reversed(heard):
-        shown_s |= dict.fromkeys(range(1, state["seq"] + 1), (at_ns - zero_ns) / SECOND)
-    return ledger, shown_s
-
-
-def press_delays(script, seed, seconds, ledger, shown_s):
-    """For each press that counts: ms, and whether no arm hid a chip of the claimant's or a bomb.
-
-    A press that gets no verdict before its seat's next one has waited for ever.
-    """
-    stage, game = Stage(script, seed), find_game(script.setup.game)
-    eye = by_geometry(stage, flawless=True)
-
-    def readable(scene, boom):
-        seen = find_in_photo(game.layouts[0], game.every_piece, tag_names(game.id, 1), eye(scene, boom.at_s))
-        return sum(piece.zone in ("bombs", f"seat{boom.seat}.chips") for piece in seen.pieces)
-
-    verdicts = [entry for entry in ledger.entries if entry.kind == "move" and entry.seq in shown_s]
-    counting = sorted(boom for boom in script.booms if boom.at_s < seconds and boom.verdict != "none")
-    for index, boom in enumerate(counting):
-        next_s = next((later.at_s for later in counting[index + 1 :] if later.seat == boom.seat), math.inf)
-        times_s = (
-            shown_s[entry.seq] for entry in verdicts if entry.seat == boom.seat and not entry.refers_to
-        )
-        scene = stage.at(boom.at_s)
-        in_view = readable(scene, boom) == readable(replace(scene, arms=()), boom)
-        yield (
-            min(
-                (1000 * (at_s - boom.at_s) for at_s in times_s if boom.at_s < at_s < next_s), default=math.inf
-            ),
-            in_view,
-        )
-
-
-def first_logged(ledger):
-    """For each move that stands, the entry in which it first appeared."""
-    for standing in ledger.standing:
-        last = standing.entry
-        stays = {done.entry.seq for done in ledger.standing} - {last.seq}
-        yield next(
-            entry
-            for entry in ledger.entries
-            if entry.move == last.move and last.at_ms - entry.at_ms < SAME_MOVE_MS and entry.seq not in stays
-        )
-
-
-def move_delays(script, seed, seconds, ledger, shown_s):
-    """A move's hand is the last to change the table before a camera that no arm hinders logs it."""
-    stage = Stage(script, seed, arms=False)
-    stage.seconds = min(stage.seconds, seconds + 3)
-    ideal = list(first_logged(play(stage, by_geometry(stage, flawless=True), FPS).ledger))
-    changes_s, before = [], stage.at(0).pieces
-    for frame in range(int(stage.seconds * FPS)):
-        if before is not (before := stage.at(frame / FPS).pieces):
-            changes_s.append(frame / FPS)
-    live = [entry for entry in first_logged(ledger) if entry.seq in shown_s]
-    alike = SequenceMatcher(
-        None, *([str(entry.move) for entry in log] for log in (ideal, live)), autojunk=False
-    )
-    twins = {i + k: live[j + k] for i, j, size in alike.get_matching_blocks() for k in range(size)}
-    for index, entry in enumerate(ideal):
-        changed_s = max((at_s for at_s in changes_s if at_s * 1000 <= entry.at_ms + 1), default=None)
-        if changed_s is not None and entry.at_ms < seconds * 1000:
-            left_s = min(
-                hand.end_s for hand in script.gestures if hand.puts and hand.end_s >= changed_s - 1 / FPS
+        work = partial(serve, settings, camera, ages_file=folder / "ages")
+        self._table = stack.enter_context(in_process(work, self._chip.env))
+        if held:
+            held.write_text(str(self._table.pid))
+        self._phone = Phone(port).join(folder / "data")
+        self._film_until = partial(filming, show=partial(hand_over, folder / "frame"), fps=FPS)
+        if asked.phone:
+            file, tool = (
+                CameraFile(folder / "camera.y4m", optics.size, FPS),
+                stack.enter_context(sync_playwright()),
             )
-            yield 1000 * (shown_s[twins[index].seq] - left_s) if index in twins else None, True
+            browser = stack.enter_context(chromium_filming(tool.chromium, file.path))
+            self._page = camera_phone(browser, self._phone.post("/api/camera/link")["url"], COUNT_BYTES)
+            self._film_until = partial(filming, show=lambda _at_ns, grey: file.show(grey), fps=PHONE_FILM_FPS)
 
+    def play(self, seconds):
+        phone, script = self._phone, self._script
+        wait_for(
+            lambda: (
+                self._film_until(time.monotonic_ns() + SECOND, math.inf)
+                and phone.get("/api/state")["camera"] == "watching"
+            )
+        )
+        phone.start(script.setup)
+        self._match, (self._heard, _) = phone.get("/api/state")["match"], phone.listen()
+        zero_ns = self._zero_ns = time.monotonic_ns() + LEAD_IN_S * SECOND
+        booms = (boom for boom in script.booms if boom.at_s < seconds)
+        edges = [
+            edge
+            for at_s, seat, _ in booms
+            for edge in tap(self._pins[seat - 1], zero_ns + round(at_s * SECOND))
+        ]
+        threading.Thread(target=self._chip.play, args=(edges,)).start()
+        sent_before = self._page and self._page.evaluate("sentBytes")
+        with metered(self._table.pid, every_s=1) as cost:
+            filmed = self._film_until(zero_ns + round((seconds + LEAD_OUT_S) * SECOND), zero_ns)
+        print(f"Filmed: {filmed / cost.wall_s:.1f} frames a second")
+        print(f"The table: {cost.cpu_s / cost.wall_s:.2f} cores, at most {cost.peak_mb:.0f} MB")
+        if self._page:
+            mbit = 8 * (self._page.evaluate("sentBytes") - sent_before) / cost.wall_s / 1e6
+            print(f"The phone: {mbit:.1f} Mbit/s. At the end it says: {self._page.inner_text('.figures')}")
 
-def measure(game, seconds, people):
-    samples, seed = [], 0
-    while seconds >= SHORTEST_RUN_S or not seed:
-        seed += 1
-        script = write_script(set_up(game, PLAYERS), seed, people=people, edition=1)
-        span_s = min(seconds, Stage(script, seed).seconds)
-        with tempfile.TemporaryDirectory() as folder:
-            watched = watch_game(script, seed, span_s, Path(folder))
-        samples += (press_delays if script.booms else move_delays)(script, seed, span_s, *watched)
-        seconds -= span_s
-    return samples
+    def results(self):
+        """Once the table has stopped: the log's entries with when each reached the phone, and the scores."""
+        at_ns, ages_ns = np.load(self._folder / "ages.npy").T
+        ages_ms, span_s = ages_ns[at_ns > self._zero_ns] / MS, (at_ns[-1] - self._zero_ns) / SECOND
+        thirds = ", ".join(f"{percentile(third, 0.5):.0f}" for third in np.array_split(ages_ms, 3))
+        print(f"Read: {len(ages_ms) / span_s:.1f} frames a second")
+        print(f"Exposure to referee: median {thirds} ms by thirds, 99% {percentile(ages_ms, 0.99):.0f} ms")
+        with Store(self._folder / "data") as store:
+            ledger = Match(*store.matches.load(self._match)).ledger
+        return [(entry, self._arrival_s(entry)) for entry in ledger.entries], ledger.scores
 
-
-def report(name, delays_ms):
-    shown = [delay for delay in delays_ms if delay is not None]
-    figures = " | ".join(f"{percentile(shown, share):.0f}" for share in (0.5, 0.95, 1))
-    print(f"| {name} | {len(delays_ms)} | {figures} | {len(delays_ms) - len(shown)} |", flush=True)
+    def _arrival_s(self, entry):
+        at_ns = next((at_ns for at_ns, state in self._heard if state["seq"] >= entry.seq), math.inf)
+        return (at_ns - self._zero_ns) / SECOND
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", metavar="GAME")
-    parser.add_argument("--seconds", type=float, default=240, help="of play, for each game")
-    parser.add_argument("--people", choices=PEOPLE, default=PEOPLE[0])
-    arguments = parser.parse_args()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("game", choices=GAME_IDS)
+    parser.add_argument("--seconds", type=float, default=120, help="of play, at most")
+    parser.add_argument("--players", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--view", choices=VIEWS, default=VIEWS[0])
+    parser.add_argument("--cores", type=float)
+    parser.add_argument("--phone", action="store_true")
+    asked = parser.parse_args()
+    setup, delays = set_up(asked.game, asked.players), Delays(verbose=True)
+    script = write_script(setup, asked.seed, people="family", view=asked.view, room="real")
+    seconds = min(asked.seconds, Stage(script, asked.seed).seconds)
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as folder:
+        with ExitStack() as stack:
+            (run := Run(script, asked, Path(folder), stack)).play(seconds)
+        shown, scores = run.results()
+    delays.add(script, asked.seed, shown, seconds)
+    delays.report()
+    true = dict.fromkeys(script.scores_at(at_s) for at_s in (seconds, seconds + LEAD_OUT_S))
     print(
-        "| Game | Events | Median ms | 95th percentile | Worst | Not shown alike |\n|---|---|---|---|---|---|"
+        f"Scores {scores}, really {' and then '.join(map(str, true))}. Load average {os.getloadavg()[0]:.1f}"
     )
-    for game in arguments.games or GAME_IDS:
-        samples = measure(game, arguments.seconds, arguments.people)
-        if not all(in_view for _, in_view in samples):
-            report(f"{game}, chips in view", [delay for delay, in_view in samples if in_view])
-        report(f"{game}, all presses" if game == "bubble-bomb" else game, [delay for delay, _ in samples])
-    print(f"load average: {os.getloadavg()[1]:.1f}")
 
 
 if __name__ == "__main__":

@@ -17,10 +17,11 @@ import cv2
 import psutil
 
 from benchmarks.live_table import Phone, PipedCamera, free_port, in_process, serve, settings_for
+from benchmarks.meter import usage
 from companion.games.shelf import GAME_IDS, set_up
 from companion.simulation.bots import write_script
 from companion.simulation.camera.film import Film
-from companion.simulation.camera.optics import Optics
+from companion.simulation.camera.rooms import optics_of
 from companion.simulation.stage import Stage
 from companion.table.evidence import SECOND
 
@@ -35,9 +36,10 @@ def film_games(pipe, phone):
     played_s = 0.0
     for seed in count():
         setup = set_up(GAME_IDS[seed % len(GAME_IDS)], 4)
+        script = write_script(setup, seed, room="real")
         stage, film = (
-            Stage(write_script(setup, seed, edition=1), seed),
-            Film(setup, Optics(size=SIZE), seed, edition=1),
+            Stage(script, seed),
+            Film(setup, optics_of(script, seed, SIZE), seed, edition=script.edition),
         )
         phone.start(setup)
         frames = [(frame / FPS, 0) for frame in range(int(stage.seconds * FPS))]
@@ -73,15 +75,13 @@ def main():
                     if played_s >= whole_s:
                         break
                     if played_s >= (len(samples_mb) + 1) * SAMPLE_EVERY_S:
-                        each = [one.memory_info().rss for one in (table, *table.children(recursive=True))]
-                        samples_mb.append(sum(each) / 1e6)
+                        samples_mb.append(usage(table)[1])
                         heard.clear()
     print("| Minutes | Most resident memory, all processes, MB |\n|---|---|")
     step = max(1, -(-len(samples_mb) // ROWS))
     for first in range(0, len(samples_mb), step):
         span = f"{first * SAMPLE_EVERY_S / 60:.0f}-{(first + step) * SAMPLE_EVERY_S / 60:.0f}"
         print(f"| {span} | {max(samples_mb[first : first + step]):.0f} |")
-    print("at the end, by process:", ", ".join(f"{size / 1e6:.0f}" for size in each))
 
 
 if __name__ == "__main__":
