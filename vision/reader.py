@@ -16,7 +16,8 @@ __all__ = ["TagReader", "checked", "shades"]
 
 LONGEST_SIDE_PX = 32_000
 """OpenCV samples with 16-bit coordinates."""
-SHADE_CELL_MODULES = 4.0
+SHADE_CELL_MODULES = 3.2
+"""To the nearest level. Coarser cells lose the faint print on the far mats of a table seen from the side."""
 FINEST_SHADE_LEVEL = 2
 
 

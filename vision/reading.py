@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 __all__ = ["Box", "Flaw", "Point", "Reading", "Shades", "Tag"]
 
 Point = tuple[float, float]
@@ -24,10 +27,13 @@ class Tag(NamedTuple):
 
 
 class Shades(Protocol):
-    """A coarse picture of the frame, enough to tell blank paper from whatever else lies there."""
+    """A coarse picture of the frame, enough to tell a bare mat from whatever lies on it."""
 
     def span(self, x: float, y: float, radius_px: float) -> tuple[float, float]:
         """The darkest and the lightest local mean in the square around a point; (0, 0) off the frame."""
+
+    def warped(self, to_px: NDArray[np.float64], size: tuple[int, int]) -> NDArray[np.uint8]:
+        """A grey picture of this width and height. The 3x3 matrix takes its pixels to the frame's."""
 
 
 @dataclass(frozen=True)

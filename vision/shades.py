@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
 from vision.geometry import Grey
 
 
@@ -21,3 +25,9 @@ class CellShades:
         left, top = max(int(x - radius + 0.5), 0), max(int(y - radius + 0.5), 0)
         square = self.cells[top : int(y + radius + 0.5), left : int(x + radius + 0.5)].tobytes()
         return float(min(square)), float(max(square))
+
+    def warped(self, to_px: NDArray[np.float64], size: tuple[int, int]) -> Grey:
+        scale, offset = 1 / self.cell_px, 0.5 / self.cell_px - 0.5
+        to_cell = np.array([(scale, 0, offset), (0, scale, offset), (0, 0, 1)]) @ to_px
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return np.asarray(cv2.warpPerspective(self.cells, to_cell, size, flags=flags), np.uint8)

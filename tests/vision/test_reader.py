@@ -114,6 +114,8 @@ def test_shades_tell_blank_paper_from_print_after_crossing_a_pipe():
     assert shades.span(195, 50, 15) == (30, 210)
     assert shades.span(215, 50, 0) == (30, 30)
     assert shades.span(-3, 50, 15) == shades.span(100, 204, 15) == (0, 0)
+    every_115_px = np.array([(115.0, 0, 100), (0, 1, 50), (0, 0, 1)])
+    assert shades.warped(every_115_px, (2, 1)).tolist() == [[210, 30]]
 
 
 @pytest.mark.parametrize(
