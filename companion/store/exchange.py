@@ -5,6 +5,8 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from operator import attrgetter
 from typing import IO, Any, Literal
 from zlib import crc32
 
@@ -28,6 +30,7 @@ _KIND = "table-companion-matches"
 LONGEST_NAME = 40
 _LONGEST_ID = 120
 _LARGEST_NUMBER = 2**31
+_SEAT = attrgetter("seat")
 _MATCH_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _COLUMNS = (
     "match",
@@ -101,8 +104,8 @@ class Import:
             raise CompanionError(say("service.import-damaged", reason=_sentence_for(error))) from error
         self.players = frame.players
         """The exporting table's saved players; None if the file has no such list."""
-        checksum = crc32(msgspec.json.encode(self._fields.get("players")), checksum)
-        self.changed = (frame.format > 1 or frame.checksum is not None) and frame.checksum != checksum
+        has_checksum = frame.format > 1 or frame.checksum is not None
+        self.changed = has_checksum and not self._fits(checksum, frame.checksum)
         """It was edited or damaged since it was exported, though it still holds together."""
 
     def __iter__(self) -> Iterator[Log]:
@@ -111,7 +114,7 @@ class Import:
             yield match.header, match.entries
 
     def _check_matches(self) -> int:
-        """Returns their checksum, which does not depend on how an editor has laid the text out."""
+        """Returns their checksum."""
         checksum = 0
         for number, text in enumerate(self._match_texts(), 1):
             if number > MOST_MATCHES:
@@ -121,13 +124,26 @@ class Import:
                 match = msgspec.json.decode(text, type=_Match)
                 if match.header.format > log_format.FORMAT:
                     raise CompanionError(say("service.import-too-new"))
+                msgspec.msgpack.encode(match)  # It refuses numbers of more than 64 bits.
                 check_match(match.header, match.entries)
-            except (CompanionError, msgspec.DecodeError) as error:
+            except (CompanionError, msgspec.DecodeError, OverflowError) as error:
                 raise _BadPart(
                     say("service.import-in-match", number=number, reason=_sentence_for(error))
                 ) from error
             self.seated.append((match.header.id, match.header.players))
         return checksum
+
+    def _fits(self, checksum: int, stated: int | None) -> bool:
+        """An editor's spaces and escapes are no change, so the second try is without them."""
+        players = msgspec.json.encode(self._fields.get("players"))
+        if crc32(players, checksum) == stated:
+            return True
+        checksum = 0
+        with suppress(msgspec.DecodeError):
+            for key, text in self._stream.members("matches"):
+                if key is None:
+                    checksum = crc32(msgspec.json.encode(msgspec.json.decode(text)), checksum)
+        return crc32(players, checksum) == stated
 
     def _match_texts(self) -> Iterator[bytes]:
         for key, text in self._stream.members("matches"):
@@ -236,9 +252,9 @@ def _check_log(header: Header, entries: Sequence[Entry]) -> None:
     bound_bytes = len(msgspec.json.encode([rules.start(), *(entry.effects for entry in entries)]))
     may_swell = len(entries) * bound_bytes > _MOST_STATE_BYTES
     for entry in entries:
-        named = {*entry.winners, *(runner.seat for runner in entry.photo_finish), entry.seat or 1}
+        named = (entry.seat or 1, *entry.winners, *map(_SEAT, entry.photo_finish))
         numbers = (entry.at_ms, entry.points, *entry.scores)
-        if not named <= seats or entry.at_ms < 0 or max(map(abs, numbers)) >= _LARGEST_NUMBER:
+        if not seats.issuperset(named) or entry.at_ms < 0 or max(map(abs, numbers)) >= _LARGEST_NUMBER:
             raise CompanionError(say("service.import-bad-number", number=entry.seq))
         if entry.text is not None:
             words(entry.text)

@@ -15,7 +15,7 @@ _PIECES_AHEAD = 3
 # What one value may take of the file, and how many parts it may have, each of which can cost 80 bytes.
 MOST_BYTES = 16 * 1024 * 1024
 MOST_PARTS = 2_500_000
-_DEEPEST = 64
+_DEEPEST = 63
 # No word, number or escape that is cut off leaves more than this after the place of the error.
 _CUT_OFF_CHARS = 6
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
@@ -47,7 +47,10 @@ class JsonStream:
         self.beginning = file.read(_PIECE_BYTES).decode(self._encoding, "replace")
 
     def members(self, long_list: str) -> Iterator[tuple[str | None, bytes]]:
-        """Each key and its value's JSON. `long_list` comes empty, and its items follow with no key."""
+        """Each key and its value's JSON. `long_list` comes empty, and its items follow with no key.
+
+        An item that is an object on a line of its own is passed on unparsed, and so may yet be malformed.
+        """
         self._file.seek(0)
         text = _Text(codecs.iterdecode(_pieces(self._file), self._encoding, "replace"))
         for _ in text.items("{", "}"):
@@ -58,7 +61,7 @@ class JsonStream:
             if key == long_list and text.peek() == "[":
                 yield key, b"[]"
                 for _ in text.items("[", "]"):
-                    yield None, _encoded(text.value())
+                    yield None, text.object_line() or _encoded(text.value())
             else:
                 yield key, _encoded(text.value())
         if text.peek():
@@ -94,6 +97,16 @@ class _Text:
                 self.take(",")
                 yield
         self.take(closing)
+
+    def object_line(self) -> bytes | None:
+        """Takes the rest of the line if its brackets are those of one object, as in an export."""
+        self.peek()
+        self._read_up_to(_PIECES_AHEAD * _PIECE_BYTES)
+        line = self._ahead[: self._ahead.find("\n") + 1].rstrip(",\r\n")
+        if line[:1] + line[-1:] != "{}" or not _closes_within((text := line.encode())[1:-1], _DEEPEST - 1):
+            return None
+        self._ahead = self._ahead[len(line) :]
+        return text
 
     def value(self) -> Any:
         self.peek()
@@ -131,24 +144,24 @@ def parts_in(text: str) -> int:
 
 def _encoded(value: Any) -> bytes:
     try:
-        msgspec.msgpack.encode(value)  # It refuses numbers of more than 64 bits, and broken letters.
         text = msgspec.json.encode(value)
-    except (OverflowError, UnicodeError) as error:
+    except UnicodeError as error:
         raise NotJson from error
     except RecursionError:
         raise ValueTooLarge from None
-    if _is_too_deep(text):
+    if not _closes_within(text, _DEEPEST):
         raise ValueTooLarge
     return text
 
 
-def _is_too_deep(text: bytes) -> bool:
+def _closes_within(text: bytes, levels: int) -> bool:
     """Takes the innermost brackets away, level by level, which is far quicker than a walk in Python."""
-    marks = re.sub(rb"\\.", b"", text).translate(_AS_SQUARE, _ALL_BUT_BRACKETS_AND_QUOTES)
+    unescaped = text.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in text else text
+    marks = unescaped.translate(_AS_SQUARE, _ALL_BUT_BRACKETS_AND_QUOTES)
     outside_texts = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
-    for _ in range(_DEEPEST - 1):
+    for _ in range(levels):
         outside_texts = outside_texts.replace(b"[]", b"")
-    return bool(outside_texts)
+    return not outside_texts
 
 
 def _pieces(file: IO[bytes]) -> Iterator[bytes]:

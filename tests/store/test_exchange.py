@@ -51,6 +51,8 @@ REFUSALS = {
     "header.id": lambda: exported(lambda match: match["header"].update(id="../../etc")),
     "header.players": lambda: exported(lambda match: match["header"]["players"].pop()),
     "no game called": lambda: exported(lambda match: match["header"]["setup"].update(game="chess")),
+    "2..64": lambda: exported(lambda match: match["header"].update(kit=10**30)),
+    "malformed": lambda: to_json([played()]).replace(b'"seq":2,', b'"seq":2,,'),
     "garbled": lambda: exported() + b"]",
 }
 
@@ -74,11 +76,16 @@ def test_a_file_that_is_cut_off_anywhere_is_called_truncated():
         assert refused.value.truncated, text[:length]
 
 
-@pytest.mark.parametrize("value", [b"NaN", b"[1,]", b"1,", b"1 2", b'"\\ud800"', b"9" * 30, b"1, 2: 3"])
+@pytest.mark.parametrize("value", [b"NaN", b"[1,]", b"1,", b"1 2", b'"\\ud800"', b"1, 2: 3"])
 def test_what_only_looks_like_json_is_called_garbled(value):
     with pytest.raises(json_stream.NotJson) as refused:
         members(b'{"a": %s, "more": "to follow"}' % value)
     assert not refused.value.truncated
+
+
+def test_two_objects_on_one_line_are_two_items():
+    items = members(b'{"list": [\n{"a":"}"},{"b":[]},\n{"c": 1}\n]}')[1:]
+    assert [text for _, text in items] == [b'{"a":"}"}', b'{"b":[]}', b'{"c": 1}']
 
 
 def test_only_brackets_outside_texts_count_as_nesting():

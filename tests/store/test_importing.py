@@ -129,6 +129,7 @@ def test_an_edit_that_holds_together_is_pointed_out_but_another_layout_is_not():
     assert exchange.Import(exported(lambda log: log["header"]["players"][0].update(name="Edited"))).changed
     text = json.dumps(json.loads(exported()), indent=1, ensure_ascii=False)
     assert not exchange.Import(text.encode("utf-16")).changed
+    assert not exchange.Import(to_json([played()]).replace(b'"seq":', b'"seq": ')).changed
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])

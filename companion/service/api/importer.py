@@ -14,7 +14,7 @@ from companion.wording import Phrase, Words, say
 from web.transfers import ImportStatus
 
 # The file is read twice, and checking it takes far longer than storing it.
-_CHECKING_PERCENT = 80
+_CHECKING_PERCENT = 75
 # A command changes threads dozens of times, and by default waits 5 ms for a busy one each time.
 _SWITCH_INTERVAL_S = 0.0005
 

@@ -37,7 +37,7 @@ def board_of(variant: Variant, state: State) -> Board:
     ]
     for seat in range(1, variant.players + 1):
         zones += _seat_zones(variant, state, seat)
-    active, headline = _headline(variant, state)
+    active, headline = _headline(variant, state, deck_is_out=most == 0)
     return Board(headline, tuple(zones), active)
 
 
@@ -83,19 +83,18 @@ def _prospect(bean: Bean, run: Cards) -> Phrase:
     return say("bohnanza.field.worth", now=now)
 
 
-def _headline(variant: Variant, state: State) -> tuple[int | None, Phrase]:
+def _headline(variant: Variant, state: State, *, deck_is_out: bool) -> tuple[int | None, Phrase]:
     if not state.dealt:
         return None, say("bohnanza.step.deal-hidden" if variant.hidden_hands else "bohnanza.step.deal")
     if state.over:
         winners = leaders(state)
         return None, say("bohnanza.winners", seats=winners, count=len(winners))
-    seat, step = _step(variant, state)
+    seat, step = _step(variant, state, out=deck_is_out and not variant.hidden_hands)
     return seat, say(f"bohnanza.step.{step}", seat=seat)
 
 
-def _step(variant: Variant, state: State) -> tuple[int, str]:
+def _step(variant: Variant, state: State, *, out: bool) -> tuple[int, str]:
     turn = state.turn
-    out = deck_size(variant, state)[1] <= 0 and not variant.hidden_hands
     if state.offer:
         return turn.seat, "reveal-second" if turn.revealed == 1 and not out else "trade"
     if any(seat.received for seat in state.seats):
