@@ -1,8 +1,9 @@
 """The computer's choices at each strength. It keeps nothing between two calls."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from itertools import islice
 from random import Random
+from statistics import pstdev
 from typing import Generic, Literal, NamedTuple, get_args
 
 from companion.computer.search import Choices, Rated, Search
@@ -19,22 +20,26 @@ STRENGTHS: tuple[Strength, ...] = get_args(Strength)
 
 
 class _Effort(NamedTuple):
-    steps: int
-    """How many moves it plays in its head. A count and no clock, so that a seed repeats."""
+    thought: float
+    """As a share of the game's `thinking_steps`. With none, each choice is tried once."""
     looks_ahead: bool
+    """Beyond its own turn."""
     blur: float
-    """In points: how far it misjudges each choice."""
+    """How far it misjudges each choice, as a share of the spread between them all."""
 
 
 _EFFORTS = {
-    "easy": _Effort(0, looks_ahead=False, blur=1.5),
-    "fair": _Effort(60, looks_ahead=False, blur=0.3),
-    "strong": _Effort(1500, looks_ahead=True, blur=0.0),
+    "easy": _Effort(0, looks_ahead=False, blur=1.0),
+    "fair": _Effort(0.05, looks_ahead=False, blur=0.3),
+    "strong": _Effort(1.0, looks_ahead=True, blur=0.0),
 }
-# People tire of being asked.
+# People tire of being asked: after so many refusals in a turn, it makes no further offer.
 MOST_REFUSALS = 2
-_MOST_OFFERS = 4
-_MOST_LISTED = 500
+# In points: what a trade may cost its lead. Without it, two players would never agree on one.
+GOODWILL = 0.1
+_MOST_OFFERS = 3
+# A crowded table has millions of moves. `random` picks among the first ones.
+_MOST_LISTED = 2000
 
 
 class Computer(Generic[State, Move]):
@@ -57,60 +62,88 @@ class Computer(Generic[State, Move]):
         refused: Collection[Offer[Move]] = (),
     ) -> Move | Offer[Move] | None:
         """The decider's move or offer, or None for a pass. `refused` are its offers of this turn."""
-        may_offer = len(refused) < MOST_REFUSALS
-        offers = [one for one in self.moves.offers(state, seat, hand) if one not in refused] * may_offer
         if strength == "random":
-            legal = [*islice(self.moves.legal(state, seat, hand), _MOST_LISTED), *self._passing(state, hand)]
-            return random.choice([*legal, *random.sample(offers, bool(offers))] or [None])
-        choices = [*self.choices(state, seat, hand), *self._good_for_both(state, seat, hand, offers)]
-        if len(choices) <= 1:
-            return choices[0] if choices else None
-        return self._best(state, seat, hand, choices, strength, random)
+            legal = islice(self.moves.legal(state, seat, hand), _MOST_LISTED)
+            choices = [*[None] * self.moves.may_pass(state, hand), *legal]
+        else:
+            choices = self.choices(state, seat, hand)
+        offers = self._offers(state, seat, hand, strength, random, refused)
+        return self._best(state, seat, hand, [*choices, *offers] or [None], strength, random)
+
+    def propose(
+        self,
+        state: State,
+        seat: int,
+        hand: Hand,
+        strength: Strength,
+        random: Random,
+        refused: Collection[Offer[Move]] = (),
+    ) -> Offer[Move] | None:
+        """A trade that the seat would like while another is the decider."""
+        offers = self._offers(state, seat, hand, strength, random, refused)
+        best = self._best(state, seat, hand, [None, *offers], strength, random)
+        return best if isinstance(best, Offer) else None
 
     def answer(
         self, state: State, offer: Offer[Move], hand: Hand, strength: Strength, random: Random
     ) -> Move | None:
         """The move to play if the seat that is asked agrees, or None for no. `hand` is that seat's."""
         move = self.moves.granted(state, offer, hand)
-        if move is None or strength == "random":
-            return random.choice((move, None))
-        return move if self._best(state, offer.to, hand, [None, move], strength, random) else None
+        if move is None:
+            return None
+        agreed = self._best(state, offer.to, hand, [None, Offer(move, offer.to)], strength, random)
+        return move if agreed else None
 
     def choices(self, state: State, seat: int, hand: Hand) -> list[Move | None]:
         """The decider's sensible moves, offers apart."""
-        return [*self._passing(state, hand), *self.moves.candidates(state, seat, hand)]
+        return self.moves.choices(state, seat, hand)
 
     def ranked(
         self, state: State, seat: int, hand: Hand, random: Random, among: Iterable[Move | None] | None = None
     ) -> list[Rated[Move]]:
         """The `choices`, or other legal moves, as `strong` sees them. The best first."""
         choices = list(dict.fromkeys(self.choices(state, seat, hand) if among is None else among))
-        return self._rank(state, seat, hand, choices, "strong", random) if choices else []
+        return self._rank(state, seat, hand, choices, _EFFORTS["strong"], random) if choices else []
 
-    def _passing(self, state: State, hand: Hand) -> list[None]:
-        return [None] * self.moves.may_pass(state, hand)
-
-    def _good_for_both(
-        self, state: State, seat: int, hand: Hand, offers: Sequence[Offer[Move]]
+    def _offers(
+        self,
+        state: State,
+        seat: int,
+        hand: Hand,
+        strength: Strength,
+        random: Random,
+        refused: Collection[Offer[Move]],
     ) -> list[Offer[Move]]:
-        """The few that gain most at first sight, of those which the other seat has a reason to accept."""
-        worth, gains = self.moves.worth, dict[float, Offer[Move]]()
-        for offer in offers:
-            after = self.moves.carry_out(state, offer.move)
-            theirs = worth(after, offer.to, ()) - worth(state, offer.to, ())
-            if theirs > 0:
-                gains.setdefault(round(worth(after, seat, hand), 6), offer)
-        return [gains[gain] for gain in sorted(gains, reverse=True)[:_MOST_OFFERS]]
+        """The few that gain most at first sight, of those which are good for both sides."""
+        moves, gains = self.moves, dict[Offer[Move], float]()
+        if len(refused) >= MOST_REFUSALS:
+            return []
+        if strength == "random":
+            offers = list(moves.offers(state, seat, hand))
+            return random.sample(offers, bool(offers))
+        for offer in moves.candidate_offers(state, seat, hand):
+            own, theirs = (
+                moves.worth_after(state, offer.move, side, cards) - moves.worth(state, side, cards)
+                for side, cards in ((seat, hand), (offer.to, ()))
+            )
+            if min(own, theirs) > 0 and offer not in refused:
+                gains[offer] = own * theirs
+        return sorted(gains, key=lambda offer: -gains[offer])[:_MOST_OFFERS]
 
     def _best(
         self, state: State, seat: int, hand: Hand, choices: Choices[Move], strength: Strength, random: Random
     ) -> Move | Offer[Move] | None:
-        rated = self._rank(state, seat, hand, choices, strength, random)
-        return max(rated, key=lambda one: random.gauss(one.lead, _EFFORTS[strength].blur)).choice
+        if strength == "random" or len(choices) == 1:
+            return random.choice(choices)
+        effort = _EFFORTS[strength]
+        rated = self._rank(state, seat, hand, choices, effort, random)
+        blur = effort.blur and effort.blur * pstdev(one.lead for one in rated)
+        felt = {one.choice: random.gauss(one.lead, blur) for one in rated}
+        return max(felt, key=lambda choice: felt[choice] + GOODWILL * isinstance(choice, Offer))
 
     def _rank(
-        self, state: State, seat: int, hand: Hand, choices: Choices[Move], strength: Strength, random: Random
+        self, state: State, seat: int, hand: Hand, choices: Choices[Move], effort: _Effort, random: Random
     ) -> list[Rated[Move]]:
-        effort = _EFFORTS[strength]
-        turns = self.moves.turns_ahead if effort.looks_ahead else 1
-        return Search(self.moves, state, seat, hand, random).rank(choices, effort.steps, turns)
+        turns = self.moves.turns_ahead(state) if effort.looks_ahead else 1
+        steps = round(effort.thought * self.moves.thinking_steps)
+        return Search(self.moves, state, seat, hand, random).rank(choices, steps, turns)

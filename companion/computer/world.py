@@ -23,12 +23,25 @@ class World(Generic[State, Move]):
             return False
         self.state = moves.carry_out(before, move)
         for piece, source, target in moves.transfers(before, move, self.state):
-            if cards := self._holders.get(source):
-                # A card that is not there is one that was imagined elsewhere, or is not looked at.
-                piece = cards.pop(cards.index(piece) if piece in cards else -1)
+            if source in self._holders:
+                piece = self._take(piece, self._holders[source])
             if target == DECK:
                 deck[:] = moves.deal(self.state, self.hands, self._random).deck
             elif piece != BACK and target in self._holders:
                 self._holders[target].append(piece)
         fill_up(self.hidden, moves.hand_sizes(self.state))
         return True
+
+    def _take(self, piece: str, cards: list[str]) -> str:
+        if piece in cards:
+            cards.remove(piece)
+            return piece
+        other = [cards.pop()] if cards else []
+        if piece == BACK:
+            return other[0] if other else BACK
+        # An offer shows a card that was imagined elsewhere, so the two change places.
+        for holder in self._holders.values():
+            if piece in holder:
+                index = holder.index(piece)
+                holder[index : index + 1] = other
+        return piece

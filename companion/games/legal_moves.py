@@ -57,10 +57,11 @@ class LegalMoves(ABC, Generic[State, Move]):
     `Rules.play` accepts every move that is listed. It also accepts the referee's corrections, which are not.
     """
 
+    thinking_steps = 300
+    """How many moves `strong` plays in its head for one choice. A count and no clock, so a seed repeats."""
+
     def __init__(self, rules: "Rules[State, Move]", seats: range) -> None:
         self.rules, self.seats = rules, seats
-        self.turns_ahead = 2 * len(seats)
-        """How many turns the computer looks ahead, its own included."""
 
     @abstractmethod
     def decider(self, state: State) -> int | None:
@@ -123,6 +124,10 @@ class LegalMoves(ABC, Generic[State, Move]):
         """Whose turn it is, if that is not always the decider's."""
         return self.decider(state)
 
+    def turns_ahead(self, state: State) -> int:
+        """How many turns the computer looks ahead, its own included."""
+        return 2 * len(self.seats)
+
     def carry_out(self, state: State, move: Move) -> State:
         """`Rules.play`, for a move that is known to be legal."""
         return self.rules.play(state, move)
@@ -135,13 +140,26 @@ class LegalMoves(ABC, Generic[State, Move]):
         """The legal moves that deserve a thought. Of those that differ only in a card's copy, one will do."""
         return list(islice(self.legal(state, seat, hand), MOST_CANDIDATES))
 
+    def candidate_offers(self, state: State, seat: int, hand: Hand) -> list[Offer[Move]]:
+        return list(islice(self.offers(state, seat, hand), MOST_CANDIDATES))
+
+    def choices(self, state: State, seat: int, hand: Hand) -> list[Move | None]:
+        """The decider's candidates, and None if it may pass."""
+        return [*[None] * self.may_pass(state, hand), *self.candidates(state, seat, hand)]
+
+    def worth_after(self, state: State, move: Move | None, seat: int, hand: Hand) -> float:
+        if move is None:
+            return self.worth(state, seat, hand)
+        after = self.carry_out(state, move)
+        played = [moved.piece for moved in self.transfers(state, move, after)] if hand else ()
+        return self.worth(after, seat, [card for card in hand if card not in played])
+
     def quick_move(self, state: State, seat: int, hand: Hand) -> Move | None:
         """What the decider does without thinking ahead. None is a pass."""
-        return max(
-            self.candidates(state, seat, hand),
-            key=lambda move: self.worth(self.carry_out(state, move), seat, hand),
-            default=None,
-        )
+        choices = self.choices(state, seat, hand) or [None]
+        if len(choices) == 1:
+            return choices[0]
+        return max(choices, key=lambda move: self.worth_after(state, move, seat, hand))
 
 
 def fill_up(hidden: Hidden, sizes: Sequence[int]) -> None:

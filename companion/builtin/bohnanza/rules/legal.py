@@ -257,6 +257,10 @@ class BohnanzaMoves(LegalMoves[State, Move]):
     def turn_of(self, state: State) -> int:
         return progress(state).seat
 
+    def carry_out(self, state: State, move: Move) -> State:
+        """After a foul that was let stand, the rules may guess another turn than the one that is listed."""
+        return self.rules.play(state, move, let_stand=True)
+
 
 def _dealt(card: str, seat: int) -> Transfer:
     return Transfer(card, DECK.zone, Place("row", seat).zone)
