@@ -24,6 +24,7 @@ COMMANDS = {
     "scan": "List the pieces and mats in photos.",
     "watch": "Referee a video, a folder of photos or a phone's recording.",
     "simulate": "Score the referee on bots' games.",
+    "arena": "Let computer players play each other.",
     "join": "Show the table's address and join QR.",
     "doctor": "Check the camera, buzzers, disk and network.",
 }
