@@ -39,6 +39,8 @@ class Cost(IntEnum):
     """A card from a player's hand came in a hand that had just taken one from a pile."""
     PAUSED = auto()
     """Somebody stopped for a few seconds in the middle of a move."""
+    UNTIMELY = auto()
+    """The rules let it pass, but people do it in another step of the turn."""
     UNOWED = auto()
     """A card went from one player's pile to another's, and no move called for that."""
 
@@ -60,6 +62,7 @@ PRICES = {
     Cost.UNEXPLAINED: 13.0,
     Cost.FETCHED: 5.5,
     Cost.PAUSED: 1.5,
+    Cost.UNTIMELY: 3.5,
     Cost.UNOWED: 3.5,
 }
 # What a table does again and again becomes cheaper there, and what it never does dearer, by up to this.

@@ -131,7 +131,7 @@ class _Play(CameraMoves):
 
     def on_draw(self, move: Draw) -> None:
         for card in move.cards:
-            self.draw(move.seat, card)
+            self.draw(move.seat, card, in_turn=move.in_turn)
         if not move.cards:
             self.draw_hidden(move.seat, move.hidden)
 

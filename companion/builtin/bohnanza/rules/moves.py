@@ -61,6 +61,8 @@ class Draw(_Move, frozen=True):
     cards: Cards = ()
     hidden: int = 0
     """How many, with hidden hands."""
+    in_turn: bool = False
+    """They count for this turn, though the row lacks cards of an earlier one: those lie hidden in it."""
 
 
 class Buy(_Move, frozen=True):

@@ -124,23 +124,23 @@ class TurnRules:
 
     # Step 4: draw three cards onto the right end of your row. No other card ever joins a row.
 
-    def draw(self, seat: int, card: str) -> None:
+    def draw(self, seat: int, card: str, *, in_turn: bool = False) -> None:
         source, row = place_of(self.state, card), Place("row", seat)
         if source.kind in ("field", "discard") or source == row or self.variant.hidden_hands:
             raise impossible()
         if guesses.may_come_from_deck(self.state, source, seat):
-            self._count_draw(card, row)
+            self._count_draw(card, row, in_turn=in_turn)
         elif source != Place("loose", seat):
             self.foul("kept", seat, (card,), row, Place("traded", seat))
         self._remove(card, source)
         self.state = self.state.with_seat(seat, row=(*self.state.seat(seat).row, card))
 
-    def _count_draw(self, card: str, row: Place) -> None:
+    def _count_draw(self, card: str, row: Place, *, in_turn: bool) -> None:
         seat, turn = row.seat, self.state.turn
         owed = self.state.seat(seat).owed
         if turn.open:
             return
-        if owed > 0:
+        if owed > 0 and not in_turn:
             self.state = self.state.with_seat(seat, owed=owed - 1)
         elif seat != turn.seat or (must_plant(self.state, seat) and not turn.revealed):
             self.foul("too-many-drawn", seat, (card,), row, DECK)
