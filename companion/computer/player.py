@@ -29,8 +29,8 @@ class _Effort(NamedTuple):
 
 
 _EFFORTS = {
-    "easy": _Effort(0, looks_ahead=False, blur=1.0),
-    "fair": _Effort(0.05, looks_ahead=False, blur=0.3),
+    "easy": _Effort(0, looks_ahead=False, blur=2.0),
+    "fair": _Effort(0.05, looks_ahead=False, blur=0.5),
     "strong": _Effort(1.0, looks_ahead=True, blur=0.0),
 }
 # People tire of being asked: after so many refusals in a turn, it makes no further offer.

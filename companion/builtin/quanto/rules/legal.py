@@ -123,7 +123,7 @@ class QuantoMoves(LegalMoves[State, Move]):
             moved = [Transfer(card, DECK, zone) for card in move.cards]
         elif isinstance(move, Action):
             seat, moved = move.seat, _of_action(before, move)
-        if after.payers and not (before.payers and isinstance(move, Deal)):
+        if isinstance(move, Action) or not before.payers:
             moved += (Transfer(BACK, f"seat{payer}.score", f"seat{seat}.score") for payer in after.payers)
         if (before.revealed or before.waiting) and not (after.revealed or after.waiting):
             played = move.card if isinstance(move, Action) else ""

@@ -33,7 +33,7 @@ Option = tuple[float, str, Aim | None, Numbers]
 
 
 class QuantoTactics(QuantoMoves):
-    thinking_steps = 900
+    thinking_steps = 700
 
     def turns_ahead(self, state: State) -> int:
         return state.unplayed if state.deck <= ENDGAME_DECK else max(2, min(len(self.seats), 3))
