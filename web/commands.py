@@ -34,7 +34,7 @@ class Start(_Command, frozen=True):
 
     game: Id
     players: Annotated[tuple[Id, ...], msgspec.Meta(max_length=_MOST_SEATS)]
-    """By seat: a saved player's id, or "" for a guest."""
+    """By seat: a saved player's id, "" for a guest, or `computer:` and a level."""
     replaces: Id | None = None
     """The id of the match on the table; None if there is none."""
     options: Options = {}
@@ -55,6 +55,13 @@ class RecallLesson(_Command, frozen=True):
 
     match: Id
     number: Seq | None = None
+
+
+class Hint(_Command, frozen=True):
+    """Ask for one good move, as the Help card does. The whole table sees and hears it."""
+
+    match: Id
+    seat: Seat
 
 
 class PutAway(_Command, frozen=True):
@@ -178,5 +185,5 @@ class ShutDown(_Command, frozen=True):
 Command = (
     Start | PutAway | Resume | Answer | Enter | StrikeOut | Undo | Adjust | Buzz | SavePlayer | DeletePlayer
     | DeleteMatch | Pair | CheckDeck | SetSound | StartRecording | RenewCode | ShutDown
-    | SkipLesson | RecallLesson | EndEarly
+    | SkipLesson | RecallLesson | EndEarly | Hint
 )  # fmt: skip

@@ -23,7 +23,7 @@ from web.exchange import (
     with_pass,
 )
 from web.limits import HISTORY_PAGE, IMPORT_BYTES
-from web.records import KitOrder
+from web.records import KitOrder, ShownCards
 
 routes = Blueprint("joined", __name__)
 
@@ -114,6 +114,23 @@ def records() -> Response:
 @routes.get("/api/matches/<match>")
 def match_log(match: str) -> Response:
     return json(site().service.match_log(match, language()))
+
+
+@routes.get("/api/matches/<match>/hint")
+def hint_form(match: str) -> Response:
+    return json(site().service.hint_form(match, number("seat") or 0, language()))
+
+
+@routes.post("/api/matches/<match>/hint")
+def hint(match: str) -> Response:
+    cards = parsed(ShownCards).cards
+    with _one_at_a_time():
+        return json(site().service.hint(match, number("seat") or 0, cards, language()))
+
+
+@routes.get("/api/matches/<match>/review")
+def review(match: str) -> Response:
+    return json(list(site().service.review(match, language())))
 
 
 @routes.get("/api/matches/<match>/board")

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from web.views import Line, Player, Value
+from web.views import Board, Fix, Line, Player, Value
 
 
 class OptionValue(Struct, frozen=True):
@@ -106,6 +106,34 @@ class MatchLog(Struct, frozen=True):
     summary: Summary
     lines: tuple[Line, ...]
     """Oldest first, with those taken back. Provisional moves that the referee itself revised are left out."""
+
+
+class ShownCards(Struct, frozen=True, forbid_unknown_fields=True):
+    """The cards of a hidden hand that its owner shows for a hint, as values of the hint's form."""
+
+    cards: tuple[str, ...] = ()
+
+
+class Hint(Struct, frozen=True):
+    text: str
+    fixes: tuple[Fix, ...]
+    board: Board
+    """With the move's pieces and places `meant`."""
+
+
+class Moment(Struct, frozen=True):
+    seq: int
+    """The move that was played."""
+    text: str
+    fixes: tuple[Fix, ...]
+
+
+class Review(Struct, frozen=True):
+    """One person's best move of a match, and one that would have been better than what they played."""
+
+    seat: int
+    best: Moment | None
+    better: Moment | None
 
 
 OutlineKind = Literal["mat", "place", "unread-place", "piece", "flaw"]

@@ -12,11 +12,13 @@ from web.records import (
     File,
     GameInfo,
     Health,
+    Hint,
     Keys,
     KitEffort,
     KitOrder,
     MatchLog,
     Record,
+    Review,
     SeenKit,
     StarterKit,
     Summary,
@@ -109,6 +111,14 @@ class Service(Protocol):
 
     def match_log(self, match: str, language: str) -> MatchLog:
         """Of any match, also the one on the table."""
+
+    def hint_form(self, match: str, seat: int, language: str) -> Form:
+        """Asks which cards that seat holds."""
+
+    def hint(self, match: str, seat: int, cards: Sequence[str], language: str) -> Hint:
+        """For the caller alone."""
+
+    def review(self, match: str, language: str) -> Sequence[Review]: ...
 
     def board_after(self, match: str, seq: int, language: str) -> Board:
         """For the replay: the board after an entry that stands, or at the start for 0."""

@@ -31,6 +31,8 @@ class Shown(Struct, frozen=True):
     label: str
     """On one match's board, pieces with the same label share one picture."""
     buried: bool = False
+    meant: bool = False
+    """A hint or the computer's move is about it."""
 
 
 class Zone(Struct, frozen=True):
@@ -233,6 +235,8 @@ class Play(Struct, frozen=True):
     """The correction that an undo would take back, if it is one."""
     by_hand: bool = False
     """The camera cannot follow this game, so people enter every move."""
+    gives_hints: bool = False
+    hides_hands: bool = False
 
 
 class Trouble(Struct, frozen=True):

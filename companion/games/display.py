@@ -141,3 +141,5 @@ class Prompt:
     """A step that is said aloud, as every other kind is."""
     yes_or_no: bool = False
     """The Yes card picks the first of its two actions and No the second, though no button says "Yes"."""
+    spots: tuple[Spot, ...] = ()
+    """The pieces and places that phones mark on the board."""

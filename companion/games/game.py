@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 import msgspec
 
 from companion.errors import CompanionError
+from companion.games.coach import Coach
 from companion.games.display import Board, Fix, Form, Picks
 from companion.games.legal_moves import LegalMoves
 from companion.games.rulebook import Rule, Rulebook
@@ -200,6 +201,8 @@ class Game(Generic[State, Move]):
     """Which mats of the main edition suit a set-up, where it has several."""
     choose_boxed_layout: Callable[[Setup], Layout] | None = None
     """The same for the boxed game's own pieces, with stickers on them. The game's art needs a `picture`."""
+    coach: Callable[["Game[State, Move]", Setup], Coach[State, Move]] = Coach
+    """With `legal_moves`: the words for the computer's moves and for hints."""
     rival_paces_s: Mapping[str, int] = field(default_factory=dict)
     """In a race whose referee lets the computer score with no pieces: its seconds for a point, by level."""
     legal_moves: Callable[[Setup], LegalMoves[State, Move]] | None = None

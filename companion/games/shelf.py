@@ -111,7 +111,7 @@ def check_setup(setup: Setup) -> None:
 
 def computer_levels(game: Game[Any, Any]) -> tuple[str, ...]:
     """None if the computer cannot play this game."""
-    return (*LEVELS, BEST_RUN, OWN_PACE) if game.rival_paces_s else ()
+    return (*LEVELS, BEST_RUN, OWN_PACE) if game.rival_paces_s else LEVELS if game.legal_moves else ()
 
 
 def _check_computers(game: Game[Any, Any], setup: Setup) -> None:

@@ -78,6 +78,8 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     by_hand: bool = False
     photo_finish: tuple[Runner, ...] = ()
     """For a press's verdict, or the notice of one just after it. The picture is the frame at `at_ms`."""
+    pieces: tuple[str, ...] = ()
+    """For a notice that holds the computer's hand, which lies face up."""
 
     @property
     def is_foul(self) -> bool:

@@ -59,6 +59,8 @@ class Ledger(Generic[State, Move]):
         self.standing: list[Standing[State]] = []
         self.now_ms = 0
         """The time that new entries get."""
+        self.blameless: frozenset[int] = frozenset()
+        """The computer's seats. What people get wrong for them is noted, but as no foul."""
         self._start = rules.start()
         self._plain_start = _plain(self._start)
         self._committed = 0
@@ -131,7 +133,14 @@ class Ledger(Generic[State, Move]):
         photo_finish: tuple[Runner, ...] = (),
     ) -> Entry:
         """Log that something was said to the table. It changes no state."""
+        kind = "notice" if kind == "foul" and seat in self.blameless else kind
         return self._append(kind, at_ms=at_ms, code=code, text=text, seat=seat, photo_finish=photo_finish)
+
+    def remember(
+        self, code: str, seat: int | None, move: Move | None = None, pieces: tuple[str, ...] = ()
+    ) -> None:
+        """Log a notice with no words, for a referee to find after a restart."""
+        self._append("notice", code=code, seat=seat, move=_plain(move), pieces=pieces)
 
     def adjust(self, seat: int, points: int, text: Phrase | None = None, **fields: Any) -> Entry:
         if not 1 <= seat <= len(self.scores):

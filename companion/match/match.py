@@ -13,6 +13,9 @@ from companion.log.entries import Entry, Header
 from companion.log.ledger import Ledger, Step
 from companion.match.card_answers import CardAnswers
 from companion.match.hindrances import Hindrances
+from companion.match.seat.hints import Hints
+from companion.match.seat.referee import ComputerReferee
+from companion.match.seat.thinking import Think, think_now
 from companion.referee.buzzers import BY_MISTAKE, CanWait
 from companion.referee.choice import referee_for
 from companion.referee.referee import Outlook, Press, Referee, UsesPlayers
@@ -28,9 +31,10 @@ class Match:
     """One match: its table, referee and log, joined.
 
     Give it the stored entries to resume. A command that is refused raises CompanionError.
+    `think` runs the computer's search, by default on the spot.
     """
 
-    def __init__(self, header: Header, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, header: Header, entries: Iterable[Entry] = (), think: Think = think_now) -> None:
         self.header = header
         self.game = find_game(header.setup.game)
         self.ledger: Ledger[Any, Any] = Ledger(self.game.rules(header.setup), entries)
@@ -39,11 +43,15 @@ class Match:
         self.table = self._recogniser.table
         self._hindrances = Hindrances(self.game, self.ledger)
         self.cards = CardAnswers()
-        self.help_asked = self.cards.help_asked
-        """The seats on whose mats a Help card was laid. Whoever gives the hint takes them out."""
         self._resumed_ms = self.ledger.now_ms
         self._first_ns: int | None = None
         self._referee = referee_for(header, self.ledger, self.elapsed_ms)
+        self._hints: Hints | None = None
+        if self.game.legal_moves:
+            coach = self.game.coach(self.game, header.setup)
+            self._hints = Hints(coach, self.ledger, think, lambda: self.layout)
+            if header.setup.computers:
+                self._referee = ComputerReferee(self._referee, self.ledger, coach, think, lambda: self.layout)
 
     @property
     def evidence(self) -> Evidence:
@@ -73,9 +81,14 @@ class Match:
         is_new = self.table.see(sighting) is not before
         evidence = self._hindrances.follow(sighting, self.table)
         if is_new:
-            self._referee.observe(evidence)
+            self._referee.observe(self._hints.follow(evidence) if self._hints else evidence)
         self._referee.tick(sighting.at_ns)
         self.cards.see(sighting, self.table.places, self)
+        if self._hints:
+            for seat in self.cards.help_asked:
+                self._hints.ask(seat)
+            self._hints.tick(sighting.at_ns)
+        self.cards.help_asked.clear()
 
     def press(self, press: Press) -> None:
         self._advance(press.at_ns)
@@ -85,6 +98,8 @@ class Match:
     def tick(self, now_ns: int) -> None:
         self._advance(now_ns)
         self._referee.tick(now_ns)
+        if self._hints:
+            self._hints.tick(now_ns)
 
     def finish(self) -> None:
         """The recording has ended."""
@@ -92,6 +107,7 @@ class Match:
 
     def outlook(self) -> Outlook:
         outlook, hindrances = self.cards.added_to(self._referee.outlook()), self._hindrances.prompts
+        outlook = self._hints.added_to(outlook) if self._hints else outlook
         if not hindrances or self.ledger.winners:
             return outlook
         urgent = sum(prompt.kind in ("foul", "question") for prompt in outlook.prompts[:1])
@@ -101,6 +117,14 @@ class Match:
         """Answer a prompt."""
         actions = (action for prompt in self.outlook().prompts for action in prompt.actions)
         self._referee.act(action_id, _checked(actions, action_id, picks))
+
+    def ask_for_hint(self, seat: int) -> None:
+        """It comes as a prompt, once it is thought out."""
+        if self._hints is None:
+            raise CompanionError(say("common.no-legal-moves", game=self.game.title))
+        if seat not in self.header.setup.people:
+            raise CompanionError(say("computer.hint.no-person", number=seat))
+        self._hints.ask(seat)
 
     def forms(self, instead_of: int | None = None) -> tuple[Form, ...]:
         """What can be entered by hand: now, or in place of the entry with that number."""

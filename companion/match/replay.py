@@ -74,5 +74,7 @@ def summary(match: Match, words: Words) -> dict[str, Any]:
         "moves": [row(entry, "seat", "code", "unchecked") for entry in standing if not entry.is_foul],
         "fouls": [row(entry, "seat", "code") for entry in fouls],
         "questions": [row(entry, "code") for entry in ledger.entries if entry.kind == "question"],
-        "notices": [row(entry, "seat", "code") for entry in ledger.entries if entry.kind == "notice"],
+        "notices": [
+            row(entry, "seat", "code") for entry in ledger.entries if entry.kind == "notice" and entry.text
+        ],
     }

@@ -1,7 +1,7 @@
 """What a match asks of a referee."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from companion.games.display import Board, Picks, Prompt
@@ -53,6 +53,8 @@ class Outlook:
     """What the match made of the answer card that was shown last."""
     card_question: Said | None = None
     """What the Yes and No cards would answer now."""
+    undecided: bool = field(default=False, compare=False)
+    """The latest moves may yet be read otherwise, with another score. The computer waits for that."""
 
 
 @runtime_checkable

@@ -59,6 +59,8 @@ class Seating(NamedTuple):
     seats_px: tuple[tuple[int, Point], ...] = ()
     """Each seat, and where its owner's body is: behind its mats, and mostly outside the picture."""
     picture_px: tuple[int, int] = (1920, 1080)
+    armless: frozenset[int] = frozenset()
+    """The computer's seats, for which anybody's arm may act."""
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class Hands:
                 from_ns = frame_ns
                 votes.update(self._owners(spot, index))
         most = max(votes.values(), default=0)
-        return Reach(from_ns, frozenset(seat for seat in votes if 2 * votes[seat] > most))
+        seats, armless = frozenset(seat for seat in votes if 2 * votes[seat] > most), self._seating.armless
+        return Reach(from_ns, seats | armless if seats - armless else frozenset())
 
     def _owners(self, spot: Box, index: int) -> list[int]:
         """Follow the motion from a spot outwards, and back in time, until it shows where the arm points."""

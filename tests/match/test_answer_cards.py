@@ -135,12 +135,11 @@ def test_help_is_for_the_seat_on_whose_mat_it_lies():
     scene = after_a_capture()
     scene.lay(1, HELP, "seat1.quanto", then_s=5)
     stage = Stage(scene.script)
-    match, asked = trial.new_match(scene.script), []
-    match.cards.help_asked = asked
+    match = trial.new_match(scene.script)
     for event in trial.events(stage, trial.by_geometry(stage), 6.0):
         match.see(event)
-    assert asked == [1]
-    assert (match.outlook().prompts, match.ledger.scores) == ((), (3, 0))
+    assert [(prompt.code, prompt.seat) for prompt in match.outlook().prompts] == [("hint", 1)]
+    assert match.ledger.scores == (3, 0)
 
 
 @pytest.mark.parametrize("number", [0, 1, 17, 40])

@@ -1,6 +1,7 @@
 """Mein erstes Bohnanza, as the shelf sees it."""
 
 from companion.builtin.bohnanza.kit import boxed_layout, first_layout, layout
+from companion.builtin.bohnanza.phone.coach import BohnanzaCoach
 from companion.builtin.bohnanza.phone.rulebook import rulebook
 from companion.builtin.bohnanza.rules.decks import MOST_PASSES, Decks
 from companion.builtin.bohnanza.rules.engine import BohnanzaRules
@@ -64,6 +65,7 @@ GAME: Game[State, Move] = Game(
     name_of=name_of,
     hides_hands=lambda setup: variant_of(setup).hidden_hands,
     rulebook=rulebook,
+    coach=BohnanzaCoach,
     early_end=End(),
     longer=_longer,
     sounds={"score": "taler"},

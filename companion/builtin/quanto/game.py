@@ -1,6 +1,7 @@
 """Quanto, as it stands on the shelf."""
 
 from companion.builtin.quanto.kit import boxed_layout, first_layout, layout
+from companion.builtin.quanto.phone.coach import QuantoCoach
 from companion.builtin.quanto.phone.rulebook import rulebook
 from companion.builtin.quanto.rules.cards import face_name
 from companion.builtin.quanto.rules.data import Data
@@ -44,6 +45,7 @@ GAME: Game[State, Move] = Game(
     name_of=face_name,
     hides_hands=lambda _setup: True,
     rulebook=rulebook,
+    coach=QuantoCoach,
     early_end=Finish(early=True),
     sounds={"score": "taler"},
 )

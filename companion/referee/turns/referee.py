@@ -109,12 +109,20 @@ class CardReferee(Generic[State, Move]):
 
     def outlook(self) -> Outlook:
         state, prompts = self._ledger.state, self._prompter.prompts
-        if self._shown is None or self._shown[0] is not state or self._shown[1].prompts != prompts:
+        shown, undecided = self._shown, bool(self._rivals)
+        if (
+            shown is None
+            or shown[0] is not state
+            or (shown[1].prompts, shown[1].undecided) != (prompts, undecided)
+        ):
             differs = (doubts.TABLE_DIFFERS, doubts.UNDONE)
             mismatch = any(prompt.kind == "foul" or prompt.code in differs for prompt in prompts)
             board = self._rules.board(state)
-            self._shown = state, Outlook(board, prompts, mismatch, doubted_seats=self._doubted_seats)
-        return self._shown[1]
+            outlook = Outlook(
+                board, prompts, mismatch, doubted_seats=self._doubted_seats, undecided=undecided
+            )
+            shown = self._shown = state, outlook
+        return shown[1]
 
     # Following the table.
 

@@ -67,7 +67,7 @@ class Archive:
         return MatchLog(_summary_of_log(header, entries, language), tuple(lines)[::-1])
 
     def board_after(self, match_id: str, seq: int, language: str) -> Board:
-        header, ledger = self._ledger(match_id)
+        header, ledger = self.ledger(match_id)
         states = {0: ledger.rules.start()} | {
             standing.entry.seq: standing.state for standing in ledger.standing
         }
@@ -102,7 +102,7 @@ class Archive:
             with suppress(NoSuchMatch):
                 yield self._log(match_id)
 
-    def _ledger(self, match_id: str) -> tuple[Header, Ledger[Any, Any]]:
+    def ledger(self, match_id: str) -> tuple[Header, Ledger[Any, Any]]:
         """A replay asks for one step after another, so the last match's states are kept."""
         header, entries = self._log(match_id)
         replayed = self._replayed

@@ -61,17 +61,21 @@ def shown(pieces: Iterable[display.Shown], words: Words) -> tuple[views.Shown, .
     return tuple(views.Shown(piece.face, words(piece.label), piece.buried) for piece in pieces)
 
 
-def board(given: display.Board, words: Words, meant: Set[str | None] = frozenset()) -> views.Board:
+def board(given: display.Board, words: Words, prompts: Sequence[display.Prompt] = ()) -> views.Board:
+    meant = {spot for prompt in prompts for spot in (*prompt.spots, (prompt.zone, None))}
     zones = (
         views.Zone(
             zone.name,
             words(zone.title),
-            shown(zone.pieces, words),
+            tuple(
+                views.Shown(piece.face, words(piece.label), piece.buried, (zone.name, at) in meant)
+                for at, piece in enumerate(zone.pieces)
+            ),
             zone.seat,
             zone.style,
             zone.count,
             words(zone.note) if zone.note else None,
-            zone.name in meant,
+            (zone.name, None) in meant,
         )
         for zone in given.zones
     )
@@ -169,7 +173,7 @@ def _play(match: MatchSnapshot, words: Words) -> views.Play:
         scores=match.scores,
         score_texts=tuple(words(say(f"{game.id}.score", count=score)) for score in match.scores),
         winners=match.winners,
-        board=board(outlook.board, words, {prompt.zone for prompt in outlook.prompts}),
+        board=board(outlook.board, words, outlook.prompts),
         prompts=tuple(_prompt(*pair, words) for pair in zip(match.prompt_ids, outlook.prompts, strict=True)),
         latest=tuple(reversed(recent[:_LATEST_LINES])),
         aid=tuple(map(words, game.aid(setup))),
@@ -190,22 +194,27 @@ def _play(match: MatchSnapshot, words: Words) -> views.Play:
         press_label=words(say(f"{game.id}.press")) if outlook.takes_presses else "",
         can_end_early=game.early_end is not None and bool(recent) and not match.winners,
         by_hand=not has_part(game.id, "watching"),
+        gives_hints=game.legal_moves is not None,
+        hides_hands=game.hides_hands(setup),
         longer=dict(game.longer(setup)),
         correction=words(match.correction) if match.correction else None,
     )
 
 
-def _prompt(prompt_id: str, prompt: display.Prompt, words: Words) -> views.Prompt:
-    fixes = (
-        views.Fix(shown([fix.piece], words)[0], words(fix.source), words(fix.target)) for fix in prompt.fixes
+def fixes(given: Iterable[display.Fix], words: Words) -> tuple[views.Fix, ...]:
+    return tuple(
+        views.Fix(shown([fix.piece], words)[0], words(fix.source), words(fix.target)) for fix in given
     )
+
+
+def _prompt(prompt_id: str, prompt: display.Prompt, words: Words) -> views.Prompt:
     return views.Prompt(
         prompt_id,
         prompt.kind,
         prompt.code,
         words(prompt.text),
         prompt.seat,
-        tuple(fixes),
+        fixes(prompt.fixes, words),
         forms(prompt.actions, words),
         prompt.best_guess,
         prompt.zone,

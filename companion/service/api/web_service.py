@@ -16,6 +16,7 @@ from companion.service.api import rule_views, views
 from companion.service.api.aiming import aim_of
 from companion.service.api.archive import Archive
 from companion.service.api.cameras import Cameras
+from companion.service.api.coaching import Coaching
 from companion.service.api.printing import effort_of_order, following, print_order
 from companion.service.api.starter_kits import starter_kits
 from companion.service.play.command_handler import CommandHandler
@@ -37,11 +38,13 @@ from web.records import (
     File,
     GameInfo,
     Health,
+    Hint,
     Keys,
     KitEffort,
     KitOrder,
     MatchLog,
     Record,
+    Review,
     SeenKit,
     StarterKit,
     Summary,
@@ -73,6 +76,7 @@ class WebService:
         self._commands = CommandHandler(table, self._menu)
         self.camera = Cameras(table, inbox, self._refusing)
         self._archive = Archive(table.store, snapshots, table.store_writer.waiting)
+        self._coaching = Coaching(self._archive.ledger, table.thinker)
 
     def wait(self, revision: int, timeout_s: float) -> int:
         return self._snapshots.wait(revision, timeout_s)
@@ -155,6 +159,18 @@ class WebService:
     def match_log(self, match: str, language: str) -> MatchLog:
         with self._refusing(language):
             return self._archive.match_log(match, language)
+
+    def hint_form(self, match: str, seat: int, language: str) -> Form:
+        with self._refusing(language):
+            return self._coaching.hint_form(match, seat, language)
+
+    def hint(self, match: str, seat: int, cards: Sequence[str], language: str) -> Hint:
+        with self._refusing(language):
+            return self._coaching.hint(match, seat, cards, language)
+
+    def review(self, match: str, language: str) -> Sequence[Review]:
+        with self._refusing(language):
+            return self._coaching.review(match, language)
 
     def board_after(self, match: str, seq: int, language: str) -> Board:
         with self._refusing(language):

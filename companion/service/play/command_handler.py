@@ -58,6 +58,11 @@ class CommandHandler:
             guide.go_back(command.number, self._table.devices.clock())
 
     @carry_out.register
+    def _hint(self, command: commands.Hint) -> None:
+        with self._on_table(command.match).by_hand() as match:
+            match.ask_for_hint(command.seat)
+
+    @carry_out.register
     def _put_away(self, command: commands.PutAway) -> None:
         self._on_table(command.match)
         self._table.clear_table()

@@ -13,6 +13,7 @@ from companion.games.display import Board, Picks, Prompt
 from companion.log.clock import is_whole_run, resume_clock
 from companion.log.entries import Entry, Header
 from companion.match.match import Match
+from companion.match.seat.thinking import Think
 from companion.referee.referee import Outlook, Press
 from companion.service.play.guide import Guide
 from companion.service.play.kit_mixup import KitMixup
@@ -36,9 +37,9 @@ class Stale(CompanionError):
 
 
 class CurrentMatch:
-    def __init__(self, header: Header, entries: Iterable[Entry], now_ns: int) -> None:
-        self.header = header
-        self.match = Match(header, entries)
+    def __init__(self, header: Header, entries: Iterable[Entry], now_ns: int, think: Think) -> None:
+        self.header, self._think = header, think
+        self.match = Match(header, entries, think)
         resume_clock(self.match.ledger)
         self.resumed = False
         """It was loaded at start-up, and nobody has played on."""
@@ -85,7 +86,7 @@ class CurrentMatch:
             if self._needs_fresh_start and now_ns >= self._fresh_start_ns:
                 self._needs_fresh_start = False
                 self._fresh_start_ns = now_ns + FRESH_START_EVERY_NS
-                self.match = Match(self.header, self.match.ledger.entries)
+                self.match = Match(self.header, self.match.ledger.entries, self._think)
             self.match.tick(now_ns)
         self._follow_guide()
 

@@ -22,6 +22,7 @@ from companion.service.play.current_match import CurrentMatch
 from companion.service.play.guide import Guide
 from companion.service.play.inbox import Unavailable
 from companion.service.play.snapshot import MatchSnapshot, Snapshot, Trouble
+from companion.service.play.thinker import Thinker
 from companion.service.play.waiting_presses import WaitingPresses
 from companion.service.saving.press_pictures import PressPictures
 from companion.service.saving.report_recorder import ReportRecorder
@@ -82,6 +83,7 @@ class TableState:
         self.camera_rests = True
         self._pictures: PressPictures | None = None
         self._picture_worker = ThreadPoolExecutor(1, "pictures")
+        self.thinker = Thinker()
         self.doorbell = Doorbell()
         # A phone that stays open over a restart must not be given a number that it has had.
         self._stored = time.time_ns() // 1_000_000
@@ -117,7 +119,7 @@ class TableState:
             raise Unavailable(say("service.hands-hidden"))
 
     def put_on_table(self, header: Header, entries: Sequence[Entry] = ()) -> None:
-        current = CurrentMatch(header, entries, self.devices.clock())
+        current = CurrentMatch(header, entries, self.devices.clock(), self.thinker)
         self.clear_table()
         self._seat(current)
         # A deck check would tell which cards the camera has glimpsed.
@@ -204,12 +206,13 @@ class TableState:
         if self.current is not None:
             self._leave(self.current)
         self._picture_worker.shutdown()
+        self.thinker.close()
         self.store_writer.close()
 
     def _resume(self) -> None:
         if match_id := self.store_writer.recall(ON_TABLE, ""):
             try:
-                current = CurrentMatch(*self.store_writer.load(match_id), self.devices.clock())
+                current = CurrentMatch(*self.store_writer.load(match_id), self.devices.clock(), self.thinker)
             except CompanionError as error:
                 self._unreadable = [Trouble("match-unreadable", say("service.not-resumed", why=error.phrase))]
             else:

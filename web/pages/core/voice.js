@@ -1,6 +1,6 @@
 // Speech and sounds on a phone that has opted in.
 
-import { preferences } from "./app.js";
+import { app, preferences } from "./app.js";
 
 // Each note is [hertz, seconds].
 const TUNES = {
@@ -56,6 +56,13 @@ export function wake(text = "") {
   audio ??= new (window.AudioContext ?? window.webkitAudioContext)();
   audio.resume();
   utter(text, () => {});
+}
+
+/** For what must be read aloud: by the table, or else by this phone for as long as the page is open. */
+export function speakAtThisTable() {
+  if (app.state.speaker && app.state.volume) return;
+  preferences.speak = true;
+  wake();
 }
 
 function hush() {

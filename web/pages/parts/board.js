@@ -8,12 +8,12 @@ import { avatar } from "./players.js";
 // Of scores: large ones, and compact ones.
 const [MOST_COLUMNS, MOST_IN_A_ROW] = [3, 4];
 
-export function piece(owner, { face, label, buried }) {
+export function piece(owner, { face, label, buried, meant }) {
   const src = `/api/faces/${encodeURIComponent(owner)}/${encodeURIComponent(face)}.svg`;
   return h("img.piece", {
     src,
     alt: buried ? t("table.buried", { piece: label }) : label,
-    class: { buried },
+    class: { buried, meant },
   });
 }
 

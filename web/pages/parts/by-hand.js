@@ -5,7 +5,7 @@ import { app, changing, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { piece } from "./board.js";
 import { pending } from "./controls.js";
-import { enter, enterQuickly, formButtons } from "./forms.js";
+import { answer, enter, enterQuickly, formButtons } from "./forms.js";
 import { icon } from "./icons.js";
 import { verdictOf } from "./prompts.js";
 
@@ -21,16 +21,23 @@ export function movesOnOffer(play) {
   return all ? formButtons(all, (form) => enter(play, form), !forms.fresh) : pending(forms);
 }
 
+export function isByHand(play) {
+  const { joined, finished, camera } = app.state;
+  return joined && !finished && (play.by_hand || ["none", "lost"].includes(camera));
+}
+
 /**
  * What a table with no camera adds to its screen: `{buttons, dock, spots, onBoard, marks}`, or nothing.
  * While a question is open or a verdict holds play up, nothing is offered that would score on top of it.
  */
 export function byHand(play) {
-  const { joined, finished, camera } = app.state;
+  const awaited = play.prompts.find((prompt) => prompt.kind === "step" && prompt.urgent);
+  if (!isByHand(play)) return {};
+  if (awaited) return { dock: answerAtHand(play, awaited), onBoard: true };
   const asks = play.prompts.some(
     (prompt) => prompt.kind === "question" || (verdictOf(play, prompt) && !play.live_seats.length),
   );
-  if (!joined || finished || asks || !(play.by_hand || ["none", "lost"].includes(camera))) return {};
+  if (asks) return {};
   const all = offered(play) ?? [];
   const spots = spotsOf(play, all);
   const next = all.find((form) => form.at_hand);
@@ -40,7 +47,7 @@ export function byHand(play) {
       h("h2.beside", icon("pen"), t("moves.what-happened")),
       movesOnOffer(play),
     ),
-    dock: next && dock(play, next),
+    dock: next && moveAtHand(play, next),
     // Those of the move before would point at the wrong pieces.
     spots: forms.fresh ? spots : undefined,
     onBoard: spots.size > 0 || !!next,
@@ -63,18 +70,26 @@ function spotsOf(play, all) {
   return spots;
 }
 
-function dock(play, form) {
+function moveAtHand(play, form) {
+  const send = (field, picked) => (field ? enterQuickly(play, form, field, picked) : enter(play, form));
+  return dock(play, form, `${play.id} ${play.head} ${form.id}`, send, !forms.fresh);
+}
+
+/** While the computer waits for something, that takes the place of the moves. */
+function answerAtHand(play, prompt) {
+  const form = prompt.actions.find((action) => action.at_hand);
+  const send = (field, picked) => answer(play, prompt, form, field && { [field.name]: picked.map(({ value }) => value) });
+  return form && dock(play, form, prompt.id, send, false);
+}
+
+function dock(play, form, key, send, disabled) {
   const [field] = form.fields;
-  const disabled = !forms.fresh;
-  const key = `${play.id} ${play.head} ${form.id}`;
-  if (!field) {
-    return h(".dock", h("button.primary", { key, disabled, onclick: () => enter(play, form) }, form.title));
-  }
+  if (!field) return h(".dock", h("button.primary", { key, disabled, onclick: () => send(null) }, form.title));
   if (partly.key !== key) partly = { key, picked: [] };
   const { picked } = partly;
   const pick = (choice) => {
     picked.push(choice);
-    if (picked.length === field.most) enterQuickly(play, form, field, picked.splice(0));
+    if (picked.length === field.most) send(field, picked.splice(0));
   };
   const option = (choice) =>
     h(

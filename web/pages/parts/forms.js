@@ -11,11 +11,10 @@ import { sendCorrection } from "./misfits.js";
 // With more choices than this, their pictures are drawn smaller.
 const MANY = 5;
 
-export function answer(play, prompt, form) {
+export function answer(play, prompt, form, given = null) {
   const applies = () => app.state.play?.prompts.some((each) => each.id === prompt.id);
-  fillIn(play, form, applies, (picks, _letStand, refused) =>
-    command("answer", { prompt: prompt.id, action: form.id, picks }, refused),
-  );
+  const send = (picks, _letStand, refused) => command("answer", { prompt: prompt.id, action: form.id, picks }, refused);
+  fillIn(play, form, applies, send, given);
 }
 
 /** A new move must follow what this phone saw. A correction is about one entry, wherever the game is by now. */
@@ -44,7 +43,7 @@ export function formButtons(forms, choose, disabled = false) {
   );
 }
 
-function fillIn(play, form, applies, send, given = null) {
+export function fillIn(play, form, applies, send, given = null) {
   const forced = (field) => (field.choices.length === 1 && field.least === 1 ? [field.choices[0].value] : []);
   const picks = { ...Object.fromEntries(form.fields.map((field) => [field.name, forced(field)])), ...given };
   const isFull = (field) => picks[field.name].length === field.most;

@@ -16,8 +16,8 @@ export function verdictOf(play, prompt) {
   return last?.photo_finish.length && last.text === prompt.text ? last : null;
 }
 
-/** What cannot wait comes first, then the steps to take as one list, then reminders. */
-export function prompts(play, players, { answerable = true } = {}) {
+/** What cannot wait comes first, then the steps to take as one list, then reminders. A `docked` action is under the thumb. */
+export function prompts(play, players, { answerable = true, docked = false } = {}) {
   const actions = (prompt) => {
     const action = (form) => {
       const guess = form.id === prompt.best_guess;
@@ -27,8 +27,9 @@ export function prompts(play, players, { answerable = true } = {}) {
         h("span", form.title, guess && h("small", t("table.best-guess"))),
       );
     };
-    if (!answerable || !prompt.actions.length) return null;
-    if (app.state.joined) return h(".buttons", prompt.actions.map(action));
+    const offered = prompt.actions.filter((form) => !(form.at_hand && docked));
+    if (!answerable || !offered.length) return null;
+    if (app.state.joined) return h(".buttons", offered.map(action));
     return prompt.kind === "question" && h("a.button", { href: "#/join" }, t("table.join-to-answer"));
   };
   // On a phone the board may be out of sight.

@@ -4,7 +4,7 @@ import { command, Fetched } from "../core/api.js";
 import { app, changing, go, prefer, preferences, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { openSheet } from "../core/sheet.js";
-import { wake } from "../core/voice.js";
+import { speakAtThisTable } from "../core/voice.js";
 import { computerControl, isComputerId, NEW_COMPUTER, playsGame } from "../parts/computer.js";
 import { fold, menuRow, message, oneOf, pending } from "../parts/controls.js";
 import {
@@ -44,11 +44,7 @@ export function startScreen(gameId, handedOver, { teach = false } = {}) {
   let known = new Set();
 
   const start = async (game, guided) => {
-    // Lessons are read aloud: by the table, or else by this phone for as long as the page is open.
-    if (guided && !(app.state.speaker && app.state.volume)) {
-      preferences.speak = true;
-      wake();
-    }
+    if (guided || (chosen.some(isComputerId) && !game.takes_presses)) speakAtThisTable();
     const first = Math.min(firstSeat, chosen.length);
     const started = await command("start", {
       game: game.id,

@@ -6,7 +6,8 @@ import { h } from "../core/dom.js";
 import { openSheet } from "../core/sheet.js";
 import { headline, pieces, scores, seatZones, sharedZones } from "../parts/board.js";
 import { buzzerButtons, buzzes } from "../parts/buzzer.js";
-import { byHand } from "../parts/by-hand.js";
+import { byHand, isByHand } from "../parts/by-hand.js";
+import { helpButton } from "../parts/coaching.js";
 import { fold, menuRow, message, pending } from "../parts/controls.js";
 import { celebration } from "../parts/ending.js";
 import { gameCards, games, rememberKit, starterOptions } from "../parts/games.js";
@@ -48,6 +49,7 @@ export function tableScreen() {
           { class: { tappable: onBoard } },
           marks && play.head < NEW_AT_IT && h("p.soft", t("table.tap-marked")),
           sharedZones(play.id, play.board, spots),
+          helpButton(play, players),
           hints(play),
           seats.map((player) => seatZones(play.id, play.board, player, spots)),
           onBoard && buttons,
@@ -87,6 +89,7 @@ export function seatScreen(seat) {
         now(play, players),
         h(".close-up", seatZones(play.id, play.board, me, spots)),
         sharedZones(play.id, play.board, spots),
+        helpButton(play, players, me),
         hints(play),
         buttons,
         latest(play, players),
@@ -175,7 +178,7 @@ function now(play, players) {
     joined && play.resumed && !finished && resumeOrNew(play),
     !urgent && (finished ? celebration(play, players) : !said && whatNext(play, players)),
     !urgent && !judged && lesson(play, players),
-    prompts(play, players),
+    prompts(play, players, { docked: isByHand(play) }),
     urgent && finished && celebration(play, players),
     !urgent && judged && lesson(play, players),
   ];

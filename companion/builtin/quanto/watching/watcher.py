@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from companion.builtin.quanto.phone.board import headline
 from companion.builtin.quanto.phone.forms import FINISH, count_form, entered
 from companion.builtin.quanto.rules.cards import UNSEEN, is_unseen
 from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import (
+    Action,
     Cards,
     Finish,
     Move,
@@ -78,7 +80,7 @@ def _places(state: State) -> dict[str, str]:
 class QuantoWatcher(Watcher[State, Move]):
     def __init__(self, setup: Setup) -> None:
         super().__init__()
-        self._variant = variant_of(setup)
+        self._variant, self._computers = variant_of(setup), setup.computer_seats
         self._cards = frozenset(self._variant.cards)
         self.history.longest_absence_ns = TAKEN_BACK_NS
         self.history.one_way = tuple(f"seat{seat}.catch" for seat in setup.seats)
@@ -164,11 +166,20 @@ class QuantoWatcher(Watcher[State, Move]):
             return
         places = _places(state)
         known = frozenset(places)
-        yield from in_the_middle(self._variant, state, clues, known, self.history)
-        yield from takes(Trails(self._variant, state, known, clues, hints, self.history))
+        moves = chain(
+            in_the_middle(self._variant, state, clues, known, self.history),
+            takes(Trails(self._variant, state, known, clues, hints, self.history)),
+        )
+        yield from filter(self._is_by_people, moves) if self._computers else moves
         for index, clue in enumerate(clues):
             if clue.kind == "came":
                 yield from self._by_no_move(state, clue, clues[index + 1 :])
+
+    def _is_by_people(self, explanation: Explanation) -> bool:
+        """The computer announces its own actions, so none has to be guessed."""
+        return not any(
+            isinstance(move, Action) and move.seat in self._computers for move in explanation.moves
+        )
 
     def _by_no_move(self, state: State, came: Clue, later: Sequence[Clue]) -> Iterator[Explanation]:
         """The card was put back, the display is not as the story has it, or people are tidying up."""

@@ -1,0 +1,70 @@
+"""Bohnanza's words for the computer's moves and for hints."""
+
+from companion.builtin.bohnanza.rules.fields import THIRD, has_room
+from companion.builtin.bohnanza.rules.moves import Buy, Draw, GoOn, Harvest, Move, Plant
+from companion.builtin.bohnanza.rules.pieces import bean_of
+from companion.builtin.bohnanza.rules.places import Place, card_name, shown
+from companion.builtin.bohnanza.rules.state import State
+from companion.games.coach import Coach
+from companion.games.display import Shown
+from companion.table.layout import Layout
+from companion.table.pieces import BACK
+from companion.wording import Phrase, say
+
+
+class BohnanzaCoach(Coach[State, Move]):
+    def hand_zone(self, layout: Layout, seat: int) -> str:
+        """The gardens for cards in hand have a third field where the others have the row."""
+        row = Place("row", seat).zone
+        return Place("field", seat, THIRD).zone if row in layout.absent_zones else row
+
+    def allows(self, move: Move, hand_zone: str | None) -> bool:
+        return not (isinstance(move, Buy) and hand_zone == Place("field", move.seat, THIRD).zone)
+
+    def hand_over(self, state: State) -> Move | None:
+        draw = self.moves.chance(state, self.moves.unseen(state))
+        if not isinstance(draw, Draw):
+            return None
+        return draw if draw.hidden else GoOn(state.next_seat)
+
+    def shown(self, piece: str) -> Shown:
+        return shown(piece) if piece != BACK and "marker" not in piece else super().shown(piece)
+
+    def place(self, zone: str) -> Phrase:
+        owner, _, name = zone.rpartition(".")
+        if name.startswith("field"):
+            return Place("field", int(owner[4:]), int(name[-1])).title
+        if name in ("hand", "marker"):
+            return super().place(zone)
+        return say(f"bohnanza.place.{name}", seat=int(owner[4:])) if owner else say(f"bohnanza.place.{name}")
+
+    def announcement(self, state: State, move: Move) -> Phrase:
+        if not isinstance(move, Plant):
+            return super().announcement(state, move)
+        plant = say("bohnanza.move.plant", seat=move.seat, bean=card_name(move.card), number=move.field)
+        if talers := self.gain(state, move):
+            return say("bohnanza.computer.harvest", plant=plant, talers=say("bohnanza.score", count=talers))
+        return plant
+
+    def advice(self, state: State, move: Move) -> Phrase:
+        match move:
+            case Plant():
+                return say("bohnanza.advice.plant", bean=card_name(move.card), number=move.field)
+            case Harvest():
+                return say("bohnanza.advice.harvest", number=move.field)
+            case Buy():
+                return say("bohnanza.advice.buy")
+        return super().advice(state, move)
+
+    def reason(self, state: State, move: Move) -> Phrase:
+        if talers := self.gain(state, move):
+            return say("bohnanza.why.pays", talers=say("bohnanza.score", count=talers))
+        if not isinstance(move, Plant):
+            return say("bohnanza.why.room")
+        player, bean = state.seat(move.seat), bean_of(move.card)
+        cards = player.fields[move.field - 1]
+        if not cards:
+            return say("bohnanza.why.empty")
+        if bean_of(cards[-1]) == bean:
+            return say("bohnanza.why.same")
+        return super().reason(state, move) if has_room(player, bean) else say("bohnanza.why.cover")
