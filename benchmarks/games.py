@@ -8,18 +8,23 @@ python -m benchmarks.games bohnanza --set level=2 --games 10 --pixels 2304x1296
 import argparse
 import gzip
 import hashlib
+import json
 import pickle
 import time
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, fields
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from statistics import fmean
 
 import cv2
 
 import companion
+from benchmarks.signs import sample_of, suspicions
 from companion.errors import CompanionError
 from companion.games.shelf import find_game, set_up
+from companion.referee.turns.referee import CardReferee
 from companion.simulation.bots import PEOPLE, write_script
 from companion.simulation.script import ROOMS, VIEWS
 from companion.simulation.series import DEFAULT_FPS, SeenGame
@@ -73,6 +78,9 @@ def arguments(description=__doc__):
         metavar="DIR",
         help="keep what was seen here, as pickles, and only referee it again",
     )
+    add("--jobs", type=int, default=1, help="processes")
+    add("--unanswered", action="store_true", help="skip the second time, in which people answer")
+    add("--signs", type=Path, metavar="FILE", help="add what the referee went by, for benchmarks.fit")
     add("--verbose", action="store_true", help="name each game that went wrong, with its habits")
     return parser
 
@@ -147,9 +155,10 @@ def groups(habits, names):
             )
 
 
-def report(total):
+def report(total, *, answered):
     def row(title, count, of=total.games):
-        print(f"{title:<34}{100 * count / max(of, 1):6.1f}%   {count} of {of}")
+        if answered or "questions answered" not in title:
+            print(f"{title:<34}{100 * count / max(of, 1):6.1f}%   {count} of {of}")
 
     row("games with a false accusation", total.falsely_accused)
     row("exact scores, questions answered", total.exact_answered)
@@ -186,36 +195,43 @@ def report_groups(by_group):
         )
 
 
-def run(args):
-    total, by_group, seeing_s, refereeing_s = Tally(), defaultdict(Tally), 0.0, 0.0
-    in_turn = setups(args)
-    for seed in range(args.seed, args.seed + args.games):
-        setup, started = in_turn[seed % len(in_turn)], time.process_time()
-        game, seen = seen_game(setup, seed, args), time.process_time()
-        tally = game.referee().tally
-        seeing_s, refereeing_s = seeing_s + seen - started, refereeing_s + time.process_time() - seen
-        wrong = (
-            not (tally.exact_scores and tally.exact_answered) or tally.falsely_accused or tally.wrong_verdicts
+def refereed(args, seed):
+    """The game's tally, its habits, and the CPU time for seeing and for refereeing it."""
+    cv2.setNumThreads(1)
+    in_turn, started = setups(args), time.process_time()
+    setup = in_turn[seed % len(in_turn)]
+    game, seen = seen_game(setup, seed, args), time.process_time()
+    with suspicions() as weighed:
+        tally, match, _ = game.referee(answering=not args.unanswered)
+    if args.signs and isinstance(match.referee, CardReferee):
+        with args.signs.open("a") as signs:
+            signs.write(json.dumps(sample_of(game.script, match, weighed)) + "\n")
+    wrong = not (tally.exact_scores and tally.exact_answered) or tally.falsely_accused or tally.wrong_verdicts
+    if args.verbose and (wrong or tally.visible_caught < tally.fouls_visible):
+        counts = " ".join(
+            f"{name}={count}" for name, count in asdict(tally).items() if count or "exact" in name
         )
-        if args.verbose and (wrong or tally.visible_caught < tally.fouls_visible):
-            counts = " ".join(
-                f"{name}={count}" for name, count in asdict(tally).items() if count or "exact" in name
-            )
-            print(
-                f"seed {seed}, {setup.players} players: {counts}\n    {game.script.habits or ''}", flush=True
-            )
-        total += tally
-        for group in groups(game.script.habits, args.by):
+        print(f"seed {seed}, {setup.players} players: {counts}\n    {game.script.habits or ''}", flush=True)
+    return tally, game.script.habits, seen - started, time.process_time() - seen
+
+
+def run(args):
+    setups(args)  # A refusal comes before any process is started.
+    with ProcessPoolExecutor(args.jobs) as pool:
+        games = list(pool.map(partial(refereed, args), range(args.seed, args.seed + args.games)))
+    tallies, _, seeing_s, refereeing_s = zip(*games, strict=True)
+    report(sum(tallies, Tally()), answered=not args.unanswered)
+    print(f"CPU a game: {fmean(seeing_s):.2f} s seeing, {fmean(refereeing_s):.2f} s refereeing")
+    by_group = defaultdict(Tally)
+    for tally, habits, *_ in games:
+        for group in groups(habits, args.by):
             by_group[group] += tally
-    report(total)
-    print(f"CPU a game: {seeing_s / total.games:.2f} s seeing, {refereeing_s / total.games:.2f} s refereeing")
     if by_group:
         report_groups(by_group)
 
 
 def main():
     parser = arguments()
-    cv2.setNumThreads(1)
     try:
         run(parser.parse_args())
     except CompanionError as error:

@@ -45,10 +45,10 @@ class SeenGame:
         mark_visible(stage)
         self.events = Tape(events(stage, self._camera(stage), self.fps, self.seed), noisy=self.pixels)
 
-    def referee(self) -> Outcome:
+    def referee(self, *, answering: bool = True) -> Outcome:
         """With nobody answering, and again with truthful answers if anything was asked."""
         match = answered = play_events(self.script, self.events)
-        if was_asked(match):
+        if answering and was_asked(match):
             answered = play_answered(self.script, self.events, self._camera, self.fps, self.seed)
         return Outcome(score(self.script, match, answered), match, answered)
 

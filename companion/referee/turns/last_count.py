@@ -1,90 +1,105 @@
 """Whose final score is in doubt, and the count under the camera that settles it."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Generic
 
 from companion.games.game import Move, Rules, State
+from companion.referee.turns.chances import FITTED, Signs, chance
 from companion.referee.turns.costs import PRICES, Cost
-from companion.referee.turns.doubts import differing_seats
+from companion.referee.turns.lattice import Fork, fork_between
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
 from companion.referee.turns.story_log import StoryLog
-from companion.referee.turns.watcher import Told, seat_and_name
+from companion.referee.turns.troubles import TABLE, Troubles, troubles_of
 from companion.table.evidence import SECOND
 
-# A score is in doubt if a story with another came this near.
-NEAR = 1.6
-# After some guesses every score is, unless the table confirms it. After many, not even that is trusted.
-SOME_GUESSES, MANY_GUESSES = 3, 6
+# Scores are counted, the likeliest to be wrong first, until the others' chances add up to no more than this.
+MOST_RISK = 0.02
+# A score is corrected only for a rival that has become cheaper by this much: twice as likely.
+CLEARLY = 0.7
 # A count under the camera must hold for this long: people spread their cards a few at a time.
 COUNTED_NS = 4 * SECOND
 
 
 class LastCount(Generic[State, Move]):
     def __init__(
-        self, rules: Rules[State, Move], search: Search[State, Move], log: StoryLog[State, Move]
+        self,
+        rules: Rules[State, Move],
+        search: Search[State, Move],
+        log: StoryLog[State, Move],
+        *,
+        resumes_a_guess: bool,
     ) -> None:
         self._rules, self._search, self._watcher, self._log = rules, search, search.watcher, log
         self._seats = range(1, len(rules.scores(rules.start())) + 1)
-        self.doubted: set[int] = set()
+        self._troubles = Troubles()
+        """Those of the settled story, since people last confirmed the scores."""
+        self._unwatched = set(self._seats if resumes_a_guess else ())
+        """Seats whose score may have changed in a way that left no trouble behind."""
+        self.story: Story[State, Move] | None = None
+        """From the end of the game on: the story that is the last word."""
+        self.signs: dict[int, Signs] = {}
+        """From the end of the game on: what speaks against each seat's score."""
+        self._better: Fork | None = None
         self.waiting: list[int] | None = None
         """From the end of the game on: the seats whose score is yet to be confirmed."""
         self._over_ns = 0
         self._counts: dict[int, tuple[int | None, int]] = {}
 
-    def note_rivals(self, best: Story[State, Move], costs: Mapping[Story[State, Move], float]) -> None:
-        for rival in rivals(self._rules, best, costs, NEAR):
-            self._doubt_the_difference(best.state, rival.state)
+    def note_settled(self, story: Story[State, Move], since: Story[State, Move]) -> None:
+        self._troubles += troubles_of(self._rules, self._search, self._log, story, since)
 
-    def note_merged(self, story: Story[State, Move], earlier: Story[State, Move]) -> None:
-        """The rivals that were merged into a story since it was the earlier one."""
-        merged = story.doubts.items() - earlier.doubts.items()
-        self.doubted.update(seat for seat, margin in merged if margin <= NEAR)
+    def note_dropped(self, best: Story[State, Move], dropped: Iterable[Story[State, Move]]) -> None:
+        self._troubles.forks += self._forks(best, dropped)
 
-    def note_guesses(self, moves: Iterable[Told[State, Move]]) -> None:
-        blind = set(self._watcher.BLIND) - {Cost.FORGOTTEN}
-        for told in moves:
-            unchecked = self._log.is_unchecked(told)
-            if unchecked or blind.intersection(told.explanation.costs):
-                self._doubt_the_difference(told.before, told.after)
-            if unchecked and told.foul and (seat := self._rules.mover(told.move)):
-                self.doubted.add(seat)
-
-    def doubt_everybody(self) -> None:
-        self.doubted.update(self._seats)
+    def note_a_change_unseen(self) -> None:
+        self._unwatched.update(self._seats)
 
     def play_goes_on(self, state: State) -> None:
-        self.waiting = None
-        self.doubted = {seat for seat in self.doubted if not self._watcher.confirms(state, seat)}
+        self.waiting = self._better = None
+        for seat in self._seats:
+            if self._watcher.confirms(state, seat):
+                self._troubles.clear(seat)
+                self._unwatched.discard(seat)
 
-    def begin(
-        self, best: Story[State, Move], costs: Mapping[Story[State, Move], float], over_ns: int
-    ) -> None:
-        """Work out whose score has to be confirmed, if this story is the last word."""
-        self._over_ns, moves = over_ns, self._search.moves_of(best)
-        self.note_rivals(best, {story: cost for story, cost in costs.items() if story.over == best.over})
-        self.note_merged(best, self._search.settled)
-        self.note_guesses(moves)
+    def begin(self, best: Story[State, Move], over_ns: int) -> None:
+        """Decide the forks again, and work out whose score has to be confirmed if this is the last word."""
+        self._over_ns, self.story = over_ns, best
+        state, prices = best.state, self._search.habits.prices
+        troubles = self._troubles + troubles_of(
+            self._rules, self._search, self._log, best, self._search.settled
+        )
+        troubles.forks += self._forks(best, (s for s in self._search.stories if s.over == best.over))
         for clue, debt in best.open:
             if debt.at_last >= PRICES[Cost.FOUL]:
-                self.doubt_everybody()
+                troubles.counts["unexplained", TABLE] += 1
             elif clue.kind == "left" and debt.at_last >= PRICES[Cost.UNUSUAL]:
-                self.doubted.add(seat_and_name(clue.zone)[0])
-        guesses = self._guesses(moves)
-        too_many = SOME_GUESSES if self._watcher.scores_are_pieces else 1
-        seen = self._watcher.sees_every_point() or self._watcher.accounts_for_every_card(best.state)
-        if guesses >= too_many or not seen:
-            self.doubt_everybody()
-        self.waiting = [
-            seat
+                troubles.counts["loose_ends", TABLE] += 1
+        self._better = self._decide_again(state, troubles.forks)
+        accounted, confirms = self._watcher.accounts_for_every_card(state), self._watcher.confirms
+        of_the_table = {
+            "points_may_hide": not (accounted or self._watcher.sees_every_point()),
+            "all_accounted_for": accounted,
+        }
+        self.signs = {
+            seat: {**troubles.signs(seat, prices), **of_the_table, "confirmed": confirms(state, seat)}
             for seat in self._seats
-            if guesses >= MANY_GUESSES
-            or (seat in self.doubted and not self._watcher.confirms(best.state, seat))
-        ]
+        }
+        unwatched = {seat for seat in self._unwatched if not self.signs[seat]["confirmed"]}
+        risks = {seat: chance(FITTED["wrong_score"], self.signs[seat]) for seat in {*self._seats} - unwatched}
+        while sum(risks.values()) > MOST_RISK:
+            del risks[max(risks, key=risks.__getitem__)]
+        self.waiting = [seat for seat in self._seats if seat not in risks]
 
     def confirm(self) -> None:
         """People have said that the scores are right as they stand."""
-        self.waiting, self.doubted = [], set()
+        self.waiting, self._better, self._troubles, self._unwatched = [], None, Troubles(), set()
+
+    def take_corrections(self) -> list[tuple[int, int]]:
+        """Once: each seat to which a better story gives another score, and how many points more."""
+        better, self._better = self._better, None
+        return [(seat, more) for seat, more in enumerate(better.points if better else (), 1) if more]
 
     def take_counts(self, state: State, now_ns: int) -> Iterator[tuple[int, int]]:
         """Strikes off each seat whose spread-out score has held still long enough, and gives its count."""
@@ -96,14 +111,28 @@ class LastCount(Generic[State, Move]):
                 waiting.remove(seat)
                 yield seat, count
 
-    def _guesses(self, unsettled: Iterable[Told[State, Move]]) -> int:
-        """How many the whole game took."""
-        blind = self._watcher.BLIND
-        assumed = {id(told.explanation): told.explanation.costs for told in unsettled}
-        return self._search.habits.count(blind) + sum(c in blind for costs in assumed.values() for c in costs)
+    def _decide_again(self, state: State, forks: Iterable[Fork]) -> Fork | None:
+        """The rival that wins at the prices which the whole game has taught, and by what the table shows."""
+        scores, confirms = self._rules.scores(state), self._watcher.confirms
 
-    def _doubt_the_difference(self, one: State, other: State) -> None:
-        self.doubted.update(differing_seats(map(self._rules.scores, (one, other))))
+        def margin(fork: Fork) -> float:
+            changes = [(seat, more) for seat, more in enumerate(fork.points, 1) if more]
+            if any(scores[seat - 1] + more < 0 for seat, more in changes):
+                return math.inf
+            against = sum(
+                confirms(state, seat) - confirms(self._rules.adjust(state, seat, more), seat)
+                for seat, more in changes
+            )
+            return fork.margin(self._search.habits.prices) + against * PRICES[Cost.UNUSUAL]
+
+        best = min(forks, key=margin, default=None)
+        return best if best and margin(best) < -CLEARLY else None
+
+    def _forks(self, best: Story[State, Move], others: Iterable[Story[State, Move]]) -> list[Fork]:
+        scores, prices = self._rules.scores(best.state), self._search.habits.prices
+        forks = (fork_between(self._rules, best, s) for s in others if self._rules.scores(s.state) != scores)
+        # A rival may be the cheaper one only for clues that the best story is about to explain.
+        return [fork._replace(debts=fork.debts - min(fork.margin(prices), 0.0)) for fork in forks]
 
 
 def rivals(

@@ -5,15 +5,16 @@ from collections.abc import Mapping
 
 from companion.games.display import Prompt
 from companion.games.game import Move, State
+from companion.referee.turns.chances import FITTED, NEARER, Signs, chance
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
 from companion.referee.turns.watcher import Remark, Told
 from companion.table.evidence import SECOND
 
-# By how much every story without a foul must be dearer, before anybody is accused of it.
-ACCUSE_MARGIN = 2.8
-# Nobody is accused this soon after the referee had to guess: the mistake may be its own.
+# Nobody is accused if the chance that the foul is a misreading is greater than this.
+MOST_DOUBT = 0.03
+# This soon after the referee had to guess, the mistake may be its own.
 STEADY_NS = 10 * SECOND
 # A foul that could not be proven in this time is not brought up later.
 STALE_S = 20.0
@@ -35,49 +36,47 @@ def accusation(
     foul = told.foul
     lain_s = (now_ns - max((clue.latest_ns for clue in told.explanation.clues), default=0)) / SECOND
     in_time = search.watcher.patience_s(told) <= lain_s and (was_called or lain_s <= STALE_S)
-    due = in_time and _is_proven(told, best, costs, search)
+    # A move that was made while the camera was blind may be the one that made this legal.
+    blind_ns = search.watcher.history.blind_ns
+    watched = all(clue.earliest_ns - blind_ns >= STEADY_NS for clue in told.explanation.clues)
+    due = in_time and watched
+    due = due and chance(FITTED["false_foul"], signs_of_a_foul(told, best, costs, search)) <= MOST_DOUBT
     return Remark(Prompt("foul", foul.code, foul.text, foul.seat, foul.fixes), HOLDS_S if due else math.inf)
 
 
-def _is_proven(
+def signs_of_a_foul(
     told: Told[State, Move],
     best: Story[State, Move],
     costs: Mapping[Story[State, Move], float],
     search: Search[State, Move],
-) -> bool:
-    """Every likely story has the foul, all around it is plain, and it is not the half of a legal move."""
+) -> Signs:
+    """What speaks for and against a foul in the best story."""
     assert told.foul is not None
-    clues, charge = told.explanation.clues, (told.foul.code, told.foul.seat)
-    # A move that was made while the camera was blind may be the one that made this legal.
-    if any(clue.earliest_ns - search.watcher.history.blind_ns < STEADY_NS for clue in clues):
-        return False
-    steady = all(clue.earliest_ns - best.guessed_ns >= STEADY_NS for clue in clues)
-    if not (steady or search.watcher.speaks_for_itself(told)):
-        return False
-    moves = search.moves_of(best)
-    since = moves[moves.index(told) :]
-    # A move that is told late may be the one that made this legal.
-    if Cost.COINCIDENCE in told.explanation.costs or any(
-        Cost.OUT_OF_ORDER in one.explanation.costs for one in since
-    ):
-        return False
-    # Two people seldom foul one after the other, but one misread move makes it look so.
-    if any(one.foul and one.foul.seat != told.foul.seat for one in since):
-        return False
-    for other, debt in best.open:
-        in_one_reach = any(other.seats & clue.seats and other.overlaps(clue) for clue in clues)
-        if (other.kind == "came" and debt.at_last > PRICES[Cost.PUT_BACK]) or (
-            other.kind == "left" and in_one_reach
-        ):
-            return False
-    pieces = {clue.piece for clue in clues}
-    for story, cost in costs.items():
-        charges = ((one.foul.code, one.foul.seat) for one in search.moves_of(story) if one.foul)
-        if cost < costs[best] + ACCUSE_MARGIN and charge not in charges:
-            return False
-        apart_from_it = story.cost + sum(
-            debt.at_last for clue, debt in story.open if clue.piece not in pieces
-        )
-        if apart_from_it < best.cost_at_last - PRICES[Cost.FOUL] - PRICES[Cost.PUT_BACK]:
-            return False
-    return True
+    clues, charge, moves = told.explanation.clues, (told.foul.code, told.foul.seat), search.moves_of(best)
+    since, pieces = moves[moves.index(told) :], {clue.piece for clue in clues}
+    innocent = (
+        cost - costs[best]
+        for story, cost in costs.items()
+        if charge not in ((one.foul.code, one.foul.seat) for one in search.moves_of(story) if one.foul)
+    )
+    apart_from_it = min(
+        story.cost + sum(debt.at_last for clue, debt in story.open if clue.piece not in pieces)
+        for story in costs
+    )
+    after_a_guess = any(clue.earliest_ns - best.guessed_ns < STEADY_NS for clue in clues)
+    return {
+        "innocent_story": math.exp(-max(min(innocent, default=math.inf), 0.0) / NEARER),
+        "after_a_guess": after_a_guess and not search.watcher.speaks_for_itself(told),
+        # A move that is told late may be the one that made this legal.
+        "out_of_order": Cost.COINCIDENCE in told.explanation.costs
+        or any(Cost.OUT_OF_ORDER in one.explanation.costs for one in since),
+        # Two people seldom foul one after the other, but one misread move makes it look so.
+        "second_culprit": any(one.foul and one.foul.seat != told.foul.seat for one in since),
+        "stray_card": any(c.kind == "came" and debt.at_last > PRICES[Cost.PUT_BACK] for c, debt in best.open),
+        "half_a_move": any(
+            other.kind == "left" and other.seats & clue.seats and other.overlaps(clue)
+            for other, _ in best.open
+            for clue in clues
+        ),
+        "far_fetched": apart_from_it < best.cost_at_last - PRICES[Cost.FOUL] - PRICES[Cost.PUT_BACK],
+    }

@@ -26,7 +26,7 @@ from companion.wording import say
 
 __all__ = ["CardReferee"]
 
-# A story with another score that is this near the best is asked about at once.
+# A story with another score is asked about at once if it is this near the best: a chance of one in four.
 ASK_MARGIN = 1.0
 MOST_RIVALS = 3
 # Of stories that cost this much the same, the one that is in the log stays there.
@@ -48,7 +48,8 @@ class CardReferee(Generic[State, Move]):
         self.search = Search(ledger.rules, watcher)
         self._log = StoryLog(ledger, calls_fouls=calls_fouls)
         self._ending = Ending(ledger.rules)
-        self._count = LastCount(ledger.rules, self.search, self._log)
+        guessed = any(done.entry.unchecked for done in ledger.standing)
+        self.last_count = LastCount(ledger.rules, self.search, self._log, resumes_a_guess=guessed)
         self._prompter = Prompter(ledger)
         self._watching = self._undone = self._recording_ended = self._scores_asked = False
         self._now_ns, self._wake_ns = 0, NEVER_NS
@@ -98,10 +99,10 @@ class CardReferee(Generic[State, Move]):
             self._recording_ended = True
             self._history.pause(self._now_ns)
             self._think()
-            self._doubted_seats, self._shown = tuple(self._count.waiting or ()), None
+            self._doubted_seats, self._shown = tuple(self.last_count.waiting or ()), None
             for prompt, guess in self._prompter.last_questions(but=doubts.TABLE_DIFFERS):
                 if prompt.code == doubts.GAME_OVER:
-                    self._count.confirm()  # Nobody is there for a last count. The doubted seats stay named.
+                    self.last_count.confirm()  # Nobody is there to count. The doubted seats stay named.
                 self._answer(prompt, guess, {}, by_hand=False)
             self._recording_ended, self._log.moves_past_a_foul = False, usual
             self._take_the_log_as_final()
@@ -133,8 +134,8 @@ class CardReferee(Generic[State, Move]):
         self._rivals = rivals(self._rules, best, costs, ASK_MARGIN)[:MOST_RIVALS]
         self._write(best, costs)
         self._history.takes_back = not best.over
-        self._weigh_the_scores(best, costs)
-        if self._count_under_the_camera():
+        self._weigh_the_scores(best)
+        if self._correct_by_hindsight() or self._count_under_the_camera():
             self._start_again()
             return
         self._prompter.hold([*self._questions(best), *self._remarks(best, costs)], self._now_ns)
@@ -177,33 +178,42 @@ class CardReferee(Generic[State, Move]):
         moves = self.search.moves_of(story)
         return moves if self._recording_ended else self._ending.without_a_hasty_end(moves)
 
-    def _settle(self, best: Story[State, Move], steps: int | None = None) -> None:
-        """Make a story's first steps final, by default all. Whatever was doubtful in them stays so."""
+    def _settle(self, best: Story[State, Move], steps: int | None = None, *, chosen: bool = False) -> None:
+        """Make a story's first steps final, by default all. Its rivals are kept, unless it was `chosen`."""
         moves, earlier = self.search.moves_of(best), self.search.settled
         dropped = self.search.settle(best, steps)
         final = moves[: len(moves) - len(self.search.moves_of(best))]
-        self._count.note_rivals(best, {story: story.cost_at_last for story in (best, *dropped)})
-        self._count.note_merged(self.search.settled, earlier)
-        self._count.note_guesses(final)
+        if not chosen:
+            self.last_count.note_dropped(best, dropped)
+            self.last_count.note_settled(self.search.settled, earlier)
         self._log.write([*final, *self._to_be_logged(best)], len(final))
         self._rivals = [story for story in self._rivals if story in self.search.stories]
 
-    def _weigh_the_scores(self, best: Story[State, Move], costs: Mapping[Story[State, Move], float]) -> None:
+    def _weigh_the_scores(self, best: Story[State, Move]) -> None:
         if self._history.changed_unseen:
-            self._count.doubt_everybody()
+            self.last_count.note_a_change_unseen()
         if not best.over:
-            self._count.play_goes_on(best.state)
+            self.last_count.play_goes_on(best.state)
         elif self._ending.awaits_a_last_move and self.search.moves_of(best):
-            self._count.waiting = None
+            self.last_count.waiting = None
         last_word = self._recording_ended or (best.over and not self._ending.awaits_a_last_move)
-        if last_word and self._count.waiting is None:
-            self._count.begin(best, costs, self._ending.since_ns)
+        if last_word and self.last_count.waiting is None:
+            self.last_count.begin(best, self._ending.since_ns)
+
+    def _correct_by_hindsight(self) -> bool:
+        """Says whether that changed a score."""
+        is_over = self._ledger.winners and (self._recording_ended or not self._ending.may_be_a_pause)
+        corrections = self.last_count.take_corrections() if is_over else []
+        for seat, more in corrections:
+            points = self._ledger.scores[seat - 1] + more
+            self._ledger.adjust(seat, more, say("referee.decided-again", seat=seat, points=points))
+        return bool(corrections)
 
     def _count_under_the_camera(self) -> bool:
         """Says whether that changed a score."""
         if self._ending.may_be_a_pause or not self._ledger.winners:
             return False
-        for seat, count in self._count.take_counts(self._ledger.state, self._now_ns):
+        for seat, count in self.last_count.take_counts(self._ledger.state, self._now_ns):
             if more := count - self._ledger.scores[seat - 1]:
                 self._ledger.adjust(seat, more, say("referee.counted", seat=seat, points=count))
                 return True
@@ -219,7 +229,7 @@ class CardReferee(Generic[State, Move]):
 
     def _take_the_log_as_final(self) -> None:
         if self._best is not None:
-            self._count.note_guesses(self.search.moves_of(self._best))
+            self.last_count.note_settled(self._best, self.search.settled)
         self._log.commit()
         self._best = None
         self.search.start(self._ledger.state)
@@ -246,12 +256,14 @@ class CardReferee(Generic[State, Move]):
         scores, moves = self._ledger.scores, self.search.moves_of(best)
         if self._scores_asked:
             yield from doubts.check_scores(scores, range(1, len(scores) + 1), over=False)
-        elif self._ledger.winners and self._count.waiting is not None:
+        elif self._ledger.winners and self.last_count.waiting is not None:
             if self._ending.may_be_a_pause and (moves or self._recording_ended):
-                yield doubts.game_over(needs_an_answer=bool(self._count.waiting))
-            elif self._count.waiting:
+                yield doubts.game_over(needs_an_answer=bool(self.last_count.waiting))
+            elif self.last_count.waiting:
                 countable = self.search.watcher.scores_are_pieces
-                yield from doubts.check_scores(scores, self._count.waiting, over=True, countable=countable)
+                yield from doubts.check_scores(
+                    scores, self.last_count.waiting, over=True, countable=countable
+                )
         if best.over:
             return
         if self._rivals:
@@ -323,7 +335,7 @@ class CardReferee(Generic[State, Move]):
         if not self._ending.may_be_a_pause:
             self._commit(self._best)
         self._scores_asked = False
-        self._count.confirm()
+        self.last_count.confirm()
 
     def _play_on(self) -> None:
         self._playing_ns = self._now_ns
@@ -331,10 +343,8 @@ class CardReferee(Generic[State, Move]):
         self._commit(min(in_play, key=lambda story: story.cost_now(self._now_ns), default=None))
 
     def _choose_a_story(self, index: int, *, by_hand: bool) -> None:
-        doubted = set(self._count.doubted)
-        self._commit([self._best, *self._rivals][index])
-        if by_hand:
-            self._count.doubted = doubted
+        if (story := [self._best, *self._rivals][index]) is not None:
+            self._settle(story, chosen=by_hand)
 
     def _let_fouls_stand(self) -> None:
         moves = self.search.moves_of(self._best or self.search.settled)

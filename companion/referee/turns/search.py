@@ -37,11 +37,7 @@ class Search(Generic[State, Move]):
 
     def moves_of(self, story: Story[State, Move]) -> list[Told[State, Move]]:
         """Those that are not settled."""
-        moves, told = [], story.last
-        while told is not None and told is not self.settled.last:
-            moves.append(told)
-            told = told.earlier
-        return moves[::-1]
+        return story.moves_since(self.settled)
 
     def catch_up(self) -> bool:
         """Take in the clues that are new or changed, and say whether there were any."""

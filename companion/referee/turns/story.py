@@ -1,14 +1,12 @@
 """A story is one way in which the game may have gone: its moves, its cost, and the clues left open."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Generic
 
 from companion.games.game import Foul, IllegalMove, Move, Rules, State
 from companion.referee.turns.costs import ODD, PRICES, Cost, Habits
-from companion.referee.turns.doubts import differing_seats
 from companion.referee.turns.watcher import Debt, Explanation, Told, Watcher
 from companion.table.evidence import SECOND
 from companion.table.history import Clue
@@ -33,9 +31,27 @@ class Story(Generic[State, Move]):
     """What it was before the latest clues."""
     guessed_ns: int = -(2**62)
     """When it last had to assume something odd, apart from a foul."""
-    doubts: Mapping[int, float] = field(default_factory=dict)
-    """By seat: how much dearer the nearest story was that came to the same table with another score."""
     over: bool = False
+    assumed: tuple[Cost, ...] = ()
+    """Since its origin, as are the next two."""
+    unpaid: tuple[float, ...] = ()
+    """The debts of the clues that it has written off."""
+    merged: "tuple[tuple[Story[State, Move], Story[State, Move]], ...]" = ()
+    """What it was when a dearer story came to the same table with another score, and that story."""
+
+    def steps(self, since: "Story[State, Move] | None" = None) -> Iterator["Story[State, Move]"]:
+        """The story and its origins, the latest first."""
+        step: Story[State, Move] | None = self
+        while step is not None and step is not since:
+            yield step
+            step = step.origin
+
+    def moves_since(self, earlier: "Story[State, Move]") -> list[Told[State, Move]]:
+        moves, told = [], self.last
+        while told is not None and told is not earlier.last:
+            moves.append(told)
+            told = told.earlier
+        return moves[::-1]
 
     @property
     def cost_at_last(self) -> float:
@@ -87,7 +103,6 @@ class Teller(Generic[State, Move]):
             story.reached_ns,
             story,
             story.guessed_ns,
-            story.doubts,
             story.over,
         )
 
@@ -119,31 +134,33 @@ class Teller(Generic[State, Move]):
         last, priced = story.last, explanation._replace(costs=costs)
         for step in steps:
             last = Told(last, *step, priced)
-        doubts = self._everybody(state) if Cost.UNEXPLAINED in costs else story.doubts
         guessed_ns = story.guessed_ns
         if Cost.FOUL not in costs and not ODD.isdisjoint(costs):
             guessed_ns = max(guessed_ns, reached_ns, *(clue.latest_ns for clue in clues))
         cost, over = story.cost + self.price(costs), bool(self._rules.winners(state))
-        return Story(state, last, rest, cost, reached_ns, story.origin, guessed_ns, doubts, over)
+        since_origin = story.assumed + costs, story.unpaid, story.merged
+        return Story(state, last, rest, cost, reached_ns, story.origin, guessed_ns, over, *since_origin)
 
     def written_off(self, story: Story[State, Move], clue: Clue, debt: Debt) -> Story[State, Move]:
         if all(clue is not other for other, _ in story.open):
             return story
         mending = Explanation(self.watcher.write_off(story.state, clue), (clue,), (Cost.UNSEEN,))
         after = self.explained(story, mending) or self.explained(story, Explanation((), (clue,))) or story
-        doubts = self._everybody(story.state) if debt.at_last > PRICES[Cost.PUT_BACK] else story.doubts
-        guessed_ns = max(story.guessed_ns, clue.latest_ns) if doubts is not story.doubts else story.guessed_ns
-        return replace(after, cost=story.cost + debt.at_last, guessed_ns=guessed_ns, doubts=doubts)
+        is_odd = debt.at_last > PRICES[Cost.PUT_BACK]
+        return replace(
+            after,
+            cost=story.cost + debt.at_last,
+            guessed_ns=max(story.guessed_ns, clue.latest_ns) if is_odd else story.guessed_ns,
+            assumed=story.assumed,
+            unpaid=(*story.unpaid, debt.at_last),
+        )
 
     def merged(self, story: Story[State, Move], rival: Story[State, Move]) -> Story[State, Move]:
         """The two have come to the same table, and only the cheaper one goes on."""
-        margin = rival.cost - story.cost
-        seats = differing_seats(self._rules.scores(one.state) for one in (story, rival))
-        nearer = {seat: margin for seat in seats if margin < story.doubts.get(seat, math.inf)}
-        return replace(story, doubts={**story.doubts, **nearer}) if nearer else story
-
-    def _everybody(self, state: State) -> dict[int, float]:
-        return dict.fromkeys(range(1, len(self._rules.scores(state)) + 1), 0.0)
+        scores = self._rules.scores(rival.state)
+        if scores == self._rules.scores(story.state):
+            return story
+        return replace(story, merged=(*story.merged, (story, rival)))
 
     def _play(self, state: State, move: Move) -> tuple[State | None, Foul | None]:
         if (key := (id(state), move)) not in self._played:

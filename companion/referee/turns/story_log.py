@@ -36,10 +36,12 @@ class StoryLog(Generic[State, Move]):
                     return told
         return None
 
-    def is_unchecked(self, told: Told[State, Move]) -> bool:
+    def is_untold_foul(self, told: Told[State, Move]) -> bool:
         """A foul that nobody was told of may well be a move that was misread."""
-        untold = told.foul is not None and self._calls_fouls and told.move not in self.called
-        return told.unchecked or untold
+        return told.foul is not None and self._calls_fouls and told.move not in self.called
+
+    def is_unchecked(self, told: Told[State, Move]) -> bool:
+        return told.unchecked or self.is_untold_foul(told)
 
     def write(self, moves: Sequence[Told[State, Move]], final: int = 0) -> None:
         """Log the moves, and commit the first few. A foul among those stands, whatever follows it."""

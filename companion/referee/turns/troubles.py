@@ -1,0 +1,64 @@
+"""What a stretch of a story had to assume, as far as it bears on whether a score is right."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from companion.games.game import Rules
+from companion.referee.turns.chances import NEARER, Signs
+from companion.referee.turns.costs import PRICES, Cost
+from companion.referee.turns.doubts import differing_seats
+from companion.referee.turns.lattice import Fork, merged_forks
+from companion.referee.turns.search import Search
+from companion.referee.turns.story import Story
+from companion.referee.turns.story_log import StoryLog
+
+TABLE = 0
+"""In place of a seat: it may bear on any score."""
+_SLIPS = (Cost.OTHER_HAND, Cost.OUT_OF_ORDER, Cost.COINCIDENCE)
+
+
+@dataclass
+class Troubles:
+    counts: Counter[tuple[str, int]] = field(default_factory=Counter)
+    """By the name of the sign, and the seat."""
+    forks: list[Fork] = field(default_factory=list)
+
+    def __add__(self, other: "Troubles") -> "Troubles":
+        return Troubles(self.counts + other.counts, self.forks + other.forks)
+
+    def clear(self, seat: int) -> None:
+        """That seat's score is known to be right."""
+        self.counts = Counter({key: count for key, count in self.counts.items() if key[1] != seat})
+        self.forks = [fork for fork in self.forks if not fork.points[seat - 1]]
+
+    def signs(self, seat: int, prices: Mapping[Cost, float]) -> Signs:
+        signs = {name: math.log1p(count) for (name, of), count in self.counts.items() if of in (seat, TABLE)}
+        margins = (max(fork.margin(prices), 0.0) for fork in self.forks if fork.points[seat - 1])
+        return signs | {"rival": math.exp(-min(margins, default=math.inf) / NEARER)}
+
+
+def troubles_of(
+    rules: Rules[Any, Any],
+    search: Search[Any, Any],
+    log: StoryLog[Any, Any],
+    story: Story[Any, Any],
+    since: Story[Any, Any],
+) -> Troubles:
+    troubles, guesses = Troubles(forks=list(merged_forks(rules, story, since))), search.watcher.BLIND
+    counts = troubles.counts
+    for step in story.steps(since):
+        counts["guesses", TABLE] += sum(cost in guesses for cost in step.assumed)
+        counts["slips", TABLE] += sum(cost in _SLIPS for cost in step.assumed)
+        counts["unexplained", TABLE] += step.assumed.count(Cost.UNEXPLAINED)
+        counts["unexplained", TABLE] += sum(debt > PRICES[Cost.PUT_BACK] for debt in step.unpaid)
+        counts["loose_ends", TABLE] += sum(1 < debt <= PRICES[Cost.PUT_BACK] for debt in step.unpaid)
+    for told in story.moves_since(since):
+        costs = set(told.explanation.costs)
+        counts["untold_fouls", TABLE] += log.is_untold_foul(told)
+        for seat in differing_seats(map(rules.scores, (told.before, told.after))):
+            counts["unchecked_points", seat] += log.is_unchecked(told)
+            counts["guessed_points", seat] += not costs.isdisjoint((*guesses, *_SLIPS))
+    return troubles
