@@ -299,8 +299,9 @@ class History:
         longest_ns = self.longest_absence_ns if self.takes_back else FIDGET_NS
         if came.zone in self.one_way or self._playing_ns(own[start], came) > longest_ns:
             return None
+        # Only the way back has to be short: on a pile it may have lain under others at first.
         hops = [b.earliest_ns - a.latest_ns for a, b in pairwise((*own[start:], came)) if a.kind == "left"]
-        return start if len(hops) == 1 or (len(hops) == 2 and max(hops) < CARRIED_NS) else None
+        return start if len(hops) == 1 or (len(hops) == 2 and hops[-1] < CARRIED_NS) else None
 
     def _playing_ns(self, first: Clue, last: Clue) -> int:
         """The time between two clues, without the minutes for which people may have left the table."""

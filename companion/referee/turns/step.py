@@ -53,7 +53,7 @@ class Step(Generic[State, Move]):
         is_photo = max(Counter(clue.latest_ns for clue in self._facts).values(), default=0) >= MANY_AT_ONCE
         self._effort = PHOTO_EFFORT if is_photo else 1
         self._in_the_photo = frozenset(self._facts if is_photo else ())
-        self._now_ns = new[-1].earliest_ns
+        self._began_ns, self._now_ns = new[0].earliest_ns, new[-1].earliest_ns
         self._beats: list[Clue] = []
         for clue in so_far:
             if clue.kind == "came" and (not self._beats or self._beats[-1].precedes(clue)):
@@ -160,6 +160,8 @@ class Step(Generic[State, Move]):
         return min(soon - least.soon, at_last - least.at_last)
 
     def _debt(self, story: Story[State, Move], clue: Clue, debt: Debt) -> float:
+        if self._began_ns > debt.overdue_ns:
+            return debt.at_last
         overtaken = PRICES[Cost.OUT_OF_ORDER] if clue.latest_ns < story.reached_ns else 0.0
         waited = DEBT_PER_S * max((self._now_ns - clue.latest_ns) / SECOND - UNHURRIED_S, 0)
         return min(debt.at_last, debt.at_first + overtaken + DEBT_PER_BEAT * self._age(clue) + waited)

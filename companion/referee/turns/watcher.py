@@ -38,6 +38,8 @@ class Debt(NamedTuple):
 
     at_first: float
     at_last: float
+    overdue_ns: float = math.inf
+    """The move that it belongs to is known to be over by then, so the search waits no longer for it."""
 
 
 class Explanation(NamedTuple):

@@ -9,8 +9,8 @@ from companion.builtin.quanto.rules.fouls import quanto_of
 from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import Bank, Extend, Move, Open, State, Take
 from companion.builtin.quanto.rules.sums import splits
+from companion.builtin.quanto.watching.origins import MIDDLE
 from companion.builtin.quanto.watching.trails import is_tile
-from companion.builtin.quanto.watching.turns import MIDDLE
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
 from companion.table.evidence import SECOND
@@ -28,14 +28,14 @@ def patience_s(told: Told[State, Move], history: History) -> float:
         return math.inf
     if isinstance(move, Bank) and move.owner != move.seat:
         return FOUL_AFTER_S  # It makes no difference with which card.
-    if assumed & {Cost.UNSEEN, Cost.UNUSUAL} or not _is_in_view(told, move, history):
+    if assumed & {Cost.UNSEEN, Cost.UNUSUAL, Cost.PAUSED} or not _is_in_view(told, move, history):
         return math.inf
     if _may_have_another_tile(told, move, history) or _has_more_to_lay(told, move, history):
         return math.inf
     if _had_company(told, history) or _went_with_two_people(told, move):
         return math.inf
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
-    if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE}:
+    if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}:
         return math.inf  # It may have been the refill, and the played card is yet to come.
     if lay_first and number_of(move.card) == 2:
         stayed = [card for card in told.before.display if card not in move.taken]

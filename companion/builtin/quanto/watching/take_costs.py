@@ -1,7 +1,7 @@
 """What a proposed capture or move with a Quanto assumes: about its goal, its course and the card played."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, islice, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -21,17 +21,16 @@ from companion.builtin.quanto.rules.state import (
     Take,
 )
 from companion.builtin.quanto.rules.sums import makes, splits
-from companion.builtin.quanto.watching.trails import SCOOP_NS, SHOWN_NS, Trails, is_tile
-from companion.builtin.quanto.watching.turns import MIDDLE, openings
+from companion.builtin.quanto.watching.origins import MIDDLE
+from companion.builtin.quanto.watching.trails import SCOOP_NS, SHOWN_NS, Trails, is_tile, was_in_passing
+from companion.builtin.quanto.watching.turns import Costs, arm_costs, openings
 from companion.referee.turns.costs import Cost
-from companion.referee.turns.watcher import Explanation, by_hand_of, seat_and_name
+from companion.referee.turns.watcher import Explanation, seat_and_name
 from companion.table.evidence import SECOND
 from companion.table.history import Clue
 
-# A move is mostly made in one go. A pause in it is unusual once more for each of these that it outlasts.
-PAUSES_NS = tuple(seconds * SECOND for seconds in (3, 5, 7, 9, 12))
-
-Costs = tuple[Cost, ...]
+# A move is mostly made in one go. A pause in it counts once for each of these that it outlasts.
+PAUSES_NS = (3 * SECOND, 5 * SECOND, 8 * SECOND)
 
 
 class Proposal(NamedTuple):
@@ -80,16 +79,21 @@ class _SeenTake:
         self._arrivals = [clue for clue in clues if clue.kind == "came" and clue.zone in goals]
         self._arrived = {clue.piece: clue for clue in reversed(self._arrivals)}
         # What happens to a card after it has come to the seat is not part of this move.
-        self.clues = tuple(c for c in clues if clues.index(c) <= clues.index(self._arrived.get(c.piece, c)))
+        ends = {piece: clues.index(arrival) for piece, arrival in self._arrived.items()}
+        self.clues = tuple([c for index, c in enumerate(clues) if index <= ends.get(c.piece, index)])
         self._played = trails.about(take.card)
         self._middle = [clue for clue in self.clues if clue.zone in MIDDLE]
+        self._going = self._lifted(take.taken)
         self._fanned = any(not clue.zone.endswith("score") for clue in self._arrivals)
 
     def is_possible(self) -> bool:
-        """Not if the played card lay on another Quanto, or was taken up well before the others moved."""
+        """Not if the played card lay on another Quanto, or lay in the middle well apart from the others."""
         take, played = self._take, self._played
         own = f"seat{take.owner if isinstance(take, Bank | Extend) else take.seat}.quanto"
         if not self.clues or any(clue.zone.endswith("quanto") and clue.zone != own for clue in played):
+            return False
+        only_laid = played and played[0].zone in MIDDLE and take.card not in self._arrived
+        if only_laid and self._going and all(clue.precedes(played[0]) for clue in self._going):
             return False
         others_ns = [clue.earliest_ns for clue in self.clues if clue.piece != take.card]
         if not (played and others_ns and played[-1].kind == "left"):
@@ -119,12 +123,20 @@ class _SeenTake:
         """Whose arm was seen, where it stopped, and what else vanished under it."""
         take, trails = self._take, self._trails
         laid = [clue for clue in self._middle if clue.kind == "came"]
-        costs = by_hand_of(take.seat, laid) or by_hand_of(take.seat, self._middle or self.clues)
-        costs += (Cost.UNUSUAL,) * sum(trails.last(card).kind == "hidden" for card in take.taken)
-        stops = (c.zone for c in self.clues if c.kind == "came" and c.sure and c.piece in take.taken)
-        if any(seat_and_name(zone)[0] not in (0, take.seat, self._owner) for zone in stops):
-            costs += (Cost.COINCIDENCE,)
-        going = self._lifted(take.taken)
+        costs = arm_costs(trails.variant, take.seat, laid, from_the_hand=True)
+        costs = costs or arm_costs(trails.variant, take.seat, self._middle or self.clues)
+        for card in take.taken:
+            trail = trails.of[card]
+            costs += (Cost.UNUSUAL,) * (trail[-1].kind == "hidden")
+            for stop, after in zip_longest(trail, trail[1:]):
+                astray = stop.kind == "came" and seat_and_name(stop.zone)[0] not in (
+                    0,
+                    take.seat,
+                    self._owner,
+                )
+                if astray and stop.sure and stop in self.clues:
+                    costs += (Cost.UNUSUAL if was_in_passing(stop, after) else Cost.COINCIDENCE,)
+        going = self._going
         others = (
             trails.last(card) for card in trails.gone if card not in take.taken and not trails.goals[card]
         )
@@ -134,9 +146,11 @@ class _SeenTake:
 
     def costs_of_the_order(self) -> Costs:
         """Cards that are taken together have lain together, and go before the played card or with it."""
-        take, going = self._take, self._lifted(self._take.taken)
-        costs = (Cost.OUT_OF_ORDER,) * self._trails.is_interrupted(self.clues)
-        together_ns = max((self._trails.laid_ns.get(card, 0) for card in take.taken), default=0)
+        take, going = self._take, self._going
+        # A tile may be fetched late, and a card may first show when an arm that rested on it has gone.
+        timed = [clue for clue in self.clues if clue.seats and clue.piece not in self._along] or self.clues
+        costs = (Cost.OUT_OF_ORDER,) * self._trails.is_interrupted(timed)
+        together_ns = max((self._trails.origins.laid_ns.get(card, 0) for card in take.taken), default=0)
         if any(clue.kind == "left" and clue.earliest_ns < together_ns for clue in self._middle):
             costs += (Cost.UNUSUAL,)
         if going and any(all(map(lifted.precedes, going)) for lifted in self._lifted((take.card,))):
@@ -175,13 +189,10 @@ class _SeenTake:
         first, last, state = self._played[0], self._played[-1], self._trails.state
         in_a_fan = bool(self._arrivals) and not self._arrivals[0].zone.endswith("score")
         buried = (in_a_fan and first.piece not in self._arrived) or last.kind in ("hidden", "covered")
-        # It was rather dealt or discarded if it lay in the display for long, or came there from the deck.
-        dealt = first.zone == "display" and (
-            last.earliest_ns - first.earliest_ns > 2 * SCOOP_NS
-            or state.due == "set-up"
-            or (state.due == "refill" and bool(self._trails.history.came_by("deck", first)))
-        )
-        return (Cost.UNUSUAL,) * buried + (Cost.COINCIDENCE,) * dealt
+        costs = (Cost.UNUSUAL,) * buried
+        if first.zone == "display" and first.kind == "came":
+            costs += (Cost.COINCIDENCE,) * (state.due == "set-up") + self._trails.costs_from_the_hand(first)
+        return costs
 
     def _with_a_card_from_the_hand(self, *, may_be_foul: bool) -> Iterator[tuple[Take, Costs]]:
         """One that was shown and fits; or else one that was shown over the cards, or one that never was."""
@@ -229,7 +240,7 @@ class _SeenTake:
         fanned = {c.piece for c in self.clues if c.kind == "came" and c.zone.endswith(("catch", "quanto"))}
         is_full = len(fanned) >= trails.history.evidence.zones[f"seat{take.seat}.catch"].printed_slots
         if is_full or any(clue.piece not in fanned and not is_tile(clue.piece) for clue in self.clues):
-            filmed = any(clue.seats for clue in self._middle)
+            filmed = any(clue.seats for clue in self._middle or self.clues)
             missed = filmed and 2 not in numbers_of(trails.shown_with(self.clues))
             moves = (*first, Discard(take.seat, unseen(2)), with_it)
             yield Explanation(moves, self.clues, (*costs, Cost.UNSEEN, *(Cost.COINCIDENCE,) * missed), True)
@@ -268,4 +279,4 @@ def _pauses(clues: Sequence[Clue]) -> Costs:
     ordered = sorted(clues, key=lambda clue: clue.earliest_ns)
     ends = accumulate((clue.latest_ns for clue in ordered), max)
     gap_ns = max((clue.earliest_ns - end for clue, end in zip(ordered[1:], ends, strict=False)), default=0)
-    return (Cost.UNUSUAL,) * sum(gap_ns > step for step in PAUSES_NS)
+    return (Cost.PAUSED,) * sum(gap_ns > step for step in PAUSES_NS)

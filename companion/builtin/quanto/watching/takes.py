@@ -28,10 +28,12 @@ def takes(trails: Trails) -> Iterator[Explanation]:
         seat, name = goal
         all_gone = {c for c in trails.gone if trails.goals[c] in (goal, None) and not _is_hidden(trails, c)}
         for taken in _cards_taken(trails, goal):
+            split = _splits_a_scoop(trails, taken)
+            cards = _cards_played(trails, goal) + [UNSEEN] * (not split)
             for proposal in (
-                _with_a_quanto(trails, seat, taken)
+                _with_a_quanto(trails, seat, cards, taken)
                 if name == "quanto"
-                else _scoring(trails, seat, taken, lifted)
+                else _scoring(trails, seat, cards, taken, lifted)
             ):
                 # Whoever breaks a rule is taken to have taken all that is gone, and nothing else.
                 yield from explanations_of(proposal, trails, may_be_foul=set(taken) == all_gone)
@@ -71,6 +73,13 @@ def _cards_taken(trails: Trails, goal: Goal) -> list[Cards]:
     return list(dict.fromkeys(arrived + part for part in parts))
 
 
+def _splits_a_scoop(trails: Trails, taken: Cards) -> bool:
+    """Whether the arm that took these was seen to take another card too. Only a card's sum can tell that."""
+    going = [clue for clue in trails.about(*taken) if clue.kind == "left" and clue.seats]
+    others = (trails.last(card) for card in trails.gone if card not in taken and not trails.goals[card])
+    return any(o.kind == "left" and o.seats & c.seats and o.overlaps(c) for o in others for c in going)
+
+
 def _is_hidden(trails: Trails, card: str) -> bool:
     return trails.last(card).kind == "hidden"
 
@@ -85,9 +94,11 @@ def _cards_played(trails: Trails, goal: Goal) -> list[str]:
     ]
 
 
-def _scoring(trails: Trails, seat: int, taken: Cards, lifted: Sequence[int]) -> Iterator[Proposal]:
+def _scoring(
+    trails: Trails, seat: int, cards: Sequence[str], taken: Cards, lifted: Sequence[int]
+) -> Iterator[Proposal]:
     """The seat banks a Quanto, its own or another's, or it captures."""
-    for card in (*_cards_played(trails, (seat, "score")), UNSEEN):
+    for card in cards:
         for owner in lifted:
             quanto = quanto_of(trails.state, owner)
             if all(trails.goals.get(one) in (None, (seat, "score")) for one in quanto.cards):
@@ -97,17 +108,17 @@ def _scoring(trails: Trails, seat: int, taken: Cards, lifted: Sequence[int]) -> 
             yield Proposal(Capture(seat, card, taken))
 
 
-def _with_a_quanto(trails: Trails, owner: int, taken: Cards) -> Iterator[Proposal]:
+def _with_a_quanto(trails: Trails, owner: int, cards: Sequence[str], taken: Cards) -> Iterator[Proposal]:
     """The owner opens a Quanto, or somebody extends the one that it has."""
     came = (trails.last(piece) for piece in trails.of if is_tile(piece))
     tiles = [clue.piece for clue in came if (clue.kind, clue.zone) == ("came", f"seat{owner}.quanto")]
-    for card in (*_cards_played(trails, (owner, "quanto")), *([UNSEEN] if taken else [])):
+    for card in cards:
         if taken and tiles:
             yield Proposal(Open(owner, card, taken, number_of(tiles[-1].removeprefix("tile."))), (tiles[-1],))
         if trails.state.quantos[owner - 1]:
             seats = acting_seats(trails.variant, trails.state, trails.about(card, *taken))
             for seat in dict.fromkeys((*seats, owner)):
-                if taken or (seat != owner and trails.last(card).kind == "came"):
+                if taken or (seat != owner and card != UNSEEN and trails.last(card).kind == "came"):
                     yield Proposal(Extend(seat, card, taken, owner))
         elif taken and not tiles and card != UNSEEN:
             for value in _values_without_a_tile(trails, card, taken):

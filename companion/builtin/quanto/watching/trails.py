@@ -1,20 +1,27 @@
 """One story's open clues, sorted by the card that they are about, and what happened round them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 from itertools import zip_longest
 
 from companion.builtin.quanto.rules.state import Cards, State
 from companion.builtin.quanto.rules.variant import Variant
-from companion.builtin.quanto.watching.turns import MIDDLE
+from companion.builtin.quanto.watching.origins import MIDDLE, Origin, Origins
+from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import seat_and_name
 from companion.table.evidence import SECOND
-from companion.table.history import Clue, History
+from companion.table.history import Clue
 
 # A card is shown, and the pile is reached, within this time of the scoop.
 SCOOP_NS = 5 * SECOND
 # A card that was shown within this time of the scoop was in the same hand.
 SHOWN_NS = 3 * SECOND
+
+_NOT_FROM_THE_HAND = {
+    Origin.DECK: (Cost.FETCHED,),
+    Origin.PAST_THE_DECK: (Cost.UNUSUAL,),
+    Origin.PACKET: (Cost.UNUSUAL,),
+}
 
 Goal = tuple[int, str]
 """A seat, and `quanto` or `score`."""
@@ -25,14 +32,14 @@ class Trails:
         self,
         variant: Variant,
         state: State,
-        known: frozenset[str],
+        known: Container[str],
         clues: Sequence[Clue],
         hints: Sequence[Clue],
-        history: History,
+        origins: Origins,
     ) -> None:
         """`known` are the pieces that have a place in the state."""
-        self.variant, self.state, self.history = variant, state, history
-        self._clues, self._hints = clues, hints
+        self.variant, self.state, self.origins, self.history = variant, state, origins, origins.history
+        self.clues, self._hints, self._known = clues, hints, known
         self.of: dict[str, list[Clue]] = {}
         for clue in clues:
             self.of.setdefault(clue.piece, []).append(clue)
@@ -41,12 +48,6 @@ class Trails:
         self.gone = tuple(card for card in self.of if card in state.display)
         """The display's cards that may have left it."""
         self.new = [c for c in self.of if (c not in known or c in state.revealed) and not is_tile(c)]
-        self._shown = [
-            hint
-            for hint in reversed(hints)
-            if hint.kind == "shown"
-            and not (hint.piece in known or hint.piece in self.of or is_tile(hint.piece))
-        ]
 
     def about(self, *pieces: str) -> tuple[Clue, ...]:
         return tuple(clue for piece in pieces for clue in self.of.get(piece, ()))
@@ -54,10 +55,19 @@ class Trails:
     def last(self, piece: str) -> Clue:
         return self.of[piece][-1]
 
+    def costs_from_the_hand(self, came: Clue) -> tuple[Cost, ...]:
+        """What it assumes that a card which came to the middle was played, and not drawn."""
+        of_a_three = self.state.due == "reveal" or came.piece in self.state.revealed
+        return () if of_a_three else _NOT_FROM_THE_HAND.get(self.origins.of(came), ())
+
     @cached_property
-    def laid_ns(self) -> dict[str, int]:
-        """When each card came to the display."""
-        return self.history.came_ns("display")
+    def _shown(self) -> list[Clue]:
+        shown = (h for h in reversed(self._hints) if h.kind == "shown" and h.piece not in self._known)
+        return [
+            hint
+            for hint in shown
+            if not (hint.piece in self.of or is_tile(hint.piece) or self.origins.was_laid_since(hint))
+        ]
 
     def shown_with(self, clues: Sequence[Clue], zones: Cards = ("",), within_ns: int = SCOOP_NS) -> list[str]:
         """The cards that a hand showed at about that time, and that have not been laid since."""
@@ -65,8 +75,9 @@ class Trails:
 
     def pile_was_nudged(self, seat: int, clues: Sequence[Clue]) -> bool:
         piles = (f"seat{seat}.score", f"seat{seat}.catch")
-        # The tile often goes back afterwards.
-        start_ns = min((clue.earliest_ns for clue in clues if not is_tile(clue.piece)), default=0)
+        # The tile often goes back afterwards, and a Quanto's cards may be missed late.
+        taking = [clue.earliest_ns for clue in clues if clue.kind == "left" and clue.zone in MIDDLE]
+        start_ns = max(taking, default=min((c.earliest_ns for c in clues if not is_tile(c.piece)), default=0))
         nudges = (hint for hint in self._hints if hint.kind == "nudged" and hint.zone in piles)
         return any(nudge.latest_ns >= start_ns and _is_near(nudge, clues) for nudge in nudges)
 
@@ -78,29 +89,38 @@ class Trails:
 
     def play_went_on(self, clues: Sequence[Clue]) -> bool:
         """Whether something has happened since, so that no further card is to be expected."""
-        end_ns = max(clue.earliest_ns for clue in clues)
-        hints = (hint for hint in self._hints if hint.kind == "pause" or hint.zone.endswith("score"))
-        return any(other.earliest_ns >= end_ns for other in (*self._others_laid(clues), *hints))
+        end_ns = max([clue.earliest_ns for clue in clues])
+        return self._last_sign_ns >= end_ns or any(c.earliest_ns >= end_ns for c in self._others_laid(clues))
 
     def is_interrupted(self, clues: Sequence[Clue]) -> bool:
-        """Whether a card that stayed was laid in the middle between two of the clues."""
-        first_ns, last_ns = min(c.latest_ns for c in clues), max(c.earliest_ns for c in clues)
-        return any(first_ns < c.earliest_ns and c.latest_ns < last_ns for c in self._others_laid(clues))
+        """Whether a card was drawn, or one that stayed was laid in the middle, between two of the clues."""
+        first_ns, last_ns = min([c.latest_ns for c in clues]), max([c.earliest_ns for c in clues])
+        others = (*self._others_laid(clues), *self.origins.drawn) if first_ns < last_ns else ()
+        return any(first_ns < c.earliest_ns and c.latest_ns < last_ns and c not in clues for c in others)
+
+    @cached_property
+    def _last_sign_ns(self) -> int:
+        signs = (hint for hint in self._hints if hint.kind == "pause" or hint.zone.endswith("score"))
+        return max((hint.earliest_ns for hint in signs), default=-1)
 
     def _others_laid(self, clues: Sequence[Clue]) -> list[Clue]:
-        return [c for c in self._clues if c.kind == "came" and c.zone in MIDDLE and c not in clues]
+        return [c for c in self.clues if c.kind == "came" and c.zone in MIDDLE and c not in clues]
 
 
 def is_tile(piece: str) -> bool:
     return piece.startswith("tile")
 
 
+def was_in_passing(came: Clue, after: Clue | None) -> bool:
+    """A hand may hesitate anywhere on its way."""
+    soon_left = after and after.kind == "left" and after.earliest_ns - came.latest_ns < SHOWN_NS
+    return bool(soon_left and came.seats)
+
+
 def _goal(trail: Sequence[Clue]) -> Goal | None:
     for clue, after in zip_longest(trail, trail[1:]):
         seat, name = seat_and_name(clue.zone)
-        # A hand may hesitate anywhere on its way to a Quanto.
-        passing = after and after.kind == "left" and after.earliest_ns - clue.latest_ns < SHOWN_NS
-        if clue.kind == "came" and seat and not (passing and name != "quanto" and clue.seats):
+        if clue.kind == "came" and seat and not (name != "quanto" and was_in_passing(clue, after)):
             return seat, "quanto" if name == "quanto" else "score"
     return None
 

@@ -1,26 +1,24 @@
 """Whose turn it must be for a card to be played, and the cards that come to the display."""
 
-import math
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from companion.builtin.quanto.rules.cards import is_rainbow, look_of, number_of
 from companion.builtin.quanto.rules.play import ACTION_DUE, next_seat
 from companion.builtin.quanto.rules.state import Deal, Discard, GoOn, Move, Recognise, Reveal, State
 from companion.builtin.quanto.rules.variant import Variant
+from companion.builtin.quanto.watching.origins import MIDDLE, PAID_NS, Origin
+from companion.builtin.quanto.watching.trails import Trails
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, by_hand_of
-from companion.table.evidence import MS
-from companion.table.history import Clue, History
+from companion.table.history import Clue
 
-MIDDLE = ("display", "reveal")
-# Cards that come within this time of each other were in one hand.
-PACKET_NS = 1500 * MS
+# From this many players on, three sit along one side, and an arm is often taken for the neighbour's.
+CROWDED = 5
+# The deck's last cards are taken up together, which does not shift it.
+LAST_CARDS = 3
 
-Source = Literal["deck", "hand", "packet", "unknown"]
-"""A card of a `packet` was laid in one go with the one before."""
-
-Opening = tuple[tuple[Move, ...], tuple[Cost, ...]]
+Costs = tuple[Cost, ...]
+Opening = tuple[tuple[Move, ...], Costs]
 """The moves that must come before an action, and what they assume."""
 
 
@@ -32,11 +30,20 @@ def acting_seats(variant: Variant, state: State, clues: Sequence[Clue]) -> list[
     return list(dict.fromkeys(seats))
 
 
+def arm_costs(variant: Variant, seat: int, clues: Sequence[Clue], *, from_the_hand: bool = False) -> Costs:
+    """A neighbour may help with cards that lie on the table, but not with one from the player's hand."""
+    if not by_hand_of(seat, clues):
+        return ()
+    after = variant.seats_after(seat)
+    if by_hand_of(after[0], clues) and by_hand_of(after[-2], clues):
+        return Cost.OTHER_HAND, Cost.OTHER_HAND
+    return Cost.OTHER_HAND, *(Cost.UNUSUAL,) * (from_the_hand and len(after) < CROWDED)
+
+
 def openings(variant: Variant, state: State, seat: int, card: str) -> Iterator[Opening]:
     if seat == state.turn and state.due == "reveal":
         # Some look at the three cards of a 3 in their hand.
-        in_hand = (Cost.UNUSUAL,) * (not state.revealed)
-        yield (Reveal(() if card in state.revealed else (card,), rest_in_hand=True),), in_hand
+        yield (Reveal(() if card in state.revealed else (card,), rest_in_hand=True),), (Cost.UNUSUAL,)
     elif seat == state.turn and state.due in ACTION_DUE:
         yield (), ()
     elif state.due == "play" and state.last_taker:
@@ -56,24 +63,22 @@ def openings(variant: Variant, state: State, seat: int, card: str) -> Iterator[O
         yield (GoOn(seat),), (*undone, *(Cost.FORGOTTEN, Cost.UNSEEN) * missed)
 
 
-def in_the_middle(
-    variant: Variant, state: State, clues: Sequence[Clue], known: frozenset[str], history: History
-) -> Iterator[Explanation]:
+def in_the_middle(trails: Trails) -> Iterator[Explanation]:
     """Refills, reveals and discards."""
-    new = [c for c in clues if c.kind == "came" and (c.piece not in known or c.piece in state.revealed)]
-    laid = [clue for clue in new if clue.zone in MIDDLE and clue.sure]
+    state, clues = trails.state, trails.clues
+    new = [clue for clue in clues if clue.kind == "came" and clue.piece in trails.new]
+    laid = [clue for clue in new if clue.zone in MIDDLE and (clue.sure or len(trails.of[clue.piece]) > 1)]
     plain_tried = False
     for clue in laid:
         card = clue.piece
         # Among cards with no effect that came together, it makes no difference which was which.
-        plain = number_of(card) not in (1, 2, 3) and not is_rainbow(card) and clue is not laid[-1]
-        plain &= sum(other.piece == card for other in clues) == 1
+        plain = not _has_an_effect(card) and number_of(card) != 1 and clue is not laid[-1]
+        plain &= len(trails.of[card]) == 1
         if not (plain and plain_tried and not laid[0].precedes(clue)):
             # A discard that ends the turn seldom comes in one frame with other cards.
             crowded = sum(other.latest_ns == clue.latest_ns for other in new) > 1
-            ends_the_turn = number_of(card) not in (2, 3) and not is_rainbow(card) and state.due == "play"
-            odd = (Cost.UNUSUAL, Cost.MOVE) * (crowded and ends_the_turn)
-            yield from _new_card(variant, state, clue, (clue,), odd, _source(state, clue, history))
+            odd = (Cost.UNUSUAL, Cost.MOVE) * (crowded and not _has_an_effect(card) and state.due == "play")
+            yield from _new_card(trails, clue, (clue,), odd + (Cost.STACKED, Cost.UNUSUAL) * (not clue.sure))
         plain_tried |= plain
         for other in clues:
             # One that was entered by hand has never been seen, so it is missed from the very start.
@@ -84,42 +89,42 @@ def in_the_middle(
     for clue in elsewhere.values() if len(elsewhere) > 1 or state.due == "refill" else ():
         # It lay in the display for too short a time to be seen there, and was then taken.
         if all(other.piece != clue.piece for other in laid):
-            at_once = number_of(clue.piece) in (2, 3) and state.due in ACTION_DUE and len(elsewhere) > 1
-            yield from _new_card(
-                variant, state, clue, (), (Cost.UNUSUAL, *(Cost.UNSEEN,) * (not at_once)), "unknown"
-            )
+            quick = (2,) if clue.seats else (2, 3)  # Only between two photos is there time for a 3's cards.
+            at_once = number_of(clue.piece) in quick and state.due in ACTION_DUE and len(elsewhere) > 1
+            yield from _new_card(trails, clue, (), (Cost.UNUSUAL, *(Cost.UNSEEN,) * (not at_once)))
 
 
-def _source(state: State, clue: Clue, history: History) -> Source:
-    """Where the hand that laid a card came from. At some tables the deck does not show that."""
-    last_ns = history.came_ns("display").get(state.display[-1] if state.display else "", -math.inf)
-    if clue.seats and abs(clue.earliest_ns - last_ns) < PACKET_NS:
-        return "packet"
-    drawn = history.came_by("deck", clue)
-    return "unknown" if drawn is None else "deck" if drawn else "hand"
+def _has_an_effect(card: str) -> bool:
+    """Whether more cards follow it when it is discarded."""
+    return number_of(card) in (2, 3) or is_rainbow(card)
 
 
-def _new_card(
-    variant: Variant,
-    state: State,
-    clue: Clue,
-    explained: tuple[Clue, ...],
-    costs: tuple[Cost, ...],
-    source: Source,
-) -> Iterator[Explanation]:
-    card, on_reveal = clue.piece, clue.zone == "reveal"
+def _new_card(trails: Trails, clue: Clue, explained: tuple[Clue, ...], costs: Costs) -> Iterator[Explanation]:
+    variant, state, card, on_reveal = trails.variant, trails.state, clue.piece, clue.zone == "reveal"
+    origin = trails.origins.of(clue) if explained else Origin.UNKNOWN
     if card not in state.revealed and variant.cards_due(state):
+        drawn = costs + (Cost.UNOWED,) * _only_it_explains_a_payment(trails, clue)
+        drawn += (Cost.UNFETCHED,) * (origin is Origin.HAND and not state.unshown and state.deck > LAST_CARDS)
         if state.due == "reveal":
-            yield Explanation((Reveal((card,)),), explained, costs + (Cost.UNUSUAL,) * (not on_reveal))
+            yield Explanation((Reveal((card,)),), explained, drawn + (Cost.UNUSUAL,) * (not on_reveal))
         else:
-            anybody = state.due == "set-up" or source == "packet" or not by_hand_of(state.turn, explained)
-            other = (Cost.OTHER_HAND,) * (not anybody) + (Cost.UNUSUAL,) * on_reveal
-            other += (Cost.UNFETCHED,) * (source == "hand" and not state.unshown and state.deck > 3)
-            yield Explanation((Deal((card,)),), explained, costs + other)
-    costs += (Cost.UNUSUAL, Cost.UNUSUAL) * (on_reveal or (source == "deck" and state.due != "reveal"))
+            anybody = state.due == "set-up" or trails.origins.came_in_a_packet(clue)
+            drawn += () if anybody else arm_costs(variant, state.turn, explained)
+            yield Explanation((Deal((card,)),), explained, drawn + (Cost.UNUSUAL,) * on_reveal)
+    costs += (Cost.UNUSUAL, Cost.UNUSUAL) * on_reveal + (
+        trails.costs_from_the_hand(clue) if explained else ()
+    )
     # Few throw a card away that could take another.
     costs += (Cost.UNUSUAL,) * (number_of(card) > 3 and number_of(card) in map(number_of, state.display))
     for seat in acting_seats(variant, state, explained):
+        by_the_arm = arm_costs(variant, seat, explained, from_the_hand=True)
         for first, assumed in openings(variant, state, seat, card):
-            assumed += costs + by_hand_of(seat, explained)
-            yield Explanation((*first, Discard(seat, card)), explained, assumed, only_if_legal=True)
+            moves = (*first, Discard(seat, card))
+            yield Explanation(moves, explained, assumed + costs + by_the_arm, only_if_legal=True)
+
+
+def _only_it_explains_a_payment(trails: Trails, came: Clue) -> bool:
+    if not trails.origins.was_paid_for(came):
+        return False
+    earlier_ns = trails.origins.laid_ns.get(trails.state.last_one)
+    return earlier_ns is None or came.latest_ns - earlier_ns > PAID_NS

@@ -18,10 +18,11 @@ from companion.builtin.quanto.rules.state import (
     State,
 )
 from companion.builtin.quanto.rules.variant import variant_of
+from companion.builtin.quanto.watching.origins import MIDDLE, Origin, Origins
 from companion.builtin.quanto.watching.proof import patience_s, speaks_for_itself
 from companion.builtin.quanto.watching.takes import takes
 from companion.builtin.quanto.watching.trails import Trails, is_tile
-from companion.builtin.quanto.watching.turns import MIDDLE, in_the_middle
+from companion.builtin.quanto.watching.turns import in_the_middle
 from companion.games.display import Form, Picks, Prompt
 from companion.games.game import Setup
 from companion.referee.turns.costs import PRICES, Cost
@@ -34,7 +35,7 @@ from companion.referee.turns.watcher import (
     Watcher,
     seat_and_name,
 )
-from companion.table.evidence import SECOND, Presence
+from companion.table.evidence import SECOND, Evidence, Presence
 from companion.table.history import Clue, Kind
 from companion.wording import say
 
@@ -84,6 +85,11 @@ class QuantoWatcher(Watcher[State, Move]):
         self._cards = frozenset(self._variant.cards)
         self.history.longest_absence_ns = TAKEN_BACK_NS
         self.history.one_way = tuple(f"seat{seat}.catch" for seat in setup.seats)
+        self._origins = Origins(self.history)
+
+    def observe(self, evidence: Evidence) -> None:
+        super().observe(evidence)
+        self._origins.follow()
 
     def wants(self, kind: Kind, zone: str) -> bool:
         name = seat_and_name(zone)[1]
@@ -104,6 +110,12 @@ class QuantoWatcher(Watcher[State, Move]):
         return state.turn, state.due, state.deck, state.hands, lying, quantos
 
     def debt(self, state: State, clue: Clue) -> Debt | None:
+        debt = self._debt(state, clue)
+        if debt in (NEW_CARD, AT_A_SEAT, LEFT) and debt and not is_tile(clue.piece):
+            return Debt(debt.at_first, debt.at_last, self._origins.next_refill_ns(clue))
+        return debt
+
+    def _debt(self, state: State, clue: Clue) -> Debt | None:
         place, (seat, name) = _places(state).get(clue.piece), seat_and_name(clue.zone)
         if clue.kind == "backs":
             return MISLAID if clue.count and not state.piles[seat - 1] and state.due != "over" else None
@@ -164,12 +176,9 @@ class QuantoWatcher(Watcher[State, Move]):
         clues = [clue for clue in clues if clue.kind != "backs"]
         if state.due == "over" or not clues:
             return
-        places = _places(state)
-        known = frozenset(places)
-        moves = chain(
-            in_the_middle(self._variant, state, clues, known, self.history),
-            takes(Trails(self._variant, state, known, clues, hints, self.history)),
-        )
+        self._origins.follow()
+        trails = Trails(self._variant, state, _places(state), clues, hints, self._origins)
+        moves = chain(in_the_middle(trails), takes(trails))
         yield from filter(self._is_by_people, moves) if self._computers else moves
         for index, clue in enumerate(clues):
             if clue.kind == "came":
@@ -184,22 +193,26 @@ class QuantoWatcher(Watcher[State, Move]):
     def _by_no_move(self, state: State, came: Clue, later: Sequence[Clue]) -> Iterator[Explanation]:
         """The card was put back, the display is not as the story has it, or people are tidying up."""
         card, place = came.piece, _places(state).get(came.piece)
-        again = next((other for other in later if other.piece == card), None)
+        trail = [other for other in later if other.piece == card]
+        again = next((other for other in trail if other.kind in ("came", "left")), None)
         slip = (Cost.UNUSUAL,) if is_tile(card) else (Cost.PUT_BACK,)
         if again and again.kind == "left" and card not in state.display:
             lain_s = (again.earliest_ns - came.latest_ns) / SECOND
             long = lain_s > SECOND_THOUGHT_S * (1 if came.zone in MIDDLE else 2)
-            dealt = came.zone == "display" and (state.due == "set-up" or self.history.came_by("deck", came))
-            costs = (*slip, *(Cost.UNUSUAL, Cost.UNUSUAL) * long, *(Cost.COINCIDENCE,) * bool(dealt))
-            yield Explanation((), (came, again), costs)
+            origin = self._origins.of(came) if came.zone == "display" else Origin.UNKNOWN
+            dealt = came.zone == "display" and (state.due == "set-up" or origin is Origin.DECK)
+            costs = (*slip, *(Cost.PAUSED, Cost.PAUSED) * long, *(Cost.FETCHED,) * dealt)
+            costs += (Cost.UNUSUAL,) * (origin is Origin.PAST_THE_DECK)
+            costs += (Cost.COINCIDENCE,) * self._origins.went_with_others(again)
+            yield Explanation((), (came, *trail[: trail.index(again) + 1]), costs)
             # After a whole move that is taken back, it is in the hand again.
-            trail = [other for other in later if other.piece == card]
-            if not place and len(trail) > 2 and trail[-1].kind == "left":
+            if not place and trail[-1] is not again and trail[-1].kind == "left":
                 yield Explanation((), (came, *trail), costs)
         elif came.zone not in MIDDLE:
-            if not place and not self.history.shows(card, came.zone) and not came.zone.endswith("score"):
-                yield Explanation((), (came,), (*slip, Cost.STACKED))
-        elif came.sure and card not in state.revealed and not again:
+            if not place and not self.history.shows(card, came.zone):
+                buried = (Cost.STACKED,) * (1 + came.zone.endswith("score"))
+                yield Explanation((), (came,), slip + buried)
+        elif came.sure and card not in state.revealed and not trail:
             move = self._rearranged(state, card, (card,))
             yield Explanation(
                 (move,), (came,), (Cost.PUT_BACK, Cost.UNUSUAL) if place else (Cost.UNEXPLAINED,)

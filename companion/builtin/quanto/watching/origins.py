@@ -1,0 +1,139 @@
+"""What the piles say about a card that came to the middle: was it drawn, and was it paid for?
+
+Neither depends on a story, so each is worked out once for a frame.
+"""
+
+import math
+from enum import Enum, auto
+
+from companion.builtin.quanto.rules.cards import number_of
+from companion.table.evidence import MS, SECOND
+from companion.table.history import FEWEST_TAKINGS, Clue, History
+
+MIDDLE = ("display", "reveal")
+# Cards that come within this time of each other were in one hand.
+PACKET_NS = 1200 * MS
+# A card from the deck is laid within the first of these times, or the second if the hand hesitates.
+DRAWN_NS, HESITANT_NS = 1600 * MS, 4200 * MS
+# A 1 is paid within this time, though perhaps only after the next player's move.
+PAID_NS = 20 * SECOND
+# A hand gets from one place on the table to another within this time.
+CARRY_NS = 2500 * MS
+
+
+class Origin(Enum):
+    DECK = auto()
+    PAST_THE_DECK = auto()
+    """The hand came by a deck with no tags, and may only have passed over it."""
+    PACKET = auto()
+    """It was laid in one go with the card before it."""
+    HAND = auto()
+    UNKNOWN = auto()
+
+
+class Origins:
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self._origins: dict[Clue, Origin] = {}
+        self._befores: dict[Clue, Clue | None] = {}
+        self.laid_ns: dict[str, int] = {}
+        """When each card came to the display."""
+        self.drawn: list[Clue] = []
+        """Of the cards that were seen to come from the deck."""
+        self._next_refills_ns: dict[Clue, float] = {}
+        self._last_seen_ns: dict[str, int] = {}
+        self._paid: set[Clue] = set()
+        self._all_clues: list[Clue] = []
+        self._clues: list[Clue] = []
+
+    def follow(self) -> None:
+        """After each frame. A payment is seen late, so the search has to go back to its 1."""
+        clues = self.history.clues
+        if clues == self._all_clues:
+            return
+        self._all_clues, telling = list(clues), [clue for clue in clues if clue.kind != "shown"]
+        if telling == self._clues:
+            return
+        self._origins, self._befores, self.laid_ns = {}, {}, self.history.came_ns("display")
+        self._clues, before = telling, self._paid
+        self._next_refills_ns, self._last_seen_ns = {}, {clue.piece: clue.latest_ns for clue in telling}
+        laid = [clue for clue in clues if clue.kind == "came" and clue.zone == "display"]
+        self.drawn = [clue for clue in laid if self.of(clue) is Origin.DECK]
+        ones = [clue for clue in laid if number_of(clue.piece) == 1]
+        self._paid = set(filter(self._piles_shifted_after, ones))
+        for one in (self._paid ^ before).intersection(ones):
+            clues.reconsider_from(one)
+
+    def of(self, came: Clue) -> Origin:
+        if came not in self._origins:
+            self._origins[came] = self._origin(came)
+        return self._origins[came]
+
+    def came_in_a_packet(self, came: Clue) -> bool:
+        """Whether an arm laid it in one go with the card before it."""
+        before = self._before(came)
+        just_after = before and before.kind == "came" and came.latest_ns - before.latest_ns < PACKET_NS
+        return bool(just_after and came.seats)
+
+    def next_refill_ns(self, clue: Clue) -> float:
+        """When the first card came from the deck that followed this clue, or is its own."""
+        if clue not in self._next_refills_ns:
+            later = (c for c in self._clues if c.kind == "came" and c.zone == "display" and clue.precedes(c))
+            refills = (c for c in later if self.of(c) in (Origin.DECK, Origin.PAST_THE_DECK))
+            refill = clue if clue in self.drawn else next(refills, None)
+            self._next_refills_ns[clue] = refill.earliest_ns if refill else math.inf
+        return self._next_refills_ns[clue]
+
+    def went_with_others(self, left: Clue) -> bool:
+        """Whether one arm took it from the display with cards that had been lying there."""
+        others = (c for c in self._clues if c.kind == "left" and c.zone == left.zone == "display")
+        return any(c.seats & left.seats and c.overlaps(left) and c.piece != left.piece for c in others)
+
+    def was_laid_since(self, shown: Clue) -> bool:
+        return self._last_seen_ns.get(shown.piece, -1) >= shown.earliest_ns
+
+    def was_paid_for(self, came: Clue) -> bool:
+        """Whether it is a 1, soon after which a card went from one pile to another."""
+        return came in self._paid
+
+    def _origin(self, came: Clue) -> Origin:
+        takings = [clue for clue in self._clues if clue.zone == "deck" and not clue.count]
+        taking = next((clue for clue in reversed(takings) if clue.earliest_ns <= came.latest_ns), None)
+        before = self._before(came)
+        if taking and not (before and before.latest_ns > taking.latest_ns):
+            since_ns, same_arm = came.latest_ns - taking.latest_ns, _same_arm(taking, came)
+            if since_ns < DRAWN_NS and same_arm:
+                return Origin.DECK if taking.sure else Origin.PAST_THE_DECK
+            if since_ns < (HESITANT_NS if same_arm else PACKET_NS * taking.sure):
+                return Origin.UNKNOWN
+        if before and self.came_in_a_packet(came):
+            first = self.of(before)
+            drawn = first in (Origin.DECK, Origin.PAST_THE_DECK) and _same_arm(before, came)
+            return first if drawn else Origin.PACKET
+        # One that was picked up and put down again has a long time, and perhaps came from the deck at first.
+        reach_ns = came.latest_ns - came.earliest_ns
+        watched = reach_ns < HESITANT_NS if came.seats else reach_ns > 0
+        return Origin.HAND if watched and len(takings) >= FEWEST_TAKINGS else Origin.UNKNOWN
+
+    def _before(self, came: Clue) -> Clue | None:
+        """The last thing that happened to another card in the middle."""
+        if came not in self._befores:
+            moved = (c for c in self._clues if c.zone in MIDDLE and c.kind in ("came", "left"))
+            earlier = (c for c in moved if c.latest_ns < came.latest_ns and c.piece != came.piece)
+            self._befores[came] = max(earlier, key=lambda clue: clue.latest_ns, default=None)
+        return self._befores[came]
+
+    def _piles_shifted_after(self, one: Clue) -> bool:
+        """First one and then another, while no card is on its way from anywhere else."""
+        later = [c for c in self._clues if 0 < c.latest_ns - one.latest_ns < PAID_NS]
+        shifts = [c for c in later if c.zone.endswith("score") and c.sure]
+        for given in (clue for clue in shifts if clue.kind != "left"):
+            near = [c for c in later if 0 <= given.latest_ns - c.earliest_ns < CARRY_NS]
+            taken = any(c in shifts and c.zone != given.zone and c.piece == given.piece for c in near)
+            if taken and not any(c.kind == "left" and not c.zone.endswith("score") for c in near):
+                return True
+        return False
+
+
+def _same_arm(one: Clue, other: Clue) -> bool:
+    return not (one.seats and other.seats) or bool(one.seats & other.seats)
