@@ -31,14 +31,23 @@ def test_the_rules_examples(hand, flipped, score, words, fps):
     assert words in scene.said
 
 
-@pytest.mark.parametrize(("hand", "at_once", "later"), [(PINK, "boom", "boom"), (JUMBLE, None, "false-boom")])
-def test_a_match_in_view_needs_no_frame_after_the_press_but_an_accusation_does(hand, at_once, later):
+@pytest.mark.parametrize(
+    ("hand", "frame_age_s", "at_once", "later"),
+    [
+        (PINK, 0.2, "boom", "boom"),
+        (JUMBLE, 0.1, "false-boom", "false-boom"),
+        (JUMBLE, 0.2, None, "false-boom"),
+    ],
+)
+def test_chips_in_view_are_judged_with_no_further_frame_if_the_last_is_fresh(
+    hand, frame_age_s, at_once, later
+):
     scene = Scene(hand, GREEN)
-    scene.run(0.01).press(1, 0.02)
+    scene.run(0, fps=4).press(1, frame_age_s)
     scene.match.press(press := scene.presses.pop())
     scene.match.tick(press.at_ns + 31 * MS)
     assert dict(scene.verdicts).get(1) == at_once
-    assert scene.run(0.1).verdicts == [(1, later)]
+    assert scene.run(0.3, fps=4).verdicts == [(1, later)]
 
 
 @pytest.mark.parametrize("late_s", [0.05, 0.6])

@@ -108,11 +108,23 @@ class Hearing:
             return Judgement(self._miscount(chips))
         return Judgement(self._best_guess(), sure=False) if over else None
 
-    def plain_match(self) -> Judgement | None:
-        """A match that was all in view just before the press. No later frame can speak against it."""
-        hand = self._chips_just_before()
-        claim = self._true_claim(hand) if len(hand) == HAND and not self._doubtful_bombs(hand) else None
-        return Judgement(claim) if claim else None
+    def at_once(self) -> Judgement | None:
+        """Before any frame from after the press, if the last one before it leaves no doubt.
+
+        An accusation needs more: chips that had long lain still, and no time left to change one.
+        """
+        hand, before = self._chips_just_before(), self._before
+        if self._latest is not None or len(hand) != HAND or self._doubtful_bombs(hand):
+            return None
+        if claim := self._true_claim(hand):
+            return Judgement(claim)
+        is_final = before.zones[self._zone].clear and self.press.at_ns - before.at_ns <= NO_TIME_NS
+        resting = self._chips(read for read in before.glimpses.values() if read.at_rest)
+        return (
+            Judgement(FalseBoom(seat=self.press.seat, chips=tuple(hand)))
+            if is_final and resting == hand
+            else None
+        )
 
     def seen(self) -> list[str]:
         """The chips that were seen to lie there at the press."""

@@ -52,7 +52,7 @@ def hear(play: PlayState, now_ns: int | None) -> None:
 def _judgement(play: PlayState, hearing: Hearing, *, last_chance: bool) -> Judgement | None:
     """During the set-up or a pause, the frame after the press is awaited: it may show that to be over."""
     in_play = play.started and play.pause is None
-    return hearing.judgement(last_chance=last_chance) or (hearing.plain_match() if in_play else None)
+    return hearing.judgement(last_chance=last_chance) or (hearing.at_once() if in_play else None)
 
 
 def _cannot_see(play: PlayState, hearing: Hearing, judgement: Judgement) -> bool:
