@@ -67,6 +67,13 @@ class Coach(Generic[State, Move]):
         """The computer's move, for people who lay it without looking at a phone."""
         return self.rules.describe(state, move)
 
+    def next_step(self, state: State) -> Phrase:
+        """What chance brings next, as a request to whoever is at the deck."""
+        drawn = self.from_the_deck(state)
+        if not drawn:
+            return self.rules.board(state).headline
+        return say("computer.from-the-deck", count=len(drawn), place=self.place(drawn[0].target))
+
     def advice(self, state: State, move: Move) -> Phrase:
         return say("computer.hint.try", move=self.rules.describe(state, move))
 
@@ -82,6 +89,11 @@ class Coach(Generic[State, Move]):
         """The points that the mover gets at once."""
         seat, after = self.rules.mover(move), self.rules.play(state, move, let_stand=True)
         return max(self.rules.scores(after)[seat - 1] - self.rules.scores(state)[seat - 1], 0) if seat else 0
+
+    def from_the_deck(self, state: State) -> list[Transfer]:
+        """What is to come from it, if nobody does anything else first. The cards are made up."""
+        move = self.moves.chance(state, self.moves.unseen(state))
+        return [one for one in self.transfers(state, move) if one.source == DECK] if move else []
 
     def look(self, piece: str) -> str:
         return str(self.shown(piece).label)

@@ -117,7 +117,7 @@ def computer_levels(game: Game[Any, Any]) -> tuple[str, ...]:
 def _check_computers(game: Game[Any, Any], setup: Setup) -> None:
     levels = computer_levels(game)
     if not levels:
-        raise CompanionError(say("computer.cannot-play", game=game.title))
+        raise CompanionError(say("common.no-legal-moves", game=game.title))
     if not setup.people:
         raise CompanionError(say("computer.needs-a-person"))
     for seat, computer in setup.computer_seats.items():

@@ -20,7 +20,7 @@ from companion.table.pieces import BACK
 from companion.wording import Words
 
 FPS = 5
-IN_ORDER = ("row", "field1", "field2", "field3", "quanto")
+IN_ORDER = ("row", "field1", "field2", "field3")
 
 
 def with_computers(game, players=2, options=None, computers=(2,), level="easy", first_seat=1):
@@ -192,7 +192,7 @@ class Opposite:
         assert self.script.now_s - self.script.gestures[-1].end_s < 30, Words()(
             self.outlook().prompts[0].text
         )
-        return prompt in self.outlook().prompts or self.prompt("computer-mislaid")
+        return self.prompt("computer-mislaid") or prompt.text in [one.text for one in self.outlook().prompts]
 
     def _is_draw(self):
         return any(
@@ -274,8 +274,10 @@ class Opposite:
             return self.homes[piece] if zone == "tiles" else Put(piece, zone)
         if len(self.zones[zone].slots) == 1:
             return Put(BACK if zone.endswith("talers") or piece.startswith("back") else piece, zone)
+        if zone.endswith("quanto"):
+            return Put(piece, zone, 1 + sum(card not in self.homes for card in self.lying_in(zone)) % 8)
         if zone.endswith(IN_ORDER):
-            return Put(piece, zone, max(taken, default=0 if zone.endswith("quanto") else -1) + 1)
+            return Put(piece, zone, max(taken, default=-1) + 1)
         return Put(piece, zone, next(slot for slot in count() if slot not in taken))
 
 

@@ -163,9 +163,9 @@ class Rig:
             self.press(1)
         self.wait(2)
 
-    def see(self, reading):
+    def see(self, reading, at_ns=None):
         def step():
-            self.now_ns += SECOND // FPS
+            self.now_ns = at_ns or self.now_ns + SECOND // FPS
             self.state.see(Sighting(self.now_ns, reading))
 
         self._inbox.call(step)

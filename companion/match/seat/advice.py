@@ -8,7 +8,7 @@ from companion.games.coach import Coach
 from companion.games.display import Board, Prompt
 from companion.games.legal_moves import Transfer, hand_of
 from companion.games.shelf import find_game
-from companion.match.seat.pictures import arrows, marks, next_step
+from companion.match.seat.pictures import arrows, marks
 from companion.match.seat.thinking import Position
 from companion.wording import Phrase, say
 
@@ -42,7 +42,7 @@ def advise(position: Position) -> Advice:
         (rated.choice for rated in computer.ranked(state, seat, shown, position.random(), among)), None
     )
     if move is None:
-        return Advice(say("computer.hint.pass", seat=seat, step=next_step(coach, state)))
+        return Advice(say("computer.hint.pass", seat=seat, step=coach.next_step(state)))
     advice, why = coach.advice(state, move), coach.reason(state, move)
     if needs_cards and (held := _from_hand(coach, state, move)):
         text = say(

@@ -19,6 +19,8 @@ from companion.wording import say
 SAYS, MISLAID, LAID = "computer-move", "computer-mislaid", "laid"
 # A card that has left for a pile is put down within this time, perhaps in the wrong place.
 LAID_NS = 800 * MS
+# A camera that has just started has found every piece by then.
+FIRST_LOOK_NS = SECOND
 # Whoever stops for this long in mid-move has gone wrong, or forgotten the rest.
 STOPPED_NS = 4 * SECOND
 # Nobody is going to answer, mend or draw after this long, so play goes on.
@@ -34,12 +36,18 @@ class Announced:
         self.progress = Progress(move, tuple(self._laying.transfers))
         self._at_first: Progress | None = None
         self._steady_ns = at_ns
+        self._seen_ns: int | None = None
+        self.is_resumed = False
+        """It was said before a restart. It may be half laid, which the game's referee must not see."""
         self.mislaid_ns: int | None = None
 
     def follow(
         self, evidence: Evidence, layout: Layout, hand_zones: Mapping[int, str], now_ns: int, changed_ns: int
     ) -> Step[Any] | None:
         """What to log, once it is laid. `changed_ns` is when the table last changed."""
+        self._seen_ns = now_ns if self._seen_ns is None else self._seen_ns
+        if self.is_resumed and now_ns - self._seen_ns < FIRST_LOOK_NS:
+            return None
         progress = self._laying.progress(evidence, layout, hand_zones)
         if progress != self.progress or self._at_first is None:
             self.progress, self._steady_ns = progress, now_ns
@@ -81,7 +89,9 @@ def left_unlaid(coach: Coach[Any, Any], ledger: Ledger[Any, Any]) -> Announced |
     for entry in reversed(ledger.entries):
         if entry.code == SAYS:
             with suppress(msgspec.ValidationError, IllegalMove):
-                return Announced(coach, ledger.state, ledger.step_of(entry).move, 0)
+                announced = Announced(coach, ledger.state, ledger.step_of(entry).move, 0)
+                announced.is_resumed = True
+                return announced
         if entry.kind in ("move", "adjustment", "retraction"):
             break
     return None

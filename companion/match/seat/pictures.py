@@ -5,9 +5,8 @@ from typing import Any
 
 from companion.games.coach import Coach
 from companion.games.display import Board, Fix, Spot
-from companion.games.legal_moves import DECK, Transfer
+from companion.games.legal_moves import Transfer
 from companion.table.pieces import BACK
-from companion.wording import Phrase, say
 
 
 def arrows(coach: Coach[Any, Any], transfers: Sequence[Transfer]) -> tuple[Fix, ...]:
@@ -26,12 +25,3 @@ def marks(coach: Coach[Any, Any], transfers: Sequence[Transfer], board: Board) -
         )
         spots += [Spot(source, at) for at in lying if Spot(source, at) not in spots][:1]
     return (*spots, *dict.fromkeys(Spot(one.target) for one in transfers))
-
-
-def next_step(coach: Coach[Any, Any], state: Any) -> Phrase:
-    """What is to come from the deck, if nobody does anything else first."""
-    move = coach.moves.chance(state, coach.moves.unseen(state))
-    moved = coach.transfers(state, move) if move else []
-    if drawn := [one for one in moved if one.source == DECK]:
-        return say("computer.from-the-deck", count=len(drawn), place=coach.place(drawn[0].target))
-    return coach.rules.board(state).headline

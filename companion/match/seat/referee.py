@@ -17,7 +17,6 @@ from companion.match.seat import thinking
 from companion.match.seat.announced import LAID, PATIENCE_NS, SAYS, STOPPED_NS, Announced, left_unlaid
 from companion.match.seat.hands import Hands
 from companion.match.seat.open_hand import Blinkers
-from companion.match.seat.pictures import next_step
 from companion.match.seat.thinking import Position, Think, Thought
 from companion.match.seat.trading import Made, Trading
 from companion.referee.referee import Outlook, Press, Referee
@@ -52,8 +51,6 @@ class ComputerReferee:
         self._state, self._changed_ns, self._state_ns = ledger.state, 0, 0
         self._passed = False
         self._announced = left_unlaid(coach, ledger)
-        self._resumed = self._announced is not None
-        """That move may be half laid, which the game's referee must not see."""
         self._shown: tuple[object, Outlook] | None = None
         ledger.blameless = frozenset(self._computers)
 
@@ -62,7 +59,7 @@ class ComputerReferee:
     def observe(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._changed_ns = max(self._changed_ns, *(zone.changed_ns for zone in evidence.zones.values()))
-        if not self._resumed:
+        if not (self._announced and self._announced.is_resumed):
             hands = () if self._ledger.winners else self._hands.zones.values()
             hidden = {name: {placed.face.piece for placed in evidence.zones[name].pieces} for name in hands}
             seating = evidence.seating._replace(armless=frozenset(self._computers))
@@ -116,7 +113,16 @@ class ComputerReferee:
             trading.open,
             trading.reply,
         )
-        key = (outlook, hands, plans, self._passed, self._rests, self._seen is None, self._is_quiet)
+        key = (
+            outlook,
+            hands,
+            plans,
+            self._passed,
+            self._rests,
+            self._has_camera,
+            not self._seen,
+            self._is_quiet,
+        )
         if self._shown is None or self._shown[0] != key:
             board = self._board(outlook.board)
             own = () if self._is_held_up else (*self._prompts(board), *self._about_trades())
@@ -127,10 +133,14 @@ class ComputerReferee:
 
     # The table.
 
+    @property
+    def _has_camera(self) -> bool:
+        return bool(self._evidence.zones) and self._now_ns - self._evidence.at_ns < BLIND_NS
+
     def _sees(self) -> bool:
         evidence, absent = self._evidence, self._layout().absent_zones
-        is_fresh = self._now_ns - evidence.at_ns < BLIND_NS and not evidence.sees_nothing
-        return is_fresh and any(zone.located and name not in absent for name, zone in evidence.zones.items())
+        located = (zone.located for name, zone in evidence.zones.items() if name not in absent)
+        return self._has_camera and not evidence.sees_nothing and any(located)
 
     @property
     def _quiet_ns(self) -> int:
@@ -148,7 +158,7 @@ class ComputerReferee:
         since_ns = max(self._announced.at_ns, self._now_ns - STOPPED_NS)
         changed = (name for name, zone in self._evidence.zones.items() if zone.changed_ns > since_ns)
         is_busy = any(seat_and_name(name)[0] in self._coach.setup.people for name in changed)
-        return self._resumed or self._announced.progress.begun or not is_busy
+        return self._announced.is_resumed or self._announced.progress.begun or not is_busy
 
     @property
     def _is_held_up(self) -> bool:
@@ -170,8 +180,8 @@ class ComputerReferee:
             self._forget_plans()
 
     def _forget_plans(self) -> None:
-        self._announced = self._trading.open = None
-        self._passed, was_resumed, self._resumed = False, self._resumed, False
+        was_resumed = self._announced and self._announced.is_resumed
+        self._announced, self._trading.open, self._passed = None, None, False
         if was_resumed and self._evidence.zones:
             self.observe(self._evidence)
 
@@ -264,7 +274,7 @@ class ComputerReferee:
         offer, turn = self._trading.open, self._referee.outlook().board.active_seat
         seat = offer.offer.to if offer else self._decider
         # With a camera, its cards may be laid out in peace until it needs them.
-        needy = (one for one in self._computers if self._seen is None or (one == seat and self._is_quiet))
+        needy = (one for one in self._computers if not self._has_camera or (one == seat and self._is_quiet))
         if question := self._trading.question(self._state):
             yield question
         elif self._announced and not offer:
@@ -275,7 +285,7 @@ class ComputerReferee:
             text = say("computer.thinks", seat=seat)
             yield Prompt("step", "computer-thinks", text, seat, urgent=self._seen is None)
         elif seat is None and turn in self._computers:
-            text = say("computer.please", seat=turn, step=next_step(self._coach, self._state))
+            text = say("computer.please", seat=turn, step=self._coach.next_step(self._state))
             yield Prompt("step", "for-computer", text, turn, spoken=True)
         elif waiting := self._waiting_for_a_person():
             actions = (Form(ITS_TURN, say("computer.go", seat=waiting)),)

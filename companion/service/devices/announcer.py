@@ -66,7 +66,7 @@ class Announcer:
         if (asked := before.outlook.card_question) and asked != match.outlook.card_question:
             self._drop({f"said-{asked.number}"})
         self._note_said(before.outlook.card_understood, match.outlook.card_understood, now_ns)
-        self._note_entries(new, before.scores, _tunes(match), now_ns)
+        self._note_entries(new, before, _tunes(match), now_ns)
         self._note_lesson(before.lesson, match.lesson, now_ns)
         self._note_outlook(before, match, new, now_ns)
         self._note_said(before.outlook.card_question, match.outlook.card_question, now_ns)
@@ -89,12 +89,15 @@ class Announcer:
             self._waiting.append(_Item(lesson.rule.text, "", _LESSON, now_ns))
 
     def _note_entries(
-        self, new: Sequence[Entry], scores: tuple[int, ...], tunes: Mapping[str, str], now_ns: int
+        self, new: Sequence[Entry], before: MatchSnapshot, tunes: Mapping[str, str], now_ns: int
     ) -> None:
         retracted = {seq for entry in new if entry.kind == "retraction" for seq in entry.refers_to}
+        scores, announced = before.scores, [prompt.text for prompt in before.outlook.prompts if prompt.spoken]
         for entry in new:
             sound = _sound_of(entry, scores, tunes)
-            if sound is not None and entry.text is not None and entry.seq not in retracted:
+            if sound is not None and entry.text in announced:
+                self._speaker.play(tunes.get(sound, sound))
+            elif sound is not None and entry.text is not None and entry.seq not in retracted:
                 due_ns = now_ns + PROVISIONAL_DELAY_NS * entry.provisional
                 self._waiting.append(_Item(entry.text, sound, entry.seq, due_ns))
             scores = entry.scores

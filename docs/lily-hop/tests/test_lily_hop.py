@@ -4,9 +4,10 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from companion.cli import companion
-from companion.games.game import IllegalMove
+from companion.games.game import Computer, IllegalMove
 from companion.games.shelf import set_up
 from companion.log.entries import Header, Player
 from companion.match.match import Match
@@ -34,6 +35,19 @@ def test_a_game_by_hand_scores_as_it_does_on_paper():
     cards = "pink3 pink4 blue5 blue9 yellow1 pink2 pink1 blue10 blue7 yellow6"
     ledger = played(*cards.split()).ledger
     assert (ledger.scores, ledger.winners) == ((6, 8), (2,))
+
+
+def test_the_computer_plays_the_cards_that_it_is_told():
+    setup = replace(set_up("lily-hop", 2, first_seat=2), computers=(Computer(2, "strong"),))
+    match = Match(Header("test", setup, (Player(), Player())))
+    form = match.outlook().prompts[0].actions[0]
+    hand = [choice.value for choice in form.fields[0].choices[: form.fields[0].most]]
+    match.act(form.id, {"cards": hand})
+    match.tick(0)
+    (arrow,) = match.outlook().prompts[0].fixes
+    match.act("laid", {})
+    assert arrow.piece.face in hand
+    assert match.ledger.state.path(2) == (arrow.piece.face,)
 
 
 def test_the_same_number_is_a_foul():

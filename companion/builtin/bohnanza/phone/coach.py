@@ -3,7 +3,7 @@
 from companion.builtin.bohnanza.rules.fields import THIRD, has_room
 from companion.builtin.bohnanza.rules.moves import Buy, Draw, GoOn, Harvest, Move, Plant
 from companion.builtin.bohnanza.rules.pieces import bean_of
-from companion.builtin.bohnanza.rules.places import Place, card_name, shown
+from companion.builtin.bohnanza.rules.places import OFFER, Place, card_name, shown
 from companion.builtin.bohnanza.rules.state import State
 from companion.games.coach import Coach
 from companion.games.display import Shown
@@ -45,6 +45,12 @@ class BohnanzaCoach(Coach[State, Move]):
         if talers := self.gain(state, move):
             return say("bohnanza.computer.harvest", plant=plant, talers=say("bohnanza.score", count=talers))
         return plant
+
+    def next_step(self, state: State) -> Phrase:
+        if not (drawn := self.from_the_deck(state)):
+            return super().next_step(state)
+        is_reveal = drawn[0].target == OFFER.zone
+        return say("bohnanza.advice.reveal" if is_reveal else "bohnanza.advice.draw", count=len(drawn))
 
     def advice(self, state: State, move: Move) -> Phrase:
         match move:

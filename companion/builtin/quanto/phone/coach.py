@@ -49,6 +49,14 @@ class QuantoCoach(Coach[State, Move]):
         cards, tile = card_names((move.card, *move.taken)), quanto_of(state, move.owner).tile
         return say("quanto.computer.bank", seat=move.seat, cards=cards, tile=tile)
 
+    def next_step(self, state: State) -> Phrase:
+        count = len(self.from_the_deck(state))
+        if state.due == "refill" and state.deck > count:
+            return say("quanto.computer.refill-and-draw", count=count, seat=state.turn)
+        return say(
+            "quanto.computer.reveal" if state.due == "reveal" else "quanto.computer.refill", count=count
+        )
+
     def advice(self, state: State, move: Move) -> Phrase:
         if not isinstance(move, Action):
             return super().advice(state, move)
@@ -70,8 +78,7 @@ class QuantoCoach(Coach[State, Move]):
         count = self.gain(state, move)
         match move:
             case Capture() if _is_one_sum(move):
-                numbers = numbers_of(move.taken)
-                return say("quanto.why.sum", numbers=numbers, number=sum(numbers), count=count)
+                return say("quanto.why.sum", number=number_of(move.card), count=count)
             case Capture() | Bank():
                 return say("quanto.why.wins", count=count)
             case Open():
