@@ -1,5 +1,6 @@
 """What only a joined phone may do."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -26,6 +27,7 @@ from web.limits import HISTORY_PAGE, IMPORT_BYTES
 from web.records import KitOrder, ShownCards
 
 routes = Blueprint("joined", __name__)
+_CUTTING = threading.Lock()
 
 
 @contextmanager
@@ -144,6 +146,16 @@ def boom_picture(match: str, picture: int) -> Response:
     if jpeg is None:
         raise Denied(404, "missing")
     return Response(jpeg, mimetype="image/jpeg")
+
+
+@routes.get("/api/matches/<match>/clips/<int(max=999999999999):seq>")
+def clip(match: str, seq: int) -> Response:
+    # Several phones ask at once after a Boom, so they take turns and none is refused.
+    with _CUTTING:
+        found = site().service.clip(match, seq)
+    if found is None:
+        raise Denied(404, "missing")
+    return json(found)
 
 
 @routes.get("/api/export.<any(json, csv):kind>")

@@ -5,6 +5,7 @@ from typing import IO, Literal, Protocol
 
 from web.access import AskOutcome
 from web.cameras import CameraService
+from web.clips import Clip
 from web.commands import Command, Options
 from web.records import (
     Aim,
@@ -125,6 +126,9 @@ class Service(Protocol):
 
     def boom_picture(self, match: str, picture: int) -> bytes | None:
         """A JPEG."""
+
+    def clip(self, match: str, seq: int) -> Clip | None:
+        """Of an entry of the match on the table."""
 
     def download(self, match: str | None, kind: Literal["json", "csv"], language: str) -> Download:
         """One match or all, a piece at a time."""

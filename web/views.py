@@ -108,6 +108,8 @@ class Prompt(Struct, frozen=True):
     """The name of the zone that it is about."""
     urgent: bool = False
     """It stands above all else, even above a winner."""
+    clip: int | None = None
+    """The number of the entry whose clip shows what it is about."""
 
 
 class Runner(Struct, frozen=True):
@@ -208,6 +210,10 @@ class Play(Struct, frozen=True):
     prompts: tuple[Prompt, ...] = ()
     latest: tuple[Line, ...] = ()
     """The last three moves and adjustments that stand, oldest first."""
+    clips: tuple[int, ...] = ()
+    """The numbers of the entries that have a clip."""
+    card_question: str | None = None
+    """What the Yes and No cards would answer now, at a table that has used them."""
     aid: tuple[str, ...] = ()
     mismatch: bool = False
     takes_presses: bool = False

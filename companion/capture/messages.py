@@ -21,6 +21,8 @@ class Pace(NamedTuple):
     """Leave at least this long between frames."""
 
     period_s: float
+    stills: bool = False
+    """Send small pictures for the clips, each as a `Picture`."""
 
 
 class _FocusWanted(NamedTuple):

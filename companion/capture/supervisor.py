@@ -28,6 +28,7 @@ from companion.capture.messages import (
 )
 from companion.capture.phone import WAITING, FrameGate, PhoneCamera, PhoneFrame
 from companion.capture.recording import open_recording
+from companion.capture.stills import with_still
 from companion.capture.worker import work
 from companion.table.evidence import SECOND, Sighting
 from companion.user_files.photos import open_photo
@@ -80,7 +81,9 @@ class Capture:
         self._gate = FrameGate(self._send)
         self._interrupted = threading.Event()
         self._recordings = 0
-        self._idle = False
+        self._idle = self._keeps_stills = False
+        self.stills: Sequence[Picture] = ()
+        """Small pictures of the last moments in which something moved, if asked for. They are not blurred."""
         self._failures = 0
         self._stamps_ns: deque[int] = deque(maxlen=16)
         self._pipe: Connection | None = None
@@ -155,6 +158,11 @@ class Capture:
             self._stamps_ns.clear()
             self._send_pace()
 
+    def keep_stills(self, wanted: bool) -> None:
+        if wanted != self._keeps_stills:
+            self._keeps_stills, self.stills = wanted, ()
+            self._send_pace()
+
     def picture(self, at_ns: int | None = None, width_px: int = 1280) -> Picture | None:
         """The frame nearest a moment of the last three seconds, or the latest. None if there is none."""
         pictures = self._ask(PictureWanted(next(self._tickets), at_ns, width_px), ANSWER_TIMEOUT_S)
@@ -190,7 +198,8 @@ class Capture:
 
     def _send_pace(self) -> None:
         """A phone keeps the pace itself."""
-        self._send(Pace(1 / self._settings.idle_fps if self._idle and self._source != "phone" else 0.0))
+        period_s = 1 / self._settings.idle_fps if self._idle and self._source != "phone" else 0.0
+        self._send(Pace(period_s, self._keeps_stills))
 
     def _supervise(self) -> None:
         while not self._closing.is_set():
@@ -268,6 +277,8 @@ class Capture:
                 self._report(message)
             elif isinstance(message, _CanFocus):
                 self.can_focus = True
+            elif isinstance(message, Picture) and self._keeps_stills:
+                self.stills = with_still(self.stills, message)
             elif isinstance(message, Pictures) and (answer := self._answers.get(message.ticket)):
                 answer.put(message.pictures)
         return None

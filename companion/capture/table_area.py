@@ -10,7 +10,8 @@ import numpy as np
 
 from companion.kit.editions import surveys
 from companion.table.evidence import SECOND, Sighting
-from companion.table.layout import Rect
+from companion.table.layout import Mat, Rect
+from companion.table.poses import Pose
 from hardware.cameras.camera import Grey
 from vision.reading import Point, Reading
 
@@ -30,13 +31,7 @@ class _Look:
 
     @cached_property
     def round_mats(self) -> list[Point]:
-        return [
-            corner
-            for seen in surveys(self.reading)
-            for mat, pose in seen.mats
-            for x, y, width, height in ((0, 0, *mat.size_mm), *(zone.box for zone in mat.zones))
-            for corner in pose.outline(Rect(x - RIM_MM, y - RIM_MM, width + 2 * RIM_MM, height + 2 * RIM_MM))
-        ]
+        return [corner for seen in surveys(self.reading) for mat in seen.mats for corner in round_mat(*mat)]
 
 
 class TableArea:
@@ -63,6 +58,11 @@ class TableArea:
         return tuple(corner for look in looks for corner in look.round_mats) or tuple(
             _round_tags(latest.reading)
         )
+
+
+def round_mat(mat: Mat, pose: Pose, rim_mm: float = RIM_MM) -> Iterator[Point]:
+    for x, y, width, height in ((0, 0, *mat.size_mm), *(zone.box for zone in mat.zones)):
+        yield from pose.outline(Rect(x - rim_mm, y - rim_mm, width + 2 * rim_mm, height + 2 * rim_mm))
 
 
 def _round_tags(reading: Reading) -> Iterator[Point]:

@@ -22,6 +22,7 @@ from companion.capture.messages import (
 )
 from companion.capture.phone import WAITING, PhoneCamera, PhoneFrame
 from companion.capture.ring import Ring, picture_of
+from companion.capture.stills import StillMaker
 from companion.capture.table_area import TableArea
 from companion.errors import CompanionError
 from companion.table.evidence import Sighting
@@ -60,13 +61,14 @@ class _Worker:
         self._sending = threading.Lock()
         self._ring = Ring()
         self._table = TableArea()
+        self._stills = StillMaker(self.send)
         self._period_s = 0.0
         self._recordings: set[int] = set()
         self._pace_changed = threading.Event()
         self._camera: Camera | None = None
         self._focus_wanted = False
 
-    def send(self, message: Sighting | Status | Pictures | _CanFocus) -> None:
+    def send(self, message: Sighting | Status | Picture | Pictures | _CanFocus) -> None:
         try:
             with self._sending:
                 self._pipe.send(message)
@@ -100,6 +102,7 @@ class _Worker:
             sighting = Sighting(frame.at_ns, reader.read(frame.grey))
             self._table.see(sighting)
             self.send(sighting)
+            self._stills.offer(frame, moves=bool(sighting.reading.motion))
             if lens and (focus_timer.is_due(sighting) or self._focus_wanted):
                 self._focus_wanted = False
                 lens.focus()
@@ -124,7 +127,7 @@ class _Worker:
             self.send(Pictures(request.ticket, pictures))
             return
         if isinstance(request, Pace):
-            self._period_s = request.period_s
+            self._period_s, self._stills.wanted = request
         elif isinstance(request, _FocusWanted):
             self._focus_wanted = True
         else:

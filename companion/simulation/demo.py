@@ -89,6 +89,15 @@ class Studio:
         if crew := self._crew:
             crew.set_idle(idle)
 
+    @property
+    def stills(self) -> Sequence[Picture]:
+        crew = self._crew
+        return crew.stills if isinstance(crew, Capture) else ()
+
+    def keep_stills(self, wanted: bool) -> None:
+        if isinstance(crew := self._crew, Capture):
+            crew.keep_stills(wanted)
+
     def picture(self, at_ns: int | None = None, width_px: int = 1280) -> Picture | None:
         crew = self._crew
         return crew.picture(at_ns, width_px) if crew else None

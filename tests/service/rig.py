@@ -39,6 +39,10 @@ class StandInCamera:
         self.idle = False
         self.jpeg = grey_jpeg()
         self.asked_ns = []
+        self.stills, self.keeps_stills = (), False
+
+    def keep_stills(self, wanted):
+        self.keeps_stills = wanted
 
     def set_idle(self, idle):
         self.idle = idle

@@ -29,7 +29,7 @@ SAVE = {"do": "save-player", "id": "mia", "name": "Mia"}
 
 
 def every_request(app, match):
-    examples = {"match": match, "owner": match, "game": "quanto", "kind": "json", "picture": "1"}
+    examples = {"match": match, "owner": match, "game": "quanto", "kind": "json", "picture": "1", "seq": "1"}
     for rule in app.url_map.iter_rules():
         path = re.sub(r"<(?:.*?:)?(\w+)>", lambda found: examples.get(found[1], "x"), rule.rule)
         for method in rule.methods:

@@ -174,8 +174,14 @@ def _play(match: MatchSnapshot, words: Words) -> views.Play:
         score_texts=tuple(words(say(f"{game.id}.score", count=score)) for score in match.scores),
         winners=match.winners,
         board=board(outlook.board, words, outlook.prompts),
-        prompts=tuple(_prompt(*pair, words) for pair in zip(match.prompt_ids, outlook.prompts, strict=True)),
+        prompts=tuple(
+            _prompt(*pair, match, words) for pair in zip(match.prompt_ids, outlook.prompts, strict=True)
+        ),
         latest=tuple(reversed(recent[:_LATEST_LINES])),
+        clips=match.clipped,
+        card_question=words(outlook.card_question.text)
+        if outlook.card_question and outlook.card_understood
+        else None,
         aid=tuple(map(words, game.aid(setup))),
         mismatch=outlook.mismatch,
         takes_presses=outlook.takes_presses,
@@ -207,7 +213,9 @@ def fixes(given: Iterable[display.Fix], words: Words) -> tuple[views.Fix, ...]:
     )
 
 
-def _prompt(prompt_id: str, prompt: display.Prompt, words: Words) -> views.Prompt:
+def _prompt(prompt_id: str, prompt: display.Prompt, match: MatchSnapshot, words: Words) -> views.Prompt:
+    said = (e.seq for e in reversed(match.entries) if (e.code, e.seat) == (prompt.code, prompt.seat))
+    seq = next(said, None) if match.clipped and prompt.kind != "step" else None
     return views.Prompt(
         prompt_id,
         prompt.kind,
@@ -219,4 +227,5 @@ def _prompt(prompt_id: str, prompt: display.Prompt, words: Words) -> views.Promp
         prompt.best_guess,
         prompt.zone,
         prompt.urgent or prompt.kind in ("foul", "question"),
+        clip=seq if seq in match.clipped else None,
     )

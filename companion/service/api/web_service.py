@@ -19,6 +19,7 @@ from companion.service.api.cameras import Cameras
 from companion.service.api.coaching import Coaching
 from companion.service.api.printing import effort_of_order, following, print_order
 from companion.service.api.starter_kits import starter_kits
+from companion.service.clips.showing import clip_view
 from companion.service.play.command_handler import CommandHandler
 from companion.service.play.current_match import Stale
 from companion.service.play.game_menu import GameMenu, face_picture
@@ -31,6 +32,7 @@ from companion.wording import Words, say
 from companion.wording.words import language_names, templates
 from hardware.status import Status
 from web.access import AskOutcome
+from web.clips import Clip
 from web.commands import Buzz, Command, DeleteMatch, DeletePlayer, Options
 from web.records import (
     Aim,
@@ -178,6 +180,11 @@ class WebService:
 
     def boom_picture(self, match: str, picture: int) -> bytes | None:
         return self._table.store.picture(match, picture)
+
+    def clip(self, match: str, seq: int) -> Clip | None:
+        current = self._table.current
+        clip = current.clips.by_entry.get(seq) if current and current.header.id == match else None
+        return clip_view(clip) if clip else None
 
     def download(self, match: str | None, kind: Literal["json", "csv"], language: str) -> Download:
         with self._refusing(language):

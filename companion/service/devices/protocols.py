@@ -27,6 +27,16 @@ class Camera(Protocol):
         """Blocks."""
 
 
+@runtime_checkable
+class KeepsStills(Protocol):
+    """A camera whose last seconds can be made into clips. Those of any other are drawn."""
+
+    @property
+    def stills(self) -> Sequence[Picture]: ...
+
+    def keep_stills(self, wanted: bool, /) -> None: ...
+
+
 class Buzzers(Protocol):
     @property
     def status(self) -> Status: ...

@@ -2,12 +2,13 @@
 
 import logging
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
 from msgspec.structs import replace
 
+from companion.capture import Picture
 from companion.errors import CompanionError
 from companion.games.display import Board, Picks, Prompt
 from companion.log.clock import is_whole_run, resume_clock
@@ -15,6 +16,7 @@ from companion.log.entries import Entry, Header
 from companion.match.match import Match
 from companion.match.seat.thinking import Think
 from companion.referee.referee import Outlook, Press
+from companion.service.clips.cutting import Clips
 from companion.service.play.guide import Guide
 from companion.service.play.kit_mixup import KitMixup
 from companion.service.play.snapshot import MatchSnapshot, Trouble
@@ -41,6 +43,7 @@ class CurrentMatch:
         self.header, self._think = header, think
         self.match = Match(header, entries, think)
         resume_clock(self.match.ledger)
+        self.clips = Clips(self.match)
         self.resumed = False
         """It was loaded at start-up, and nobody has played on."""
         self.guide: Guide | None = None
@@ -77,6 +80,7 @@ class CurrentMatch:
             self.guide.skip(self.guide.lesson.number)
 
     def press(self, press: Press) -> None:
+        self.clips.pressed(press, self.match.elapsed_ms(press.at_ns))
         with self._shielded():
             self.match.press(press)
 
@@ -89,6 +93,10 @@ class CurrentMatch:
                 self.match = Match(self.header, self.match.ledger.entries, self._think)
             self.match.tick(now_ns)
         self._follow_guide()
+
+    def cut_clips(self, outlook: Outlook, sighting: Sighting | None, stills: Sequence[Picture]) -> None:
+        with self._shielded():
+            self.clips.follow(self.match, outlook, sighting, stills)
 
     def set_guide(self, guide: Guide | None) -> None:
         self.guide = guide
@@ -153,6 +161,7 @@ class CurrentMatch:
             outlook=outlook,
             prompt_ids=tuple(self._prompts),
             pictured=pictured,
+            clipped=tuple(self.clips.by_entry),
             resumed=self.resumed and not self.finished,
             entries=self._entries,
             lesson=self.guide.lesson if self.guide else None,

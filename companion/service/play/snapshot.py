@@ -53,6 +53,8 @@ class MatchSnapshot:
     correction: Phrase | None = None
     """The correction that an undo would take back, if it is one."""
     whole_run: bool = False
+    clipped: tuple[int, ...] = ()
+    """The entries that have a clip."""
 
 
 @dataclass(frozen=True)

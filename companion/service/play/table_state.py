@@ -15,7 +15,7 @@ from companion.referee.referee import Press
 from companion.service.devices.announcer import Announcer
 from companion.service.devices.buzzer_seats import BuzzerSeats
 from companion.service.devices.camera_monitor import CameraMonitor
-from companion.service.devices.protocols import Devices
+from companion.service.devices.protocols import Devices, KeepsStills
 from companion.service.joining.doorbell import Doorbell
 from companion.service.joining.keys import KeyFile
 from companion.service.play.current_match import CurrentMatch
@@ -62,6 +62,7 @@ class TableState:
         self.store_writer = StoreWriter(store)
         self.waiting_presses = WaitingPresses(self.store_writer)
         self._kept_kits = {game: self.store_writer.recall(_SEEN_KIT + game, SeenKit()) for game in GAME_IDS}
+        self._filming = devices.camera if isinstance(devices.camera, KeepsStills) else None
         self.camera_monitor = CameraMonitor(devices.camera, self._kept_kits)
         self.recorder = ReportRecorder(devices.camera, store)
         self.buzzer_seats = BuzzerSeats(
@@ -189,6 +190,9 @@ class TableState:
             self._keep_lessons(self.current.guide)
             outlook = self.current.outlook()
             self._collect_entries(self.current)
+            self.current.cut_clips(
+                outlook, self.camera_monitor.latest, self._filming.stills if self._filming else ()
+            )
             match = self.current.snapshot(outlook, self._pictures.pictured)
         self.store_writer.flush()
         self._poll()
@@ -200,6 +204,8 @@ class TableState:
         watched = lively or self.camera_monitor.deck_check or time.monotonic() < self.aiming_until_s
         self.camera_rests = not watched
         self.devices.camera.set_idle(self.camera_rests)
+        if self._filming:
+            self._filming.keep_stills(self.current is not None and not self.current.clips.is_secret)
         return self._snapshot(match, now_ns)
 
     def close(self) -> None:

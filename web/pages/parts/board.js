@@ -8,10 +8,13 @@ import { avatar } from "./players.js";
 // Of scores: large ones, and compact ones.
 const [MOST_COLUMNS, MOST_IN_A_ROW] = [3, 4];
 
+export function faceAddress(owner, face) {
+  return `/api/faces/${encodeURIComponent(owner)}/${encodeURIComponent(face)}.svg`;
+}
+
 export function piece(owner, { face, label, buried, meant }) {
-  const src = `/api/faces/${encodeURIComponent(owner)}/${encodeURIComponent(face)}.svg`;
   return h("img.piece", {
-    src,
+    src: faceAddress(owner, face),
     alt: buried ? t("table.buried", { piece: label }) : label,
     class: { buried, meant },
   });

@@ -10,6 +10,8 @@ const PATHS = {
   minus: "M5 12h14",
   undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 010 11h-3",
   arrow: "M3 12h17M14 6l6 6-6 6",
+  play: "M7 4l13 8-13 8z",
+  pause: "M8 5v14M16 5v14",
   pen: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
   table: "M10 4h9a1 1 0 011 1v13a1 1 0 01-1 1h-9a1 1 0 01-1-1V5a1 1 0 011-1zM6 7L2.5 8 6 21l5-1.5",
   moves: "M9 6h11M9 12h11M9 18h11M4 6h.1M4 12h.1M4 18h.1",

@@ -3,6 +3,7 @@
 import { app, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { fixes, piece, zoneNamed } from "./board.js";
+import { showMe } from "./clip.js";
 import { answer } from "./forms.js";
 import { emoji } from "./icons.js";
 import { photoFinish } from "./lines.js";
@@ -49,7 +50,7 @@ export function prompts(play, players, { answerable = true, docked = false } = {
       photoFinish(play.id, press, players),
       fixes(play.id, prompt.fixes),
       place(prompt),
-      actions(prompt),
+      h(".ways", actions(prompt), answerable && showMe(play.id, prompt.clip, prompt.text)),
     );
   };
   const step = (prompt) =>
@@ -74,6 +75,7 @@ export function prompts(play, players, { answerable = true, docked = false } = {
     play.prompts.filter((prompt) => prompt.kind === kind && !first.includes(prompt)),
   );
   const all = [
+    play.card_question && h("p.prompt.beside", { "data-kind": "question" }, emoji("✅❌"), play.card_question),
     ...first.map(card),
     steps.length > 0 && h("ul.prompt.steps", steps.map(step)),
     ...notices.map(card),

@@ -6,6 +6,7 @@ import { h } from "../core/dom.js";
 import { closeSheet, openSheet } from "../core/sheet.js";
 import { scores } from "../parts/board.js";
 import { movesOnOffer } from "../parts/by-hand.js";
+import { showMe } from "../parts/clip.js";
 import { message, pending } from "../parts/controls.js";
 import { enter, formButtons } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
@@ -30,7 +31,7 @@ export function movesScreen() {
         { key: line.seq },
         line.stands
           ? h("button.row", { onclick: () => correct(play, line, players) }, content, icon("pen"))
-          : h(".row.soft", content),
+          : h(".row.soft", content, showMe(play.id, line.seq, line.text)),
       );
     };
     const applies = () => app.state.play?.id === play.id;
@@ -77,6 +78,7 @@ function correct(play, line, players) {
       return [
         h("p.card.beside", lineContent(line, players)),
         photoFinish(play.id, line, players),
+        showMe(play.id, line.seq, line.text),
         h("button", { onclick: strikeOut }, icon("close"), t("moves.strike-out")),
         forms?.length !== 0 && h("h3", t("moves.instead")),
         forms ? formButtons(forms, (form) => enter(play, form, line.seq)) : pending(instead),
