@@ -35,7 +35,11 @@ BRIEF_NS = 8 * SECOND
 GONE_NS = 400 * MS
 # Held towards the camera, it looks this much larger than the nearest tag of a mat, and trembles.
 RAISED, TREMBLE_PX = 1.2, 0.5
+# No other tag can be read this near to a card's own.
+_COVERS_WIDTHS = 0.9
 _HISTORY_NS, _MOST_RESTS = 3 * SECOND, 32
+
+Span = tuple[float, float]
 
 
 class Showing(NamedTuple):
@@ -55,8 +59,8 @@ class _Rest:
     seen_ns: int
     trembled_ns: int = 0
     mat: Mat | None = None
-    before: tuple[float, float] | None = None
-    """The shades of its place before it came."""
+    before: tuple[Span | None, ...] = ()
+    """The shades of its two halves' places before it came, where those differed from its own."""
     shown: bool = False
     bare_ns: int | None = None
     """Since when its place has looked as it does without the card."""
@@ -127,17 +131,22 @@ class Showings:
                     rest.trembled_ns = now_ns
                 rest.seen_ns, rest.bare_ns, rest.gone = now_ns, None, False
                 return
-        before, now = (_span(self._history[index].reading, tag) for index in (0, -1))
-        is_new = not are_alike(before, now, tag.white)
-        self._stopping.append(_Rest(card, tag, now_ns, now_ns, before=before if is_new else None))
+        looks = zip(*(_spans(self._history[index].reading, tag) for index in (0, -1)), strict=True)
+        before = tuple(None if are_alike(then, now, tag.white) else then for then, now in looks)
+        self._stopping.append(_Rest(card, tag, now_ns, now_ns, before=before))
 
     def _look_for(self, rest: _Rest, sighting: Sighting) -> None:
         """A card that is not read may be under an arm. It has gone only when its place shows."""
         if rest.gone or rest.seen_ns == sighting.at_ns:
             return
-        span, white = _span(sighting.reading, rest.tag), rest.tag.white
-        is_bare = is_blank(span, white) or (rest.before and are_alike(span, rest.before, white))
-        if not is_bare or _moves_at(sighting.reading, rest.tag):
+        reading, white = sighting.reading, rest.tag.white
+        is_bare = any(
+            is_blank(now, white) or (then and are_alike(now, then, white))
+            for then, now in zip(rest.before, _spans(reading, rest.tag), strict=True)
+        )
+        if any(tag.text not in self._cards and rest.widths_to(tag) < _COVERS_WIDTHS for tag in reading.tags):
+            rest.gone = True
+        elif not is_bare or _moves_at(reading, rest.tag):
             rest.bare_ns = None
         elif rest.bare_ns is None:
             rest.bare_ns = sighting.at_ns
@@ -177,8 +186,11 @@ def _width_px(tag: Tag) -> float:
     return max(math.dist(*tag.corners[:2]), math.dist(*tag.corners[1:3]), 1.0)
 
 
-def _span(reading: Reading, tag: Tag) -> tuple[float, float]:
-    return reading.shades.span(*tag.centre, _width_px(tag) / 2)
+def _spans(reading: Reading, tag: Tag) -> list[Span]:
+    """At the card's tag, and at its picture."""
+    code, top, foot = complex(*tag.centre), complex(*tag.corners[0]), complex(*tag.corners[3])
+    picture = code + (top - foot) * 2 * SHAPE.code_y_mm / SHAPE.code_mm
+    return [reading.shades.span(at.real, at.imag, _width_px(tag) / 3) for at in (code, picture)]
 
 
 def _moves_at(reading: Reading, tag: Tag) -> bool:

@@ -1,15 +1,28 @@
 """The Yes, No, Undo and Help cards, at a table with arms."""
 
+from dataclasses import replace
+from random import Random
+
 import pytest
 
 from companion.games.display import Choice, Field, Form, Prompt
+from companion.games.shelf import set_up
+from companion.match.doubts import doubts_about_the_score
+from companion.match.replay import referee_recording
 from companion.match.yes_or_no import questions_for
 from companion.simulation import trial
-from companion.simulation.script import Put
+from companion.simulation.camera.film import Film
+from companion.simulation.camera.rooms import optics_of
+from companion.simulation.scene import Lying
+from companion.simulation.script import Put, Script
 from companion.simulation.stage import Stage
 from companion.table.answer_cards import HELP, NO, UNDO, YES
+from companion.table.evidence import SECOND, Sighting
+from companion.table.layout import Placement
 from companion.wording import Words, say
+from hardware.cameras import Frame
 from tests.builtin.quanto.scenes import Scene
+from tests.referee.claims import scenes as race
 
 BESIDE_THE_MATS = Put(UNDO, "seat1.score", 0, (-170.0, 0.0))
 
@@ -131,6 +144,23 @@ def test_a_foul_is_let_stand_only_after_that_was_asked():
     assert any(done.entry.let_stand for done in scene.match.ledger.standing)
 
 
+@pytest.mark.long
+def test_a_score_is_put_right_with_yes_and_no_alone():
+    scene = with_a_wrong_sum()
+    scene.watch()
+    scene.match.act("as-it-lies", {})
+    assert "check-scores" in scene.watch(1)
+    while scene.scores[1] != 2 and scene.script.now_s < 70:
+        asked = scene.match.outlook().card_question.text.values
+        said = Words()(asked["choice"]) if "choice" in asked else ""
+        is_so = asked["number"] < 2 if "number" in asked else said in ("Seat 2", "2")
+        scene.script.show(1, YES if is_so else NO, "seat2.catch", seconds=1.0)
+        scene.watch(1)
+    assert scene.scores[1] == 2
+    scene.script.show(1, YES, "seat2.catch")
+    assert "check-scores" not in scene.watch(1)
+
+
 def test_help_is_for_the_seat_on_whose_mat_it_lies():
     scene = after_a_capture()
     scene.lay(1, HELP, "seat1.quanto", then_s=5)
@@ -157,3 +187,67 @@ def test_a_number_is_found_by_halving(number):
     with pytest.raises(StopIteration) as end:
         questions.send(True)
     assert end.value.value == ("count", {"n": [str(number)]})
+
+
+def test_a_press_that_the_camera_could_not_judge_is_asked_about_one_verdict_after_another():
+    scene = race.Scene(race.PINK, race.GREEN)
+    scene.script.laid_out.pop(scene.hands[1][6][:-1])
+    scene.run(0).match.act("play-on", {})
+    scene.press(1, 3.0)
+    scene.run(5.0)
+    assert scene.codes[0] == "unseen-boom"
+    for card, offered in ((NO, "One bomb"), (NO, "Two bombs"), (UNDO, "The Bubble Bomb")):
+        assert f"{offered}: yes or no?" in heard(scene)[1]
+        scene.script.show(2, card, "seat2.points")
+        scene.run(0.5)
+    scene.script.show(2, YES, "seat2.points")
+    scene.run(0.5)
+    assert (scene.scores, heard(scene)[0]) == ((1, 0), "All right: One bomb.")
+    assert doubts_about_the_score(scene.match) == []
+
+
+def test_a_finished_game_is_opened_again_only_after_a_yes():
+    scene = after_a_capture()
+    scene.watch()
+    scene.match.end_early()
+    for answer, is_over in ((NO, True), (YES, False)):
+        scene.script.show(2, UNDO, "seat2.catch")
+        scene.watch(0.5)
+        assert heard(scene)[1].startswith("The game is over. Shall I take back the last move?")
+        scene.script.show(2, answer, "seat2.catch")
+        scene.watch(0.5)
+        assert bool(scene.match.ledger.winners) == is_over
+
+
+def test_a_card_that_is_held_up_in_a_trembling_hand_counts_once_wherever_it_is():
+    scene = after_a_capture()
+    scene.script.wait(6)
+    stage, match = Stage(scene.script), scene.match
+    camera, random = trial.by_geometry(stage, flawless=True), Random(1)
+    for frame in range(int(scene.script.now_s * 8)):
+        now = stage.at(seconds := frame / 8)
+        if seconds > scene.script.now_s - 5:
+            drift_mm = 40 * (seconds > scene.script.now_s - 2.5)
+            at = Placement(60 + drift_mm + random.gauss(0, 2), 60 + random.gauss(0, 2), 0)
+            now = replace(now, carried=(Lying(UNDO, at, 1.4),))
+        match.see(Sighting(round(seconds * SECOND), camera(now, seconds)))
+    assert undos(scene) == 1
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("view", ["above", "side"])
+def test_a_filmed_recording_replays_what_its_cards_said(view):
+    script = Script(set_up("quanto", 2, {"starter": True}), Random(0), now_s=2.0, view=view)
+    script.laid_out |= {card: Put(card, "display", n) for n, card in enumerate(["3.1", "5.1", "6.1", "7.1"])}
+    script.carry(1, {card: Put(card, "seat1.catch", n) for n, card in enumerate(["3.1", "5.1", "8.1"])})
+    script.wait(2)
+    for card in (UNDO, NO, NO):
+        script.show(2, card, "seat2.catch")
+        script.wait(1)
+    stage, match = Stage(script), trial.new_match(script)
+    film = Film(script.setup, optics_of(script, 1), 1)
+    times_s = (frame / 5 for frame in range(int(script.now_s * 5)))
+    referee_recording(match, (Frame(round(s * SECOND), film.frame(stage.at(s), s)) for s in times_s))
+    assert [entry.code for entry in match.ledger.entries].count("undone") == 1
+    outlook = match.outlook()
+    assert (Words()(outlook.card_understood.text), outlook.card_question) == ("You said no.", None)
