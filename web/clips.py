@@ -37,7 +37,7 @@ class ClipPress(Struct, frozen=True):
 class Clip(Struct, frozen=True):
     ms: int
     moment_ms: int
-    """When that happened which it is about."""
+    """The one to stop at: the press, or else the end."""
     table: tuple[int, int, int, int]
     """Left, top, width and height, in the unit of all its corners."""
     focus: tuple[int, int, int, int]

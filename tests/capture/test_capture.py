@@ -49,6 +49,18 @@ def more_frames(seen, count=1):
     return seen.sightings[before : before + count]
 
 
+def test_it_keeps_stills_only_while_they_are_wanted(tmp_path):
+    with capturing(Moody(tmp_path, TEXTS[3])) as (capture, seen):
+        more_frames(seen, 3)
+        assert capture.stills == ()
+        capture.keep_stills(True)
+        wait_for(lambda: capture.stills, "a still")
+        assert Image.open(io.BytesIO(capture.stills[0].jpeg)).size == (640, 360)
+        capture.keep_stills(False)
+        more_frames(seen, 3)
+        assert capture.stills == ()
+
+
 def test_it_reads_tags_at_a_low_priority_and_hands_back_pictures(tmp_path):
     with capturing(Moody(tmp_path, TEXTS[3])) as (capture, seen):
         sighting = more_frames(seen, 5)[-1]

@@ -7,6 +7,7 @@ from companion.service.devices.announcer import Announcer
 from companion.service.play.snapshot import MatchSnapshot
 from companion.table.evidence import SECOND
 from companion.wording import say
+from tests.match.test_answer_cards import after_a_capture
 from tests.service.rig import Rig, StandInSpeaker
 from tests.store.logs import played
 from web.commands import Adjust, SavePlayer, SetSound, Undo
@@ -88,3 +89,17 @@ def test_volume_and_language_are_remembered(tmp_path):
         rig.change(Adjust, seat=2, points=9)
         rig.wait(2)
         assert (rig.speaker.volume, rig.speaker.said[-1]) == (35, "Platz 2 gewinnt!")
+
+
+def test_the_table_says_what_a_card_did_and_what_to_show_next(tmp_path):
+    script = after_a_capture().script
+    script.show(2, "answer.undo", "seat2.catch")
+    script.show(2, "answer.no", "seat2.catch")
+    with Rig(tmp_path) as rig:
+        rig.start("quanto", 2)
+        rig.play(script, until_s=script.now_s)
+        undone, asked, *rest = rig.speaker.said[-4:]
+        assert undone.startswith("Taken back: ")
+        assert asked.endswith("Carry on: yes or no? Show me the tick for yes, or the cross for no.")
+        assert rest == rig.speaker.queued == ["You said no.", "Take the table as it lies: yes or no?"]
+        assert rig.view.play.card_question == rest[-1]

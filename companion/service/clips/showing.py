@@ -63,7 +63,7 @@ def clip_view(clip: Clip) -> views.Clip | None:
         frames = [_frame(clip, look, onto, look.at_ns - start_ns, None) for look in clip.looks]
     return views.Clip(
         ms=(clip.at_ns + AFTER_NS - start_ns) // MS,
-        moment_ms=(clip.at_ns - start_ns) // MS,
+        moment_ms=(clip.at_ns + AFTER_NS * (not clip.is_press) - start_ns) // MS,
         table=_sized(whole),
         focus=_sized(_clipped(_bounds(_mats_of(last, onto, clip.seat)), whole)),
         mats=tuple(

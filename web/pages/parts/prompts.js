@@ -50,7 +50,7 @@ export function prompts(play, players, { answerable = true, docked = false } = {
       photoFinish(play.id, press, players),
       fixes(play.id, prompt.fixes),
       place(prompt),
-      h(".ways", actions(prompt), answerable && showMe(play.id, prompt.clip, prompt.text)),
+      h(".ways", answerable && showMe(play.id, prompt.clip, prompt.text), actions(prompt)),
     );
   };
   const step = (prompt) =>
