@@ -1,5 +1,6 @@
 """Cuts a clip for each foul, Boom and question of the match on the table. None is ever stored."""
 
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
@@ -102,8 +103,8 @@ def is_about(clip: Clip, face: str, zone: str) -> bool:
 
 def _between(timed: Sequence[Timed], start_ns: int, end_ns: int) -> tuple[Timed, ...]:
     """With the last one before the start, which still holds then."""
-    earlier = [each for each in timed if each.at_ns <= start_ns]
-    return *earlier[-1:], *(each for each in timed if start_ns < each.at_ns <= end_ns)
+    times_ns = [each.at_ns for each in timed]
+    return tuple(timed[max(0, bisect_right(times_ns, start_ns) - 1) : bisect_right(times_ns, end_ns)])
 
 
 def _size_bytes(clips: dict[int, Clip]) -> int:
