@@ -14,7 +14,7 @@ import os
 import tempfile
 import threading
 import time
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +22,7 @@ import cv2
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks.cameras import READ_OUT_NS, NewestFrameCamera, hand_over
 from benchmarks.delays import Delays
 from benchmarks.gpio.standin import StandInChip, tap
 from benchmarks.live_table import Phone, free_port, in_process, percentile, serve, settings_for
@@ -37,7 +38,6 @@ from companion.simulation.script import VIEWS
 from companion.simulation.stage import Stage
 from companion.store.store import Store
 from companion.table.evidence import MS, SECOND
-from hardware.cameras import Frame
 
 FPS = 30
 # Enough that a phone never sends the same picture twice, which would cost it no bits.
@@ -45,33 +45,9 @@ PHONE_FILM_FPS = 17
 COUNT_BYTES = """window.sentBytes = 0;
 const plain = fetch;
 window.fetch = (url, how) => ((sentBytes += how?.body?.size ?? 0), plain(url, how));"""
-# A Camera Module 3 reads its whole sensor out in this time.
-READ_OUT_NS = 18 * MS
 LEAD_IN_S, LEAD_OUT_S = 5, 3
 # Short, so that the table is slowed evenly and not stopped for long.
 CGROUP_PERIOD_US = 10_000
-
-
-class NewestFrameCamera:
-    name = "simulated camera"
-
-    def __init__(self, path, size):
-        self._path, self._shape, self._last_ns = path, size[::-1], 0
-
-    def read(self):
-        while True:
-            with suppress(FileNotFoundError), self._path.open("rb") as file:
-                if (at_ns := int.from_bytes(file.read(8))) > self._last_ns:
-                    self._last_ns = at_ns
-                    return Frame(at_ns, np.fromfile(file, np.uint8).reshape(self._shape))
-            time.sleep(0.003)
-
-
-def hand_over(path, at_ns, grey):
-    """To a NewestFrameCamera, once a sensor would have read it out."""
-    path.with_suffix(".draft").write_bytes(at_ns.to_bytes(8) + grey.data)
-    time.sleep(max(0, at_ns + READ_OUT_NS - time.monotonic_ns()) / SECOND)
-    path.with_suffix(".draft").replace(path)
 
 
 def film_until(end_ns, zero_ns, *, stage, film, show, fps):
@@ -204,7 +180,4 @@ def main():
 
 
 if __name__ == "__main__":
-    # By its own name, so that the capture process can unpickle the camera.
-    from benchmarks import latency
-
-    latency.main()
+    main()

@@ -22,7 +22,6 @@ from companion.cli.serving import stop_signal
 from companion.service.joining.keys import KeyFile
 from companion.service.real_table import open_table
 from companion.user_files.settings import ServerSettings, Settings, SpeakerSettings
-from hardware.cameras import Frame
 
 ROOT = Path(__file__).parents[1]
 
@@ -105,24 +104,6 @@ def chromium(browser_type, *flags):
     )
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     return closing(browser_type.launch(executable_path=program, args=flags))
-
-
-class PipedCamera:
-    """Takes its frames from a named pipe, so that the table's processes hold no simulator."""
-
-    name = "piped camera"
-
-    def __init__(self, path, size):
-        self._pipe, self._shape = path.open("rb"), size[::-1]
-
-    @staticmethod
-    def send(pipe, at_ns, grey):
-        pipe.write(at_ns.to_bytes(8) + grey.tobytes())
-        pipe.flush()
-
-    def read(self):
-        stamp, grey = self._pipe.read(8), np.empty(self._shape, np.uint8)
-        return Frame(int.from_bytes(stamp), grey) if self._pipe.readinto(grey) == grey.size else None
 
 
 class Phone:

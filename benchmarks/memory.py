@@ -16,7 +16,8 @@ from pathlib import Path
 import cv2
 import psutil
 
-from benchmarks.live_table import Phone, PipedCamera, free_port, in_process, serve, settings_for
+from benchmarks.cameras import PipedCamera
+from benchmarks.live_table import Phone, free_port, in_process, serve, settings_for
 from benchmarks.meter import usage
 from companion.games.shelf import GAME_IDS, set_up
 from companion.simulation.bots import write_script
