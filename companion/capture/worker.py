@@ -123,6 +123,7 @@ class _Worker:
             return
         if isinstance(request, PictureWanted):
             frame = self._ring.nearest(request.at_ns)
+            frame = self._ring.at_full_size(frame) if frame else None
             pictures = [picture_of(frame, self._table.corners(), request.width_px)] if frame else []
             self.send(Pictures(request.ticket, pictures))
             return
