@@ -41,10 +41,10 @@ class Coach(Generic[State, Move]):
 
     def transfers(self, state: State, move: Move) -> list[Transfer]:
         """What people are asked to move."""
-        return list(self.moves.transfers(state, move, self.rules.play(state, move)))
+        return list(self.moves.transfers(state, move, self.rules.play(state, move, let_stand=True)))
 
     def hand_over(self, state: State) -> Move | None:
-        """The move that ends a person's turn, if all that is left of it may escape the camera."""
+        """The move that ends a person's turn, if what is left of it may escape the camera."""
         return None
 
     # Words and pictures.

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from companion.capture import Capture, Picture
@@ -154,7 +155,9 @@ class Demo:
             match = self.table.snapshots.latest.match
             if match is None:
                 filmed = ""
-            if match is not None and match.header.id != filmed:
+            if match is not None and match.header.setup.computers:
+                self._inbox.call(partial(self._begin_with_bots_alone, match.header))
+            elif match is not None and match.header.id != filmed:
                 filmed, over_s = match.header.id, None
                 self._film(match.header)
             elif match is not None and not match.winners and self._studio.now_ns < self._studio.ends_ns:
@@ -195,6 +198,11 @@ class Demo:
             self._state.store.players.save(bot)
         match_id = f"demo-{self._seed}-{self._round}-{secrets.token_hex(3)}"
         self._state.put_on_table(Header(match_id, setup, bots, wall_clock()))
+
+    def _begin_with_bots_alone(self, header: Header) -> None:
+        """Bots do not listen, so nobody would lay the computer's cards."""
+        setup = replace(header.setup, computers=UNSET)
+        self._state.put_on_table(Header(secrets.token_hex(6), setup, header.players, wall_clock()))
 
     def _film(self, header: Header) -> None:
         self._studio.close()

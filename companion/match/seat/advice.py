@@ -18,12 +18,17 @@ _MOST_GUESSED = 6
 
 
 class Advice(NamedTuple):
-    text: Phrase
+    text: Phrase | None
+    """None if there is no telling without the seat's cards."""
     transfers: tuple[Transfer, ...] = ()
 
-    def prompt(self, coach: Coach[Any, Any], seat: int, board: Board) -> Prompt:
+    def prompt(self, coach: Coach[Any, Any], seat: int, board: Board, hand_zone: str | None = None) -> Prompt:
+        """`hand_zone` is where a camera would see the seat's cards."""
+        text = self.text or say("computer.hint.tap-cards", seat=seat)
+        if self.text is None and hand_zone:
+            text = say("computer.hint.lay-cards", seat=seat, place=coach.place(hand_zone))
         fixes, spots = arrows(coach, self.transfers), marks(coach, self.transfers, board)
-        return Prompt("notice", HINT, self.text, seat, fixes, urgent=True, spots=spots)
+        return Prompt("notice", HINT, text, seat, fixes, urgent=True, spots=spots)
 
 
 def advise(position: Position) -> Advice:
@@ -36,7 +41,7 @@ def advise(position: Position) -> Advice:
     # With no hand, `legal` lists the moves of every card that might be in it.
     needs_cards = not shown and any(_from_hand(coach, state, move) for move in moves.legal(state, seat))
     if needs_cards and not coach.suggests_cards:
-        return Advice(say("computer.hint.show-cards", seat=seat))
+        return Advice(None)
     among = _with_likely_cards(coach, state, seat) if needs_cards else None
     move = next(
         (rated.choice for rated in computer.ranked(state, seat, shown, position.random(), among)), None

@@ -24,6 +24,8 @@ LAID_OUT_NS = SECOND
 class _Asked:
     seat: int
     at_ns: int
+    zone: str | None = None
+    """Where the camera looks for the seat's hidden cards."""
     cards: tuple[str, ...] = ()
     state: Any = None
     """The one that has been answered."""
@@ -51,8 +53,9 @@ class Hints:
     def follow(self, evidence: Evidence) -> Evidence:
         """The evidence for the referee."""
         coach, asked = self._coach, self._asked
-        name = asked and coach.game.hides_hands(coach.setup) and coach.hand_zone(self._layout(), asked.seat)
-        if asked and name and (zone := evidence.zones[name]).settled:
+        if asked and coach.game.hides_hands(coach.setup):
+            asked.zone = coach.hand_zone(self._layout(), asked.seat)
+        if asked and (name := asked.zone) and (zone := evidence.zones[name]).settled:
             cards = lying_in(coach, self._ledger.state, zone)
             # Taking them up again changes nothing.
             if set(cards) - set(asked.cards) and len(cards) == len(zone.pieces):
@@ -79,7 +82,7 @@ class Hints:
             if self._thought.is_ready(advise, position) and self._thought.answer is not asked.advice:
                 asked.state, asked.advice = state, self._thought.answer
                 asked.prompt = self._thought.answer.prompt(
-                    self._coach, asked.seat, self._coach.rules.board(state)
+                    self._coach, asked.seat, self._coach.rules.board(state), asked.zone
                 )
 
     def added_to(self, outlook: Outlook) -> Outlook:

@@ -53,6 +53,7 @@ class ComputerReferee:
         self._announced = left_unlaid(coach, ledger)
         self._shown: tuple[object, Outlook] | None = None
         ledger.blameless = frozenset(self._computers)
+        think(partial(thinking.warm_up, coach.setup))
 
     # What a match tells it.
 
@@ -251,7 +252,10 @@ class ComputerReferee:
         deck = self._evidence.zones[DECK].pieces if DECK in self._evidence.zones else ()
         has_drawn = self._hands.zones and any(top.nudged_ns > self._state_ns and not top.bare for top in deck)
         is_time = self._quiet_ns >= (STOPPED_NS if has_drawn else PATIENCE_NS)
-        return is_time and self._may_speak and self._waiting_for_a_person() is not None
+        if not (is_time and self._may_speak and self._waiting_for_a_person()):
+            return False
+        # It goes on unasked only if all that is left is to draw.
+        return any(seat_and_name(one.target)[0] for one in self._coach.from_the_deck(self._state))
 
     # What is shown.
 

@@ -61,7 +61,8 @@ def _choices(coach: Coach[Any, Any], ledger: Ledger[Any, Any]) -> Iterator[_Choi
             move = ledger.step_of(entry).move
             moved = coach.moves.transfers(before, move, state)
             hand = tuple(one.piece for one in moved if one.source == hand_of(entry.seat))
-            if moved and coach.moves.decider(before) == entry.seat:
+            # A draw is a seat's move too, but no choice.
+            if any(type(legal) is type(move) for legal in coach.moves.legal(before, entry.seat, hand)):
                 yield _Choice(entry.seq, Position(coach.setup, before, entry.seat, hand), move)
 
 
@@ -89,8 +90,8 @@ def _better(coach: Coach[Any, Any], made: list[_Choice], think: Think) -> Moment
     missed = []
     for one in made:
         _, state, seat, hand = one.position
-        # A card that the camera never saw, or a draw, was no choice that can be judged.
-        if set(hand) <= set(coach.moves.unseen(state)) and _is_a_choice(coach, one):
+        # What else a card could have done that the camera never saw, nobody knows.
+        if set(hand) <= set(coach.moves.unseen(state)):
             profit = partial(_profit, coach, one.position)
             others = [move for move in coach.moves.candidates(state, seat, hand) if move != one.move]
             if others and (regret := profit(other := max(others, key=profit)) - profit(one.move)) > 0:
@@ -102,8 +103,3 @@ def _better(coach: Coach[Any, Any], made: list[_Choice], think: Think) -> Moment
             text = say("computer.review.better", played=played, advice=advice, why=coach.reason(state, other))
             return Moment(one.seq, text, arrows(coach, coach.transfers(state, other)))
     return None
-
-
-def _is_a_choice(coach: Coach[Any, Any], made: _Choice) -> bool:
-    _, state, seat, hand = made.position
-    return any(type(move) is type(made.move) for move in coach.moves.legal(state, seat, hand))

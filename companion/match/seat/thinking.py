@@ -62,6 +62,11 @@ class Thought:
         return self._answer.result()
 
 
+def warm_up(setup: Setup) -> None:
+    """Loads the game, so that the first move does not wait for that."""
+    Computer[Any, Any](setup)
+
+
 def choose(position: Position, refused: Sequence[Offer[Any]], hand_zone: str | None) -> Any:
     """A move, an Offer, or None for a pass."""
     setup, state, seat, hand = position

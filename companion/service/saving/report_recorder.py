@@ -50,7 +50,10 @@ class ReportRecorder:
         if not self._running:
             self._running, self._failed, self._presses, self.name = True, False, [], None
             self._until_s = time.monotonic() + RECORDING_S
-            before = current.entries if current else ()
+            if current and current.header.setup.computers:
+                # A replay's clock goes on from the log's last entry, and the computer's times depend on it.
+                current.match.ledger.remember("recording", None)
+            before = tuple(current.match.ledger.entries) if current else ()
             threading.Thread(target=self._record, args=(current, before), name="report", daemon=True).start()
 
     def pressed(self, press: Press) -> None:

@@ -8,6 +8,7 @@ import { speakAtThisTable, wake } from "../core/voice.js";
 import { fixes, seatZones, sharedZones } from "./board.js";
 import { pending } from "./controls.js";
 import { fillIn } from "./forms.js";
+import { games } from "./games.js";
 import { emoji } from "./icons.js";
 import { avatar, isComputer } from "./players.js";
 
@@ -47,6 +48,11 @@ function showHint(play, player, hint, applies) {
     seatZones(play.id, hint.board, player),
   ];
   openSheet(t("hint.title"), content, applies);
+}
+
+export function hasReview(gameId) {
+  const game = games()?.find((each) => each.id === gameId);
+  return !!game && game.computer_levels.length > 0 && !game.takes_presses;
 }
 
 export function reviewButton(id, players) {

@@ -4,7 +4,7 @@ import { command, Fetched, url } from "../core/api.js";
 import { app, listed, storedVersion, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { bgStatsLink, endOf } from "./bg-stats.js";
-import { reviewButton } from "./coaching.js";
+import { hasReview, reviewButton } from "./coaching.js";
 import { games, stepOf, stepOptions } from "./games.js";
 import { icon } from "./icons.js";
 import { clock } from "./lines.js";
@@ -101,7 +101,7 @@ function whatNext(play, players, recent) {
     ),
     Object.keys(play.longer).length > 0 && h("button", { onclick: again(play.longer) }, t("table.longer")),
     harder && h("button", { onclick: again(stepOptions(game, harder)) }, t("table.step-up", harder)),
-    play.gives_hints && reviewButton(play.id, players),
+    hasReview(play.game) && reviewButton(play.id, players),
     h(
       ".buttons",
       h("a.button", { href: "#/start" }, t("table.new-game")),

@@ -7,6 +7,7 @@ import { confirmFirst, leaveFor } from "../core/sheet.js";
 import { bgStatsLink } from "../parts/bg-stats.js";
 import { scores, seatZones, sharedZones, teamTotals } from "../parts/board.js";
 import { chart } from "../parts/chart.js";
+import { hasReview, reviewButton } from "../parts/coaching.js";
 import { Errand, fold, message, pending } from "../parts/controls.js";
 import { interrupt } from "../parts/games.js";
 import { emoji, icon } from "../parts/icons.js";
@@ -144,6 +145,7 @@ export function matchScreen(id) {
         summary.winners.length
           ? bgStatsLink(summary)
           : h("button.primary", { onclick: resume }, t("table.resume")),
+        summary.winners.length > 0 && hasReview(summary.game) && reviewButton(id, players),
         exportButtons(errand, id),
         h("button", { onclick: remove }, t("history.delete")),
       ],

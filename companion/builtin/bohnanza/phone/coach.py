@@ -1,7 +1,7 @@
 """Bohnanza's words for the computer's moves and for hints."""
 
 from companion.builtin.bohnanza.rules.fields import THIRD, has_room
-from companion.builtin.bohnanza.rules.moves import Buy, Draw, GoOn, Harvest, Move, Plant
+from companion.builtin.bohnanza.rules.moves import Buy, Deal, Draw, GoOn, Harvest, Move, Plant, Reveal
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import OFFER, Place, card_name, shown
 from companion.builtin.bohnanza.rules.state import State
@@ -23,9 +23,11 @@ class BohnanzaCoach(Coach[State, Move]):
 
     def hand_over(self, state: State) -> Move | None:
         draw = self.moves.chance(state, self.moves.unseen(state))
-        if not isinstance(draw, Draw):
-            return None
-        return draw if draw.hidden else GoOn(state.next_seat)
+        if isinstance(draw, Draw):
+            return draw if draw.hidden else GoOn(state.next_seat)
+        # A card that goes straight from the deck to a field passes for one from a hidden hand.
+        is_unclear = self.game.hides_hands(self.setup) and isinstance(draw, Reveal) and not state.offer
+        return GoOn(state.next_seat) if is_unclear and state.turn.cards > 1 else None
 
     def shown(self, piece: str) -> Shown:
         return shown(piece) if piece != BACK and "marker" not in piece else super().shown(piece)
@@ -39,6 +41,8 @@ class BohnanzaCoach(Coach[State, Move]):
         return say(f"bohnanza.place.{name}", seat=int(owner[4:])) if owner else say(f"bohnanza.place.{name}")
 
     def announcement(self, state: State, move: Move) -> Phrase:
+        if isinstance(move, Deal):
+            return say("bohnanza.computer.deal")
         if not isinstance(move, Plant):
             return super().announcement(state, move)
         plant = say("bohnanza.move.plant", seat=move.seat, bean=card_name(move.card), number=move.field)
