@@ -15,6 +15,8 @@ MEAN_PX = 5
 """Just wider than the frame of the smallest tags; larger ones are found in a halved image."""
 DARK_LEVELS = 14
 """Added to the light that contrast is measured against, so that noise in the dark is not busy."""
+GLARE_LEVELS = 45
+"""The least that it is measured against near white, so that noise on bright paper is not busy."""
 INK_DEPTH = 0.6
 """Ink lies this far below its surroundings, as a share of the mean depth in the busiest cell nearby."""
 WIPED = 1.2
@@ -38,35 +40,38 @@ class SearchArea:
         if grey.shape[0] % CELL_PX or grey.shape[1] % CELL_PX:
             pad = [-side % CELL_PX for side in grey.shape]
             grey = np.asarray(cv2.copyMakeBorder(grey, 0, pad[0], 0, pad[1], cv2.BORDER_REPLICATE), np.uint8)
-        mean = cv2.blur(grey, (MEAN_PX, MEAN_PX))
-        self._depth = np.asarray(cv2.subtract(mean, grey, dst=mean), np.uint8)
-        self._cell_depth = _cells(self._depth)
+        self._depth = depth_of(grey)
+        self._cell_depth = cells_of(self._depth)
         rows, columns = self._cell_depth.shape
         if cells is not None:
             cells = cells[self._top // CELL_PX :, self._left // CELL_PX :][:rows, :columns]
-        light = _with_neighbours(_cells(grey) if cells is None or cells.shape != (rows, columns) else cells)
+        light = _with_neighbours(cells_of(grey) if cells is None or cells.shape != (rows, columns) else cells)
+        self._plain = 2 / (light + DARK_LEVELS)
         # Glare squeezes contrast against white, as shadow does against black.
-        self._scale = 2 / (np.minimum(light, 1.3 * (255 - light)) + DARK_LEVELS)
+        self._scale = np.maximum(self._plain, 2 / np.maximum(1.3 * (255 - light) + DARK_LEVELS, GLARE_LEVELS))
         self._mean_depth = _with_neighbours(self._cell_depth)
-        self._at_first = self._mean_depth * self._scale
-        self.busy: Floats = self._at_first
+        self.busy: Floats = self._mean_depth * self._scale
         """The contrast around each cell, known tags apart: about 0.3 on a sharp tag, under 0.1 on cloth."""
         self._wiped = 0
 
     def at(self, quads: Points) -> Floats:
-        """How busy those of the quadrilaterals are that lie in it."""
+        """How busy those of the quadrilaterals are that lie in it, with nothing made up for glare.
+
+        That would make tags in strong light the measure, and those in its shade would fall short.
+        """
         cells = self._in_cells(quads.sum(axis=1) / 4) + (0.5 + 0.5j)
         rows, columns = self.busy.shape
         cells = cells[(cells.real >= 0) & (cells.real < columns) & (cells.imag >= 0) & (cells.imag < rows)]
-        return np.asarray(self._at_first[cells.imag.astype(np.intp), cells.real.astype(np.intp)])
+        at = cells.imag.astype(np.intp), cells.real.astype(np.intp)
+        return np.asarray(self._mean_depth[at] * self._plain[at])
 
     def favour(self, gains_at: Callable[[Points], Floats]) -> None:
         """From now on, count contrast so many times at each place of the frame."""
         rows, columns = (np.arange(count, dtype=np.float32) for count in self.busy.shape)
         gains = gains_at(self._in_frame(columns + 1j * rows[:, None]))
-        self._scale, self._at_first, self.busy = (
+        self._scale, self._plain, self.busy = (
             self._scale * gains,
-            self._at_first * gains,
+            self._plain * gains,
             self.busy * gains,
         )
 
@@ -136,7 +141,13 @@ class SearchArea:
         return rescaled(points - complex(self._left, self._top) * 2**self.level, 1 / (CELL_PX << self.level))
 
 
-def _cells(image: Grey) -> Grey:
+def depth_of(grey: Grey) -> Grey:
+    """How far each pixel lies below its surroundings."""
+    mean = cv2.blur(grey, (MEAN_PX, MEAN_PX))
+    return np.asarray(cv2.subtract(mean, grey, dst=mean), np.uint8)
+
+
+def cells_of(image: Grey) -> Grey:
     return halved(halved(halved(image)))
 
 

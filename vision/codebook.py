@@ -24,8 +24,6 @@ FITTED_SCORE = 0.74
 FITTED_LEAD = 2.4
 """How many times more of the grid every rival must leave unexplained. Blur makes all codes fit better,
 and a badly blurred foreign one has reached a lead of 1.8."""
-RIVAL_LOG_ODDS = 4.0
-"""Too little to name a tag, but enough to doubt that another still lies there."""
 RIVALS = 3
 COARSE_FEATURES = 48
 """So many of the patterns in which blurred codes differ most are enough to pick the likeliest two."""
@@ -133,11 +131,6 @@ class Codebook:
             code[rest], view[rest], score[rest] = odds.code[won], tried[rest, odds.view[won]], odds.score[won]
             sure[rest] = True
         return Guesses(code, view, score, sure)
-
-    def likeliest(self, grids: Floats) -> Indices:
-        """The code that each upright, blurred grid seems to show, or -1 if none stands out."""
-        odds = self._odds.judge(grids, VIEWS[None, :1])
-        return np.where(odds.log_odds >= RIVAL_LOG_ODDS, odds.code, -1)
 
     def _unexplained(self, seen: Floats, code: Indices) -> Floats:
         """The share of variance that is left when each module may shade its eight neighbours in any way."""

@@ -1,26 +1,23 @@
-"""Reads a camera's frames one after another. Known tags are confirmed in place; only change is searched."""
+"""Reads a camera's frames one after another. Known tags are confirmed in place; only new print is read."""
 
 from collections.abc import Iterable, Sequence
-
-import cv2
-import numpy as np
 
 from vision import matches, motion
 from vision.busy import Window
 from vision.codebook import codebook
 from vision.flaws import flaws
-from vision.geometry import Grey
+from vision.geometry import Grey, Points
+from vision.ink import KnownInk
 from vision.reader import checked, shades
 from vision.reading import Flaw, Reading
 from vision.search import Search, best_level, pyramid
 from vision.shades import CellShades
-from vision.sweep import Sweep, widened
+from vision.sweep import Sweep
 from vision.tag import TAG_MODULES
 from vision.tracks import Tracks
 
 __all__ = ["LiveReader"]
 
-MOTION_LEVEL = 3
 WHOLE_FRAME_SHARE = 0.6
 """When windows add up to more of the frame than this, one search of all of it is cheaper."""
 SWEEP_OVERLAP = 0.7
@@ -42,6 +39,7 @@ class LiveReader:
         self._count = 0
         self._usual = 0.0
         self._stirred: Grey | None = None
+        self._ink: KnownInk | None = None
         self._flaws: tuple[Flaw, ...] = ()
         self._flickered = self._judged_tags = 0
 
@@ -50,24 +48,21 @@ class LiveReader:
         if grey.shape[::-1] != self._size:
             self._start((grey.shape[1], grey.shape[0]))
         levels = pyramid(grey)
-        level = min(MOTION_LEVEL, len(levels) - 1)
-        changed = self._motion.changed(levels[level])
+        level = min(motion.LEVEL, len(levels) - 1)
+        tracks, sway = self._tracks, self._tracks.sway
+        doubtful = tracks.confirm(grey)
+        changed = self._motion.changed(levels[level], abs(tracks.sway - sway) / 2**level)
         tiles = motion.tiled(changed)
         self._flickered += self._motion.flickers
 
-        tracks = self._tracks
-        lost = tracks.confirm(grey)
-        windows = self._windows(tiles, motion.TILE_CELLS << level)
-        if not len(tracks.quads):
-            self._usual = 0.0
-        if windows or len(lost):
-            search = Search(self._book, levels, tracks.quads, self._usual)
-            search.finds.match_quickly(lost, 0)
-            search.scan(windows, self._levels(len(levels)))
-            tracks.add(search.finds.matches)
-            self._usual = search.usual
+        if not tracks.tags:
+            self._usual, self._ink = 0.0, None
+        windows = self._windows(levels, tiles, motion.TILE_CELLS << level)
+        if windows or len(doubtful):
+            self._search(levels, windows, doubtful)
         margin_px = int(self._module_px() * TAG_MODULES * SWEEP_OVERLAP)
-        tracks.add(self._sweep.step(grey, tiles, tracks.quads, self._usual, margin_px), unless_gone_from=grey)
+        found = self._sweep.step(grey, tiles, windows, tracks.quads, self._usual, margin_px)
+        self._add(found, unless_gone_from=grey)
 
         coarse = shades(levels, tracks.quads)
         # When most tags are lost at once, the cause is wanted at once.
@@ -83,29 +78,39 @@ class LiveReader:
     def _module_px(self) -> float:
         return self._tracks.module_px or USUAL_MODULE_PX
 
-    def _levels(self, count: int) -> Sequence[int]:
-        """Those at which tags like the known ones are found. Idle sweeps try all."""
-        if not len(self._tracks.quads):
-            return range(count)
-        return [best_level(self._module_px(), range(count))]
+    def _search(self, levels: Sequence[Grey], windows: list[Window], doubtful: Points) -> None:
+        """For tags like the known ones. Sweeps try all sizes."""
+        tracks, every = self._tracks, range(len(levels))
+        search = Search(self._book, levels, tracks.quads, self._usual)
+        search.finds.match_quickly(doubtful, 0)
+        search.scan(windows, [best_level(self._module_px(), every)] if tracks.tags else every)
+        self._usual = search.usual
+        self._add(search.finds.matches)
+        level = best_level(self._module_px(), every)
+        if self._ink and windows != [(0, 0, *self._size)]:
+            self._ink.learn(levels, windows, tracks.sway)
+        else:
+            self._ink = KnownInk(levels, level, tracks.sway) if self._usual and level + 3 in every else None
 
-    def _windows(self, tiles: Grey, tile_px: int) -> list[Window]:
-        """Around what changed in this frame or the one before, wide enough to hold a whole tag."""
-        size = self._size
+    def _add(self, found: matches.Matches, unless_gone_from: Grey | None = None) -> None:
+        forgotten = self._tracks.add(found, unless_gone_from)
+        if self._ink and len(forgotten):
+            self._ink.forget(forgotten, self._tracks.sway)
+
+    def _windows(self, levels: Sequence[Grey], tiles: Grey, tile_px: int) -> list[Window]:
+        """Around the new print that came in this frame or the one before, wide enough to hold a whole tag."""
+        size, tracks = self._size, self._tracks
         whole = [(0, 0, *size)]
         before, self._stirred = self._stirred, tiles
         if before is None:
             return whole
-        stirred = tiles | before
-        if not stirred.any():
-            return []
-        reach = int(self._module_px() * TAG_MODULES)
-        windows = [
-            widened((left * tile_px, top * tile_px, right * tile_px, bottom * tile_px), reach, size)
-            for left, top, right, bottom in motion.patches(
-                np.asarray(cv2.morphologyEx(stirred, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)), np.uint8)
-            )
-        ]
+        windows = motion.windows_around(tiles | before, tile_px, 0, size)
+        reach_px = int(self._module_px() * TAG_MODULES)
+        if windows and self._ink:
+            new = self._ink.new_cells(levels, windows, self._usual, tracks.quads, tracks.sway)
+            windows = motion.windows_around(new, self._ink.cell_px, reach_px, size)
+        elif windows:
+            windows = motion.windows_around(tiles | before, tile_px, reach_px, size)
         area = sum((right - left) * (bottom - top) for left, top, right, bottom in windows)
         return whole if area > WHOLE_FRAME_SHARE * size[0] * size[1] else windows
 

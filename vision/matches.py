@@ -43,16 +43,13 @@ class Matches(NamedTuple):
 
     quads: Points
     code: Indices
-    score: Floats
     grids: Floats
 
     def pick(self, rows: Any) -> "Matches":
         return Matches(*(column[rows] for column in self))
 
 
-NO_MATCHES = Matches(
-    NO_QUADS, np.zeros(0, np.intp), np.zeros(0, np.float32), np.zeros((0, GRID_MODULES**2), np.float32)
-)
+NO_MATCHES = Matches(NO_QUADS, np.zeros(0, np.intp), np.zeros((0, GRID_MODULES**2), np.float32))
 
 
 class TagQuality(NamedTuple):
@@ -118,7 +115,6 @@ def _upright(quads: Points, grids: Floats, guesses: Guesses) -> Matches:
     return Matches(
         quads[rows[:, None], CORNER_ORDERS[view]],
         guesses.code[rows],
-        guesses.score[rows],
         grids.ravel().take(rows[:, None] * grids.shape[1] + VIEWS[view]),
     )
 
@@ -137,9 +133,9 @@ def quality_of(book: Codebook, matches: Matches) -> TagQuality:
     return TagQuality(np.clip(white, 1, 255), contrast, depths @ LONE_MODULE / contrast, noise)
 
 
-def tags(book: Codebook, matches: Matches, white: Floats) -> list[Tag]:
-    x, y = (axis.astype(float).round(2).tolist() for axis in project(matches.quads, CODE_CORNERS))
+def tags(book: Codebook, quads: Points, codes: Indices, white: Floats) -> list[Tag]:
+    x, y = (axis.astype(float).round(2).tolist() for axis in project(quads, CODE_CORNERS))
     return [
         Tag(book.texts[code], ((xs[0], ys[0]), (xs[1], ys[1]), (xs[2], ys[2]), (xs[3], ys[3])), level)
-        for code, xs, ys, level in zip(matches.code.tolist(), x, y, white.round().tolist(), strict=True)
+        for code, xs, ys, level in zip(codes.tolist(), x, y, white.round().tolist(), strict=True)
     ]

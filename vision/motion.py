@@ -13,7 +13,12 @@ DARK_LEVELS = 24
 LOG_LEVELS = np.rint(np.log1p(np.arange(256) / DARK_LEVELS) * 100).astype(np.uint8)
 NOISE_FACTOR = 7
 """A change must be this many times the typical one."""
+LEAST_SWAY_CELLS = 0.06
+"""Less than this changes no cell by LEAST_CHANGE."""
+LEVEL = 3
+"""Of the pyramid: its pixels are the cells."""
 TILE_CELLS = 4
+TILE_PX = TILE_CELLS << LEVEL
 BAND_TILES = 4
 """A slanting arm is boxed in bands of this height, which fit it much better than one box."""
 MOST_BOXES = 24
@@ -26,8 +31,8 @@ class Motion:
         self._before: np.ndarray | None = None
         self.flickers = False
 
-    def changed(self, cells: Grey) -> Grey:
-        """Which cells differ from the frame before: 0 or 1."""
+    def changed(self, cells: Grey, swayed_cells: float = 0) -> Grey:
+        """Which cells differ from the frame before, by more than the camera's sway explains: 0 or 1."""
         now = cv2.LUT(cells, LOG_LEVELS).astype(np.int16)
         before, self._before = self._before, now
         if before is None:
@@ -43,6 +48,10 @@ class Motion:
         limit = max(LEAST_CHANGE, min(NOISE_FACTOR * spread, 2 * LEAST_CHANGE))
         # A gain moves dark and burnt-out cells less than the others, or not at all.
         high, low = np.maximum(np.maximum(rows, overall), 0), np.minimum(np.minimum(rows, overall), 0)
+        if swayed_cells > LEAST_SWAY_CELLS:
+            slopes = cv2.morphologyEx(now, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+            explained = cv2.convertScaleAbs(slopes, alpha=swayed_cells).astype(np.int16)
+            change -= np.clip(change - overall, -explained, explained)
         moved = (change > high + int(limit) + high // 2) | (change < low - int(limit) + low // 2)
         return np.asarray(moved.view(np.uint8))
 
@@ -56,6 +65,17 @@ def tiled(changed: Grey) -> Grey:
 def patches(mask: Grey) -> list[Window]:
     contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     return [(x, y, x + width, y + height) for x, y, width, height in map(cv2.boundingRect, contours)]
+
+
+def windows_around(mask: Grey, cell_px: int, reach_px: int, size: tuple[int, int]) -> list[Window]:
+    """In a frame of this size: one for each group of a mask's cells, with this much room around it."""
+    if not cv2.countNonZero(mask):
+        return []
+    reach = np.ones((2 * -(-reach_px // cell_px) + 1,) * 2, np.uint8)
+    return [
+        (left * cell_px, top * cell_px, min(right * cell_px, size[0]), min(bottom * cell_px, size[1]))
+        for left, top, right, bottom in patches(np.asarray(cv2.dilate(mask, reach), np.uint8))
+    ]
 
 
 def boxes(changed: Grey, tiles: Grey) -> list[Window]:

@@ -35,7 +35,7 @@ class TagReader:
         coarse = shades(levels, found.quads)
         return Reading(
             (width, height),
-            tuple(matches.tags(self._book, found, quality.white)),
+            tuple(matches.tags(self._book, found.quads, found.code, quality.white)),
             coarse,
             flaws=flaws(coarse, found.quads, quality, search.finds.unread, levels[0]),
             foreign=tuple(dict.fromkeys(search.finds.foreign)),

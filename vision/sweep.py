@@ -1,4 +1,7 @@
-"""Searches one part of the frame at a time again, harder and with less noise, so that no tag stays missed."""
+"""Searches again, harder and with less noise, so that no tag stays missed.
+
+New print comes first, as soon as nothing moves near it. Otherwise the parts of the frame take turns.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +13,7 @@ from vision.busy import Window
 from vision.codebook import Codebook
 from vision.geometry import NO_QUADS, Grey, Points
 from vision.matches import NO_MATCHES, Matches
+from vision.motion import TILE_PX, windows_around
 from vision.search import Search, best_level, pyramid
 
 COLUMNS, ROWS = 4, 3
@@ -17,18 +21,17 @@ AVERAGED_FRAMES = 4
 """Their mean has half the noise."""
 EVERY_FRAMES = 2
 IDLE_EVERY_FRAMES = 6
-"""When every part has been swept since it last changed."""
-RESTING_EVERY_FRAMES = 18
+"""When every part has been swept, and none gave a tag."""
+RESTING_EVERY_FRAMES = 24
 """When a whole round of such sweeps has found nothing."""
 
 
 @dataclass
 class _Exposure:
-    """The sum of the frames so far, in one part."""
+    """The sum of the frames so far, in one window."""
 
-    part: int
-    owed: bool
-    """Whether the part is swept because it has changed; then only for tags of the known size."""
+    part: int | None
+    """None for a window that is swept because it has new print; then only for tags of the known size."""
     window: Window
     total: np.ndarray
     frames: int = 0
@@ -39,9 +42,9 @@ class Sweep:
         self._book, self._size = book, size
         self._exposures: list[_Exposure] = []
         self._count = 0
-        self._fruitless = 0
-        self._changed_at = np.zeros(ROWS * COLUMNS, int)
+        self._fruitless = -ROWS * COLUMNS  # The first round does not count.
         self._swept_at = np.zeros(ROWS * COLUMNS, int)
+        self._owed = np.zeros([-(-side // TILE_PX) for side in size[::-1]], np.uint8)
         self._left: dict[int, tuple[Points, list[str]]] = {}
 
     @property
@@ -52,16 +55,18 @@ class Sweep:
     def foreign(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(text for _, texts in self._left.values() for text in texts))
 
-    def step(self, grey: Grey, changed: Grey, known: Points, usual: float, margin_px: int) -> Matches:
+    def step(
+        self, grey: Grey, changed: Grey, searched: list[Window], known: Points, usual: float, margin_px: int
+    ) -> Matches:
         """Take in a frame. What this gives was found in the mean of the last few, and may have left since."""
         self._count += 1
-        if changed.any():
-            stirred = cv2.resize(changed.astype(np.float32), (COLUMNS, ROWS), interpolation=cv2.INTER_AREA)
-            self._changed_at[stirred.ravel() > 0] = self._count
-            self._exposures = [
-                each for each in self._exposures if not each.owed or self._changed_at[each.part] < self._count
-            ]
-        self._begin(margin_px)
+        for window in searched:
+            if window == (0, 0, *self._size):
+                self._swept_at[:] = 0
+            else:
+                self._owed[_tiles(window)] = 1
+        if self._count % EVERY_FRAMES == 0:
+            self._begin(changed, margin_px)
         for each in self._exposures:
             left, top, right, bottom = each.window
             each.total += grey[top:bottom, left:right]
@@ -70,14 +75,16 @@ class Sweep:
             return NO_MATCHES
         return self._search(self._exposures.pop(0), known, usual)
 
-    def _begin(self, margin_px: int) -> None:
-        if self._count % EVERY_FRAMES:
-            return
-        owed = np.flatnonzero((self._swept_at <= self._changed_at) & (self._changed_at < self._count))
+    def _begin(self, changed: Grey, margin_px: int) -> None:
+        for window in windows_around(self._owed, TILE_PX, 0, self._size):
+            if not changed[_tiles(window)].any():
+                self._owed[_tiles(window)] = 0
+                self._expose(None, window)
+                return
         every = IDLE_EVERY_FRAMES if self._fruitless < ROWS * COLUMNS else RESTING_EVERY_FRAMES
-        if not len(owed) and self._count % every:
+        if self._swept_at.all() and self._count % every:
             return
-        part = int(owed[self._swept_at[owed].argmin()] if len(owed) else self._swept_at.argmin())
+        part = int(self._swept_at.argmin())
         self._swept_at[part] = self._count
         (row, column), (width, height) = divmod(part, COLUMNS), self._size
         tile = (
@@ -86,9 +93,11 @@ class Sweep:
             (column + 1) * width // COLUMNS,
             (row + 1) * height // ROWS,
         )
-        window = left, top, right, bottom = widened(tile, margin_px, self._size)
-        total = np.zeros((bottom - top, right - left), np.uint16)
-        self._exposures.append(_Exposure(part, bool(len(owed)), window, total))
+        self._expose(part, widened(tile, margin_px, self._size))
+
+    def _expose(self, part: int | None, window: Window) -> None:
+        left, top, right, bottom = window
+        self._exposures.append(_Exposure(part, window, np.zeros((bottom - top, right - left), np.uint16)))
 
     def _search(self, exposure: _Exposure, known: Points, usual: float) -> Matches:
         left, top, right, bottom = exposure.window
@@ -96,16 +105,21 @@ class Sweep:
         origin = complex(left, top)
         search = Search(self._book, levels, known - origin, usual)
         tried: Sequence[int] = range(len(levels))
-        if exposure.owed and len(known):
+        if exposure.part is None and len(known):
             tried = [best_level(search.finds.module_px, tried)]
         search.scan([(0, 0, right - left, bottom - top)], tried, thorough=True)
-        self._left[exposure.part] = (search.finds.unread + origin, search.finds.foreign)
         found = search.finds.matches
+        if exposure.part is not None:
+            self._left[exposure.part] = (search.finds.unread + origin, search.finds.foreign)
+            self._fruitless = min(self._fruitless, 0) if len(found.code) else self._fruitless + 1
         if len(found.code):
-            self._changed_at[exposure.part] = self._count  # There may be more where those came from.
-        if not exposure.owed:
-            self._fruitless = 0 if len(found.code) else self._fruitless + 1
+            self._owed[_tiles(exposure.window)] = 1  # There may be more where those came from.
         return found._replace(quads=found.quads + origin)
+
+
+def _tiles(window: Window) -> tuple[slice, slice]:
+    left, top, right, bottom = window
+    return np.s_[top // TILE_PX : -(-bottom // TILE_PX), left // TILE_PX : -(-right // TILE_PX)]
 
 
 def widened(window: Window, margin: int, size: tuple[int, int]) -> Window:

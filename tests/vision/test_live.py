@@ -160,3 +160,70 @@ def test_a_shadows_edge_is_not_taken_for_the_tag_that_lay_across_it(reader):
     assert truths[0].text in {tag.text for tag in reader.read(shaded(studio.frame())).tags}
     bare = shaded(cv2.circle(studio.frame(), (round(at.real), round(at.imag)), 45, 220, cv2.FILLED))
     assert truths[0].text not in {tag.text for tag in reader.read(bare).tags}
+
+
+def shifted(grey, x_px, y_px=0.0):
+    matrix = np.array([[1, 0, x_px], [0, 1, y_px]])
+    return cv2.warpAffine(grey, matrix, grey.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+@pytest.fixture
+def searches(monkeypatch):
+    """Counts those that a frame brings about, leaving out sweeps."""
+    made, scan = [], Search.scan
+
+    def counted(search, windows, levels, *, thorough=False):
+        made.extend(() if thorough else windows)
+        scan(search, windows, levels, thorough=thorough)
+
+    monkeypatch.setattr(Search, "scan", counted)
+    return made
+
+
+def test_a_swaying_camera_changes_no_report_and_is_no_motion(reader, searches):
+    studio, _ = strewn(1.1, 24)
+    first = reader.read(studio.frame())
+    for step in range(1, 16):
+        reading = reader.read(shifted(studio.frame(), 1.5 * np.sin(0.7 * step), np.sin(0.4 * step)))
+        assert (reading.tags, reading.motion) == (first.tags, ())
+    assert len(searches) == 1
+
+
+def test_a_camera_that_sags_slowly_is_followed(reader):
+    studio, _ = strewn()
+    before = {tag.text: tag.centre[1] for tag in reader.read(studio.frame()).tags}
+    for step in range(20):
+        tags = reader.read(shifted(studio.frame(), 0, step / 2)).tags
+        assert [tag.centre[1] - before[tag.text] for tag in tags] == pytest.approx([step / 2] * 12, abs=2.8)
+
+
+def test_a_passing_shadow_loses_no_tag_and_needs_no_search(reader, searches):
+    studio, truths = strewn()
+    reader.read(studio.frame())
+    for middle in range(0, 800, 70):
+        light = np.clip(np.abs(np.arange(800) - middle) / 80, 0.5, 1)
+        assert tally(reader.read((studio.frame() * light).astype(np.uint8)), truths) == (12, 12, 0)
+    assert len(searches) == 1
+
+
+@pytest.mark.parametrize("nudge_px", [0.7, 1, 1.5, 3, 8])
+def test_a_tag_that_is_nudged_under_a_hand_is_read_when_the_hand_leaves(reader, nudge_px):
+    studio, truths = strewn()
+    reader.read(studio.frame())
+    for _ in range(4):
+        reader.read(covered(studio.frame(), truths[0]))
+    grey, (x, y) = studio.frame(), (round(truths[0].at_px.real), round(truths[0].at_px.imag))
+    around = np.s_[y - 45 : y + 45, x - 45 : x + 45]
+    grey[around] = shifted(grey, nudge_px)[around]
+    assert tally(reader.read(grey), truths) == (12, 12, 0)
+
+
+def test_a_tag_that_was_hidden_until_it_was_forgotten_is_read_at_once(reader, monkeypatch):
+    monkeypatch.setattr("vision.tracks.REMEMBERED_FRAMES", 2)
+    studio, truths = strewn()
+    reader.read(covered(studio.frame(), truths[1]))
+    for _ in range(4):
+        reader.read(covered(covered(studio.frame(), truths[0]), truths[1]))
+    reader.read(covered(studio.frame(), truths[0]))
+    reader.read(covered(studio.frame(), truths[0]))
+    assert tally(reader.read(studio.frame()), truths) == (12, 12, 0)

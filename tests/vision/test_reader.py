@@ -204,3 +204,10 @@ def test_noise_of_any_shape_holds_no_tag(shape):
 def test_what_is_no_grey_image_is_refused(image):
     with pytest.raises(ValueError, match="image"):
         read(image)
+
+
+@pytest.mark.parametrize("module_px", [0.8, 1.0, 1.5])
+def test_tags_in_strong_light_do_not_outshine_the_few_in_its_shade(module_px):
+    studio, truths = strewn(module_px, 24, paper=255, ink=0.25, shadow=0, vignette=0, cloth=0.4)
+    light = np.interp(np.arange(800), (620, 700), (1, 0.5))
+    assert tally(read((studio.frame() * light).astype(np.uint8)), truths) == (24, 24, 0)
