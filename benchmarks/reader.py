@@ -1,7 +1,7 @@
 """The tag reader beside zxing-cpp, pyzbar and OpenCV, on the same simulated frames and one core.
 
 python -m benchmarks.reader recall --chart docs/images/reader-recall.svg
-python -m benchmarks.reader reach | speed | live | rooms | wrong | foreign [--photos FOLDER]
+python -m benchmarks.reader reach | speed | live | watch | rooms | wrong | foreign [--photos FOLDER]
 """
 
 import os
@@ -9,7 +9,6 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # read when NumPy is imported
 
 import argparse
-import pickle
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,28 +19,12 @@ import numpy as np
 import zxingcpp
 from pyzbar import pyzbar
 
-from benchmarks import reader_errors, reader_markers, reader_rooms
+from benchmarks import reader_errors, reader_films, reader_markers, reader_rooms
 from benchmarks.reader_scenes import ROOM, Score, at_size, located, score, shots
-from companion.games.shelf import find_game, set_up
-from companion.kit.catalogue import every_tag, tag_names
-from companion.simulation.bots import write_script
-from companion.simulation.camera.film import Film
-from companion.simulation.camera.optics import FRAME_SIZES
-from companion.simulation.stage import Stage
-from companion.table.evidence import SECOND, Sighting
-from companion.table.table import Table
-from vision.live import LiveReader
+from companion.kit.catalogue import every_tag
 from vision.reader import TagReader
 
 SIZES_PX = (0.55, 0.7, 0.9, 1.1, 1.5, 2.0, 2.5, 3.0, 4.0)
-LIVE_TABLES = {
-    "bohnanza-2": ("bohnanza", 5, 2),
-    "quanto-2": ("quanto", 4, 2),
-    "bubble-bomb-2": ("bubble-bomb", 4, 2),
-    "bohnanza-1": ("bohnanza", 5, 1),
-}
-"""The game, its players and the kit's edition."""
-LIVE_FROM_S = 60
 Reads = list[tuple[str, complex]]
 
 
@@ -136,43 +119,14 @@ def speed(args) -> Iterator[str]:
         yield f"| {name} | {len(truths)} | {cells} | {mean(times[ours]) / mean(times[zxing]):.2f} |"
 
 
-def live(args) -> Iterator[str]:
-    """Bots' games at 30 frames a second. A frame's time includes pickling its reading."""
-    yield "| Table | Tags | Mean | 95th percentile | zxing-cpp | Ratio of means | The table's evidence |"
-    yield "|---|---|---|---|---|---|---|"
-    for name, (game_id, players, edition) in LIVE_TABLES.items():
-        if args.only and name not in args.only:
-            continue
-        game, setup = find_game(game_id), set_up(game_id, players)
-        stage = Stage(write_script(setup, 1, edition=edition))
-        film = Film(setup, ROOM.but(tilt_deg=5, size=FRAME_SIZES[edition]), 1, edition=edition)
-        layout, reader = game.layout_for(setup, edition), LiveReader(every_tag())
-        table = Table(layout, game.every_piece, tag_names(game_id, edition), setup.players)
-
-        def read(grey, reader=reader):
-            return pickle.loads(pickle.dumps(reader.read(grey)))
-
-        reading_ms, table_ms, peer_ms = [], [], []
-        for number in range(args.frames or 900):
-            at_s = LIVE_FROM_S + number / 30
-            grey = film.frame(stage.at(at_s), at_s)
-            reading, ms = timed(read, grey)
-            reading_ms.append(ms)
-            table_ms.append(timed(table.see, Sighting(int(at_s * SECOND), reading))[1])
-            if number % 15 == 0:
-                peer_ms.append(timed(zxing, grey)[1])
-        ours_ms = mean(reading_ms[1:])
-        yield (
-            f"| {name} | {len(reading.tags)} | {ours_ms:.1f} ms | {np.percentile(reading_ms, 95):.1f} ms "
-            f"| {mean(peer_ms):.1f} ms | {ours_ms / mean(peer_ms):.2f} | {mean(table_ms[1:]):.1f} ms |"
-        )
-
-
 PARTS = {
     "recall": recall,
     "reach": lambda args: reader_markers.report(args.frames or 16),
     "speed": speed,
-    "live": live,
+    "live": lambda args: reader_films.live(args.frames or 900, args.only, args.seed),
+    "watch": lambda args: reader_films.watch(
+        args.frames or 1800, (args.only or ["bohnanza-above"])[0], args.seed, args.keep
+    ),
     "rooms": lambda args: reader_rooms.report(args.frames or 2, args.only),
     "wrong": lambda args: reader_errors.wrong_identities(args.count or 1_000_000),
     "foreign": lambda args: reader_errors.foreign_codes(args.count or 10_000, args.photos),
@@ -185,8 +139,10 @@ def main():
     parser.add_argument("--frames", type=int, help="for each figure")
     parser.add_argument("--count", type=int, help="of reads for `wrong`, of codes for `foreign`")
     parser.add_argument(
-        "--only", action="append", default=[], help="a condition of `rooms`, a table of `live`"
+        "--only", action="append", default=[], help="a condition of `rooms`, a table of `live` or `watch`"
     )
+    parser.add_argument("--seed", type=int, default=20, help="of the games and rooms of `live` and `watch`")
+    parser.add_argument("--keep", type=Path, help="a folder in which `watch` keeps its recordings")
     parser.add_argument("--photos", type=Path, help="a folder of photos that show no piece")
     parser.add_argument("--chart", type=Path, help="where `recall` saves its chart")
     args = parser.parse_args()

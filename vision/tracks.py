@@ -240,4 +240,4 @@ def _contrast(data: Floats) -> Floats:
 
 
 def _differences(data: Floats) -> Floats:
-    return data.take(NEIGHBOURS[1], axis=1) - data.take(NEIGHBOURS[0], axis=1)
+    return np.asarray(data.take(NEIGHBOURS[1], axis=1) - data.take(NEIGHBOURS[0], axis=1))
