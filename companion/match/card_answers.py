@@ -19,6 +19,8 @@ from companion.wording import Phrase, say
 HEARD_NS = 500 * MS
 # People get this long to put a foul right or take a step before the cards are offered as a way out.
 OFFER_AFTER_NS = 15 * SECOND
+# An outlook can cost a sixth of a frame's work, and a question may well be noticed this much later.
+FOLLOW_EVERY_NS = 200 * MS
 LEFT_LYING_NS = 6 * SECOND
 CONFIRM_WITHIN_NS = 20 * SECOND
 # The cards are tidied away with a finished game, and one that strays over a mat must not open it again.
@@ -70,13 +72,14 @@ class CardAnswers:
         self._showings = Showings(tag_names(ANSWERS))
         self._talk: _Talk | None = None
         self._understood: Said | None = None
-        self._now_ns = self._confirm_until_ns = 0
+        self._now_ns = self._follow_ns = self._confirm_until_ns = 0
         self._reminded = False
 
     def see(self, sighting: Sighting, places: Places, match: Answerable) -> None:
         self._now_ns, self.nodded = sighting.at_ns, False
         showing = self._showings.see(sighting, places)
-        if places.poses.of:
+        if places.poses.of and (self._now_ns >= self._follow_ns or showing):
+            self._follow_ns = self._now_ns + FOLLOW_EVERY_NS
             self._follow(match.outlook())
         if showing is not None:
             self._reminded = False

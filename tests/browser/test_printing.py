@@ -27,6 +27,7 @@ def test_the_stand_the_test_sheet_and_a_full_kit_download_in_the_phones_language
     phone.text("kit.more").click()
     assert ["Kamera" in page for page in pdf_text(phone.download("kit.camera-test"))] == [True]
     assert ["Ständer" in page for page in pdf_text(phone.download("kit.stand"))] == [True]
+    assert ["Zurück" in page for page in pdf_text(phone.download("kit.answer-cards"))] == [True]
     phone.tap("kit.way.full")
     phone.control("2").click()
     assert "für 2 Personen" in "".join(pdf_text(phone.download("kit.whole")))

@@ -78,6 +78,7 @@ def test_the_camera_test_needs_no_game(run):
         ("quanto --out k.pdf --only 7.1 --manifest nowhere/k.json", "no folder nowhere"),
         ("quanto --only 7.1 --out " + "k" * 300, "too long"),
         ("quanto --out .", "directory"),
+        ("answer-cards --out k.pdf --starter", "only --out"),
         ("camera-test --out k.pdf --players 3", "only --out"),
     ],
 )

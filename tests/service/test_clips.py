@@ -91,6 +91,8 @@ def clip_of_a_foul_with(folder, glimpsed):
     with Rig(folder / glimpsed) as rig:
         match = rig.start("quanto", 2)
         film(rig, 20)
+        rig.play(scene.script, until_s=1)
+        rig.press(1)  # A buzzer that is left on the table means nothing in this game.
         rig.play(scene.script, until=lambda view: view.play.clips)
         assert not rig.camera.keeps_stills
         return rig.service.clip(match, rig.view.play.prompts[0].clip)
@@ -98,7 +100,7 @@ def clip_of_a_foul_with(folder, glimpsed):
 
 def test_a_clip_is_the_same_whatever_card_was_glimpsed_in_a_hand(tmp_path):
     one, other = (clip_of_a_foul_with(tmp_path, card) for card in ("2.1", "6.2"))
-    assert {frame.jpeg for frame in one.frames} == {None}
+    assert ({frame.jpeg for frame in one.frames}, one.presses) == ({None}, ())
     assert {piece.face for piece in one.frames[-1].pieces if piece.meant} == {"3.1", "5.1", "7.1"}
     assert [frame.pieces for frame in one.frames] == [frame.pieces for frame in other.frames]
     assert b'"2.1"' not in msgspec.json.encode(one)

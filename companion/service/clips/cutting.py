@@ -75,6 +75,7 @@ class Clips:
             return None
         prompt = next((p for p in outlook.prompts if (p.code, p.seat) == (entry.code, entry.seat)), None)
         own = [press for ms, press in self._presses if press.seat == entry.seat and ms <= entry.at_ms]
+        own = own if outlook.takes_presses else []
         clip = Clip(0, entry.seat, prompt, bool(own), self.is_secret, outlook.board)
         pieces = self._looks.kept[-1].pieces
         concerned = [each for each in pieces if is_about(clip, each.placed.face.id, each.zone)] or pieces
@@ -89,7 +90,9 @@ class Clips:
         return clip._replace(
             looks=_between(tuple(self._looks.kept), start_ns, end_ns),
             stills=() if clip.is_secret else _between(stills, start_ns, end_ns),
-            presses=tuple(press for _, press in self._presses if start_ns <= press.at_ns <= end_ns),
+            presses=tuple(
+                press for _, press in self._presses if clip.is_press and start_ns <= press.at_ns <= end_ns
+            ),
         )
 
 
