@@ -79,7 +79,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     photo_finish: tuple[Runner, ...] = ()
     """For a press's verdict, or the notice of one just after it. The picture is the frame at `at_ms`."""
     pieces: tuple[str, ...] = ()
-    """For a notice that holds the computer's hand, which lies face up."""
+    """In a notice of the computer's: its hand, which lies face up."""
 
     @property
     def is_foul(self) -> bool:

@@ -80,6 +80,14 @@ def test_a_half_laid_move_is_finished_after_a_restart_and_said_again_after_an_un
     assert bot.match.ledger.scores == (0, 0)
 
 
+def test_it_remembers_a_card_that_no_longer_shows(bot):
+    bot.lay([Transfer(card, "", "seat2.score") for card in ("3.1", "4.1", "7.1")])
+    bot.carry({"12.1": None})
+    bot.wait(3.0)
+    hand = next(zone for zone in bot.outlook().board.zones if zone.name == "seat2.hand")
+    assert {card.face for card in hand.pieces} == {"7.2", "11.1", "12.1"}
+
+
 def test_it_asks_for_a_card_that_nobody_drew_for_it():
     bot = Opposite(with_computers("quanto", first_seat=2), 1)
     last = bot.world.hands[2].pop()

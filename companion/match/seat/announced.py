@@ -28,12 +28,9 @@ PATIENCE_NS = 25 * SECOND
 
 
 class Announced:
-    def __init__(
-        self, coach: Coach[Any, Any], state: Any, move: Any, at_ns: int, *, is_trade: bool = False
-    ) -> None:
-        self._coach, self._state, self.at_ns, self.is_trade = coach, state, at_ns, is_trade
-        self._laying = Laying(coach, state, move, is_trade=is_trade)
-        self.progress = Progress(move, tuple(self._laying.transfers))
+    def __init__(self, coach: Coach[Any, Any], state: Any, laying: Laying, at_ns: int) -> None:
+        self._coach, self._state, self.laying, self.at_ns = coach, state, laying, at_ns
+        self.progress = Progress(laying.move, tuple(laying.transfers))
         self._at_first: Progress | None = None
         self._steady_ns = at_ns
         self._seen_ns: int | None = None
@@ -48,7 +45,7 @@ class Announced:
         self._seen_ns = now_ns if self._seen_ns is None else self._seen_ns
         if self.is_resumed and now_ns - self._seen_ns < FIRST_LOOK_NS:
             return None
-        progress = self._laying.progress(evidence, layout, hand_zones)
+        progress = self.laying.progress(evidence, layout, hand_zones)
         if progress != self.progress or self._at_first is None:
             self.progress, self._steady_ns = progress, now_ns
         self._at_first = self._at_first or progress
@@ -66,8 +63,8 @@ class Announced:
         return None
 
     def prompt(self, board: Board, more_actions: tuple[Form, ...]) -> Prompt:
-        coach, move = self._coach, self._laying.move
-        code, text, transfers = SAYS, coach.announcement(self._state, move), tuple(self._laying.transfers)
+        coach, move = self._coach, self.laying.move
+        code, text, transfers = SAYS, coach.announcement(self._state, move), tuple(self.laying.transfers)
         if self.mislaid_ns is not None and self.progress.to_do:
             code, transfers = MISLAID, self.progress.to_do
             first = transfers[0]
@@ -89,7 +86,8 @@ def left_unlaid(coach: Coach[Any, Any], ledger: Ledger[Any, Any]) -> Announced |
     for entry in reversed(ledger.entries):
         if entry.code == SAYS:
             with suppress(msgspec.ValidationError, IllegalMove):
-                announced = Announced(coach, ledger.state, ledger.step_of(entry).move, 0)
+                laying = Laying(coach, ledger.state, ledger.step_of(entry).move, entry.pieces)
+                announced = Announced(coach, ledger.state, laying, 0)
                 announced.is_resumed = True
                 return announced
         if entry.kind in ("move", "adjustment", "retraction"):

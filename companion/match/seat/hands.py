@@ -6,7 +6,16 @@ from typing import Any, NamedTuple
 from companion.games.coach import Coach
 from companion.games.display import Form, Picks, Prompt
 from companion.log.ledger import Ledger
-from companion.match.seat.open_hand import TOLD, as_told, card_field, free_copies, is_just_told, lying_in
+from companion.match.seat.announced import SAYS
+from companion.match.seat.open_hand import (
+    TOLD,
+    as_told,
+    card_field,
+    free_copies,
+    is_just_told,
+    lying_in,
+    unplayed,
+)
 from companion.table.evidence import Evidence, ZoneEvidence
 from companion.table.layout import Layout
 from companion.table.pieces import BACK
@@ -88,6 +97,11 @@ class Hands:
             return Held(tuple(card for card in told if card != BACK), told.count(BACK))
         cards = lying_in(self._coach, state, zone)
         if sizes := self._coach.moves.hand_sizes(state):
+            # A new card may hide its neighbour's tag. What it held at its last move, it still holds.
+            said = (
+                one.pieces for one in reversed(self._ledger.entries) if (one.code, one.seat) == (SAYS, seat)
+            )
+            cards = tuple(dict.fromkeys((*cards, *unplayed(self._coach, state, next(said, ())))))
             return Held(cards[: sizes[seat - 1]], max(sizes[seat - 1] - len(cards), 0), True, bool(cards))
         # The rules do not count this hand, and the log may have missed some of its draws and trades.
         return Held(cards, 0 if cards else len(told), is_seen=True, can_do_without=True)

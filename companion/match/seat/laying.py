@@ -7,13 +7,14 @@ import msgspec
 
 from companion.games.coach import Coach
 from companion.games.game import IllegalMove
-from companion.games.legal_moves import Transfer, hand_of
+from companion.games.legal_moves import Hand, Transfer, hand_of
 from companion.referee.turns.watcher import seat_and_name
 from companion.table.evidence import Evidence, Placed, Presence
 from companion.table.layout import Layout
 from companion.table.pieces import BACK
 
-_Lying = Mapping[str, tuple[str, Placed]]
+_Lying = Mapping[str, tuple[str, Placed | None]]
+"""By piece: its zone and how it lies there. A card of the computer's hand may not show."""
 
 
 class Progress(NamedTuple):
@@ -29,20 +30,24 @@ class Progress(NamedTuple):
 class Laying:
     """One announced move, against the table as it lay at first sight."""
 
-    def __init__(self, coach: Coach[Any, Any], state: Any, move: Any, *, is_trade: bool = False) -> None:
-        self._coach, self._state, self.move, self._is_trade = coach, state, move, is_trade
+    def __init__(
+        self, coach: Coach[Any, Any], state: Any, move: Any, hand: Hand, *, is_trade: bool = False
+    ) -> None:
+        self._coach, self._state, self._hand = coach, state, hand
+        self.move, self.is_trade = move, is_trade
         self.transfers = coach.transfers(state, move)
         self._before: _Lying | None = None
 
     def progress(self, evidence: Evidence, layout: Layout, hand_zones: Mapping[int, str]) -> Progress:
-        now = {
+        now: dict[str, tuple[str, Placed | None]] = {
             placed.face.piece: (name, placed)
             for name, zone in evidence.zones.items()
             for placed in zone.pieces
             if placed.face.id != BACK
         }
         if self._before is None:
-            self._before = now
+            home = hand_zones.get(self._coach.rules.mover(self.move) or 0)
+            self._before = {card: (home, None) for card in self._hand if home} | now
         hands = {hand_of(seat): zone for seat, zone in hand_zones.items()}
         ways: dict[str, Transfer] = {}
         for piece, source, target in (one for one in self.transfers if one.piece != BACK):
@@ -51,10 +56,10 @@ class Laying:
                 piece, ways[piece].source if piece in ways else hands.get(source, source), target
             )
         piles = {zone.name for mat in layout.mats for zone in mat.zones if len(zone.slots) == 1}
-        table = _Table(self._before, now, piles & {way.target for way in ways.values()}, self._is_trade)
+        table = _Table(self._before, now, piles & {way.target for way in ways.values()}, self.is_trade)
         move, ways = self._with_copies_taken(ways, table)
         waiting = [way for way in ways.values() if not table.has_arrived(way)]
-        strays = table.strays(ways, set(self._coach.setup.computer_seats))
+        strays = table.strays(ways, set(self._coach.setup.computer_seats)) if ways else []
         to_do = [way._replace(source=now[way.piece][0]) if way.piece in now else way for way in waiting]
         undrawn = self._undrawn(hands, table)
         moved = (
@@ -116,7 +121,8 @@ class _Table(NamedTuple):
         return zone == way.target
 
     def has_left(self, piece: str) -> bool:
-        return piece in self.before and self.now.get(piece, ("",))[0] != self.before[piece][0]
+        home, was = self.before.get(piece, ("", None))
+        return bool(home) and self.now.get(piece, ("" if was else home,))[0] != home
 
     def is_with_a_person(self, way: Transfer, coach: Coach[Any, Any]) -> bool:
         """A card of the middle that is in the air or on a person's mat may be that person's move."""
@@ -141,15 +147,10 @@ class _Table(NamedTuple):
         sources, targets = {way.source for way in ways.values()}, {way.target for way in ways.values()}
         strays = []
         for piece, (home, was) in self.before.items():
-            if (
-                piece in ways
-                or not ways
-                or was.held
-                or was.presence is Presence.COVERED
-                or not self.has_left(piece)
-            ):
-                continue
             zone, owner = self.now.get(piece, ("",))[0], seat_and_name(home)[0]
+            was_in_view = was is not None and was.presence is not Presence.COVERED
+            if piece in ways or (was and was.held) or not (self.has_left(piece) and (zone or was_in_view)):
+                continue
             went_along = zone in targets or seat_and_name(zone)[0] in computers or (not zone and self.piles)
             is_own = owner in computers and (zone or home in sources)
             if is_own or (home in sources and not owner and went_along):

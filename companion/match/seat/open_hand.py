@@ -19,9 +19,13 @@ TOLD = "computer-hand"
 
 def lying_in(coach: Coach[Any, Any], state: Any, zone: ZoneEvidence) -> tuple[str, ...]:
     """The cards there that have not been played. None of them is held above the table."""
+    lying = (placed.face.piece for placed in zone.pieces if not placed.held and placed.face.id != BACK)
+    return unplayed(coach, state, lying)
+
+
+def unplayed(coach: Coach[Any, Any], state: Any, cards: Iterable[str]) -> tuple[str, ...]:
     on_board = {shown.face for view in coach.rules.board(state).zones for shown in view.pieces}
     unseen = len(coach.moves.unseen(state))
-    cards = (placed.face.piece for placed in zone.pieces if not placed.held and placed.face.id != BACK)
     return tuple(
         card
         for card in cards

@@ -16,6 +16,7 @@ from companion.log.ledger import Ledger, Step
 from companion.match.seat import thinking
 from companion.match.seat.announced import LAID, PATIENCE_NS, SAYS, STOPPED_NS, Announced, left_unlaid
 from companion.match.seat.hands import Hands
+from companion.match.seat.laying import Laying
 from companion.match.seat.open_hand import Blinkers
 from companion.match.seat.thinking import Position, Think, Thought
 from companion.match.seat.trading import Made, Trading
@@ -187,8 +188,11 @@ class ComputerReferee:
             self.observe(self._evidence)
 
     def _announce(self, move: Any, *, is_trade: bool = False) -> None:
-        self._announced = Announced(self._coach, self._state, move, self._now_ns, is_trade=is_trade)
-        self._ledger.remember(SAYS, self._coach.rules.mover(move), move=move)
+        seat = self._coach.rules.mover(move)
+        hand = self._hands.of(seat or 0, self._seen).cards
+        laying = Laying(self._coach, self._state, move, hand, is_trade=is_trade)
+        self._announced = Announced(self._coach, self._state, laying, self._now_ns)
+        self._ledger.remember(SAYS, seat, move, hand)
 
     def _record(self, step: Step[Any]) -> None:
         self._ledger.record(step)
@@ -298,5 +302,5 @@ class ComputerReferee:
     def _about_trades(self) -> Iterator[Prompt]:
         if self._trading.reply:
             yield self._trading.reply[0]
-        if not (self._announced and (self._announced.progress.begun or self._announced.is_trade)):
+        if not (self._announced and (self._announced.progress.begun or self._announced.laying.is_trade)):
             yield from self._trading.invitation()
