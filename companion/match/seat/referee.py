@@ -50,6 +50,7 @@ class ComputerReferee:
         self._seen: Evidence | None = None
         """The evidence, while the camera sees the table."""
         self._state, self._changed_ns, self._state_ns = ledger.state, 0, 0
+        self._hidden: dict[str, set[str]] = {}
         self._passed = False
         self._announced = left_unlaid(coach, ledger)
         self._shown: tuple[object, Outlook] | None = None
@@ -62,10 +63,12 @@ class ComputerReferee:
         self._evidence = evidence
         self._changed_ns = max(self._changed_ns, *(zone.changed_ns for zone in evidence.zones.values()))
         if not (self._announced and self._announced.is_resumed):
-            hands = () if self._ledger.winners else self._hands.zones.values()
-            hidden = {name: {placed.face.piece for placed in evidence.zones[name].pieces} for name in hands}
+            # After the end, its pile may be spread out over its mat to be counted.
+            if not self._ledger.winners:
+                zones = (evidence.zones[name] for name in self._hands.zones.values())
+                self._hidden = {zone.name: {placed.face.piece for placed in zone.pieces} for zone in zones}
             seating = evidence.seating._replace(armless=frozenset(self._computers))
-            self._referee.observe(replace(self._blinkers.without(evidence, hidden), seating=seating))
+            self._referee.observe(replace(self._blinkers.without(evidence, self._hidden), seating=seating))
 
     def press(self, press: Press) -> None:
         self._referee.press(press)
