@@ -81,7 +81,7 @@ def test_a_half_laid_move_is_finished_after_a_restart_and_said_again_after_an_un
 
 
 def test_it_remembers_a_card_that_no_longer_shows(bot):
-    bot.lay([Transfer(card, "", "seat2.score") for card in ("3.1", "4.1", "7.1")])
+    onto_its_pile(bot, "3.1", "4.1", "7.1")
     bot.carry({"12.1": None})
     bot.wait(3.0)
     hand = next(zone for zone in bot.outlook().board.zones if zone.name == "seat2.hand")
