@@ -47,7 +47,7 @@ def test_the_computer_plays_the_cards_that_it_is_told():
     (arrow,) = match.outlook().prompts[0].fixes
     match.act("laid", {})
     assert arrow.piece.face in hand
-    assert match.ledger.state.path(2) == (arrow.piece.face,)
+    assert match.ledger.state.path(2) == [arrow.piece.face]
 
 
 def test_the_same_number_is_a_foul():
