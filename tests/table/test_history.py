@@ -1,5 +1,7 @@
 """The clues that the turn referee works from, in short scenes with arms."""
 
+import math
+
 from companion.simulation import trial
 from companion.simulation.script import Put
 from companion.simulation.stage import Stage
@@ -8,10 +10,10 @@ from companion.table.pieces import BACK
 from tests.builtin.quanto.scenes import Scene
 
 
-def history_of(scene, *kinds, one_way=()):
+def history_of(scene, *kinds, one_way=(), longest_absence_s=math.inf):
     scene.script.wait(2)
     stage, history = Stage(scene.script), History(lambda kind, _zone: kind in kinds)
-    history.one_way = one_way
+    history.one_way, history.longest_absence_ns = one_way, longest_absence_s * 1e9
     for sighting in trial.events(stage, trial.by_geometry(stage, flawless=True), 8.0):
         history.follow(scene.match.table.see(sighting))
     return history
@@ -80,3 +82,20 @@ def test_it_tells_whether_a_hand_came_from_the_deck():
     laid = [clue for clue in history.clues if clue.kind == "came"][-2:]
     assert [(clue.piece, history.came_by("deck", clue)) for clue in laid] == [("6.1", True), ("7.1", False)]
     assert history.came_by("seat1.score", laid[0]) is None
+
+
+def test_a_long_pause_does_not_keep_a_card_from_being_put_back():
+    scene = Scene("3.1 4.1")
+    scene.lay(2, "4.1", "seat2.catch", then_s=20)
+    scene.lay(2, "4.1", "display", 1)
+    history = history_of(scene, "came", "left", longest_absence_s=10)
+    assert [clue for clue in history.clues if clue.latest_ns > 1e9] == []
+
+
+def test_a_card_that_is_taken_back_and_played_after_another_comes_at_the_later_time():
+    scene = Scene("3.1")
+    scene.lay(1, "4.1", "display", 1)
+    scene.script.carry(2, {"4.1": None})
+    scene.lay(1, "5.1", "display", 2, then_s=2)
+    scene.lay(1, "4.1", "display", 3)
+    assert [clue.piece for clue in clues_of(scene, "came", "left")] == ["5.1", "4.1"]

@@ -38,9 +38,9 @@ class Origins:
         self._befores: dict[Clue, Clue | None] = {}
         self.laid_ns: dict[str, int] = {}
         """When each card came to the display."""
-        self.drawn: list[Clue] = []
-        """Of the cards that were seen to come from the deck."""
-        self._next_refills_ns: dict[Clue, float] = {}
+        self.stayed: list[Clue] = []
+        """Of the cards that came to the display, and were not taken up again at once."""
+        self._overdue_ns: dict[Clue, float] = {}
         self._last_seen_ns: dict[str, int] = {}
         self._paid: set[Clue] = set()
         self._all_clues: list[Clue] = []
@@ -56,9 +56,10 @@ class Origins:
             return
         self._origins, self._befores, self.laid_ns = {}, {}, self.history.came_ns("display")
         self._clues, before = telling, self._paid
-        self._next_refills_ns, self._last_seen_ns = {}, {clue.piece: clue.latest_ns for clue in telling}
+        self._overdue_ns, self._last_seen_ns = {}, {clue.piece: clue.latest_ns for clue in telling}
         laid = [clue for clue in clues if clue.kind == "came" and clue.zone == "display"]
-        self.drawn = [clue for clue in laid if self.of(clue) is Origin.DECK]
+        left_ns = {clue.piece: clue.earliest_ns for clue in telling if clue.kind == "left"}
+        self.stayed = [c for c in laid if not 0 <= left_ns.get(c.piece, -1) - c.latest_ns < HESITANT_NS]
         ones = [clue for clue in laid if number_of(clue.piece) == 1]
         self._paid = set(filter(self._piles_shifted_after, ones))
         for one in (self._paid ^ before).intersection(ones):
@@ -75,14 +76,17 @@ class Origins:
         just_after = before and before.kind == "came" and came.latest_ns - before.latest_ns < PACKET_NS
         return bool(just_after and came.seats)
 
-    def next_refill_ns(self, clue: Clue) -> float:
-        """When the first card came from the deck that followed this clue, or is its own."""
-        if clue not in self._next_refills_ns:
-            later = (c for c in self._clues if c.kind == "came" and c.zone == "display" and clue.precedes(c))
-            refills = (c for c in later if self.of(c) in (Origin.DECK, Origin.PAST_THE_DECK))
-            refill = clue if clue in self.drawn else next(refills, None)
-            self._next_refills_ns[clue] = refill.earliest_ns if refill else math.inf
-        return self._next_refills_ns[clue]
+    def overdue_ns(self, clue: Clue) -> float:
+        """When the move that a clue belongs to was over: at a refill, or for a scoop at any new card."""
+        if clue not in self._overdue_ns:
+            came = [c for c in self._clues if c.kind == "came" and c.latest_ns >= clue.earliest_ns]
+            scooped = clue.kind == "left" and all(c.piece != clue.piece for c in came)
+            laid = (c for c in came if c.zone == "display" and clue.precedes(c))
+            ends = (c for c in laid if scooped or self.of(c) in (Origin.DECK, Origin.PAST_THE_DECK))
+            drawn = clue.kind == "came" and clue.zone == "display" and self.of(clue) is Origin.DECK
+            end = clue if drawn else next(ends, None)
+            self._overdue_ns[clue] = end.earliest_ns if end else math.inf
+        return self._overdue_ns[clue]
 
     def went_with_others(self, left: Clue) -> bool:
         """Whether one arm took it from the display with cards that had been lying there."""

@@ -148,11 +148,16 @@ class _SeenTake:
         """Cards that are taken together have lain together, and go before the played card or with it."""
         take, going = self._take, self._going
         # A tile may be fetched late, and a card may first show when an arm that rested on it has gone.
-        timed = [clue for clue in self.clues if clue.seats and clue.piece not in self._along] or self.clues
-        costs = (Cost.OUT_OF_ORDER,) * self._trails.is_interrupted(timed)
+        timed = [
+            clue
+            for clue in self.clues
+            if (clue.seats or clue.zone in MIDDLE) and clue.piece not in self._along
+        ]
+        costs = (Cost.OUT_OF_ORDER,) * min(self._trails.interruptions(timed or self.clues), 2)
         together_ns = max((self._trails.origins.laid_ns.get(card, 0) for card in take.taken), default=0)
-        if any(clue.kind == "left" and clue.earliest_ns < together_ns for clue in self._middle):
-            costs += (Cost.UNUSUAL,)
+        early = [clue for clue in self._middle if clue.kind == "left" and clue.earliest_ns < together_ns]
+        if early:
+            costs += (Cost.COINCIDENCE if any(c.latest_ns < together_ns for c in early) else Cost.UNUSUAL,)
         if going and any(all(map(lifted.precedes, going)) for lifted in self._lifted((take.card,))):
             costs += (Cost.UNUSUAL,)
         buried = (clue for clue in self._middle if clue.piece not in self._arrived)

@@ -73,6 +73,17 @@ class Trails:
         """The cards that a hand showed at about that time, and that have not been laid since."""
         return [h.piece for h in self._shown if h.zone.endswith(zones) and _is_near(h, clues, within_ns)]
 
+    def was_shown_in_the_middle(self, card: str) -> bool:
+        """And no longer in the hand that was carrying it away."""
+        came_ns = self.of[card][0].earliest_ns
+        shown = (hint for hint in self._hints if hint.piece == card and hint.zone == "display")
+        return any(
+            0 < came_ns - hint.latest_ns < SCOOP_NS for hint in shown if self._is_before_the_scoop(hint)
+        )
+
+    def _is_before_the_scoop(self, hint: Clue) -> bool:
+        return not any(hint.overlaps(self.last(card)) for card in self.gone)
+
     def pile_was_nudged(self, seat: int, clues: Sequence[Clue]) -> bool:
         piles = (f"seat{seat}.score", f"seat{seat}.catch")
         # The tile often goes back afterwards, and a Quanto's cards may be missed late.
@@ -92,11 +103,11 @@ class Trails:
         end_ns = max([clue.earliest_ns for clue in clues])
         return self._last_sign_ns >= end_ns or any(c.earliest_ns >= end_ns for c in self._others_laid(clues))
 
-    def is_interrupted(self, clues: Sequence[Clue]) -> bool:
-        """Whether a card was drawn, or one that stayed was laid in the middle, between two of the clues."""
+    def interruptions(self, clues: Sequence[Clue]) -> int:
+        """How many other cards were laid in the middle between two of the clues, and stayed there."""
         first_ns, last_ns = min([c.latest_ns for c in clues]), max([c.earliest_ns for c in clues])
-        others = (*self._others_laid(clues), *self.origins.drawn) if first_ns < last_ns else ()
-        return any(first_ns < c.earliest_ns and c.latest_ns < last_ns and c not in clues for c in others)
+        others = {*self._others_laid(clues), *self.origins.stayed} if first_ns < last_ns else ()
+        return sum(first_ns < c.earliest_ns and c.latest_ns < last_ns and c not in clues for c in others)
 
     @cached_property
     def _last_sign_ns(self) -> int:

@@ -7,7 +7,7 @@ from companion.builtin.quanto.rules.play import ACTION_DUE, next_seat
 from companion.builtin.quanto.rules.state import Deal, Discard, GoOn, Move, Recognise, Reveal, State
 from companion.builtin.quanto.rules.variant import Variant
 from companion.builtin.quanto.watching.origins import MIDDLE, PAID_NS, Origin
-from companion.builtin.quanto.watching.trails import Trails
+from companion.builtin.quanto.watching.trails import SCOOP_NS, Trails
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, by_hand_of
 from companion.table.history import Clue
@@ -87,11 +87,20 @@ def in_the_middle(trails: Trails) -> Iterator[Explanation]:
                 yield Explanation((Recognise(other.piece, card),), (clue, other))
     elsewhere = {clue.piece: clue for clue in new if clue.zone not in MIDDLE and clue.sure}
     for clue in elsewhere.values() if len(elsewhere) > 1 or state.due == "refill" else ():
-        # It lay in the display for too short a time to be seen there, and was then taken.
         if all(other.piece != clue.piece for other in laid):
-            quick = (2,) if clue.seats else (2, 3)  # Only between two photos is there time for a 3's cards.
-            at_once = number_of(clue.piece) in quick and state.due in ACTION_DUE and len(elsewhere) > 1
-            yield from _new_card(trails, clue, (), (Cost.UNUSUAL, *(Cost.UNSEEN,) * (not at_once)))
+            yield from _laid_for_a_moment(trails, clue, is_one_of_several=len(elsewhere) > 1)
+
+
+def _laid_for_a_moment(trails: Trails, taken: Clue, *, is_one_of_several: bool) -> Iterator[Explanation]:
+    """It lay in the display for too short a time to come to rest there, and was then taken."""
+    at_once = is_one_of_several and trails.state.due in ACTION_DUE
+    if not taken.seats:  # Between two photos there is time for a 2 or a 3, and all that follows it.
+        unseen = not (at_once and number_of(taken.piece) in (2, 3))
+    elif any(c.kind == "came" and taken.earliest_ns - c.latest_ns > SCOOP_NS for c in trails.clues):
+        return
+    else:
+        unseen = not trails.was_shown_in_the_middle(taken.piece)
+    yield from _new_card(trails, taken, (), (Cost.UNUSUAL, *(Cost.UNSEEN,) * unseen))
 
 
 def _has_an_effect(card: str) -> bool:
