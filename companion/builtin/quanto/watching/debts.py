@@ -9,7 +9,7 @@ from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import (
     State,
 )
-from companion.builtin.quanto.watching.origins import MIDDLE, Origins
+from companion.builtin.quanto.watching.origins import MIDDLE, Origin, Origins
 from companion.builtin.quanto.watching.trails import is_tile
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.watcher import (
@@ -56,6 +56,8 @@ class Debts:
         overdue_ns = self._origins.overdue_ns(clue)
         if clue.kind == "left" and overdue_ns < math.inf:
             debt = LONG_GONE
+        elif debt is NEW_CARD and state.due == "refill" and self._origins.of(clue) is Origin.DECK:
+            overdue_ns = clue.earliest_ns
         return Debt(debt.at_first, debt.at_last, overdue_ns)
 
     def _debt(self, state: State, clue: Clue) -> Debt | None:

@@ -42,6 +42,8 @@ class Origins:
         """Of the cards that came to the display, and were not taken up again at once."""
         self._overdue_ns: dict[Clue, float] = {}
         self._last_seen_ns: dict[str, int] = {}
+        self.takings: list[Clue] = []
+        """Of the deck's shifting."""
         self._paid: set[Clue] = set()
         self._all_clues: list[Clue] = []
         self._clues: list[Clue] = []
@@ -57,6 +59,7 @@ class Origins:
         self._origins, self._befores, self.laid_ns = {}, {}, self.history.came_ns("display")
         self._clues, before = telling, self._paid
         self._overdue_ns, self._last_seen_ns = {}, {clue.piece: clue.latest_ns for clue in telling}
+        self.takings = [clue for clue in telling if clue.zone == "deck" and not clue.count]
         laid = [clue for clue in clues if clue.kind == "came" and clue.zone == "display"]
         left_ns = {clue.piece: clue.earliest_ns for clue in telling if clue.kind == "left"}
         self.stayed = [c for c in laid if not 0 <= left_ns.get(c.piece, -1) - c.latest_ns < HESITANT_NS]
@@ -83,8 +86,7 @@ class Origins:
             scooped = clue.kind == "left" and all(c.piece != clue.piece for c in came)
             laid = (c for c in came if c.zone == "display" and clue.precedes(c))
             ends = (c for c in laid if scooped or self.of(c) in (Origin.DECK, Origin.PAST_THE_DECK))
-            drawn = clue.kind == "came" and clue.zone == "display" and self.of(clue) is Origin.DECK
-            end = clue if drawn else next(ends, None)
+            end = next(ends, None)
             self._overdue_ns[clue] = end.earliest_ns if end else math.inf
         return self._overdue_ns[clue]
 
@@ -101,8 +103,8 @@ class Origins:
         return came in self._paid
 
     def _origin(self, came: Clue) -> Origin:
-        takings = [clue for clue in self._clues if clue.zone == "deck" and not clue.count]
-        taking = next((clue for clue in reversed(takings) if clue.earliest_ns <= came.latest_ns), None)
+        takings = self.takings
+        taking = next((clue for clue in reversed(takings) if clue.earliest_ns < came.latest_ns), None)
         before = self._before(came)
         if taking and not (before and before.latest_ns > taking.latest_ns):
             since_ns, same_arm = came.latest_ns - taking.latest_ns, _same_arm(taking, came)

@@ -58,7 +58,7 @@ def explanations_of(proposal: Proposal, trails: Trails, *, may_be_foul: bool) ->
     thin |= len(odd) > 1 or Cost.OUT_OF_ORDER in odd or (isinstance(take, Capture) and not take.taken)
     costs = proposal.costs + of_the_goal + odd + (Cost.UNVISITED, Cost.UNUSUAL) * lingers
     for move, of_the_card in seen.with_its_card(may_be_foul=may_be_foul):
-        for first, assumed in openings(trails.variant, trails.state, move.seat, move.card):
+        for first, assumed in openings(trails, move.seat, move.card):
             guess = is_unseen(move.card) and (Cost.UNVISITED in costs or bool(first) or not _scores(take))
             yield Explanation((*first, move), seen.clues, costs + of_the_card + assumed, thin or guess)
             yield from seen.after_a_quick_discard(move, first, costs + of_the_card + assumed)

@@ -4,13 +4,14 @@ from collections.abc import Container, Sequence
 from functools import cached_property
 from itertools import zip_longest
 
+from companion.builtin.quanto.rules.cards import number_of
 from companion.builtin.quanto.rules.state import Cards, State
 from companion.builtin.quanto.rules.variant import Variant
 from companion.builtin.quanto.watching.origins import MIDDLE, Origin, Origins
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import seat_and_name
 from companion.table.evidence import SECOND
-from companion.table.history import Clue
+from companion.table.history import FEWEST_TAKINGS, Clue
 
 # A card is shown, and the pile is reached, within this time of the scoop.
 SCOOP_NS = 5 * SECOND
@@ -59,6 +60,13 @@ class Trails:
         """What it assumes that a card which came to the middle was played, and not drawn."""
         of_a_three = self.state.due == "reveal" or came.piece in self.state.revealed
         return () if of_a_three else _NOT_FROM_THE_HAND.get(self.origins.of(came), ())
+
+    def deck_was_reached_for_a_three(self) -> bool:
+        """Since the latest 3 came to the display, unless the deck does not show that."""
+        threes = [self.origins.laid_ns.get(card, 0) for card in self.state.display if number_of(card) == 3]
+        takings, end_ns = self.origins.takings, max(clue.latest_ns for clue in self.clues)
+        since = (taking for taking in takings if max(threes, default=0) <= taking.latest_ns <= end_ns)
+        return len(takings) < FEWEST_TAKINGS or any(since)
 
     @cached_property
     def _shown(self) -> list[Clue]:

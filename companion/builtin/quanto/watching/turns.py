@@ -40,10 +40,13 @@ def arm_costs(variant: Variant, seat: int, clues: Sequence[Clue], *, from_the_ha
     return Cost.OTHER_HAND, *(Cost.UNUSUAL,) * (from_the_hand and len(after) < CROWDED)
 
 
-def openings(variant: Variant, state: State, seat: int, card: str) -> Iterator[Opening]:
+def openings(trails: Trails, seat: int, card: str) -> Iterator[Opening]:
+    variant, state = trails.variant, trails.state
     if seat == state.turn and state.due == "reveal":
         # Some look at the three cards of a 3 in their hand.
-        yield (Reveal(() if card in state.revealed else (card,), rest_in_hand=True),), (Cost.UNUSUAL,)
+        undrawn = state.deck > LAST_CARDS and not (state.revealed or trails.deck_was_reached_for_a_three())
+        costs = (Cost.UNUSUAL, *(Cost.UNFETCHED,) * undrawn)
+        yield (Reveal(() if card in state.revealed else (card,), rest_in_hand=True),), costs
     elif seat == state.turn and state.due in ACTION_DUE:
         yield (), ()
     elif state.due == "play" and state.last_taker:
@@ -95,12 +98,12 @@ def _laid_for_a_moment(trails: Trails, taken: Clue, *, is_one_of_several: bool) 
     """It lay in the display for too short a time to come to rest there, and was then taken."""
     at_once = is_one_of_several and trails.state.due in ACTION_DUE
     if not taken.seats:  # Between two photos there is time for a 2 or a 3, and all that follows it.
-        unseen = not (at_once and number_of(taken.piece) in (2, 3))
+        costs: Costs = (Cost.UNSEEN,) * (not at_once or number_of(taken.piece) not in (2, 3))
     elif any(c.kind == "came" and taken.earliest_ns - c.latest_ns > SCOOP_NS for c in trails.clues):
         return
     else:
-        unseen = not trails.was_shown_in_the_middle(taken.piece)
-    yield from _new_card(trails, taken, (), (Cost.UNUSUAL, *(Cost.UNSEEN,) * unseen))
+        costs = Cost.STACKED, *(Cost.UNSEEN,) * (not trails.was_shown_in_the_middle(taken.piece))
+    yield from _new_card(trails, taken, (), (Cost.UNUSUAL, *costs))
 
 
 def _has_an_effect(card: str) -> bool:
@@ -127,7 +130,7 @@ def _new_card(trails: Trails, clue: Clue, explained: tuple[Clue, ...], costs: Co
     costs += (Cost.UNUSUAL,) * (number_of(card) > 3 and number_of(card) in map(number_of, state.display))
     for seat in acting_seats(variant, state, explained):
         by_the_arm = arm_costs(variant, seat, explained, from_the_hand=True)
-        for first, assumed in openings(variant, state, seat, card):
+        for first, assumed in openings(trails, seat, card):
             moves = (*first, Discard(seat, card))
             yield Explanation(moves, explained, assumed + costs + by_the_arm, only_if_legal=True)
 

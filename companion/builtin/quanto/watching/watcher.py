@@ -120,8 +120,12 @@ class QuantoWatcher(Watcher[State, Move]):
                 yield Explanation((), (came, *trail), costs)
         elif came.zone not in MIDDLE:
             if not place and not self.history.shows(card, came.zone):
-                buried = (Cost.STACKED,) * (1 + came.zone.endswith("score"))
-                yield Explanation((), (came,), slip + buried)
+                yield Explanation((), (came,), (*slip, Cost.STACKED))
+        elif not place and [clue.kind for clue in trail] == ["covered"]:
+            # It was held out, and another card was laid there before the mat could be seen.
+            yield Explanation(
+                (), (came, *trail), slip + (Cost.FETCHED,) * (self._origins.of(came) is Origin.DECK)
+            )
         elif came.sure and card not in state.revealed and not trail:
             move = self._rearranged(state, card, (card,))
             yield Explanation(
@@ -153,9 +157,6 @@ class QuantoWatcher(Watcher[State, Move]):
 
     def remarks(self, state: State, clues: Sequence[Clue], still_s: float) -> Iterator[Remark]:
         return self._remarks.of(state, clues, still_s)
-
-    def accounts_for_every_card(self, state: State) -> bool:
-        return state.due == "over" and not state.missing
 
     def answer(self, state: State, action_id: str, picks: Picks) -> Sequence[Move]:
         return () if action_id in ("keep", "play-on") else (entered(self._variant, state, action_id, picks),)
