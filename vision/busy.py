@@ -15,7 +15,7 @@ MEAN_PX = 5
 """Just wider than the frame of the smallest tags; larger ones are found in a halved image."""
 DARK_LEVELS = 14
 """Added to the light that contrast is measured against, so that noise in the dark is not busy."""
-GLARE_LEVELS = 45
+GLARE_LEVELS = 65
 """The least that it is measured against near white, so that noise on bright paper is not busy."""
 INK_DEPTH = 0.6
 """Ink lies this far below its surroundings, as a share of the mean depth in the busiest cell nearby."""
@@ -54,16 +54,13 @@ class SearchArea:
         """The contrast around each cell, known tags apart: about 0.3 on a sharp tag, under 0.1 on cloth."""
         self._wiped = 0
 
-    def at(self, quads: Points) -> Floats:
-        """How busy those of the quadrilaterals are that lie in it, with nothing made up for glare.
-
-        That would make tags in strong light the measure, and those in its shade would fall short.
-        """
+    def at(self, quads: Points, *, plain: bool = False) -> Floats:
+        """How busy those of the quadrilaterals are that lie in it. `plain` makes up for no glare."""
         cells = self._in_cells(quads.sum(axis=1) / 4) + (0.5 + 0.5j)
         rows, columns = self.busy.shape
         cells = cells[(cells.real >= 0) & (cells.real < columns) & (cells.imag >= 0) & (cells.imag < rows)]
         at = cells.imag.astype(np.intp), cells.real.astype(np.intp)
-        return np.asarray(self._mean_depth[at] * self._plain[at])
+        return np.asarray(self._mean_depth[at] * (self._plain if plain else self._scale)[at])
 
     def favour(self, gains_at: Callable[[Points], Floats]) -> None:
         """From now on, count contrast so many times at each place of the frame."""

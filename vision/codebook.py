@@ -50,7 +50,6 @@ class Guesses(NamedTuple):
 
     code: Indices
     view: Indices
-    score: Floats
     sure: NDArray[np.bool_]
 
 
@@ -94,22 +93,34 @@ class Codebook:
         """One matrix product, which settles nearly every tag. Takes the grids' `detail`."""
         rows = np.arange(len(grids))
         view, code = turns.copy(), np.zeros(len(grids), np.intp)
-        score, sure = np.zeros(len(grids), np.float32), np.zeros(len(grids), bool)
+        sure = np.zeros(len(grids), bool)
         for tried in (turns, MIRROR_OF[turns]):
             seen = standardised(grids.take(rows[:, None] * grids.shape[1] + VIEWED_DATA[tried[rows]]))
             likely = _highest(seen @ self._coarse @ self._coarse_templates, 2)
             best, rival = np.einsum("ikj,ij->ki", self._codes[likely], seen)
-            view[rows], code[rows], score[rows] = tried[rows], likely[:, 0], best
+            view[rows], code[rows] = tried[rows], likely[:, 0]
             sure[rows] = best >= np.maximum(rival + PLAIN_LEAD, PLAIN_SCORE)
             rows = np.flatnonzero(~sure)
             if not len(rows):
                 break
-        return Guesses(code, view, score, sure & (code < len(self.texts)))
+        return Guesses(code, view, sure & (code < len(self.texts)))
 
-    def match_thoroughly(self, grids: Floats, even: Floats) -> Guesses:
-        """For grids in uneven light, partly hidden, or smeared: fits each likely code's own blur to them."""
+    def match_thoroughly(self, grids: Floats, even: Floats, featureless: NDArray[np.bool_]) -> Guesses:
+        """For grids in uneven light, partly hidden, or smeared. In a `featureless` one no module shows."""
         turns = np.argsort(-self.finders(even), axis=1)[:, :2]
         tried = np.concatenate([turns, MIRROR_OF[turns]], axis=1)
+        code, view, sure = np.full(len(grids), -1), turns[:, 0].copy(), np.zeros(len(grids), bool)
+        if len(rows := np.flatnonzero(~featureless)):
+            code[rows], view[rows], sure[rows] = self._match_fitted(grids[rows], even[rows], tried[rows])
+        if len(rows := np.flatnonzero(~sure)):
+            odds = self._odds.judge(grids[rows], VIEWS[tried[rows]])
+            won = odds.log_odds >= SURE_LOG_ODDS
+            rows = rows[won]
+            code[rows], view[rows], sure[rows] = odds.code[won], tried[rows, odds.view[won]], True
+        return Guesses(code, view, sure & (code < len(self.texts)))
+
+    def _match_fitted(self, grids: Floats, even: Floats, tried: Indices) -> Guesses:
+        """Fits each likely code's own blur to them, in the views that are `tried`."""
         rows = np.arange(len(grids))[:, None]
         scores = (
             standardised(even[rows[:, :, None], VIEWED_DATA[tried]]).reshape(-1, len(DATA)) @ self._templates
@@ -121,16 +132,8 @@ class Codebook:
         left = left[rows[:, 0], :, left.min(axis=1).argmin(axis=1)]
         order = np.argsort(left, axis=1)
         best, runner_up = left[rows, order[:, :2]].T
-        code, view = code[rows[:, 0], order[:, 0]], view[rows[:, 0], order[:, 0]]
-        score = np.sqrt(np.clip(1 - best, 0, 1))
-        sure = (score >= FITTED_SCORE) & (runner_up >= FITTED_LEAD * best) & (code < len(self.texts))
-        if len(rest := np.flatnonzero(~sure)):
-            odds = self._odds.judge(grids[rest], VIEWS[tried[rest]])
-            won = (odds.log_odds >= SURE_LOG_ODDS) & (odds.code < len(self.texts))
-            rest = rest[won]
-            code[rest], view[rest], score[rest] = odds.code[won], tried[rest, odds.view[won]], odds.score[won]
-            sure[rest] = True
-        return Guesses(code, view, score, sure)
+        sure = (1 - best >= FITTED_SCORE**2) & (runner_up >= FITTED_LEAD * best)
+        return Guesses(code[rows[:, 0], order[:, 0]], view[rows[:, 0], order[:, 0]], sure)
 
     def _unexplained(self, seen: Floats, code: Indices) -> Floats:
         """The share of variance that is left when each module may shade its eight neighbours in any way."""

@@ -34,6 +34,7 @@ SOME_BURNT, MOSTLY_BURNT = 0.03, 0.3
 # Sigmas in pixels. A focused camera's edges have about 1.
 SOFT_PX, OUT_OF_FOCUS_PX, SMEARED_PX = 1.3, 1.8, 3.0
 LEAST_MARKS = 8
+AROUND_PX = 200
 # The search for the cause takes time in proportion to the pixels, so larger photos are shrunk for it.
 MOST_PIXELS = 4_000_000
 
@@ -56,13 +57,20 @@ def flaws(
     if len(quads):
         # Small tags look soft in any picture, so then the picture's own edges decide.
         soft = found and _middle(quality.sharpness) < LEAST_SHARPNESS / 2
-        if soft and grey is not None and (blur := blur_px(grey)) >= OUT_OF_FOCUS_PX:
+        if soft and grey is not None and (blur := blur_px(_around(grey, quads))) >= OUT_OF_FOCUS_PX:
             return (Flaw("blurred", {"blur_px": blur}),)
         found += _of_tags(quality, too_small=bool(found))
         found += _glare(shades, quads, quality, unread, size)
     if not found and len(unread):
         found.append(Flaw("unreadable", {"count": len(unread)}, _box(unread[0])))
     return tuple(found)
+
+
+def _around(grey: Grey, quads: Points) -> Grey:
+    """The middle tag's surroundings, which hold edges enough."""
+    middle = quads[np.abs(quads[:, 0] - quads[:, 0].mean()).argmin(), 0]
+    left, top = (max(round(at) - AROUND_PX, 0) for at in (middle.real, middle.imag))
+    return grey[top : top + 2 * AROUND_PX, left : left + 2 * AROUND_PX]
 
 
 def _too_small(size_px: float) -> Flaw:

@@ -29,12 +29,16 @@ ROUGH_FINDERS = 0.25
 """As LEAST_FINDERS, for a frame that has been fitted only once."""
 TINY_MODULE_PX = 0.75
 """Below this, the finder patterns are never plainer than that."""
+FEATURELESS_MODULE_PX = 0.65
+"""Below this, only the odds can name a tag."""
 DECODABLE_FINDERS = 0.6
 MOST_DECODES = 8
 """In one batch: ZBar takes as long over one grid as all else does over ten."""
 
 _GRID_CORNERS = [0, GRID_MODULES - 1, GRID_MODULES**2 - 1, GRID_MODULES * (GRID_MODULES - 1)]
 CORNER_ORDERS = np.array([[_GRID_CORNERS.index(view[corner]) for corner in _GRID_CORNERS] for view in VIEWS])
+BULGE = np.array([1, -1, 1, -1], np.complex64)
+"""The sum of a parallelogram's corners with these signs is 0."""
 CODE_CORNERS = places(CORNERS * CODE_MODULES / 2)
 
 
@@ -87,14 +91,17 @@ def match_quickly(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, P
 def match_thoroughly(book: Codebook, grey: Grey, quads: Points) -> tuple[Matches, list[str], Points]:
     """Tags, the texts of foreign codes, and codes that could not be read."""
     quads, _ = frames.fit(grey, quads)
+    tiny = module_px(quads) < TINY_MODULE_PX
+    # So small a tag shows no perspective of its own: what seems to be some is noise.
+    quads -= tiny[:, None] * BULGE * (quads @ BULGE)[:, None] / 4
     grids = sample(grey, quads)
     even = evenly_lit(grids)
     finders = book.finders(even)
-    coded = finders.max(axis=1) >= np.where(module_px(quads) < TINY_MODULE_PX, ROUGH_FINDERS, LEAST_FINDERS)
+    coded = finders.max(axis=1) >= np.where(tiny, ROUGH_FINDERS, LEAST_FINDERS)
     if not coded.any():
         return NO_MATCHES, [], NO_QUADS
     quads, grids, even, finders = quads[coded], grids[coded], even[coded], finders[coded]
-    guesses = book.match_thoroughly(grids, even)
+    guesses = book.match_thoroughly(grids, even, module_px(quads) < FEATURELESS_MODULE_PX)
     unread = ~guesses.sure & (finders.max(axis=1) >= DECODABLE_FINDERS)
     foreign = []
     for row in np.flatnonzero(unread)[:MOST_DECODES]:

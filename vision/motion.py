@@ -40,8 +40,8 @@ class Motion:
         change = now - before
         # Flicker scales whole rows. An arm may fill most of a row too, so a cell has changed only if
         # neither its row's gain nor the frame's explains it.
-        some = np.sort(change[:, ::5], axis=1)
-        rows = some[:, some.shape[1] // 2, None]
+        some = np.sort(change[:, ::5].astype(np.int32), axis=1)  # NumPy sorts 32 bits the fastest.
+        rows = some[:, some.shape[1] // 2, None].astype(np.int16)
         overall = np.sort(rows, axis=0)[len(rows) // 2]
         self.flickers = bool(np.sort(np.abs(rows - overall), axis=0)[len(rows) // 2, 0] * 2 > FLICKER_SWING)
         spread = np.sort(some[:, some.shape[1] * 3 // 4] - some[:, some.shape[1] // 4])[len(some) // 4] / 2

@@ -19,15 +19,15 @@ Blur = tuple[float, float]
 """Down and across the tag, as sigmas in modules."""
 BLURS_MODULES = ((1.15, 1.15), (1.5, 1.5), (1.9, 1.9), (1.1, 1.9), (1.9, 1.1))
 """A tag that is seen at a slant is blurred more along one of its sides."""
-FEATURES = 96
+FEATURES = 80
 """Finer ones hold nothing but noise at such blur."""
 NOISE = 0.05
 """Of the contrast between paper and ink. Only its ratio to the rest counts here; its level is fitted."""
-NOISE_BLUR_MODULES = 0.6
+NOISE_BLUR_MODULES = 0.65
 """Neighbouring samples share pixels."""
-MISFIT = 0.02
+MISFIT = 0.005
 """The share of a code's variance that no model of the blur explains."""
-SLACK = 0.3
+SLACK = 0.15
 """How far the frame may be off, in modules, and how much the light may slope."""
 SIGNAL_LEVELS = np.geomspace(0.01, 30, 16)[:, None]
 EDGE_MODULES = 4.0
@@ -45,7 +45,6 @@ class Verdicts(NamedTuple):
     code: Indices
     view: Indices
     """Which of the grid's views it was."""
-    score: Floats
 
 
 class Odds:
@@ -66,12 +65,12 @@ class Odds:
         """`views` gives, for each grid, the orders of its samples that may be upright."""
         rows = np.arange(len(grids))
         viewed = self._unshaded(grids)[rows[:, None, None], views].reshape(-1, grids.shape[1])
-        log_odds, code, score = (
+        log_odds, code = (
             np.hstack([part.reshape(len(grids), -1) for part in parts])
             for parts in zip(*(model.best(viewed) for model in self._models), strict=True)
         )
         best = log_odds.argmax(axis=1)
-        return Verdicts(log_odds[rows, best], code[rows, best], best % views.shape[1], score[rows, best])
+        return Verdicts(log_odds[rows, best], code[rows, best], best % views.shape[1])
 
     def _unshaded(self, grids: Floats) -> Floats:
         """Without the edge of a shadow that crosses them."""
@@ -99,14 +98,14 @@ class _Model:
         variances = 1 + SIGNAL_LEVELS * power
         self._weights, self._widths = (1 / variances).T, np.log(variances).sum(axis=1)
 
-    def best(self, grids: Floats) -> tuple[Floats, Indices, Floats]:
-        """Each upright grid's log odds, code and correlation. Contrast and noise are fitted both ways."""
+    def best(self, grids: Floats) -> tuple[Floats, Indices]:
+        """Each upright grid's log odds and code. Contrast and noise are fitted both ways."""
         seen = _unit(grids @ self._features)
         scores = seen @ self._templates
         code = scores.argmax(axis=1)
         score = scores[np.arange(len(code)), code]
         as_random = (self._widths + FEATURES * np.log((seen * seen) @ self._weights + 1e-12)).min(axis=1)
-        return (as_random - FEATURES * np.log(1.0001 - score * score)) / 2, code, score
+        return (as_random - FEATURES * np.log(1.0001 - score * score)) / 2, code
 
 
 def _disturbance(usual: NDArray[np.float64], sigma: Blur) -> NDArray[np.float64]:

@@ -14,7 +14,18 @@ import numpy as np
 from vision.busy import SearchArea, Window
 from vision.codebook import Codebook
 from vision.finds import Finds
-from vision.geometry import BATCH, CORNERS, NO_QUADS, QUAD_MODULES, Floats, Grey, Points, halved, rescaled
+from vision.geometry import (
+    BATCH,
+    CORNERS,
+    NO_QUADS,
+    QUAD_MODULES,
+    Floats,
+    Grey,
+    Points,
+    halved,
+    module_px,
+    rescaled,
+)
 from vision.outlines import outlines, trace
 from vision.profiles import Perspective, frames_around
 
@@ -38,6 +49,8 @@ SMALL_MODULE_PX = 1.05
 """Smaller tags differ much in how busy they are, so all patches that failed are tried again."""
 FADING_MODULE_PX = 1.15
 """Below this, a tag is less busy by the square of its size, as at the far end of a slanting view."""
+FAR_FROM_FADING_PX = 2.0
+"""Where every known tag is this large, none in the picture is taken to fade."""
 LEAST_SIZE_SHARE = 0.68
 WORTHWHILE_GAIN = 1.15
 TRACED_SHARE = 0.6
@@ -53,6 +66,10 @@ POOR_BUSY = 0.18
 """Tags this blurred or pale hardly stand out, and get the thorough look."""
 LEAST_BUSY = 0.035
 """Blank paper, with a fair camera's noise."""
+CLOTH_FACTOR = 1.3
+"""What is not this many times as busy as most of a large picture is cloth."""
+LARGE_CELLS = 12_000
+"""A smaller window may be full of cards."""
 LEAST_ROUND = 4
 """A round costs as much as tracing this many tags."""
 BLIND_SPOTS = 3
@@ -85,6 +102,7 @@ class Search:
         self._learnt = self._favoured = False
         self._known = len(known)
         self._levels = levels
+        self._perspectives: dict[int, Perspective] = {}
         self._areas: dict[int, list[SearchArea]] = {}
 
     def scan(self, windows: Sequence[Window], levels: Iterable[int], *, thorough: bool = False) -> None:
@@ -106,7 +124,7 @@ class Search:
             self._try_patches(self.usual)
         guessed = not self.usual
         count = len(self.finds.quads)
-        poor = not guessed and self.usual < POOR_BUSY
+        poor = not guessed and self.usual < POOR_BUSY * self._fading()
         self._trace_rest(THOROUGH_SHARE if thorough or poor else TRACED_SHARE)
         if guessed:
             # Clutter may be much busier than the tags.
@@ -118,12 +136,21 @@ class Search:
         self.finds.settle()
         self._follow_the_faintest()
 
+    def _fading(self) -> float:
+        """The share of their contrast that the known tags keep at their size."""
+        return min(self.finds.module_px / FADING_MODULE_PX, 1) ** 2 if len(self.finds.quads) else 1
+
     def _perspective(self) -> Perspective:
-        return Perspective(self.finds.quads[:: len(self.finds.quads) // MOST_NEIGHBOURS + 1])
+        count = len(self.finds.quads)
+        if count not in self._perspectives:
+            self._perspectives[count] = Perspective(self.finds.quads[:: count // MOST_NEIGHBOURS + 1])
+        return self._perspectives[count]
 
     def _favour_the_far_end(self) -> bool:
         """Make up, once, for the contrast that tags lose where they are small. Says whether it did so now."""
         if self._favoured or len(self.finds.quads) < LEAST_ROUND or not self._areas or self._level():
+            return False
+        if module_px(self.finds.quads).min() > FAR_FROM_FADING_PX:
             return False
         perspective = self._perspective()
         typical_px = min(perspective.module_px, FADING_MODULE_PX)
@@ -152,7 +179,9 @@ class Search:
     def _learn(self) -> None:
         if self._learnt or not len(self.finds.quads) or not self._areas:
             return
-        busy = np.sort(np.concatenate([area.at(self.finds.quads) for area in self._areas[self._level()]]))
+        # Strong light looks like glare. If that were made up for, tags in its shade would fall short.
+        areas = self._areas[self._level()]
+        busy = np.sort(np.concatenate([area.at(self.finds.quads, plain=True) for area in areas]))
         if len(busy) >= (LEAST_ROUND if self.usual else 1):
             self.usual = min(max(float(busy[len(busy) // 3]), LEAST_BUSY), SHARP_BUSY)
             self._learnt = True
@@ -226,9 +255,13 @@ class Search:
         own = self._level() if len(self.finds.quads) and self._areas else 0
         for level, areas in self._areas.items():
             least = (share or TRACED_SHARE) * self._reference(level) * (FINER_FACTOR if level < own else 1)
+            if level > own:
+                least /= max(self._fading(), self.usual / SHARP_BUSY)
             if share is None:
-                least = min(least, 1.3 * float(np.median(areas[0].busy[::3, ::3])))
+                least = min(least, CLOTH_FACTOR * _typical(areas[0].busy))
             least = max(least, LEAST_BUSY)
+            if len(self.finds.quads) and (busy := areas[0].busy).size > LARGE_CELLS:
+                least = max(least, CLOTH_FACTOR * _typical(busy))
             if all(area.busy.max() < least for area in areas):
                 continue
             for area in self._unexplained(level):
@@ -265,12 +298,19 @@ def _far_apart(peaks: list[tuple[complex, SearchArea]]) -> list[tuple[complex, S
     return [peaks[index] for index in {0, *(spots * CORNERS[:, None]).real.argmax(axis=1).tolist()}]
 
 
+def _typical(busy: Floats) -> float:
+    return float(np.sort(busy[::5, ::5], axis=None)[busy[::5, ::5].size // 2])
+
+
 def _least_side_px(level: int) -> int:
     return LEAST_HALVED_SIDE_PX if level else LEAST_SIDE_PX
 
 
 def _contours(area: SearchArea, least_busy: float, cells: Window) -> list[Any]:
     binary, origin = area.ink(least_busy, cells)
-    # Each speck costs time, and only the smallest tags are as fine as specks.
-    binary = np.asarray(cv2.medianBlur(binary, 3), np.uint8) if area.level else binary
+    # Each speck costs time. In a finer image a frame may be as thin, but none of its pixels is alone.
+    if area.level:
+        binary = np.asarray(cv2.medianBlur(binary, 3), np.uint8)
+    else:
+        binary &= cv2.boxFilter(binary, -1, (3, 3), normalize=False) > 1
     return trace(binary, _least_side_px(area.level), origin)
