@@ -1,14 +1,14 @@
 """Tells which known tag a grid shows, if any. Only data modules count: all QR codes share the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from vision.geometry import GRID_MODULES, Floats, Indices, blur_matrix, standardised
+from vision.geometry import BATCH, GRID_MODULES, Floats, Indices, blur_matrix, standardised
 from vision.odds import SURE_LOG_ODDS, Odds
 from vision.tag import FRAME_MODULES, FRAMED_MODULES, GAP_MODULES, code_modules, data_modules, views
 
@@ -62,16 +62,12 @@ class Codebook:
         inside = np.pad(codes, ((0, 0), (GAP_MODULES,) * 2, (GAP_MODULES,) * 2))
         self.ink = np.pad(inside, ((0, 0), (FRAME_MODULES,) * 2, (FRAME_MODULES,) * 2), constant_values=True)
         """Each code with its gap and frame."""
-        ink = self.ink.astype(np.float32) * 255
-        soft = [np.rint(blur @ ink @ blur.T).astype(np.uint8).reshape(len(ink), -1) for blur in BLURS]
-        self.blurred = np.stack(soft, axis=1)
+        self.blurred = _in_batches(_blurred, self.ink)
         """Each code's grid under each of BLURS, with 255 for ink."""
         self.coverage = self.blurred.mean(axis=2, dtype=np.float32)
-        centred = self.blurred - self.coverage[:, :, None]
-        self.unmixing = np.linalg.inv(centred @ centred.swapaxes(1, 2))
+        self.unmixing = _in_batches(_unmixing, self.blurred)
         """Takes a grid's products with `blurred` to the mix of them that fits it best."""
-        blur = blur_matrix(GRID_MODULES, TYPICAL_BLUR_MODULES)
-        light = detail((blur @ (~inside).astype(np.float32) @ blur.T).reshape(len(codes), -1))
+        light = _in_batches(_typical_detail, inside)
         self._templates = np.ascontiguousarray(standardised(light[:, DATA]).T)
         self._codes = np.ascontiguousarray(self._templates.T)
         self._coarse = np.linalg.eigh(self._templates @ self._codes)[1][:, -COARSE_FEATURES:].copy()
@@ -143,6 +139,27 @@ class Codebook:
         along = basis @ seen.swapaxes(2, 3)
         weights = np.linalg.solve(basis @ basis.swapaxes(2, 3) + np.eye(9, dtype=np.float32) / 100, along)
         return np.asarray(1 - (weights * along).sum(axis=2), np.float32)
+
+
+def _in_batches(work: Callable[[Any], Any], rows: NDArray[Any]) -> NDArray[Any]:
+    """All codes at once would take 50 MB more."""
+    return np.concatenate([work(rows[start : start + BATCH]) for start in range(0, len(rows), BATCH)])
+
+
+def _blurred(ink: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    deep = ink * np.float32(255)
+    soft = [np.rint(blur @ deep @ blur.T).astype(np.uint8).reshape(len(ink), -1) for blur in BLURS]
+    return np.stack(soft, axis=1)
+
+
+def _unmixing(blurred: NDArray[np.uint8]) -> Floats:
+    centred = blurred - blurred.mean(axis=2, dtype=np.float32, keepdims=True)
+    return np.asarray(np.linalg.inv(centred @ centred.swapaxes(1, 2)), np.float32)
+
+
+def _typical_detail(inside: NDArray[np.bool_]) -> Floats:
+    blur = blur_matrix(GRID_MODULES, TYPICAL_BLUR_MODULES)
+    return detail((blur @ (~inside).astype(np.float32) @ blur.T).reshape(len(inside), -1))
 
 
 def _highest(scores: Floats, count: int) -> Indices:

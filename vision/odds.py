@@ -51,7 +51,8 @@ class Odds:
     def __init__(self, ink: NDArray[np.bool_], data: Indices) -> None:
         """`ink` holds every code with its gap and frame, and `data` where in a grid they differ."""
         usual = ink.mean(axis=0)
-        codes = (ink - usual)[:, _INSIDE, _INSIDE].reshape(len(ink), -1)[:, data].astype(np.float32)
+        codes = ink[:, _INSIDE, _INSIDE].reshape(len(ink), -1)[:, data].astype(np.float32)
+        codes -= codes.mean(axis=0)
         self._models = [_Model(usual, codes, data, sigma) for sigma in BLURS_MODULES]
         light = 1 - 0.85 * _blurred(usual, (1.0, 1.0))
         self._usual = np.log(sum(np.rot90(light, turns) for turns in range(4))).ravel().astype(np.float32)

@@ -79,10 +79,9 @@ def _what_else(file: BinaryIO) -> PhotoError:
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    try:
-        return ImageOps.exif_transpose(image) or image
-    except Exception:  # Broken metadata fails in many ways, and the pixels are still good.
-        return image
+    with suppress(Exception):  # Broken metadata fails in many ways, and the pixels are still good.
+        ImageOps.exif_transpose(image, in_place=True)
+    return image
 
 
 def _plain(image: Image.Image, mode: str) -> Image.Image:

@@ -73,6 +73,8 @@ def companion() -> None:
 
 
 def main() -> None:
+    # Our matrices are small. More threads would only spin while they wait, and double the CPU time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
         # A file or pipe would get an old code page, which lacks some letters and the QR's blocks.
         sys.stdout.reconfigure(encoding="utf-8")

@@ -1,10 +1,15 @@
 """`companion watch`: referee a recording."""
 
 import json
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
+import cv2
 from click.core import ParameterSource
 
 from companion.capture import open_recording
@@ -21,10 +26,14 @@ from companion.match.replay import referee_recording, summary
 from companion.store.report import is_report, open_report
 from companion.table.evidence import SECOND
 from companion.wording import Phrase, Words, say
+from hardware.cameras import Frame
 from hardware.status import Status
 
 NOT_SURE = 3
 """The exit status when a score may be wrong."""
+NEAR_A_PRESS_NS = SECOND // 2
+"""Here every frame is read, since one may decide a race."""
+AHEAD_BYTES, MOST_AHEAD = 50_000_000, 16
 
 
 @click.command("watch")
@@ -69,8 +78,13 @@ def command(
             raise CompanionError(say("common.presses-unused", game=match.game.title, path=str(presses_file)))
     first_seq = len(match.ledger.entries) + 1
     of_source: list[Status] = []
-    frames = report.frames() if report else open_recording(source, fps, of_source.append)
-    seen = referee_recording(match, frames, presses)
+
+    def no_press_near(at_ns: int) -> bool:
+        return all(abs(press.at_ns - at_ns) > NEAR_A_PRESS_NS for press in presses)
+
+    frames = report.frames() if report else open_recording(source, fps, of_source.append, no_press_near)
+    cv2.setNumThreads(1)  # Decoding makes better use of the other cores.
+    seen = referee_recording(match, _decoded_ahead(frames), presses)
     words = Words(names=[player.name for player in match.header.players])
     doubts = _doubts_about_source(of_source, seen)
     if presses_file is not None and seen.late_presses:
@@ -94,6 +108,19 @@ def command(
         click.echo(warning["text"], err=True)
     if warnings:
         click.get_current_context().exit(NOT_SURE)
+
+
+def _decoded_ahead(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """By another thread, while the referee thinks."""
+    coming = partial(next, iter(frames), None)
+    if (frame := coming()) is None:
+        return
+    with ThreadPoolExecutor(1) as decoder:
+        due = deque(decoder.submit(coming) for _ in range(min(AHEAD_BYTES // frame.grey.nbytes, MOST_AHEAD)))
+        while frame is not None:
+            due.append(decoder.submit(coming))
+            yield frame
+            frame = due.popleft().result()
 
 
 def _refuse_other_setup(

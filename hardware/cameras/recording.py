@@ -21,14 +21,37 @@ _PHOTO_SHOWN_NS = 3 * SECOND_NS
 _PHOTO_REPEAT_NS = SECOND_NS // 5
 # After any drive letter. A mistyped address may hold a password anywhere, so no part of it is repeated.
 _LIKE_AN_ADDRESS = re.compile(r"..:|[@;=?]|\d+\.\d+\.\d+\.\d+|^\W*(rt\w?p|ht+p)", re.IGNORECASE)
+_THINNED_GAP_NS = 75_000_000
+# In a row. So photos that were made into a film still show that they are too fast for one.
+_MOST_SKIPPED = 2
 _SPOILS_THE_END = ("recording-cut-off", "recording-damaged")
 
 
 def open_recording(
-    path: Path, load_image: ImageLoader, fps: float | None = None, on_doubt: OnDoubt = lambda _status: None
+    path: Path,
+    load_image: ImageLoader,
+    fps: float | None = None,
+    on_doubt: OnDoubt = lambda _status: None,
+    may_skip: Callable[[int], bool] | None = None,
 ) -> Iterator[Frame]:
-    """Every frame, timed from 0. `fps` overrides a recording's own times. A bad path is refused at once."""
-    return (Frame(shot.at_ns, shot.load()) for shot in _shots(path, load_image, fps, on_doubt))
+    """Every frame, timed from 0. `fps` overrides a recording's own times. A bad path is refused at once.
+
+    At the times at which it `may_skip`, a quicker recording is thinned to about ten frames a second.
+    """
+    shots = _shots(path, load_image, fps, on_doubt)
+    return (Frame(shot.at_ns, shot.load()) for shot in (_thinned(shots, may_skip) if may_skip else shots))
+
+
+def _thinned(shots: Iterator[Shot], may_skip: Callable[[int], bool]) -> Iterator[Shot]:
+    """The first and the last always stay."""
+    kept_ns, skipped = -_THINNED_GAP_NS, []
+    for shot in shots:
+        if shot.at_ns - kept_ns < _THINNED_GAP_NS and len(skipped) < _MOST_SKIPPED and may_skip(shot.at_ns):
+            skipped.append(shot)
+        else:
+            kept_ns, skipped = shot.at_ns, []
+            yield shot
+    yield from skipped[-1:]
 
 
 class Playback:

@@ -88,6 +88,7 @@ class _Video:
                 return
             stream = cast(av.VideoStream | None, container.streams.best("video"))
             if stream is not None and stream.codec_context is not None:
+                stream.thread_type = "AUTO"
                 yield from self._timed(container, stream)
                 self._check_length(container, stream)
 

@@ -89,3 +89,10 @@ def test_a_slow_reader_of_a_playing_video_gets_fresh_frames(tmp_path, monkeypatc
         ages_ms.append(now_ms[0] - frame.at_ns / MS)
         now_ms[0] += 250
     assert len(ages_ms) == 16 and max(ages_ms) < 40
+
+
+def test_a_quick_video_is_thinned_only_where_that_is_allowed_and_keeps_its_last_frame(tmp_path):
+    video = write_video(tmp_path / "game.avi", range(0, 240, 20), fps=50)
+    frames = open_recording(video, may_skip=lambda at_ns: not 90 * MS < at_ns < 130 * MS)
+    assert summary(frames) == [(ms, ms) for ms in (0, 60, 100, 120, 180, 220)]
+    assert len(list(open_recording(video, fps=10, may_skip=lambda _: True))) == 12
