@@ -1,4 +1,4 @@
-"""Reads a camera's frames one after another. Known tags are confirmed in place; only new print is read."""
+"""Reads a camera's frames one after another. Known tags are confirmed in place; only new print is sought."""
 
 from collections.abc import Iterable, Sequence
 
@@ -104,13 +104,11 @@ class LiveReader:
         before, self._stirred = self._stirred, tiles
         if before is None:
             return whole
-        windows = motion.windows_around(tiles | before, tile_px, 0, size)
         reach_px = int(self._module_px() * TAG_MODULES)
+        windows = motion.windows_around(tiles | before, tile_px, 0 if self._ink else reach_px, size)
         if windows and self._ink:
             new = self._ink.new_cells(levels, windows, self._usual, tracks.quads, tracks.sway)
             windows = motion.windows_around(new, self._ink.cell_px, reach_px, size)
-        elif windows:
-            windows = motion.windows_around(tiles | before, tile_px, reach_px, size)
         area = sum((right - left) * (bottom - top) for left, top, right, bottom in windows)
         return whole if area > WHOLE_FRAME_SHARE * size[0] * size[1] else windows
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision import frames, matches
 from vision.busy import DARK_LEVELS
-from vision.codebook import DATA, Codebook
+from vision.codebook import DATA, DECOYS, Codebook
 from vision.geometry import (
     GRID,
     GRID_MODULES,
@@ -37,7 +37,7 @@ ONE_FRAME_SLACK = 0.3
 """A frame is noisier than the mean of several, in which a tag may have been found."""
 SWAYED = 0.04
 """When most tags lose this much likeness, the camera may have moved."""
-SWAY_TAGS = range(3, 17)
+LEAST_SWAY_TAGS, MOST_SWAY_TAGS = 3, 16
 """How many it takes to tell where to."""
 SAME_PLACE_MODULES = 0.6
 """A tag that is found again this near to where it was lay still."""
@@ -85,7 +85,7 @@ class Tracks:
     def __init__(self, book: Codebook) -> None:
         self._book = book
         # All QR codes have the same patterns around their data, and blur spreads those into it.
-        common = book.blurred[-1:-200:-1].mean(axis=0)[:, DATA]
+        common = book.blurred[-DECOYS:].mean(axis=0)[:, DATA]
         self._common = np.linalg.qr(_differences(common).T)[0].astype(np.float32)
         self._rows = self._rows_of(NO_MATCHES)
         self.sway = 0j
@@ -111,10 +111,15 @@ class Tracks:
             return NO_QUADS
         data, seen, sway = look_up(grey, rows.x, rows.y), rows.missed == 0, self.sway
         likeness = self._likeness(data, rows.pattern)
-        if 2 * np.count_nonzero(seen & (likeness < rows.aligned - SWAYED)) > len(self.tags) >= SWAY_TAGS[0]:
+        if (
+            2 * np.count_nonzero(seen & (likeness < rows.aligned - SWAYED))
+            > len(self.tags)
+            >= LEAST_SWAY_TAGS
+        ):
             data, likeness = self._follow_sway(grey, data, likeness)
             rows.aligned = likeness
         there = likeness >= np.maximum(rows.best - SLACK, np.where(seen, LEAST_TO_STAY, LEAST_TO_RETURN))
+        # It rises only over several frames, so that one frame's luck sets no bar.
         rows.best = np.maximum(rows.best, 0.8 * rows.best + 0.2 * likeness - 0.01)
         rows.missed = np.where(there, 0, rows.missed + 1)
         level = data.mean(axis=1)
@@ -135,7 +140,7 @@ class Tracks:
 
     def _follow_sway(self, grey: Grey, data: Floats, likeness: Floats) -> tuple[Floats, Floats]:
         """Move every place as a few frames have moved, if that fits better. Gives what shows there then."""
-        rows, some = self._rows, self.quads[:: len(self.quads) // SWAY_TAGS.stop + 1]
+        rows, some = self._rows, self.quads[:: len(self.quads) // MOST_SWAY_TAGS + 1]
         before, now = (
             quads.mean(axis=1).view(np.float32).reshape(-1, 2) for quads in (some, frames.fit(grey, some)[0])
         )
@@ -188,33 +193,29 @@ class Tracks:
         apart = np.subtract(now.corners, before.corners) - (swayed.real, swayed.imag)
         if np.abs(apart).max() < SAME_PLACE_MODULES * size_px:
             same_light = abs(now.white - before.white) <= LIGHT_STEP * before.white
-            new.tags[row], new.swayed[row] = (
-                before if same_light else before._replace(white=now.white),
-                swayed,
-            )
+            new.tags[row] = before if same_light else before._replace(white=now.white)
+            new.swayed[row] = swayed
 
     def _rows_of(self, found: Matches) -> _Rows:
         count, data = len(found.code), found.grids[:, DATA]
         pattern = self._steps(-self._book.blurred[found.code, 1:].mean(axis=1, dtype=np.float32)[:, DATA])
         likeness, white = self._likeness(data, pattern), matches.quality_of(self._book, found).white
         x, y = project(found.quads, DATA_PLACES)
-        swayed, missed = np.zeros(count, np.complex64), np.zeros(count, np.intp)
-        level, tags = data.mean(axis=1), self._reports(found.quads, found.code, white)
         return _Rows(
-            found.quads,
-            found.code,
-            x,
-            y,
-            pattern,
-            likeness,
-            likeness,
-            _contrast(data),
-            level,
-            white,
-            swayed,
-            missed,
-            missed.copy(),
-            tags,
+            quads=found.quads,
+            code=found.code,
+            x=x,
+            y=y,
+            pattern=pattern,
+            best=likeness,
+            aligned=likeness,
+            contrast=_contrast(data),
+            level=data.mean(axis=1),
+            white=white,
+            swayed=np.zeros(count, np.complex64),
+            missed=np.zeros(count, np.intp),
+            retried=np.zeros(count, np.intp),
+            tags=self._reports(found.quads, found.code, white),
         )
 
     def _reports(self, quads: Points, code: Indices, white: Floats) -> np.ndarray:

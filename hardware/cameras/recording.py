@@ -44,7 +44,8 @@ def open_recording(
 
 def _thinned(shots: Iterator[Shot], may_skip: Callable[[int], bool]) -> Iterator[Shot]:
     """The first and the last always stay."""
-    kept_ns, skipped = -_THINNED_GAP_NS, []
+    kept_ns = -_THINNED_GAP_NS
+    skipped: list[Shot] = []
     for shot in shots:
         if shot.at_ns - kept_ns < _THINNED_GAP_NS and len(skipped) < _MOST_SKIPPED and may_skip(shot.at_ns):
             skipped.append(shot)
