@@ -7,6 +7,7 @@ import math
 from enum import Enum, auto
 
 from companion.builtin.quanto.rules.cards import number_of
+from companion.referee.turns.watcher import seat_and_name
 from companion.table.evidence import MS, SECOND
 from companion.table.history import FEWEST_TAKINGS, Clue, History
 
@@ -15,8 +16,8 @@ MIDDLE = ("display", "reveal")
 PACKET_NS = 1200 * MS
 # A card from the deck is laid within the first of these times, or the second if the hand hesitates.
 DRAWN_NS, HESITANT_NS = 1600 * MS, 4200 * MS
-# A 1 is paid within this time, though perhaps only after the next player's move.
-PAID_NS = 20 * SECOND
+# A 1 may be paid after the next player's move, but within this time and before more cards than this come.
+PAID_NS, PAID_WITHIN_CARDS = 20 * SECOND, 3
 # A hand gets from one place on the table to another within this time.
 CARRY_NS = 2500 * MS
 
@@ -44,7 +45,8 @@ class Origins:
         self._last_seen_ns: dict[str, int] = {}
         self.takings: list[Clue] = []
         """Of the deck's shifting."""
-        self._paid: set[Clue] = set()
+        self.paid: dict[str, set[int]] = {}
+        """For each 1 that was followed by a payment, the seats between whose piles cards went."""
         self._all_clues: list[Clue] = []
         self._clues: list[Clue] = []
 
@@ -57,16 +59,21 @@ class Origins:
         if telling == self._clues:
             return
         self._origins, self._befores, self.laid_ns = {}, {}, self.history.came_ns("display")
-        self._clues, before = telling, self._paid
+        self._clues, before = telling, self.paid
         self._overdue_ns, self._last_seen_ns = {}, {clue.piece: clue.latest_ns for clue in telling}
         self.takings = [clue for clue in telling if clue.zone == "deck" and not clue.count]
         laid = [clue for clue in clues if clue.kind == "came" and clue.zone == "display"]
         left_ns = {clue.piece: clue.earliest_ns for clue in telling if clue.kind == "left"}
         self.stayed = [c for c in laid if not 0 <= left_ns.get(c.piece, -1) - c.latest_ns < HESITANT_NS]
-        ones = [clue for clue in laid if number_of(clue.piece) == 1]
-        self._paid = set(filter(self._piles_shifted_after, ones))
-        for one in (self._paid ^ before).intersection(ones):
-            clues.reconsider_from(one)
+        self.paid = {}
+        for index, one in enumerate(laid):
+            if number_of(one.piece) == 1:
+                too_late = laid[index + PAID_WITHIN_CARDS + 1 :][:1]
+                until_ns = min([one.latest_ns + PAID_NS, *(clue.latest_ns for clue in too_late)])
+                if seats := self._paying(one, until_ns):
+                    self.paid[one.piece] = seats
+                if before.get(one.piece) != self.paid.get(one.piece):
+                    clues.reconsider_from(one)
 
     def of(self, came: Clue) -> Origin:
         if came not in self._origins:
@@ -98,10 +105,6 @@ class Origins:
     def was_laid_since(self, shown: Clue) -> bool:
         return self._last_seen_ns.get(shown.piece, -1) >= shown.earliest_ns
 
-    def was_paid_for(self, came: Clue) -> bool:
-        """Whether it is a 1, soon after which a card went from one pile to another."""
-        return came in self._paid
-
     def _origin(self, came: Clue) -> Origin:
         takings = self.takings
         taking = next((clue for clue in reversed(takings) if clue.earliest_ns < came.latest_ns), None)
@@ -129,16 +132,17 @@ class Origins:
             self._befores[came] = max(earlier, key=lambda clue: clue.latest_ns, default=None)
         return self._befores[came]
 
-    def _piles_shifted_after(self, one: Clue) -> bool:
-        """First one and then another, while no card is on its way from anywhere else."""
-        later = [c for c in self._clues if 0 < c.latest_ns - one.latest_ns < PAID_NS]
-        shifts = [c for c in later if c.zone.endswith("score") and c.sure]
-        for given in (clue for clue in shifts if clue.kind != "left"):
+    def _paying(self, one: Clue, until_ns: int) -> set[int]:
+        """First one pile shifts and then another, while no card is on its way from anywhere else."""
+        later = [c for c in self._clues if one.latest_ns <= c.latest_ns < until_ns]
+        shifts, seats = [c for c in later if c.zone.endswith(("score", "catch")) and c.sure], set()
+        for given in (clue for clue in shifts if clue.kind != "left" and clue.zone.endswith("score")):
             near = [c for c in later if 0 <= given.latest_ns - c.earliest_ns < CARRY_NS]
-            taken = any(c in shifts and c.zone != given.zone and c.piece == given.piece for c in near)
-            if taken and not any(c.kind == "left" and not c.zone.endswith("score") for c in near):
-                return True
-        return False
+            whose = {seat_and_name(c.zone)[0] for c in near if c in shifts and c.piece == given.piece}
+            carried = (c for c in near if c.kind == "left" and not c.zone.endswith("score"))
+            if len(whose) > 1 and all(clue.piece == given.piece for clue in carried):
+                seats |= whose
+        return seats
 
 
 def _same_arm(one: Clue, other: Clue) -> bool:

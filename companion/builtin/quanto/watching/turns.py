@@ -6,7 +6,7 @@ from companion.builtin.quanto.rules.cards import is_rainbow, look_of, number_of
 from companion.builtin.quanto.rules.play import ACTION_DUE, next_seat
 from companion.builtin.quanto.rules.state import Deal, Discard, GoOn, Move, Recognise, Reveal, State
 from companion.builtin.quanto.rules.variant import Variant
-from companion.builtin.quanto.watching.origins import MIDDLE, PAID_NS, Origin
+from companion.builtin.quanto.watching.origins import MIDDLE, Origin
 from companion.builtin.quanto.watching.trails import SCOOP_NS, Trails
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, by_hand_of
@@ -114,8 +114,10 @@ def _has_an_effect(card: str) -> bool:
 def _new_card(trails: Trails, clue: Clue, explained: tuple[Clue, ...], costs: Costs) -> Iterator[Explanation]:
     variant, state, card, on_reveal = trails.variant, trails.state, clue.piece, clue.zone == "reveal"
     origin = trails.origins.of(clue) if explained else Origin.UNKNOWN
+    # A payment that followed a 1 has to be for this card, unless it may have been for the 1 before.
+    paying = None if state.last_one in trails.origins.paid else trails.origins.paid.get(card)
     if card not in state.revealed and variant.cards_due(state):
-        drawn = costs + (Cost.UNOWED,) * _only_it_explains_a_payment(trails, clue)
+        drawn = costs + (Cost.UNOWED,) * bool(paying)
         drawn += (Cost.UNFETCHED,) * (origin is Origin.HAND and not state.unshown and state.deck > LAST_CARDS)
         if state.due == "reveal":
             yield Explanation((Reveal((card,)),), explained, drawn + (Cost.UNUSUAL,) * (not on_reveal))
@@ -129,14 +131,8 @@ def _new_card(trails: Trails, clue: Clue, explained: tuple[Clue, ...], costs: Co
     # Few throw a card away that could take another.
     costs += (Cost.UNUSUAL,) * (number_of(card) > 3 and number_of(card) in map(number_of, state.display))
     for seat in acting_seats(variant, state, explained):
-        by_the_arm = arm_costs(variant, seat, explained, from_the_hand=True)
+        of_the_seat = arm_costs(variant, seat, explained, from_the_hand=True)
+        of_the_seat += (Cost.UNOWED,) * bool(paying and seat not in paying)
         for first, assumed in openings(trails, seat, card):
             moves = (*first, Discard(seat, card))
-            yield Explanation(moves, explained, assumed + costs + by_the_arm, only_if_legal=True)
-
-
-def _only_it_explains_a_payment(trails: Trails, came: Clue) -> bool:
-    if not trails.origins.was_paid_for(came):
-        return False
-    earlier_ns = trails.origins.laid_ns.get(trails.state.last_one)
-    return earlier_ns is None or came.latest_ns - earlier_ns > PAID_NS
+            yield Explanation(moves, explained, assumed + costs + of_the_seat, only_if_legal=True)
