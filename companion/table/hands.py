@@ -60,7 +60,7 @@ class Hands:
         """Follow the motion from a spot outwards, and back in time, until it shows where the arm points."""
         arm, start_ns, scale = [spot], self._frames[index][0], self._seating.px_per_mm
         while index >= 0 and start_ns - self._frames[index][0] <= APPROACH_NS:
-            if not (arm := self._joined(arm, self._frames[index][1])):
+            if not (arm := self._joined(arm, self._frames[index][1])) or self._are_two_arms(arm):
                 break
             root = min(arm, key=self._depth)
             tip = max((spot, *arm), key=lambda box: abs(_middle(box) - _middle(root)))
@@ -74,6 +74,11 @@ class Hands:
                 return [seat for seat in aside if aside[seat] < limit]
             index -= 1
         return []
+
+    def _are_two_arms(self, boxes: Sequence[Box]) -> bool:
+        """Motion that comes in over opposite edges of the picture is of two arms that have met."""
+        (width, height), (left, top, right, bottom) = self._seating.picture_px, zip(*boxes, strict=True)
+        return (min(left) <= 0 and max(right) >= width) or (min(top) <= 0 and max(bottom) >= height)
 
     def _depth(self, box: Box) -> float:
         """How far in it lies. An arm comes in over the picture's edge, and near somebody's seat."""
