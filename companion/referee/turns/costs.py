@@ -45,6 +45,8 @@ class Cost(IntEnum):
     """The rules let it pass, but people do it in another step of the turn."""
     UNOWED = auto()
     """A card went from one player's pile to another's, and no move called for that."""
+    WRONG_ARM = auto()
+    """A card from a hidden hand was laid by what looked like another seat's arm."""
 
 
 # These three are policy. How often bots cheat says nothing about people, and a muddle is the last resort.
