@@ -1,4 +1,4 @@
-"""The manual's game is installed as a stranger's would be, into a folder of its own, and played."""
+"""The manual's games are installed as a stranger's would be, into a folder of their own, and played."""
 
 import os
 import shutil
@@ -11,7 +11,6 @@ import pytest
 from companion.kit.catalogue import parse
 
 ROOT = Path(__file__).parents[2]
-EXAMPLE = ROOT / "docs" / "lily-hop"
 # Each of these takes its games from the shelf.
 SUITE = (
     "tests/games/test_every_game.py",
@@ -40,18 +39,25 @@ def python(site, *arguments):
 
 
 @pytest.fixture
-def site(tmp_path):
+def game():
+    return "lily-hop"
+
+
+@pytest.fixture
+def site(tmp_path, game):
     folder, offline = tmp_path / "site", ("--no-index", "--no-deps", "--no-build-isolation")
-    done = python(folder, "-m", "pip", "install", *offline, "--target", folder, EXAMPLE)
+    done = python(folder, "-m", "pip", "install", *offline, "--target", folder, ROOT / "docs" / game)
     assert done.returncode == 0, done.stderr
     return folder
 
 
-def test_it_passes_its_own_tests_and_those_of_every_game(site):
-    chosen = ("-k", "lily-hop or lily_hop", *SUITE, EXAMPLE / "tests")
+@pytest.mark.parametrize("game", ["lily-hop", pytest.param("acorns", marks=pytest.mark.long)])
+def test_it_passes_its_own_tests_and_those_of_every_game(site, game):
+    module = game.replace("-", "_")
+    chosen = ("-k", f"{game} or {module}", *SUITE, ROOT / "docs" / game / "tests")
     done = python(site, "-m", "pytest", "-v", "-p", "no:cacheprovider", *chosen)
     assert done.returncode == 0, done.stdout
-    assert [path for path in (*SUITE, "test_lily_hop.py") if f"{path}::" not in done.stdout] == []
+    assert [path for path in (*SUITE, f"test_{module}.py") if f"{path}::" not in done.stdout] == []
 
 
 def test_with_no_watcher_no_bots_and_no_list_of_moves_it_is_played_by_hand(site, tmp_path):

@@ -1,0 +1,1 @@
+"""Acorns: a trick-taking game for Table Companion."""
