@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from companion.table.evidence import MS, SECOND, Evidence, Seating
@@ -76,9 +77,15 @@ class Hands:
         return []
 
     def _are_two_arms(self, boxes: Sequence[Box]) -> bool:
-        """Motion that comes in over opposite edges of the picture is of two arms that have met."""
-        (width, height), (left, top, right, bottom) = self._seating.picture_px, zip(*boxes, strict=True)
-        return (min(left) <= 0 and max(right) >= width) or (min(top) <= 0 and max(bottom) >= height)
+        """Motion that crosses the picture's edge at places far apart is of two arms that have met."""
+        width, height = self._seating.picture_px
+        crossings = []
+        for box in boxes:
+            middle = _middle(box)
+            crossings += [complex(x, middle.imag) for x in box[::2] if not 0 < x < width]
+            crossings += [complex(middle.real, y) for y in box[1::2] if not 0 < y < height]
+        apart_px = max((abs(a - b) for a, b in combinations(crossings, 2)), default=0.0)
+        return apart_px > 2 * SHOULDER_MM * self._seating.px_per_mm
 
     def _depth(self, box: Box) -> float:
         """How far in it lies. An arm comes in over the picture's edge, and near somebody's seat."""
