@@ -37,7 +37,9 @@ GONE_NS = 400 * MS
 RAISED, TREMBLE_PX = 1.2, 0.5
 # No other tag can be read this near to a card's own.
 _COVERS_WIDTHS = 0.9
-_HISTORY_NS, _MOST_RESTS = 3 * SECOND, 32
+# Each kept frame holds a coarse picture of some 200 KB.
+_HISTORY_NS, _HISTORY_STEP_NS = 3 * SECOND, 190 * MS
+_MOST_RESTS = 32
 
 Span = tuple[float, float]
 
@@ -101,6 +103,8 @@ class Showings:
             return None
         self._first_ns = now_ns if self._first_ns is None else self._first_ns
         last_ns = self._history[-1].at_ns if self._history else now_ns
+        if len(self._history) > 1 and last_ns - self._history[-2].at_ns < _HISTORY_STEP_NS:
+            self._history.pop()
         self._history.append(sighting)
         while len(self._history) > 2 and now_ns - self._history[0].at_ns > _HISTORY_NS:
             self._history.popleft()

@@ -14,7 +14,7 @@ from companion.service.clips.looks import Look, Looks
 from companion.table.evidence import MS, SECOND, Sighting
 
 BEFORE_NS, AFTER_NS = 4 * SECOND, 1500 * MS
-MOST_CLIPS, BUDGET_BYTES = 12, 12_000_000
+MOST_CLIPS, BUDGET_BYTES = 12, 8_000_000
 # A verdict may wait on a question while children go on pressing.
 _MOST_PRESSES = 24
 
