@@ -22,6 +22,8 @@ class AtTheTable(Opposite):
 
     def see(self, sighting):
         self.rig.see(sighting.reading, self.start_ns + sighting.at_ns)
+        # The film's time stands still while the computer thinks.
+        self.rig.state.thinker(int).result()
 
     def outlook(self):
         return self.rig.table.snapshots.latest.match.outlook
@@ -109,6 +111,6 @@ def test_with_no_camera_it_is_told_its_cards_and_a_secret_hint_stays_on_one_phon
         assert phone.audit() == []
         phone.control("It is laid").click()
         expect(phone.find(".latest")).to_contain_text("Robo")
-        expect(phone.find(".dock.at-hand")).to_contain_text("New for Robo")
+        expect(phone.find("[data-zone='seat2.hand'] .piece")).to_have_count(3)
         for each in (phone, other):
             each.page.close()

@@ -286,7 +286,7 @@ class ComputerReferee:
         seat = offer.offer.to if offer else self._decider
         # With a camera, its cards may be laid out in peace until it needs them.
         needy = (one for one in self._computers if not self._has_camera or (one == seat and self._is_quiet))
-        if question := self._trading.question(self._state):
+        if question := self._trading.question(self._state, board):
             yield question
         elif self._announced and not offer:
             yield self._announced.prompt(board, self._hands.retelling(turn, self._seen))

@@ -5,9 +5,9 @@ from typing import Any
 
 from companion.errors import CompanionError
 from companion.games.coach import Coach
-from companion.games.display import Choice, Field, Form, Picks, Prompt
+from companion.games.display import Board, Choice, Field, Form, Picks, Prompt
 from companion.games.legal_moves import Hand, Offer, Transfer, hand_of
-from companion.match.seat.pictures import arrows
+from companion.match.seat.pictures import arrows, marks
 from companion.match.seat.thinking import Position
 from companion.referee.turns.watcher import seat_and_name
 from companion.wording import Phrase, say
@@ -15,7 +15,7 @@ from companion.wording import Phrase, say
 ACCEPT, DECLINE = "accept-trade", "decline-trade"
 
 
-def question(coach: Coach[Any, Any], state: Any, offer: Offer[Any], seat: int) -> Prompt:
+def question(coach: Coach[Any, Any], state: Any, offer: Offer[Any], seat: int, board: Board) -> Prompt:
     """The computer's offer to a person."""
     gets, gives = _sides(coach, state, offer, seat)
     wanted, offered = _names(coach, gets), _names(coach, gives)
@@ -26,7 +26,8 @@ def question(coach: Coach[Any, Any], state: Any, offer: Offer[Any], seat: int) -
     else:
         text = say("computer.offer.gift", seat=seat, to_seat=offer.to, offered=offered)
     actions = (Form(ACCEPT, say("common.yes")), Form(DECLINE, say("common.no")))
-    return Prompt("question", "computer-offer", text, seat, arrows(coach, (*gives, *gets)), actions)
+    fixes, spots = arrows(coach, (*gives, *gets)), marks(coach, (*gives, *gets), board)
+    return Prompt("question", "computer-offer", text, seat, fixes, actions, spots=spots)
 
 
 class Stall:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from companion.games.coach import Coach
-from companion.games.display import Picks, Prompt
+from companion.games.display import Board, Picks, Prompt
 from companion.games.legal_moves import Offer
 from companion.match.seat import thinking, trades
 from companion.match.seat.announced import PATIENCE_NS
@@ -77,10 +77,10 @@ class Trading:
             return True
         return False
 
-    def question(self, state: Any) -> Prompt | None:
+    def question(self, state: Any, board: Board) -> Prompt | None:
         if self.open is None or self.open.offer.to in self._computers:
             return None
-        return trades.question(self._coach, state, self.open.offer, self.open.seat)
+        return trades.question(self._coach, state, self.open.offer, self.open.seat, board)
 
     def invitation(self) -> Iterator[Prompt]:
         """For as long as people may offer a trade."""

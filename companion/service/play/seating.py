@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.games.game import BEST_RUN, OWN_PACE, Computer, Setup
-from companion.games.shelf import check_setup
+from companion.games.shelf import check_setup, computer_levels, find_game
 from companion.log.entries import Player
 from companion.service.api.best_times import best_run_s
 from companion.store.store import Store
@@ -45,7 +45,7 @@ def seat_everybody(setup: Setup, ids: Sequence[str], store: Store) -> tuple[Setu
 def _computer(seat: int, level: str, setup: Setup, people: Sequence[str], store: Store) -> Computer:
     if level.isdecimal():
         return Computer(seat, OWN_PACE, int(level))
-    if level != BEST_RUN:
+    if level != BEST_RUN or level not in computer_levels(find_game(setup.game)):
         return Computer(seat, level)
     runs = [seconds for person in people if (seconds := best_run_s(store, person, setup)) is not None]
     if not runs:

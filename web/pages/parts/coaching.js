@@ -61,7 +61,7 @@ export function reviewButton(id, players) {
     h(".stack", h("h3", emoji(picture), " ", title), h("p", found.text), fixes(id, found.fixes));
   const card = ({ seat, best, better }) =>
     h(
-      "section.card.seat.review",
+      "section.card.seat.stack.review",
       { "data-colour": players[seat - 1].colour },
       h("h2.beside", avatar(players[seat - 1]), h("span.name", players[seat - 1].name)),
       best && moment("⭐", t("review.best"), best),

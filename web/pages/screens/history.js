@@ -219,7 +219,7 @@ function recordCard({ player, own, wins }) {
         own.map((record) =>
           h(
             "tr",
-            h("th", { scope: "row" }, record.title, record.with_computer && h("small", t("history.with-computer"))),
+            h("th", { scope: "row" }, record.title, record.with_computer && h("div", h("small", t("history.with-computer")))),
             [record.played, record.wins, record.best].map((number) => h("td", number)),
           ),
         ),

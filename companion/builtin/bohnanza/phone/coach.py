@@ -45,7 +45,8 @@ class BohnanzaCoach(Coach[State, Move]):
             return say("bohnanza.computer.deal")
         if not isinstance(move, Plant):
             return super().announcement(state, move)
-        plant = say("bohnanza.move.plant", seat=move.seat, bean=card_name(move.card), number=move.field)
+        key = "bohnanza.computer.plant-revealed" if move.card in state.offer else "bohnanza.move.plant"
+        plant = say(key, seat=move.seat, bean=card_name(move.card), number=move.field)
         if talers := self.gain(state, move):
             return say("bohnanza.computer.harvest", plant=plant, talers=say("bohnanza.score", count=talers))
         return plant
