@@ -20,8 +20,6 @@ PRESS_TARGET_MS, MOVE_TARGET_MS = 150, 1000
 NEVER_S = 30
 # The bots' records that are no move at the table.
 NOT_MOVES = ("take-back", "last-harvest")
-# To the bots every card from Quanto's deck is dealt, and to its rules some are revealed.
-ALIKE = {"deal": ("deal", "reveal")}
 HEADING = """| What | Count | Median ms | 95% | 99% | Never shown | In time |
 |---|---|---|---|---|---|---|"""
 
@@ -46,23 +44,37 @@ def press_delays(script, seed, shown, until_s):
 
 
 def move_delays(script, _seed, shown, until_s):
-    """From the hand's leaving until entries of the move's kind have named its cards, or else its seat."""
-    moves = [(entry, at_s, json.dumps(entry.move)) for entry, at_s in shown if entry.kind == "move"]
-    for played in script.played:
-        if played.kind in NOT_MOVES or played.end_s >= until_s:
+    """From the hand's leaving until the mover's score has changed, if it does, or else the cards are named.
+
+    Whether the entry is the right move is for `benchmarks.games` to judge.
+    """
+    scores = [(0,) * script.setup.players, *(entry.scores for entry, _ in shown)]
+    moves = [
+        (at_s, entry, before, json.dumps(entry.move))
+        for (entry, at_s), before in zip(shown, scores, strict=False)
+        if entry.kind == "move"
+    ]
+    true_before = (scores[0], *(played.scores for played in script.played))
+    for played, had in zip(script.played, true_before, strict=False):
+        # One that takes no time is made in the same reach as the next, and timed with that.
+        if played.kind in NOT_MOVES or not played.start_s < played.end_s < until_s:
             continue
-        codes = ALIKE.get(played.kind, (played.kind,))
-        alike = [
-            (entry.seat, at_s, text)
-            for entry, at_s, text in moves
-            if entry.code in codes and played.start_s <= at_s <= played.end_s + NEVER_S
-        ]
-        named = (
-            next((at_s for _, at_s, text in alike if f'"{card}"' in text), None) for card in played.pieces
-        )
-        nameless = (at_s for seat, at_s, text in alike if seat == played.seat and "." not in text)
-        at_s = max(filter(None, named), default=None) or next(nameless, math.inf)
-        yield played.kind, played.end_s, max(0, at_s - played.end_s)
+        since = [move for move in moves if played.start_s <= move[0] <= played.end_s + NEVER_S]
+        if played.seat and played.scores[mover := played.seat - 1] != had[mover]:
+            times_s = [
+                next((at_s for at_s, entry, before, _ in since if entry.scores[mover] != before[mover]), None)
+            ]
+        else:
+            signs = [f'"{card}"' for card in played.pieces]
+            times_s = [next((at_s for at_s, *_, text in since if sign in text), None) for sign in signs]
+            if not any(times_s):  # Cards that nobody saw, or a move that names only its place.
+                alike = (
+                    at_s
+                    for at_s, entry, *_ in since
+                    if (entry.code, entry.seat) == (played.kind, played.seat)
+                )
+                times_s = [next(alike, None)]
+        yield played.kind, played.end_s, max(0, max(filter(None, times_s), default=math.inf) - played.end_s)
 
 
 class Delays:

@@ -15,6 +15,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
+from itertools import cycle, islice
 from pathlib import Path
 
 import cv2
@@ -67,9 +68,11 @@ class Inputs:
 
     def _filled(self, name, logs, count):
         with Store(self.folder / name) as store:
-            for number in range(count):
-                setup, entries = logs[number % len(logs)]
-                store.take_in([(Header(f"m{number}", setup, PLAYERS[: setup.players]), entries)], PLAYERS)
+            numbered = enumerate(islice(cycle(logs), count))
+            store.take_in(
+                ((Header(f"m{n}", setup, PLAYERS[: setup.players]), log) for n, (setup, log) in numbered),
+                PLAYERS,
+            )
             store.save(Header("half", logs[0][0], PLAYERS[: logs[0][0].players]), logs[0][1][:60])
         return self.folder / name
 

@@ -57,7 +57,8 @@ def main():
         entries = [entry for entry, _ in shown]
         wrong += sum(verdict_on(boom.seat, boom.at_s, entries) != boom.verdict for boom in game.script.booms)
     delays.report()
-    print(f"Presses whose first verdict was wrong: {wrong}")
+    if game.script.booms:
+        print(f"Presses whose first verdict was wrong: {wrong}")
 
 
 if __name__ == "__main__":

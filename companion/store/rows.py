@@ -207,7 +207,8 @@ def upgrade(connection: sqlite3.Connection) -> None:
             remove_value(connection, "preferences", name)
             put_value(connection, "preferences", present_name(name), b"true")
     position = _latest_position(connection)
-    unchecked = "SELECT id FROM matches WHERE number NOT IN (SELECT match FROM match_checks) ORDER BY number"
+    # The plus lets SQLite go by the index of ids, so that a start does not read every match's header.
+    unchecked = "SELECT id FROM matches WHERE number NOT IN (SELECT match FROM match_checks) ORDER BY +number"
     for (match_id,) in connection.execute(unchecked).fetchall():
         if row := find_match(connection, match_id):
             position = max(position, start_s(header_of(row)))
