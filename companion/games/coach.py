@@ -44,7 +44,7 @@ class Coach(Generic[State, Move]):
         return list(self.moves.transfers(state, move, self.rules.play(state, move, let_stand=True)))
 
     def hand_over(self, state: State) -> Move | None:
-        """The move that ends a person's turn, if what is left of it may escape the camera."""
+        """The move that ends a turn, if what is left of it may be forgotten or escape the camera."""
         return None
 
     # Words and pictures.

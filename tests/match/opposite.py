@@ -12,6 +12,9 @@ from companion.games.legal_moves import DECK, Offer, Transfer
 from companion.games.shelf import find_game, set_up
 from companion.log.entries import Header, Player
 from companion.match.match import Match
+from companion.simulation.people.habits import Habits
+from companion.simulation.people.handling import FamilyScript
+from companion.simulation.people.room import take_seats
 from companion.simulation.script import Put, Script
 from companion.simulation.stage import Stage
 from companion.simulation.trial import by_geometry
@@ -34,14 +37,20 @@ def new_match(setup, entries=()):
 
 
 class Opposite:
-    """`world` is the true game. It plays every person's seat, and is the computer's arms."""
+    """`world` is the true game. It plays every person's seat, and is the computer's arms.
 
-    def __init__(self, setup, seed, camera=by_geometry, mislays=0.0):
+    If it is `untidy`, it has a family's hands, and is seen from the side.
+    """
+
+    def __init__(self, setup, seed, camera=by_geometry, mislays=0.0, *, untidy=False):
         self.setup, self.random, self.mislays = setup, Random(seed), mislays
         game = find_game(setup.game)
         self.chooser, self.coach = Chooser(setup), game.coach(game, setup)
         self.moves, self.world = self.chooser.moves, new_world(self.chooser, self.random)
         self.script, self.match = Script(setup, Random(seed)), new_match(setup)
+        if untidy:
+            self.script = FamilyScript(setup, Random(seed), habits=Habits.draw(seed, {}), view="side")
+            take_seats(self.script)
         self.zones = {zone.name: zone for mat in self.script.layout.mats for zone in mat.zones}
         hidden = setup.computer_seats if game.hides_hands(setup) else ()
         self.hands = {seat: self.coach.hand_zone(self.script.layout, seat) for seat in hidden}
@@ -96,6 +105,16 @@ class Opposite:
                 true = [form.id for form in prompt.actions if _scores_in(form.title, scores)]
                 self.answer(prompt, true[0] if prompt.code == "which-story" and true else prompt.best_guess)
 
+    def count_at_the_end(self):
+        """Says yes to the end, and corrects the scores if the table asks for them."""
+        for _ in range(2):
+            self.wait(10.0)
+            if over := self.prompt("game-over", "finished"):
+                self.answer(over, over.actions[0].id)
+        if asked := self.prompt("check-scores"):
+            for seat, score in enumerate(self.coach.rules.scores(self.world.state), 1):
+                self.answer(asked, "set-score", {"seat": [str(seat)], "score": [str(score)]})
+
     # Playing.
 
     def play(self, until=lambda: False):
@@ -106,6 +125,7 @@ class Opposite:
 
     def step(self):
         self.fill_the_computers_hands()
+        self.wait(0.0)
         state, seat = self.world.state, self.moves.decider(self.world.state)
         self.arm = self.moves.turn_of(state) if self.moves.turn_of(state) in self.setup.people else self.arm
         if seat in self.setup.computer_seats:

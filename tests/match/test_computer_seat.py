@@ -98,6 +98,18 @@ def test_it_asks_for_a_card_that_nobody_drew_for_it():
     bot.wait_for("computer-move")
 
 
+def test_it_does_not_wait_for_ever_for_a_refill_that_was_forgotten():
+    bot = Opposite(with_computers("quanto"), 1)
+    bot.world.hands[2][:] = ["7.1", "7.2", "12.1", "11.1"]
+    bot.fill_the_computers_hands()
+    bot.lay([Transfer(card, "deck", "display") for card in ("3.1", "4.1", "4.2", "9.1")])
+    bot.wait(2.0)
+    bot.lay([Transfer(card, "", "seat1.catch") for card in ("9.1", "9.2")])
+    bot.wait(15.0)
+    assert [prompt.code for prompt in bot.outlook().prompts] == ["computers-turn", "refill"]
+    bot.wait_for("computer-move", most_s=15)
+
+
 def test_the_match_goes_on_while_it_thinks():
     bot = Opposite(with_computers("quanto", first_seat=2), 1)
     bot.match = Match(bot.match.header, think=lambda _work: Future())

@@ -24,7 +24,7 @@ class Progress(NamedTuple):
     """From where each piece lies now. Those that were moved by mistake go back."""
     begun: bool = False
     out_of_sight: bool = False
-    """All that is to do is about pieces that have left their place, and show nowhere."""
+    """All that is to do is about pieces that the camera cannot read."""
 
 
 class Laying:
@@ -66,7 +66,7 @@ class Laying:
             table.has_left(way.piece) for way in ways.values() if not table.is_with_a_person(way, self._coach)
         )
         begun = any(moved) or any(seat_and_name(stray.target)[0] for stray in strays)
-        unseen = all(way.piece not in now for way in waiting) and not (strays or undrawn)
+        unseen = not any(table.shows(way.piece) for way in waiting) and not (strays or undrawn)
         return Progress(move, (*to_do, *undrawn, *strays), begun, unseen)
 
     def _with_copies_taken(
@@ -119,6 +119,10 @@ class _Table(NamedTuple):
             # People put a traded card straight where it will stay.
             return seat_and_name(zone)[0] == seat_and_name(way.target)[0]
         return zone == way.target
+
+    def shows(self, piece: str) -> bool:
+        placed = self.now.get(piece, ("", None))[1]
+        return placed is not None and placed.presence is Presence.THERE
 
     def has_left(self, piece: str) -> bool:
         home, was = self.before.get(piece, ("", None))

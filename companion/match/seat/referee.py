@@ -24,6 +24,7 @@ from companion.referee.referee import Outlook, Press, Referee
 from companion.referee.turns.watcher import seat_and_name
 from companion.table.evidence import MS, SECOND, Evidence
 from companion.table.layout import Layout
+from companion.table.pieces import BACK
 from companion.wording import say
 
 ITS_TURN = "computers-turn"
@@ -153,7 +154,11 @@ class ComputerReferee:
 
     @property
     def _is_quiet(self) -> bool:
-        return self._seen is None or self._quiet_ns >= SPEAK_AFTER_NS
+        if self._seen is None or self._quiet_ns >= 2 * SPEAK_AFTER_NS:
+            return True
+        # Somebody who moves one card at a time still has a hand over the table.
+        zones = (zone for zone in self._seen.zones.values() if zone.located)
+        return self._quiet_ns >= SPEAK_AFTER_NS and all(zone.settled for zone in zones)
 
     @property
     def _rests(self) -> bool:
@@ -223,7 +228,8 @@ class ComputerReferee:
             self._choose(seat)
         elif (proposal := self._trading.proposal(self._now_ns)) and self._may_speak:
             self._trading.open = proposal
-        if not self._trading.open and self._is_to_be_handed_over():
+        is_free = not (self._announced or self._trading.open) and self._may_speak
+        if is_free and self._has_waited_enough() and self._kept_waiting():
             self._record(Step(self._coach.hand_over(self._state)))
 
     def _choose(self, seat: int) -> None:
@@ -248,21 +254,21 @@ class ComputerReferee:
             else None
         )
 
-    def _waiting_for_a_person(self) -> int | None:
-        """The computer whose turn it would be, had the camera seen the end of a person's."""
-        is_persons = self._seen and self._moves.turn_of(self._state) not in self._computers
-        move = self._coach.hand_over(self._state) if is_persons else None
+    def _kept_waiting(self) -> int | None:
+        """The computer whose turn it would be, had the camera seen the end of the last. A person would just play."""
+        is_stuck = self._seen and self._quiet_ns >= STOPPED_NS and self._decider not in self._computers
+        move = self._coach.hand_over(self._state) if is_stuck else None
         seat = move and self._moves.decider(self._coach.rules.play(self._state, move))
         return seat if seat in self._computers else None
 
-    def _is_to_be_handed_over(self) -> bool:
+    def _has_waited_enough(self) -> bool:
+        """Of a hidden draw, only the deck's top card shows anything."""
+        if self._quiet_ns >= PATIENCE_NS:
+            return True
         deck = self._evidence.zones[DECK].pieces if DECK in self._evidence.zones else ()
-        has_drawn = self._hands.zones and any(top.nudged_ns > self._state_ns and not top.bare for top in deck)
-        is_time = self._quiet_ns >= (STOPPED_NS if has_drawn else PATIENCE_NS)
-        if not (is_time and self._may_speak and self._waiting_for_a_person()):
+        if not any(top.nudged_ns > self._state_ns and not top.bare for top in deck):
             return False
-        # It goes on unasked only if all that is left is to draw.
-        return any(seat_and_name(one.target)[0] for one in self._coach.from_the_deck(self._state))
+        return any(one.piece == BACK for one in self._coach.from_the_deck(self._state))
 
     # What is shown.
 
@@ -295,12 +301,13 @@ class ComputerReferee:
         elif seat in self._computers:
             text = say("computer.thinks", seat=seat)
             yield Prompt("step", "computer-thinks", text, seat, urgent=self._seen is None)
-        elif seat is None and turn in self._computers:
-            text = say("computer.please", seat=turn, step=self._coach.next_step(self._state))
-            yield Prompt("step", "for-computer", text, turn, spoken=True)
-        elif waiting := self._waiting_for_a_person():
-            actions = (Form(ITS_TURN, say("computer.go", seat=waiting)),)
-            yield Prompt("step", ITS_TURN, say("computer.waits", seat=waiting), waiting, actions=actions)
+        else:
+            if seat is None and turn in self._computers:
+                text = say("computer.please", seat=turn, step=self._coach.next_step(self._state))
+                yield Prompt("step", "for-computer", text, turn, spoken=True)
+            if waiting := self._kept_waiting():
+                actions = (Form(ITS_TURN, say("computer.go", seat=waiting)),)
+                yield Prompt("step", ITS_TURN, say("computer.waits", seat=waiting), waiting, actions=actions)
 
     def _about_trades(self) -> Iterator[Prompt]:
         if self._trading.reply:

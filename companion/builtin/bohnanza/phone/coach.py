@@ -4,7 +4,7 @@ from companion.builtin.bohnanza.rules.fields import THIRD, has_room
 from companion.builtin.bohnanza.rules.moves import Buy, Deal, Draw, GoOn, Harvest, Move, Plant, Reveal
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import OFFER, Place, card_name, shown
-from companion.builtin.bohnanza.rules.state import State
+from companion.builtin.bohnanza.rules.state import MOST_PLANTED, State
 from companion.games.coach import Coach
 from companion.games.display import Shown
 from companion.table.layout import Layout
@@ -27,7 +27,7 @@ class BohnanzaCoach(Coach[State, Move]):
             return draw if draw.hidden else GoOn(state.next_seat)
         # A card that goes straight from the deck to a field passes for one from a hidden hand.
         is_unclear = self.game.hides_hands(self.setup) and isinstance(draw, Reveal) and not state.offer
-        return GoOn(state.next_seat) if is_unclear and state.turn.cards > 1 else None
+        return GoOn(state.next_seat) if is_unclear and state.turn.cards > MOST_PLANTED else None
 
     def shown(self, piece: str) -> Shown:
         return shown(piece) if piece != BACK and "marker" not in piece else super().shown(piece)

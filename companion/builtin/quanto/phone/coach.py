@@ -10,7 +10,19 @@ from companion.builtin.quanto.rules.cards import (
     shown_tile,
 )
 from companion.builtin.quanto.rules.fouls import quanto_of
-from companion.builtin.quanto.rules.state import Action, Bank, Capture, Discard, Extend, Move, Open, State
+from companion.builtin.quanto.rules.play import next_seat
+from companion.builtin.quanto.rules.state import (
+    Action,
+    Bank,
+    Capture,
+    Discard,
+    Extend,
+    GoOn,
+    Move,
+    Open,
+    State,
+)
+from companion.builtin.quanto.rules.variant import variant_of
 from companion.games.coach import Coach
 from companion.games.display import Shown
 from companion.games.legal_moves import Transfer
@@ -29,6 +41,10 @@ class QuantoCoach(Coach[State, Move]):
         """Captures go straight onto the pile, since a hand may lie in the catch."""
         moved = super().transfers(state, move)
         return [one._replace(target=one.target.replace(".catch", ".score")) for one in moved]
+
+    def hand_over(self, state: State) -> Move | None:
+        seat = next_seat(variant_of(self.setup), state) if state.due == "refill" else None
+        return GoOn(seat) if seat else None
 
     def shown(self, piece: str) -> Shown:
         if piece.startswith("tile."):
