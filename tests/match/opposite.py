@@ -111,8 +111,11 @@ class Opposite:
             self.wait(10.0)
             if over := self.prompt("game-over", "finished"):
                 self.answer(over, over.actions[0].id)
-        if asked := self.prompt("check-scores"):
-            for seat, score in enumerate(self.coach.rules.scores(self.world.state), 1):
+        scores = dict(enumerate(self.coach.rules.scores(self.world.state), 1))
+        if asked := self.prompt("count-piles"):
+            self.answer(asked, "count", {f"seat{seat}": [str(score)] for seat, score in scores.items()})
+        elif asked := self.prompt("check-scores"):
+            for seat, score in scores.items():
                 self.answer(asked, "set-score", {"seat": [str(seat)], "score": [str(score)]})
 
     # Playing.

@@ -8,7 +8,8 @@ from companion.games.coach import Coach
 from companion.games.display import Prompt
 from companion.log.ledger import Ledger
 from companion.match.seat.advice import Advice, advise
-from companion.match.seat.open_hand import Blinkers, lying_in
+from companion.match.seat.blinkers import Blinkers
+from companion.match.seat.open_hand import lying_in
 from companion.match.seat.thinking import Position, Think, Thought
 from companion.referee.referee import Outlook
 from companion.table.evidence import SECOND, Evidence

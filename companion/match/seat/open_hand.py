@@ -1,7 +1,6 @@
 """A hidden hand that lies face up: what the camera reads of it, or what people have told."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
 from typing import Any
 
 from companion.games.coach import Coach
@@ -9,7 +8,7 @@ from companion.games.display import Choice, Field
 from companion.games.legal_moves import hand_of
 from companion.log.entries import Entry
 from companion.log.ledger import Ledger
-from companion.table.evidence import Evidence, ZoneEvidence
+from companion.table.evidence import ZoneEvidence
 from companion.table.pieces import BACK
 from companion.wording import Phrase
 
@@ -86,31 +85,3 @@ def _last_told(ledger: Ledger[Any, Any], seat: int) -> Entry | None:
         elif (entry.code, entry.seat) == (TOLD, seat) and entry.seq < taken_back_from:
             return entry
     return None
-
-
-class Blinkers:
-    """Keeps cards that lie face up from the referee, for whom they are still in a hand."""
-
-    def __init__(self) -> None:
-        self._given: tuple[Mapping[str, ZoneEvidence], Mapping[str, Collection[str]]] | None = None
-        self._zones: Mapping[str, ZoneEvidence] = {}
-        self._changes = 0
-
-    def without(self, evidence: Evidence, hidden: Mapping[str, Collection[str]]) -> Evidence:
-        """`hidden` lists pieces by zone. As in all evidence, what has not changed stays the same object."""
-        if self._given is None or self._given[0] is not evidence.zones or self._given[1] != hidden:
-            self._changes += self._given is not None and self._given[1] != hidden
-            zones = dict(evidence.zones)
-            for name in hidden.keys() & zones.keys():
-                rest = tuple(placed for placed in zones[name].pieces if placed.face.piece not in hidden[name])
-                zone, old = replace(zones[name], pieces=rest), self._zones.get(name)
-                zones[name] = old if old is not None and old == zone else zone
-            self._given, self._zones = (evidence.zones, hidden), zones
-        glimpses = {
-            piece: glimpse
-            for piece, glimpse in evidence.glimpses.items()
-            if piece not in hidden.get(glimpse.zone or "", ())
-        }
-        return replace(
-            evidence, zones=self._zones, glimpses=glimpses, revision=evidence.revision + self._changes
-        )

@@ -15,9 +15,9 @@ from companion.games.legal_moves import DECK, Offer, hand_of
 from companion.log.ledger import Ledger, Step
 from companion.match.seat import thinking
 from companion.match.seat.announced import LAID, PATIENCE_NS, SAYS, STOPPED_NS, Announced, left_unlaid
+from companion.match.seat.blinkers import ComputerBlinkers
 from companion.match.seat.hands import Hands
 from companion.match.seat.laying import Laying
-from companion.match.seat.open_hand import Blinkers
 from companion.match.seat.thinking import Position, Think, Thought
 from companion.match.seat.trading import Made, Trading
 from companion.referee.referee import Outlook, Press, Referee
@@ -45,13 +45,13 @@ class ComputerReferee:
     ) -> None:
         self._referee, self._ledger, self._coach, self._layout = referee, ledger, coach, layout
         self._moves, self._computers = coach.moves, coach.setup.computer_seats
-        self._hands, self._blinkers, self._thought = Hands(coach, ledger, layout), Blinkers(), Thought(think)
+        self._hands, self._thought = Hands(coach, ledger, layout), Thought(think)
+        self._blinkers = ComputerBlinkers(self._computers)
         self._trading = Trading(coach, think, self._position, partial(self._announce, is_trade=True))
         self._evidence, self._now_ns = Evidence(), 0
         self._seen: Evidence | None = None
         """The evidence, while the camera sees the table."""
         self._state, self._changed_ns, self._state_ns = ledger.state, 0, 0
-        self._hidden: dict[str, set[str]] = {}
         self._passed = False
         self._announced = left_unlaid(coach, ledger)
         self._shown: tuple[object, Outlook] | None = None
@@ -64,12 +64,8 @@ class ComputerReferee:
         self._evidence = evidence
         self._changed_ns = max(self._changed_ns, *(zone.changed_ns for zone in evidence.zones.values()))
         if not (self._announced and self._announced.is_resumed):
-            # After the end, its pile may be spread out over its mat to be counted.
-            if not self._ledger.winners:
-                zones = (evidence.zones[name] for name in self._hands.zones.values())
-                self._hidden = {zone.name: {placed.face.piece for placed in zone.pieces} for zone in zones}
-            seating = evidence.seating._replace(armless=frozenset(self._computers))
-            self._referee.observe(replace(self._blinkers.without(evidence, self._hidden), seating=seating))
+            hands = None if self._ledger.winners else self._hands.zones.values()
+            self._referee.observe(self._blinkers.view(evidence, hands))
 
     def press(self, press: Press) -> None:
         self._referee.press(press)
@@ -101,6 +97,9 @@ class ComputerReferee:
 
     def log_changed(self, *, taken_back: bool) -> None:
         self._forget_plans()
+        if self._evidence.zones:
+            self._blinkers.start_again(self._evidence, self._coach.rules.board(self._ledger.state))
+            self.observe(self._evidence)
         self._referee.log_changed(taken_back=taken_back)
         self._follow_the_log()
 
@@ -114,21 +113,9 @@ class ComputerReferee:
         if self._ledger.winners:
             return outlook
         hands = {seat: self._hands.of(seat, self._seen) for seat in self._computers}
-        plans = (
-            announced and (announced, announced.progress, announced.mislaid_ns),
-            trading.open,
-            trading.reply,
-        )
-        key = (
-            outlook,
-            hands,
-            plans,
-            self._passed,
-            self._rests,
-            self._has_camera,
-            not self._seen,
-            self._is_quiet,
-        )
+        laying = announced and (announced, announced.progress, announced.mislaid_ns)
+        table = self._has_camera, not self._seen, self._is_quiet, self._rests, self._quiet_ns // SECOND
+        key = outlook, hands, laying, trading.open, trading.reply, self._passed, table
         if self._shown is None or self._shown[0] != key:
             board = self._board(outlook.board)
             own = () if self._is_held_up else (*self._prompts(board), *self._about_trades())
@@ -190,10 +177,7 @@ class ComputerReferee:
             self._forget_plans()
 
     def _forget_plans(self) -> None:
-        was_resumed = self._announced and self._announced.is_resumed
         self._announced, self._trading.open, self._passed = None, None, False
-        if was_resumed and self._evidence.zones:
-            self.observe(self._evidence)
 
     def _announce(self, move: Any, *, is_trade: bool = False) -> None:
         seat = self._coach.rules.mover(move)
@@ -255,7 +239,7 @@ class ComputerReferee:
         )
 
     def _kept_waiting(self) -> int | None:
-        """The computer whose turn it would be, had the camera seen the end of the last. A person would just play."""
+        """The computer whose turn it would be, had the camera seen the end of the last one."""
         is_stuck = self._seen and self._quiet_ns >= STOPPED_NS and self._decider not in self._computers
         move = self._coach.hand_over(self._state) if is_stuck else None
         seat = move and self._moves.decider(self._coach.rules.play(self._state, move))

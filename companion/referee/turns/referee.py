@@ -90,6 +90,9 @@ class CardReferee(Generic[State, Move]):
 
     def log_changed(self, *, taken_back: bool) -> None:
         if self._watching:
+            # Nobody has checked the moves before the computer's, so their rivals stay doubts.
+            if self._best is not None and self._ledger.blameless and not taken_back:
+                self.last_count.note_dropped(self._best, self.search.stories)
             self._undone = taken_back
             self._start_again()
 
