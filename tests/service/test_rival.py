@@ -6,10 +6,12 @@ from msgspec.structs import replace
 from companion.games.game import Computer
 from companion.log.entries import Header, Player
 from companion.match.match import Match
+from companion.match.replay import referee_recording
+from companion.store.report import open_report
 from tests.referee.claims.scenes import PINK, Scene
 from tests.service.rig import Rig
 from tests.service.test_records import finish, start_alone
-from web.commands import Answer, Buzz, SavePlayer, Undo
+from web.commands import Answer, Buzz, SavePlayer, StartRecording, Undo
 from web.service import Refused
 
 
@@ -92,6 +94,21 @@ def test_it_runs_your_best_run_again_and_has_a_record_of_its_own(rig, tmp_path):
 def test_a_start_that_makes_no_sense_is_refused(rig, players, complaint):
     with pytest.raises(Refused, match=complaint):
         rig.start("bubble-bomb", players)
+
+
+def test_a_recording_goes_on_from_the_time_at_which_it_began(tmp_path):
+    with Rig(tmp_path) as rig:
+        race(rig, "", "computer:10")
+        scores_after(rig, 9.9)
+        rig.do(StartRecording())
+        revision = -1
+        while rig.view.recording != "ready":
+            revision = rig.service.wait(revision, 1.0)
+        (tmp_path / "report.zip").write_bytes(rig.service.recording("en").data)
+    report = open_report(tmp_path / "report.zip")
+    match = Match(report.header, report.entries)
+    referee_recording(match, report.frames())
+    assert match.ledger.scores == (0, 1)
 
 
 def test_the_camera_asks_for_no_chips_of_its_own():

@@ -13,10 +13,12 @@ from companion.wording import Phrase, say
 
 
 class BohnanzaCoach(Coach[State, Move]):
-    def hand_zone(self, layout: Layout, seat: int) -> str:
-        """The gardens for cards in hand have a third field where the others have the row."""
+    def hand_zone(self, layout: Layout, seat: int) -> str | None:
+        """Some gardens have a third field in place of the row. Only the computer does without it."""
         row = Place("row", seat).zone
-        return Place("field", seat, THIRD).zone if row in layout.absent_zones else row
+        if row not in layout.absent_zones:
+            return row
+        return Place("field", seat, THIRD).zone if seat in self.setup.computer_seats else None
 
     def allows(self, move: Move, hand_zone: str | None) -> bool:
         return not (isinstance(move, Buy) and hand_zone == Place("field", move.seat, THIRD).zone)
