@@ -13,7 +13,6 @@ from companion.table.evidence import MS, SECOND, TIME_LAPSE_NS, Sighting
 from companion.table.layout import Mat
 from companion.table.pieces import Shape
 from companion.table.places import Places
-from companion.table.surface import are_alike, is_blank
 from vision.reading import Reading, Tag
 
 YES, NO, UNDO, HELP = ANSWER_CARDS = ("answer.yes", "answer.no", "answer.undo", "answer.help")
@@ -33,6 +32,9 @@ SAME_WIDTHS = 0.08
 # One that was gone again within this time was only shown, and its place need not be remembered.
 BRIEF_NS = 8 * SECOND
 GONE_NS = 400 * MS
+# An answer card may lie anywhere, also where no mat's look is known. In shares of blank paper's grey level:
+# paper is within the first of that, and two looks at one place differ by less than the second.
+BLANK, ALIKE = 0.14, 0.09
 # Held towards the camera, it looks this much larger than the nearest tag of a mat, and trembles.
 RAISED, TREMBLE_PX = 1.2, 0.5
 # No other tag can be read this near to a card's own.
@@ -136,7 +138,7 @@ class Showings:
                 rest.seen_ns, rest.bare_ns, rest.gone = now_ns, None, False
                 return
         looks = zip(*(_spans(self._history[index].reading, tag) for index in (0, -1)), strict=True)
-        before = tuple(None if are_alike(then, now, tag.white) else then for then, now in looks)
+        before = tuple(None if _are_alike(then, now, tag.white) else then for then, now in looks)
         self._stopping.append(_Rest(card, tag, now_ns, now_ns, before=before))
 
     def _look_for(self, rest: _Rest, sighting: Sighting) -> None:
@@ -145,7 +147,7 @@ class Showings:
             return
         reading, white = sighting.reading, rest.tag.white
         is_bare = any(
-            is_blank(now, white) or (then and are_alike(now, then, white))
+            _is_blank(now, white) or (then and _are_alike(now, then, white))
             for then, now in zip(rest.before, _spans(reading, rest.tag), strict=True)
         )
         if any(tag.text not in self._cards and rest.widths_to(tag) < _COVERS_WIDTHS for tag in reading.tags):
@@ -195,6 +197,14 @@ def _spans(reading: Reading, tag: Tag) -> list[Span]:
     code, top, foot = complex(*tag.centre), complex(*tag.corners[0]), complex(*tag.corners[3])
     picture = code + (top - foot) * 2 * SHAPE.code_y_mm / SHAPE.code_mm
     return [reading.shades.span(at.real, at.imag, _width_px(tag) / 3) for at in (code, picture)]
+
+
+def _is_blank(span: tuple[float, float], white: float) -> bool:
+    return all(abs(level - white) <= BLANK * white for level in span)
+
+
+def _are_alike(span: tuple[float, float], other: tuple[float, float], white: float) -> bool:
+    return max(abs(span[0] - other[0]), abs(span[1] - other[1])) < ALIKE * white
 
 
 def _moves_at(reading: Reading, tag: Tag) -> bool:

@@ -79,6 +79,9 @@ class ZoneEvidence:
     """When a piece last came, went, turned over or changed places. Hiding is no change."""
     printed_slots: int = 0
     """How many of its slots lie on a mat; 1 for a pile. Past them, no bare mat can show that a piece left."""
+    unread: tuple[int, ...] = ()
+    """While it is settled: the slots at which something printed shows that is no listed piece and no arm,
+    mostly a card whose tag is covered. One card takes up as many slots as it is wide."""
 
     @property
     def seen(self) -> tuple[Face, ...]:
@@ -115,7 +118,7 @@ class Evidence:
     motion: tuple[Box, ...] = ()
     seating: Seating = field(default_factory=Seating)
     faded: frozenset[str] = frozenset()
-    """Those of `gone` for which only blank paper speaks. A white sleeve looks the same."""
+    """Those of `gone` whose place shows no known pattern of the mat, but only blank paper or other cards."""
     blind: frozenset[str] = frozenset()
     """The zones that have been unreadable for a while. What they list is how they were last seen."""
 

@@ -1,5 +1,6 @@
 """Mats and their zones. Lengths are mm from a mat's top left corner, with its owner at the foot."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -26,9 +27,10 @@ class Rect(NamedTuple):
 
     def distance_to(self, x: float, y: float) -> float:
         """Zero inside."""
-        dx = max(self.x - x, 0.0, x - self.x - self.width)
-        dy = max(self.y - y, 0.0, y - self.y - self.height)
-        return float((dx * dx + dy * dy) ** 0.5)
+        left, top, width, height = self
+        dx = left - x if x < left else x - left - width if x > left + width else 0.0
+        dy = top - y if y < top else y - top - height if y > top + height else 0.0
+        return math.hypot(dx, dy)
 
 
 @dataclass(frozen=True)

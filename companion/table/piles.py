@@ -1,22 +1,18 @@
 """Piles of cards whose backs have no tag. Such a pile shows only by covering the tag on its place."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from companion.table.evidence import MS, Placed, Presence, ZoneEvidence
+from companion.table.evidence import MS, Placed, Presence, Sighting, ZoneEvidence
 from companion.table.layout import Mat, MatTag
+from companion.table.looks import Looks
 from companion.table.pieces import BACK, BACK_FACE
-from companion.table.places import Places
-from companion.table.surface import BARE_LEAST, PATCH_RADIUS_MM, MatPicture, are_alike, whites_near
+from companion.table.places import Outline, Places
+from companion.table.surface import MatPicture
 from companion.table.zones import ZoneWatch
-from vision.reading import Reading
 
 # A hand on its way elsewhere hides a tag for less than this.
 COVERED_NS = 700 * MS
-# Round a pile, in half widths and half heights. No wrist fits between two of these.
-_RING = ((0, 1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (1, -1), (-1, -1))
-# From a pile's edge to the ring, for one that lies askew.
-_ASKEW_MM = 12.0
 
 
 @dataclass
@@ -24,7 +20,7 @@ class _Pile:
     zone: str
     mat: Mat
     tag: MatTag
-    bare: tuple[float, float] | None = None
+    bare: MatPicture | None = None
     """How the place looked when its tag was last read."""
     bare_ns: int = 0
     lying: Placed | None = None
@@ -36,8 +32,8 @@ class _Pile:
 class BarePiles:
     """Adds one back to the evidence of each zone with such a pile, until the table shows a tagged back."""
 
-    def __init__(self, places: Places) -> None:
-        self._places = places
+    def __init__(self, places: Places, looks: Looks) -> None:
+        self._places, self._looks = places, looks
         self._piles = [
             _Pile(zone.name, mat, tag)
             for mat in places.mats.values()
@@ -47,14 +43,14 @@ class BarePiles:
         ]
         self._shown: dict[str, tuple[ZoneEvidence, Placed | None, ZoneEvidence]] = {}
 
-    def follow(self, reading: Reading, zones: Mapping[str, ZoneWatch], now_ns: int) -> bool:
+    def follow(self, sighting: Sighting, zones: Mapping[str, ZoneWatch]) -> bool:
         """Says whether a pile came, went or was reached for."""
         before = [pile.lying for pile in self._piles]
         if any(placed.face.id == BACK for pile in self._piles for placed in zones[pile.zone].evidence.pieces):
             self._piles = []
         for pile in self._piles:
             if pile.mat.id in self._places.poses.of:
-                self._follow(pile, reading, zones[pile.zone].evidence, now_ns)
+                self._follow(pile, sighting, zones[pile.zone].evidence)
         return before != [pile.lying for pile in self._piles]
 
     def added_to(self, zones: Mapping[str, ZoneEvidence]) -> dict[str, ZoneEvidence]:
@@ -69,9 +65,9 @@ class BarePiles:
             added[pile.zone] = known[2]
         return added
 
-    def _follow(self, pile: _Pile, reading: Reading, zone: ZoneEvidence, now_ns: int) -> None:
-        picture = MatPicture(reading.shades, self._places.poses.of[pile.mat.id])
-        at_px = x, y = picture.pose.to_px(*pile.tag.centre)
+    def _follow(self, pile: _Pile, sighting: Sighting, zone: ZoneEvidence) -> None:
+        now_ns, reading = sighting
+        at_px = x, y = self._places.poses.of[pile.mat.id].to_px(*pile.tag.centre)
         was_reached, pile.reached = (
             pile.reached,
             any(a <= x <= c and b <= y <= d for a, b, c, d in reading.motion),
@@ -79,7 +75,7 @@ class BarePiles:
         is_bare = pile.tag.id in self._places.mat_tags_in_view[pile.mat.id]
         if is_bare or zone.seen:
             if is_bare and not pile.reached and (pile.bare is None or was_reached):
-                pile.bare = picture.span(pile.tag.centre)
+                pile.bare = self._looks.picture(pile.mat.id)
             if pile.lying:
                 pile.lying, pile.changed_ns = None, now_ns
             pile.bare_ns = now_ns
@@ -88,24 +84,26 @@ class BarePiles:
         elif pile.lying:
             if was_reached:
                 pile.lying = pile.lying._replace(nudged_ns=now_ns)
-        elif zone.settled and now_ns - pile.bare_ns >= COVERED_NS and self._looks_like_a_pile(pile, picture):
+        elif zone.settled and now_ns - pile.bare_ns >= COVERED_NS and self._looks_like_a_pile(pile):
             pile.changed_ns = pile.bare_ns or now_ns
             pile.lying = Placed(
                 BACK_FACE, Presence.THERE, 0.0, now_ns, at_px=at_px, nudged_ns=now_ns, bare=True
             )
 
-    def _looks_like_a_pile(self, pile: _Pile, picture: MatPicture) -> bool:
+    def _looks_like_a_pile(self, pile: _Pile) -> bool:
         """The tag is covered and not just missed, and no arm leads up to it, or it has never been seen."""
-        tags = self._places.mat_tags_in_view[pile.mat.id].values()
-        white = min(whites_near(picture.pose, pile.tag.centre, tags), default=0.0)
-        if not white or (pile.bare and are_alike(picture.span(pile.tag.centre), pile.bare, white)):
+        if not self._places.mat_tags_in_view[pile.mat.id]:
             return False
-        return not pile.bare or all(
-            picture.span(point)[1] >= BARE_LEAST * white for point in self._ring(pile)
-        )
+        if not pile.bare:
+            return True
+        look, spot = self._looks.at(pile.mat.id), pile.tag.centre
+        is_missed = look.picture.patch(spot).is_like(pile.bare.patch(spot))
+        return not is_missed and not look.has_beside(look.arms, self._outline(pile))
 
-    def _ring(self, pile: _Pile) -> Iterable[tuple[float, float]]:
-        (x, y), shape = pile.tag.centre, self._places.shape_of(BACK_FACE)
-        across, down = shape.width_mm / 2 + _ASKEW_MM, shape.height_mm / 2 + _ASKEW_MM
-        points = ((x + right * across, y + below * down) for right, below in _RING)
-        return (point for point in points if pile.mat.holds(point, PATCH_RADIUS_MM))
+    def outlines(self, mat: str) -> list[Outline]:
+        """Of the piles that may lie on a mat."""
+        read = self._places.mat_tags_in_view[mat]
+        return [self._outline(pile) for pile in self._piles if pile.mat.id == mat and pile.tag.id not in read]
+
+    def _outline(self, pile: _Pile) -> Outline:
+        return Outline(pile.tag.centre, pile.tag.centre, 1.0, 0.0, self._places.shape_of(BACK_FACE))

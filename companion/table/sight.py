@@ -1,7 +1,6 @@
 """Which part of the table cannot be read, and why. Blind is not empty: nothing is concluded there."""
 
 import math
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -63,7 +62,7 @@ class Sight:
         """`tracks` are the pieces as they lay before this frame."""
         now_ns, reading = sighting
         self._resized |= self._size not in (None, reading.size)
-        if (seen := (reading.tags, reading.flaws)) != self._seen or self._zones:
+        if (seen := ([tag.text for tag in reading.tags], reading.flaws)) != self._seen or self._zones:
             self._seen, self._size = seen, reading.size
             self._judge(reading, list(tracks))
         if self._is_unreadable:
@@ -80,9 +79,9 @@ class Sight:
             self.blind = frozenset(zone for zone, ns in self._since_ns.items() if now_ns - ns >= wait_ns)
         self._resized &= bool(self._zones)
 
-    def hides(self, mat: str, point: Point) -> bool:
-        """Whether the look of this place in the picture says nothing about what lies there."""
-        return mat in self._mats or _is_in(point, self._glare)
+    def hides(self, mat: str, point: Point | None = None) -> bool:
+        """Whether the look of a mat, or of a place on it, says nothing about what lies there."""
+        return mat in self._mats or (point is not None and _is_in(point, self._glare))
 
     def _judge(self, reading: Reading, tracks: Sequence[Track]) -> None:
         flaw = flaw_of_the_whole_picture(reading)
@@ -111,15 +110,15 @@ class Sight:
         self, texts: Collection[str], faces: Collection[str], lying: Sequence[Track]
     ) -> dict[str, _Count]:
         """For each mat that has been found. An "empty" tag counts only when it shows."""
-        pieces = Counter(track.place.mat for track in lying)
-        read = Counter(track.place.mat for track in lying if track.face.id in faces)
+        pieces = [track.place.stretch.mat.id for track in lying]
+        read = [mat for mat, track in zip(pieces, lying, strict=True) if track.face.id in faces]
         names = {self._places.mat_tags[text][1] for text in texts if text in self._places.mat_tags}
         counts = {}
         for mat in self._places.poses.of:
             shown = [
                 tag.id in names for tag in self._places.mats[mat].tags if tag.id in names or not tag.empty
             ]
-            counts[mat] = _Count(len(shown), sum(shown), pieces[mat], read[mat])
+            counts[mat] = _Count(len(shown), sum(shown), pieces.count(mat), read.count(mat))
         return counts
 
     def _zones_in_glare(self, unread: Sequence[Track]) -> set[str]:

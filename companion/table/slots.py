@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from companion.table.layout import Mat, Spot, Zone
 
@@ -29,10 +30,15 @@ class Stretch:
         ]
         return min(steps, key=lambda step: round(math.hypot(*step)), default=(0.0, 0.0))
 
+    @cached_property
+    def _steps(self) -> list[Spot]:
+        return [self.step_at(index) for index in range(len(self.zone.slots))]
+
     def slot_at(self, x: float, y: float) -> float:
         slots = self.zone.slots
-        index = min(range(len(slots)), key=lambda i: math.dist(slots[i], (x, y)))
-        dx, dy = self.step_at(index)
+        distances = [math.dist(slot, (x, y)) for slot in slots]
+        index = distances.index(min(distances))
+        dx, dy = self._steps[index]
         if not (dx or dy):
             return self.first_slot + index
         along = ((x - slots[index][0]) * dx + (y - slots[index][1]) * dy) / (dx * dx + dy * dy)

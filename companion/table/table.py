@@ -17,11 +17,11 @@ from companion.table.evidence import (
 )
 from companion.table.grip import Grip, grip_on
 from companion.table.layout import Layout
+from companion.table.looks import Looks
 from companion.table.pieces import BACK, Face, Piece
 from companion.table.piles import BarePiles
-from companion.table.places import Place, Places
+from companion.table.places import Outline, Place, Places
 from companion.table.sight import Sight
-from companion.table.surface import MatPicture
 from companion.table.tracks import Fate, Track, fate_of, note_overlaps
 from companion.table.twins import Twins
 from companion.table.zones import ZoneWatch
@@ -34,10 +34,12 @@ REST_NS = 90 * MS
 RELAID_MM = 8.0
 # A tag's place and angle waver by less than half of this, and nobody lays a card on a pile more exactly.
 NUDGED_MM, NUDGED_SINE = 0.7, 0.026
-# The bare mat must show for this long, over two frames or more.
+# Blank paper must show for this long, over two frames or more.
 BARE_NS = 120 * MS
 # The reader finds a tag that it merely missed within this time.
 MISSED_NS = 2000 * MS
+# What hides or holds a piece for longer than this is no arm.
+ARM_NS = 120_000 * MS
 # People sit this far behind their mats.
 BODY_MM = 350.0
 
@@ -58,11 +60,14 @@ class Table:
         self.too_large: set[Track] = set()
         """The cards that are taken to be in a hand for their size alone."""
         self._twins = Twins(layout, self.places.faces)
-        self._piles = BarePiles(self.places)
+        self._looks = Looks(self.places, self._pieces_on)
+        self._piles = BarePiles(self.places, self._looks)
         self._tags: tuple[Tag, ...] = ()
         self._in_view: dict[Tag, Track | None] = {}
         self._by_piece: dict[str, Track] = {}
         self._last_back: dict[str, Track] = {}
+        self._changed_ns: dict[str, int] = {}
+        """When a tag last came or went on each mat, or a piece did."""
         self._gone: dict[str, str] = {}
         self._faded: set[str] = set()
         self._seating = Seating()
@@ -86,11 +91,13 @@ class Table:
         busy = False
         if reading.motion:
             busy = sum(zone.feel(reading.motion, now_ns) for zone in self._zones.values()) > 0
+        self._looks.follow(sighting, is_photo=hurried)
         old = self.evidence
         zones, gone, faded, revision = old.zones, old.gone, old.faded, old.revision
         stale = [zone for zone in self._zones.values() if zone.stale]
-        changed = bool(stale) and self._update(stale, reading, now_ns, hurried=hurried)
-        if self._piles.follow(reading, self._zones, now_ns) or changed:
+        changed = bool(stale) and self._update(stale, now_ns, hurried=hurried)
+        self._looks.learn(lambda mat: self._is_in_view(mat, now_ns))
+        if self._piles.follow(sighting, self._zones) or changed:
             zones = self._zone_evidence()
             gone, faded, revision = dict(self._gone), frozenset(self._faded), revision + 1
         busy = busy or any(track.presence is Presence.HIDDEN for zone in stale for track in zone.tracks)
@@ -119,7 +126,9 @@ class Table:
         present = set(self._twins.one_each(reading.tags))
         # In a fixed order, so that a recording replays to the very same poses.
         went, came = sorted(self._in_view.keys() - present), sorted(present - self._in_view.keys())
+        self._relight(went, came)
         mats, moved = self.places.follow_mats(came, went)
+        self._changed_ns |= dict.fromkeys(self.places.mats if moved else mats, now_ns)
         for zone in self._zones.values():
             if moved:
                 zone.locate(self.places.poses.of)
@@ -144,9 +153,18 @@ class Table:
             lying = (track.place for zone in self._zones.values() for track in zone.tracks)
             for tag, place in self.places.find_all(owners, lying).items():
                 self._find(tag, place, now_ns)
-        self._note_read_codes()
+        self._note_read_codes(now_ns)
 
-    def _note_read_codes(self) -> None:
+    def _relight(self, went: list[Tag], came: list[Tag]) -> None:
+        """Strikes off the pieces' tags on which only the light has changed."""
+        followed = {tag[:2]: (tag, track) for tag in went if (track := self._in_view[tag])}
+        for tag in [tag for tag in came if tag[:2] in followed]:
+            old, track = followed.pop(tag[:2])
+            self._in_view[tag], track.tag = self._in_view.pop(old), tag
+            went.remove(old)
+            came.remove(tag)
+
+    def _note_read_codes(self, now_ns: int) -> None:
         """A card's second tag, coming into view, may show that the card on top of it has gone."""
         second = self._twins.second
         for zone in self._zones.values():
@@ -155,8 +173,8 @@ class Table:
                 read = 0 if track.tag is None else 1 + (track.tag in second)
                 if (zone.stale or read != len(track.read_codes)) and track.place.outline.shape.two_tags:
                     codes = track.place.outline.codes[:read]
-                    changed |= codes != track.read_codes
-                    track.read_codes = codes
+                    if codes != track.read_codes:
+                        track.read_codes, self._changed_ns[track.place.mat], changed = codes, now_ns, True
             if changed:
                 zone.stale = True
                 note_overlaps(zone.tracks)
@@ -184,6 +202,7 @@ class Table:
         face = self.places.faces.get(tag.text)
         if track is not None:
             track.tag, track.lost_ns, track.touched = None, now_ns, False
+            self._changed_ns[track.place.mat] = now_ns
             self._zones[track.place.zone].stale = True
         if face is not None and (track is not None or face.piece not in self._by_piece):
             self._glimpses.pop(face.piece, None)
@@ -204,7 +223,7 @@ class Table:
             return
         zone = self._zones[place.zone]
         if track is None:
-            track = Track(face, place, tag, tag.white, now_ns, now_ns, beneath=zone.before(place.mat))
+            track = Track(face, place, tag, tag.white, now_ns, now_ns, beneath=zone.last_clear.get(place.mat))
             track.at_px = tag.centre
             zone.tracks.append(track)
             zone.stir(now_ns)
@@ -215,8 +234,7 @@ class Table:
         if face.id == BACK and self._twins.first_text[tag.text] == tag.text:
             self._feel_nudge(track, place, now_ns)
         track.tag, track.presence, track.bare_since_ns = tag, Presence.THERE, None
-        track.white = max(track.white, tag.white)
-        self._in_view[tag] = track
+        self._in_view[tag], self._changed_ns[place.mat] = track, now_ns
         self._glimpse(face, place.zone, at_rest=track.at_rest)
         zone.stale = True
 
@@ -231,7 +249,7 @@ class Table:
         zone = self._zones[place.zone]
         track.place, track.own_picture, track.at_px = place, None, tag.centre
         if moved_mm > RELAID_MM or not track.at_rest:
-            track.laid_ns, track.beneath = now_ns, zone.before(place.mat)[1:]
+            track.laid_ns, track.beneath = now_ns, None
             track.lies_on = set()
         if moved_mm > RELAID_MM and track.at_rest:
             track.carried = track.face.kind == "card"
@@ -270,6 +288,7 @@ class Table:
     def _remove(self, track: Track, now_ns: int, *, faded: bool = False) -> None:
         zone = self._zones[track.place.zone]
         zone.tracks.remove(track)
+        self._changed_ns[track.place.mat] = now_ns
         self.too_large.discard(track)
         zone.stale = True
         self._by_piece.pop(track.face.piece, None)
@@ -280,40 +299,40 @@ class Table:
                 if faded:
                     self._faded.add(track.face.piece)
 
-    def _update(self, stale: Sequence[ZoneWatch], reading: Reading, now_ns: int, *, hurried: bool) -> bool:
-        poses = self.places.poses.of
-        mats = {stretch.mat.id for zone in stale for stretch in zone.stretches}
-        pictures = {mat: MatPicture(reading.shades, poses[mat]) for mat in mats if mat in poses}
+    def _update(self, stale: Sequence[ZoneWatch], now_ns: int, *, hurried: bool) -> bool:
         for zone in stale:
             for track in [track for track in zone.tracks if not track.at_rest]:
-                self._let_rest(track, pictures[track.place.mat], now_ns, hurried=hurried)
+                self._let_rest(track, now_ns, hurried=hurried)
         for zone in stale:
             for track in zone.tracks:
-                track.own_picture = track.own_picture or pictures[track.place.mat]
+                if track.tag and not track.own_picture:
+                    track.white, track.own_picture = track.tag.white, self._looks.picture(track.place.mat)
                 if track.held or track.carried:
-                    self._feel_grip(track, pictures[track.place.mat], now_ns)
+                    self._feel_grip(track, now_ns)
             # The top of a stack first: what it covered may have gone with it.
             lost = [track for track in zone.tracks if track.tag is None]
             for track in sorted(lost, key=lambda track: -track.laid_ns):
                 if track in zone.tracks:
-                    self._judge(track, pictures[track.place.mat], reading, now_ns, hurried=hurried)
-        return sum(zone.update(now_ns, pictures, self._tags_on, hurried=hurried) for zone in stale) > 0
+                    self._judge(track, now_ns, hurried=hurried)
+        read = self.places.mat_tags_in_view
+        return sum(zone.update(now_ns, self._looks, read, hurried=hurried) for zone in stale) > 0
 
-    def _let_rest(self, track: Track, picture: MatPicture, now_ns: int, *, hurried: bool) -> None:
+    def _let_rest(self, track: Track, now_ns: int, *, hurried: bool) -> None:
         if track.tag is None:
             self._remove(track, now_ns)
         elif hurried or now_ns - track.laid_ns >= REST_NS:
-            track.at_rest, track.own_picture = True, picture
+            track.at_rest, track.own_picture = True, None
             track.held = track.face.kind == "card" or track.face.id == BACK
+            self._changed_ns[track.place.mat] = now_ns
             self._gone.pop(track.face.piece, None)
             self._faded.discard(track.face.piece)
             self._zones[track.place.zone].change(track.laid_ns)
             self._glimpse(track.face, track.place.zone, at_rest=True)
 
-    def _feel_grip(self, track: Track, picture: MatPicture, now_ns: int) -> None:
+    def _feel_grip(self, track: Track, now_ns: int) -> None:
         tracks = (other for zone in self._zones.values() for other in zone.tracks)
         mat_tags = (tag for tags in self.places.mat_tags_in_view.values() for tag in tags.values())
-        grip = grip_on(track, tracks, mat_tags, picture, now_ns)
+        grip = grip_on(track, tracks, mat_tags, self._looks, now_ns)
         if grip is Grip.SIZE:
             self.too_large.add(track)
         elif track.tag is not None or grip is Grip.NONE:
@@ -321,15 +340,19 @@ class Table:
         if grip is Grip.NONE:
             track.held = track.carried = False
 
-    def _judge(
-        self, track: Track, picture: MatPicture, reading: Reading, now_ns: int, *, hurried: bool
-    ) -> None:
+    def _judge(self, track: Track, now_ns: int, *, hurried: bool) -> None:
         mat = self.places.mats[track.place.mat]
-        x, y = picture.pose.to_px(*track.place.outline.code)
-        moving = not hurried and any(
-            box[0] <= x <= box[2] and box[1] <= y <= box[3] for box in reading.motion
-        )
+        moving = not hurried and self._looks.moves_over(mat.id, [track.place.outline.code])
+        was_touched, was_moving, track.moving = track.touched, track.moving, moving
         track.touched |= moving or hurried or now_ns - track.lost_ns > MISSED_NS
+        is_news = (
+            self._changed_ns[mat.id] >= track.judged_ns
+            or (was_touched, was_moving) != (track.touched, moving)
+            or track.bare_since_ns is not None
+        )
+        if not is_news and (moving or not self._looks.is_overdue(mat.id, track.judged_ns)):
+            return
+        track.judged_ns = now_ns
         outline = track.place.outline
         reach_mm = 2 * math.hypot(outline.shape.width_mm, outline.shape.height_mm)
         neighbours = [
@@ -341,8 +364,10 @@ class Table:
         ]
         own_tags = self.places.mat_tags_in_view[mat.id]
         centres = [tag.centre for tag in mat.tags if tag.id in own_tags]
-        fate = fate_of(track, neighbours, centres, picture, self._tags_on(mat.id))
-        if fate is not Fate.BARE or moving or self.sight.hides(mat.id, (x, y)):
+        x, y = self.places.poses.of[mat.id].to_px(*outline.code)
+        is_telling = track.touched and not moving and not self.sight.hides(mat.id, (x, y))
+        fate = fate_of(track, neighbours, centres, self._looks.at(mat.id) if is_telling else None)
+        if fate is not Fate.FADED:
             track.bare_since_ns = None
         elif track.bare_since_ns is None:
             track.bare_since_ns = now_ns
@@ -359,10 +384,17 @@ class Table:
         else:
             track.presence = Presence.COVERED if fate is Fate.COVERED else Presence.HIDDEN
 
+    def _is_in_view(self, mat: str, now_ns: int) -> bool:
+        """It can be read, and no arm is known to be over it."""
+        return not self.sight.hides(mat) and not any(
+            (track.held or track.presence is Presence.HIDDEN)
+            and now_ns - max(track.laid_ns, track.lost_ns) < ARM_NS
+            for track in self._tracks_on(mat)
+        )
+
     def _tracks_on(self, mat: str) -> list[Track]:
         zones = (self._zones[zone.name] for zone in self.places.mats[mat].zones)
         return [track for zone in zones for track in zone.tracks if track.place.stretch.mat.id == mat]
 
-    def _tags_on(self, mat: str) -> list[Tag]:
-        pieces = (track.tag for track in self._tracks_on(mat) if track.tag is not None)
-        return [*self.places.mat_tags_in_view[mat].values(), *pieces]
+    def _pieces_on(self, mat: str) -> list[Outline]:
+        return [track.place.outline for track in self._tracks_on(mat)] + self._piles.outlines(mat)

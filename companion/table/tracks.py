@@ -1,20 +1,17 @@
 """A piece that came to rest, and what became of it when its tag is not read."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import permutations
 
+from companion.table.bare_mat import Look, Shown
 from companion.table.evidence import Presence
-from companion.table.layout import Rect, Spot
+from companion.table.layout import Spot
 from companion.table.pieces import BACK, Face
 from companion.table.places import Outline, Place
-from companion.table.surface import EVEN, MatPicture, are_alike, is_blank, whites_near
+from companion.table.surface import MatPicture
 from vision.reading import Point, Tag
-
-# To count as changed, a place must differ by this many times what still counts as alike.
-UNLIKE = 1.5
 
 
 @dataclass(eq=False)
@@ -24,7 +21,7 @@ class Track:
     tag: Tag | None
     """The tag as read in the latest frame."""
     white: float
-    """Blank paper at its place, when no arm's shadow lay on it if there was such a time."""
+    """Blank paper's grey level at its place in `own_picture`."""
     since_ns: int
     laid_ns: int
     """When it came to lie just here."""
@@ -35,15 +32,16 @@ class Track:
     carried: bool = False
     """It was moved within its zone, and has had an arm beside it ever since."""
     presence: Presence = Presence.THERE
-    beneath: tuple[MatPicture, ...] = ()
+    beneath: MatPicture | None = None
     """The mat before the piece came."""
-    light: Mapping[str, float] = field(default_factory=dict)
-    """Blank paper at the other tags on its mat when `white` was taken, by their texts."""
     own_picture: MatPicture | None = None
-    """The mat as the piece came to lie where it does."""
+    """The mat with the piece in view where it lies."""
     bare_since_ns: int | None = None
     touched: bool = False
     """Something has moved there since its tag was last read."""
+    moving: bool = False
+    """Something moves there in the latest frame."""
+    judged_ns: int = 0
     at_px: Point = (0.0, 0.0)
     last_outline: Outline | None = None
     """Just where it lay when its tag was last read. `place` ignores small shifts."""
@@ -56,20 +54,26 @@ class Track:
 
 class Fate(Enum):
     GONE = auto()
-    BARE = auto()
-    """It looks gone; a pale hand in passing can look the same for a frame."""
+    FADED = auto()
+    """Only blank paper shows, and a pale hand in passing can look the same for a frame."""
     COVERED = auto()
     HIDDEN = auto()
 
 
 def note_overlaps(tracks: Sequence[Track]) -> None:
-    """A tag that is read within another card's outline lies on top of that card, if that is in view too.
+    """A tag that is read within another card's outline lies on top of that card.
 
     Cards with two tags overlap so far that the order in which they were first seen is no safe guide.
     """
-    in_view = [track for track in tracks if track.read_codes]
-    for upper, lower in permutations(in_view, 2):
-        if upper.place.mat == lower.place.mat and _shows_within(upper, lower):
+    for upper, lower in permutations(tracks, 2):
+        # A card that is not in view may have lain on top and gone, unless it came first.
+        is_there = lower.read_codes or (lower.laid_ns < upper.laid_ns and upper not in lower.lies_on)
+        if (
+            upper.read_codes
+            and is_there
+            and upper.place.mat == lower.place.mat
+            and _shows_within(upper, lower)
+        ):
             upper.lies_on.add(lower)
             lower.lies_on.discard(upper)
 
@@ -82,10 +86,12 @@ def fate_of(
     lost: Track,
     neighbours: Sequence[Track],
     mat_tags: Sequence[Spot],
-    picture: MatPicture,
-    in_view: Sequence[Tag],
+    look: Look | None,
 ) -> Fate:
-    """`neighbours` are the other pieces at rest on its mat, and `mat_tags` the mat's own tags in view."""
+    """`neighbours` are the other pieces at rest near it, and `mat_tags` the mat's own tags in view.
+
+    There is no `look` while the picture of its place says nothing.
+    """
     outline = lost.place.outline
     earlier = [other for other in neighbours if other.laid_ns < lost.lost_ns]
     shows_through = any(outline.distance_to(code) < 0 for code in mat_tags)
@@ -103,29 +109,40 @@ def fate_of(
         # One back is like another, so a pile of them is one piece.
         same_back = lost.face.id == BACK and any(other.face.id == BACK for other in over)
         return Fate.COVERED if stacked and not same_back else Fate.GONE
-    if lost.touched and any(_looks_bare(lost, code, picture, in_view) for code in open_codes):
-        return Fate.BARE
     near = [
         other
         for other in neighbours
         if all(other.place.outline.distance_to(code) < outline.shape.reach_mm for code in open_codes)
     ]
-    if lost.touched and _went_with_the_hand(lost, near, picture):
-        return Fate.BARE
+    if look and (fate := _by_the_picture(lost, open_codes, neighbours, near, look)):
+        return fate
     grazed = outline.shape.stacks and any(
         other.laid_ns >= lost.lost_ns or other.place.slot > lost.place.slot for other in near
     )
     return Fate.COVERED if grazed else Fate.HIDDEN
 
 
-def _went_with_the_hand(lost: Track, near: Sequence[Track], picture: MatPicture) -> bool:
-    """A card held over others, or over the cloth, leaves no bare mat. It has gone once no arm is there."""
-    if not (lost.held or lost.carried) or any(other.laid_ns >= lost.laid_ns for other in near):
-        return False
-    code = lost.place.outline.code
-    span = picture.span(code)
-    as_before = any(are_alike(span, before.span(code), lost.white) for before in lost.beneath)
-    return span[1] > 0 and (as_before or span[1] - span[0] > EVEN * lost.white)
+def _by_the_picture(
+    lost: Track, open_codes: Sequence[Spot], neighbours: Sequence[Track], near: Sequence[Track], look: Look
+) -> Fate | None:
+    if (own := lost.own_picture) is None:
+        return None
+    in_view = (other.place.outline for other in neighbours if other.tag is not None)
+    shown = look.in_place_of(lost.place.outline, in_view, own, lost.white)
+    if shown is not Shown.OTHER:
+        return Fate.GONE if shown is Shown.MAT else Fate.FADED
+    now = {code: look.picture.patch(code) for code in open_codes}
+    # What lay on other cards or far out on the cloth, or was held over them, leaves no bare mat.
+    before = {code: lost.beneath.patch(code) for code in open_codes} if lost.beneath else {}
+    as_before = bool(before) and all(
+        now[code].is_like(patch) or (not own.grid.holds(code) and now[code].is_as_plain_as(patch))
+        for code, patch in before.items()
+    )
+    in_a_hand = (lost.held or lost.carried) and not any(other.laid_ns >= lost.laid_ns for other in near)
+    has_left = as_before or (in_a_hand and now[open_codes[0]].has_print)
+    if not has_left or any(patch.is_like(own.patch(code)) for code, patch in now.items()):
+        return None
+    return None if look.has_beside(look.arms, lost.place.outline) else Fate.FADED
 
 
 def _was_under(other: Track, lost: Track) -> bool:
@@ -137,35 +154,3 @@ def _was_under(other: Track, lost: Track) -> bool:
         and other.laid_ns < lost.laid_ns
         and lost.place.outline.distance_to(other.place.outline.code) < 0
     )
-
-
-def _looks_bare(lost: Track, code: Spot, picture: MatPicture, in_view: Sequence[Tag]) -> bool:
-    """In a fan its code lay on another card, but its own picture lay on the mat. Out of the middle of a
-    row, it leaves only a strip of mat, down its centre line."""
-    centre, _, cos, sin, shape = lost.place.outline
-    opposite = 2 * centre[0] - code[0], 2 * centre[1] - code[1]
-    aside_mm = 0.0 if shape.two_tags else shape.code_x_mm
-    strip = [(code[0] - aside_mm * cos, code[1] - aside_mm * sin)] if aside_mm else []
-    # The light may have changed since. A darker neighbour is no guide, as it may lie in the arm's shadow.
-    brighter = [white for white in whites_near(picture.pose, code, in_view) if white > lost.white]
-    gains = sorted(tag.white / lost.light[tag.text] for tag in in_view if lost.light.get(tag.text))
-    whites = [lost.white * (gains[len(gains) // 2] if gains else 1.0), *brighter]
-    sheet = Rect(0, 0, *lost.place.stretch.mat.size_mm)
-    for point in (code, opposite, *strip):
-        span = picture.span(point)
-        if span[1] <= 0:
-            continue
-        blank = any(is_blank(span, white) for white in whites)
-        if blank and point is code:
-            return True
-        as_before = (point is code or sheet.distance_to(*point) > 0) and any(
-            are_alike(span, before.span(point), lost.white)
-            for before in lost.beneath
-            if all(math.dist(code, other) > shape.reach_mm for other in before.codes)
-        )
-        # A place that looked much the same with the piece on it says nothing.
-        if (blank or as_before) and lost.own_picture:
-            own = lost.own_picture.span(point)
-            if not are_alike(span, own, UNLIKE * lost.white):
-                return True
-    return False

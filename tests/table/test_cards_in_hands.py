@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 from random import Random
-from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from companion.games.shelf import set_up
@@ -14,6 +14,7 @@ from companion.simulation.script import Put, Script
 from companion.simulation.stage import LIFTED_SCALE, Stage
 from companion.table.evidence import SECOND, Sighting
 from companion.table.layout import Placement
+from vision.shades import CellShades
 
 FPS = 8
 DISPLAY = ["3.1", "4.1", "5.1", "6.1"]
@@ -71,11 +72,10 @@ def test_a_zone_in_full_view_settles_though_something_moves_near_it():
 def lit_by(light, reading):
     """`light` is the share of the light that falls on each column of the picture."""
 
-    def span(x, y, radius_px):
-        return tuple(light(x) * level for level in reading.shades.span(x, y, radius_px))
-
+    cells, cell_px = reading.shades.cells, reading.shades.cell_px
+    lit = cells * np.array([light(column * cell_px) for column in range(cells.shape[1])])
     tags = tuple(tag._replace(white=light(tag.centre[0]) * tag.white) for tag in reading.tags)
-    return replace(reading, tags=tags, shades=SimpleNamespace(span=span))
+    return replace(reading, tags=tags, shades=CellShades(lit.astype(np.uint8), cell_px))
 
 
 @pytest.mark.parametrize(

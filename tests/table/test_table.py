@@ -213,16 +213,10 @@ def test_a_still_table_makes_no_new_revision():
 
 
 def test_a_card_is_seen_to_be_gone_though_the_light_dimmed_while_it_was_hidden():
-    class Dimmed:
-        def __init__(self, shades):
-            self.shades = shades
-
-        def span(self, *place):
-            return tuple(0.6 * shade for shade in self.shades.span(*place))
-
     def dim(seconds, reading):
         tags = tuple(tag._replace(white=0.6 * tag.white) for tag in reading.tags)
-        return replace(reading, tags=tags, shades=Dimmed(reading.shades)) if seconds > 1.35 else reading
+        shades = replace(reading.shades, cells=(0.6 * reading.shades.cells).astype("uint8"))
+        return replace(reading, tags=tags, shades=shades) if seconds > 1.35 else reading
 
     script = new_script(**fan("seat1.row", 2))
     script.carry(1, {"mean.2": None})

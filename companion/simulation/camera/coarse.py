@@ -19,7 +19,11 @@ from vision.reading import Box
 
 # Cells are as the reader chooses for a whole table. It looks for motion in cells of twice that size.
 ART_PX_PER_MM = 0.7
+# A PDF's hairlines are drawn a whole pixel wide, so it is rasterised this many times as finely.
+FINER = 4
 INK = 0.13
+# Arms and their shadows vary by this share from cell to cell, as in filmed frames.
+GRAIN, GRAIN_SPARE = 0.012, 32
 
 _ART: dict[tuple[str, int, bool, str], Grey] = {}
 
@@ -50,6 +54,9 @@ class CoarsePicture:
         a tag down and to the right, and so is also the depth of the shadow."""
         self._window: Any = np.s_[:0, :0]
         self._logs: Any = None
+        self._random = np.random.default_rng(int(cloth.sum()))
+        grains = self._random.normal(128, 128 * GRAIN, np.add(cloth.shape, GRAIN_SPARE))
+        self._grains: Grey = grains.round().astype(np.uint8)
 
     def aim(self, pose: Pose, whites: Grey, lens: Lens | None) -> None:
         """`whites` is the grey level of blank paper in each cell. The table is bare afterwards.
@@ -101,7 +108,15 @@ class CoarsePicture:
             part = picture[window]
             cv2.subtract(part, cv2.multiply(part, cover, scale=self._shadow / 255), part)
             cv2.copyTo(above[window], mask, part)
+            cv2.copyTo(
+                cv2.multiply(part, self._grain(*part.shape), scale=1 / 128), cv2.max(cover, mask), part
+            )
         return np.asarray(cv2.multiply(picture, whites, picture, scale=2 / 255))
+
+    def _grain(self, rows: int, columns: int) -> Grey:
+        """Noise and folds, as a gain of about 128. What lies still gets none, so that tapes stay small."""
+        down, across = self._random.integers(GRAIN_SPARE, size=2).tolist()
+        return self._grains[down : down + rows, across : across + columns]
 
     def motion_in(self, cells: Grey) -> tuple[Box, ...]:
         """Since the last picture. The reader's own boxes, without its search for flicker and noise."""
@@ -163,9 +178,12 @@ class CoarsePicture:
             from companion.kit.cutouts import cut_out  # Brings in the whole PDF stack.
 
             discs = Papers(self._setup, self._edition).discs
-            cut = cut_out(self._setup, ART_PX_PER_MM, edition=self._edition)
+            cut = cut_out(self._setup, FINER * ART_PX_PER_MM, edition=self._edition)
             # An answer card is no part of a game's kit, and is cut only when it is asked for.
-            for name, image in ((name, cut[name]) for name in (*cut, paper.lying.name)):
+            for name in (*cut, paper.lying.name):
+                image: Any = cv2.resize(
+                    cut[name], None, fx=1 / FINER, fy=1 / FINER, interpolation=cv2.INTER_AREA
+                )
                 inked = cv2.convertScaleAbs(image, alpha=1 - INK, beta=255 * INK)
                 soft: Any = cv2.GaussianBlur(inked, (3, 3), 0.6)
                 _ART.setdefault((*key[:-1], name), soft & disc_mask(image) if name in discs else soft)

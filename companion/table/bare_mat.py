@@ -1,0 +1,236 @@
+"""What a mat looks like with nothing on it, learnt from the camera, and what lies on it in one frame."""
+
+import math
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from companion.table.evidence import SECOND
+from companion.table.layout import Mat, Rect, Spot
+from companion.table.pieces import Shape
+from companion.table.places import Outline
+from companion.table.surface import (
+    DARK_LEVELS,
+    FAINTEST,
+    OTHER_LIGHT,
+    PRINT,
+    STRONGER,
+    Cells,
+    Comparison,
+    Grid,
+    MatPicture,
+    mask_of,
+)
+
+# A piece's edge may be this far from where its tag puts it: it is jostled, askew, or on top of others.
+SLACK_MM = 6.0
+# A hand that holds a piece, or hides it, shows within this distance of its edge.
+BESIDE_MM = 15.0
+# A pattern is missing where less than this share of it shows, if it has this many times the noise's power.
+MISSING, ABOVE_NOISE = 0.3, 2.0
+# Across an edge, the light changes by this factor.
+EDGE = 1.2
+# A fingernail's worth of cells is no accident.
+FEWEST_CELLS = 14
+# Fingers along a slot's line look like it, so this share of a place's pattern has to show.
+ENOUGH = 0.4
+# A card is printed all over, and a mug is not.
+PRINTED_SHARE = 0.75
+# The share that one look has in what is learnt: of bare mat; of something plain, such as a mug;
+# and of what may be an arm or a piece, but after minutes must be a change in the room.
+QUICKLY, SLOWLY, HARDLY = 1 / 3, 1 / 8, 1 / 32
+# What has been learnt for no longer than this may have had an arm in it.
+YOUNG_NS = 2 * SECOND
+
+_A_FINGER, _A_HAND = np.ones((5, 5), np.uint8), np.ones((11, 11), np.uint8)
+
+
+class Shown(Enum):
+    """What shows where a piece lay."""
+
+    MAT = auto()
+    """The mat's own pattern."""
+    BLANK = auto()
+    """Something like paper, where too little pattern is known, with no arm near."""
+    OTHER = auto()
+
+
+class BareMat:
+    """It is learnt and not drawn, so it is right for any game's art, any printer, and the cloth around."""
+
+    def __init__(self, mat: Mat) -> None:
+        self.grid = grid = Grid(mat.extent)
+        self.sheet = grid.mask([upright(Rect(0, 0, *mat.size_mm))])
+        self.known = grid.mask()
+        self.pattern: Cells = np.zeros(self.known.shape, np.float32)
+        self.light: Cells = np.ones(self.known.shape, np.float32)
+        self.least_power = 2 * FAINTEST**2
+        """The mean square from which a part of `pattern` stands out of the camera's noise."""
+        self._since_ns: int | None = None
+
+    def learn(self, look: "Look", now_ns: int) -> bool:
+        """Take in all that shows between the pieces and the arms. Says whether all of that is known."""
+        self._since_ns = now_ns if self._since_ns is None else self._since_ns
+        # Beside the sheet things come and go, and the cloth slides when the mat is pushed.
+        picture, doubtful = look.picture, _widened(look.foreign & self.sheet | look.arms)
+        new, sure = look.free & ~self.known & ~doubtful, look.seen & ~doubtful
+        arms, unread = (_widened(cells & self.sheet) & look.seen for cells in (look.arms, look.unread))
+        differences = np.sort(look.difference[_SOME][(sure & self.sheet)[_SOME] > 0])
+        if len(differences):
+            self.least_power = max(ABOVE_NOISE * float(differences[len(differences) // 2]), 2 * FAINTEST**2)
+        light, least = picture.light / look.gain, (YOUNG_NS / (YOUNG_NS + now_ns - self._since_ns)) ** 1.5
+        for mask, share in (
+            (new, 1.0),
+            (sure, max(QUICKLY, least)),
+            (look.seen & doubtful & ~arms & ~unread, max(SLOWLY, least)),
+            (arms & ~unread, max(HARDLY, least)),
+            (unread, HARDLY / 4),
+        ):
+            if cv2.countNonZero(mask):
+                cv2.accumulateWeighted(picture.pattern, self.pattern, share, mask)
+                cv2.accumulateWeighted(light, self.light, share, mask)
+        self.known |= new
+        return least < QUICKLY / 2 and not cv2.countNonZero(look.free & ~self.known)
+
+    def is_wrong(self, look: "Look", read: Sequence[Spot]) -> bool:
+        """Nothing lies on a tag that is read. If those look foreign, the mat's pose was off."""
+        return bool(read) and all(look.hides_any([spot]) for spot in read)
+
+
+_SOME = np.s_[::6, ::6]
+
+
+class Look:
+    """One picture of a mat, set against the bare mat and the pieces that are known to lie on it."""
+
+    def __init__(self, bare: BareMat, picture: MatPicture, pieces: Sequence[Outline]) -> None:
+        self._bare, self.picture, self.pieces, self._grid = bare, picture, pieces, bare.grid
+
+    @cached_property
+    def free(self) -> Cells:
+        return ~self._grid.mask(self.pieces, SLACK_MM)
+
+    @cached_property
+    def seen(self) -> Cells:
+        """Free cells whose bare look is known."""
+        return self.free & self._bare.known
+
+    @cached_property
+    def gain(self) -> float:
+        return self._gain_of(self.picture)
+
+    def _gain_of(self, picture: MatPicture) -> float:
+        """How much lighter it is than what was learnt."""
+        ratios = np.sort((picture.light[_SOME] / self._bare.light[_SOME])[self.seen[_SOME] > 0])
+        return float(ratios[len(ratios) // 2]) if len(ratios) else 1.0
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return Comparison.of(self.picture.pattern, self._bare.pattern, self.seen)
+
+    @cached_property
+    def difference(self) -> Cells:
+        seen, both, expected = self._comparison
+        return seen + expected - 2 * both
+
+    @cached_property
+    def foreign(self) -> Cells:
+        """Where something lies that is neither the mat nor a known piece."""
+        bare, (seen, both, expected), agree = self._bare, self._comparison, self._comparison.agree()
+        missing = (expected > bare.least_power) & (both < MISSING * expected)
+        printed = (self.difference > PRINT**2) & (seen > STRONGER * expected)
+        unlike = mask_of(missing | printed) & ~agree
+        usual = self.gain * bare.light
+        as_usual = cv2.inRange(self.picture.light, usual / OTHER_LIGHT, usual * OTHER_LIGHT)
+        unlike |= ~(as_usual | _widened(agree))
+        return cv2.morphologyEx(unlike & self.seen, cv2.MORPH_OPEN, _A_FINGER)
+
+    @cached_property
+    def arms(self) -> Cells:
+        """What is foreign and reaches in from beyond the sheet."""
+        on_sheet = self.foreign & self._bare.sheet
+        if not cv2.countNonZero(on_sheet):
+            return on_sheet
+        count, labels = cv2.connectedComponents(_widened(self.foreign))
+        inside, beyond = (
+            np.bincount(labels[part > 0], minlength=count) for part in (on_sheet, self.foreign & ~on_sheet)
+        )
+        reaches_in = mask_of((inside >= FEWEST_CELLS) & (beyond >= 2 * FEWEST_CELLS))
+        return reaches_in.take(labels) & self.foreign
+
+    @cached_property
+    def unread(self) -> Cells:
+        """What is foreign, no arm, and printed."""
+        return self.foreign & ~self.arms & mask_of(self._comparison.seen > PRINT**2)
+
+    def hides_any(self, spots: Iterable[Spot]) -> bool:
+        """Whether something foreign covers most of any of these places of tags."""
+        parts = (self.foreign[self._grid.around(spot, SLACK_MM)] for spot in spots)
+        return bool(cv2.countNonZero(self.foreign)) and any(2 * np.count_nonzero(p) > p.size for p in parts)
+
+    def unread_in(self, box: Rect) -> list[Spot] | None:
+        """The middles of the unread cells there. None if an arm is in the way."""
+        if not self.foreign[self._grid.within(box)].any():
+            return []
+        inside = self._grid.mask([upright(box)]) & self._bare.sheet
+        if cv2.countNonZero(self.arms & inside):
+            return None
+        unread = self.unread & inside
+        is_card = cv2.countNonZero(unread) > PRINTED_SHARE * cv2.countNonZero(self.foreign & inside)
+        return self._grid.spots(unread) if is_card else []
+
+    def has_beside(self, cells: Cells, piece: Outline, reach_mm: float = BESIDE_MM) -> bool:
+        """Whether one of this look's masks comes so near to a piece."""
+        return cv2.countNonZero(cells & self._grid.mask([piece], reach_mm)) >= FEWEST_CELLS
+
+    def in_place_of(self, piece: Outline, others: Iterable[Outline], own: MatPicture, white: float) -> Shown:
+        """`others` may hide a part of the place, `own` shows the piece, and `white` was paper then."""
+        bare, grid, shape = self._bare, self._grid, piece.shape
+        window = grid.around(piece.centre, math.hypot(shape.width_mm, shape.height_mm) / 2)
+        place = (grid.mask([piece], -SLACK_MM * 0.75) & ~grid.mask(others, SLACK_MM / 2))[window]
+        if np.count_nonzero(place) < FEWEST_CELLS:
+            return Shown.OTHER
+        seen, expected, light = self.picture.pattern[window], bare.pattern[window], bare.light[window]
+        is_close = (_power(seen - expected) < PRINT**2) & (place > 0)
+        if np.count_nonzero(is_close) < FEWEST_CELLS:
+            return Shown.OTHER
+        comparison = Comparison.of(seen, expected, place)
+        patterned = (comparison.expected > bare.least_power) & (place > 0)
+        showing, enough = (
+            comparison.agree() & place,
+            max(2 * FEWEST_CELLS, ENOUGH * np.count_nonzero(patterned)),
+        )
+        if cv2.countNonZero(showing) >= enough and cv2.countNonZero(showing & _evenly_lit(light)) >= enough:
+            return Shown.MAT
+        missing = patterned & (comparison.both < MISSING * comparison.expected)
+        # A part that looked the same with the piece on it says nothing.
+        telling = (_power(own.pattern[window] - expected) > PRINT**2) & (place > 0)
+        blank = telling & is_close
+        enough = max(FEWEST_CELLS, 2 * int(missing.sum()), int(telling.sum()) / 2)
+        if np.count_nonzero(blank) < enough or self.has_beside(self.foreign, piece):
+            return Shown.OTHER
+        paper = (white + DARK_LEVELS) * self.gain / self._gain_of(own)
+        blank &= (self.picture.light[window] > paper / OTHER_LIGHT) | (bare.sheet[window] == 0)
+        is_bare = np.count_nonzero(blank) >= enough and not self.has_beside(self.arms, piece, 2 * BESIDE_MM)
+        return Shown.BLANK if is_bare else Shown.OTHER
+
+
+def _widened(mask: Cells) -> Cells:
+    return cv2.dilate(mask, _A_HAND)
+
+
+def _evenly_lit(light: Cells) -> Cells:
+    """Away from a shadow's edge, which falls alike on the mat and on whatever lies there."""
+    return cv2.compare(cv2.dilate(light, _A_HAND), EDGE * cv2.erode(light, _A_HAND), cv2.CMP_LT)
+
+
+def _power(pattern: Cells) -> Cells:
+    return cv2.blur(pattern * pattern, (3, 3))
+
+
+def upright(box: Rect) -> Outline:
+    middle = box.x + box.width / 2, box.y + box.height / 2
+    return Outline(middle, middle, 1.0, 0.0, Shape(box.width, box.height, 0, 0))
