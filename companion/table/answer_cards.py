@@ -6,7 +6,7 @@ A card is shown when somebody brings it to rest on a mat, or holds it up. Length
 import math
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from companion.table.evidence import MS, SECOND, TIME_LAPSE_NS, Sighting
@@ -106,8 +106,9 @@ class Showings:
         self._first_ns = now_ns if self._first_ns is None else self._first_ns
         last_ns = self._history[-1].at_ns if self._history else now_ns
         if len(self._history) > 1 and last_ns - self._history[-2].at_ns < _HISTORY_STEP_NS:
-            self._history.pop()
-        self._history.append(sighting)
+            # The hand that brings a card may be over its place in that one frame alone.
+            reading = replace(reading, motion=self._history.pop().reading.motion + reading.motion)
+        self._history.append(Sighting(now_ns, reading))
         while len(self._history) > 2 and now_ns - self._history[0].at_ns > _HISTORY_NS:
             self._history.popleft()
         self._stopping = [stop for stop in self._stopping if last_ns - stop.seen_ns < MISSED_NS]

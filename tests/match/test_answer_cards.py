@@ -7,6 +7,7 @@ import pytest
 
 from companion.games.display import Choice, Field, Form, Prompt
 from companion.games.shelf import set_up
+from companion.kit.catalogue import ANSWERS, tag_names
 from companion.match.doubts import doubts_about_the_score
 from companion.match.replay import referee_recording
 from companion.match.yes_or_no import questions_for
@@ -16,7 +17,7 @@ from companion.simulation.camera.rooms import optics_of
 from companion.simulation.scene import Lying
 from companion.simulation.script import Put, Script
 from companion.simulation.stage import Stage
-from companion.table.answer_cards import HELP, NO, UNDO, YES
+from companion.table.answer_cards import HELP, NO, UNDO, YES, Showings
 from companion.table.evidence import SECOND, Sighting
 from companion.table.layout import Placement
 from companion.wording import Words, say
@@ -121,6 +122,19 @@ def test_a_card_that_is_left_lying_and_then_tidied_onto_a_mat_acts_once():
     scene.lay(2, UNDO, "seat1.quanto")
     scene.watch(2)
     assert undos(scene) == 1
+
+
+@pytest.mark.parametrize(("moves_in", "count"), [(16, 1), (17, 1), (18, 1), (None, 0)])
+def test_a_card_needs_motion_at_its_place_and_one_frame_of_it_will_do(moves_in, count):
+    script = Scene("3.1").script
+    script.carry(2, {HELP: Put(HELP, "seat2.score")})
+    stage, match, asked = Stage(script, arms=False), trial.new_match(script), 0
+    showings = Showings(tag_names(ANSWERS))
+    for frame, (at_ns, reading) in enumerate(trial.events(stage, trial.by_geometry(stage, flawless=True), 8)):
+        sighting = Sighting(at_ns, replace(reading, motion=((0, 0, *reading.size),) * (frame == moves_in)))
+        match.see(sighting)
+        asked += showings.see(sighting, match.table.places) is not None
+    assert asked == count
 
 
 def test_a_card_that_waits_beside_the_mats_can_be_shown():
