@@ -82,6 +82,8 @@ class History:
         self._wanted = wanted
         self._hands = Hands()
         self._stays: dict[str, _Stay] = {}
+        self._read_until_ns: dict[tuple[str, str], int] = {}
+        """By piece and a zone that it has left."""
         self._nudged_ns: dict[str, int] = {}
         self._fewer_ns: dict[str, int] = {}
         self._shown: dict[str, str] = {}
@@ -189,6 +191,8 @@ class History:
         if stay is not None and stay.zone == zone:
             read_until_ns = stay.lost.from_ns if stay.lost else math.inf
             return stay.since_ns <= clue.latest_ns < read_until_ns
+        if self._read_until_ns.get((piece, zone), math.inf) <= clue.latest_ns:
+            return False
         leaving = self.clues.about(piece, "left")
         return any(other.zone == zone and other.sure and clue.precedes(other) for other in leaving)
 
@@ -216,6 +220,7 @@ class History:
 
     def _leave(self, piece: str, stay: _Stay) -> None:
         now_ns, lost = self.evidence.at_ns, stay.lost
+        self._read_until_ns[piece, stay.zone] = lost.from_ns if lost else now_ns
         if not stay.announced and (lost.from_ns if lost else now_ns) - stay.placed.since_ns > HELD_NS:
             self._arrive(stay, sure=False)
         sure, lost_lately = piece not in self.evidence.faded, lost is not None and self._is_recent(lost)

@@ -99,3 +99,13 @@ def test_a_card_that_is_taken_back_and_played_after_another_comes_at_the_later_t
     scene.lay(1, "5.1", "display", 2, then_s=2)
     scene.lay(1, "4.1", "display", 3)
     assert [clue.piece for clue in clues_of(scene, "came", "left")] == ["5.1", "4.1"]
+
+
+def test_a_covered_card_has_not_outlasted_what_happened_before_it_was_found_gone():
+    scene = Scene("3.1 4.1")
+    scene.lay(1, "5.1", "display", 0, then_s=2)
+    scene.lay(1, "6.1", "display", 3, then_s=2)
+    scene.lay(2, "3.1 4.1", "seat2.catch")
+    history = history_of(scene, "came", "left")
+    (meanwhile,) = history.clues.about("6.1", "came")
+    assert [history.outlasts(card, "display", meanwhile) for card in ("3.1", "4.1")] == [False, True]
