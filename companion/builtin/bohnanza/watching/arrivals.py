@@ -17,8 +17,9 @@ from companion.builtin.bohnanza.rules.moves import (
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, planted_on
-from companion.builtin.bohnanza.rules.state import ROW_CARDS, is_stand_in, top_run
-from companion.builtin.bohnanza.watching.case import Case, place_named
+from companion.builtin.bohnanza.rules.state import REVEALED_CARDS, ROW_CARDS, is_stand_in, top_run
+from companion.builtin.bohnanza.watching.case import Case, Costs, place_named
+from companion.builtin.bohnanza.watching.unseen import Unseen, origins
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation
 from companion.table.evidence import SECOND
@@ -64,10 +65,7 @@ def arrivals(case: Case) -> Iterator[Explanation]:
         )
         known = case.place(card) != DECK
         if later and not (known and target.kind == "traded" and later.earliest_ns - clue.latest_ns >= SECOND):
-            # Many try a card on one field, and then move it to the other.
-            fields = (c.zone for c in case.clues if c.piece == card and c.kind == "came" and c is not clue)
-            moved = target.field and any(place_named(zone)[:2] == target[:2] for zone in fields)
-            yield Explanation((), (clue, later), (Cost.UNUSUAL if moved else Cost.PUT_BACK,) * clue.sure)
+            yield Explanation((), (clue, later), _of_a_stop(case, clue, later) * clue.sure)
         if clue not in due:
             continue
         yield from _recognised(case, clue, target)
@@ -85,6 +83,22 @@ def arrivals(case: Case) -> Iterator[Explanation]:
             yield Explanation(
                 (Relocate(card, target.kind, target.seat, target.field),), trail, (Cost.UNEXPLAINED,)
             )
+
+
+def _of_a_stop(case: Case, came: Clue, left: Clue) -> Costs:
+    """What it assumes that a card lay somewhere only for a moment."""
+    stop = place_named(came.zone)
+    onward = [c for c in case.clues if c.piece == came.piece and c.kind == "came" and c is not came]
+    # Many try a card on one field, and then move it to the other.
+    if stop.field and any(place_named(c.zone)[:2] == stop[:2] for c in onward):
+        return (Cost.UNUSUAL,)
+    # A card too many is put back on the deck.
+    if stop.kind == "row" and case.place(came.piece) == DECK and left.sure and not onward:
+        return (Cost.UNUSUAL,)
+    drawing = case.place(came.piece) == DECK and case.state.turn.revealed >= REVEALED_CARDS
+    row = Place("row", case.state.turn.seat).zone
+    paused = drawing and any(c.zone == row and c.earliest_ns < left.latest_ns + SECOND for c in onward)
+    return (Cost.PAUSED if paused else Cost.PUT_BACK,)
 
 
 def _is_behind_another(case: Case, clue: Clue) -> bool:
@@ -134,20 +148,14 @@ def _planted(case: Case, clue: Clue, field: Place, trail: tuple[Clue, ...]) -> I
     )
     earlier = [one for one in gone if one.kind == "left" and one.latest_ns < clue.earliest_ns - SECOND]
     late = (Cost.COINCIDENCE,) if any(one.sure for one in earlier) else (Cost.STACKED,) * bool(earlier)
-    yield from case.explain(card, field, (plant,), trail, late, thin=not clue.sure)
-    for other in case.in_the_air(bean_of(card), clue.latest_ns)[:2]:
-        # Of two cards that are laid together, the upper one may hide the other's tag.
-        if other not in case.arrivals and case.place(other) != DECK:
-            under, both = Plant(field.seat, other, field.field), (*case.trails[other], *trail)
-            costs, row = (Cost.STACKED, *case.doubts_of((other,), clue)), Place("row", field.seat)
-            pair = (other, card)
-            if {*map(case.place, pair)} == {row} and {*case.ahead_of(other), *case.ahead_of(card)} <= {*pair}:
-                rest = (one for one in state.seat(row.seat).row if one not in pair)
-                yield Explanation(
-                    (Reorder(row.seat, (*pair, *rest), excused=True), under, plant), both, costs, True
-                )
-            for first, moves in ((other, (under, plant)), (card, (plant, under))):
-                yield from case.explain(first, field, moves, both, costs, thin=True)
+    apart, gap = case.fans.lies_apart(field.zone, card), case.fans.has_room_beneath(field.zone, card)
+    gap = gap and not (run and is_stand_in(run[-1]))
+    odd = late + (Cost.COINCIDENCE,) * gap + (Cost.UNUSUAL,) * apart
+    yield from case.explain(card, field, (plant,), trail, odd, thin=apart or not clue.sure)
+    for first, (under,), costs in origins(case, field.seat, Unseen(bean_of(card), (), 1), 0) if gap else ():
+        moves = *first, Plant(field.seat, under, field.field), plant
+        yield from case.explain(card, field, moves, trail, (*late, *costs), thin=True)
+    yield from _on_top_of_another(case, clue, plant, trail)
     if (
         run
         and bean_of(run[0]) != bean_of(card)
@@ -164,30 +172,68 @@ def _planted(case: Case, clue: Clue, field: Place, trail: tuple[Clue, ...]) -> I
         )
 
 
+def _on_top_of_another(
+    case: Case, clue: Clue, plant: Plant, trail: tuple[Clue, ...]
+) -> Iterator[Explanation]:
+    """Of two cards that are laid together, the upper one may hide the other's tag."""
+    card, bean = plant.card, bean_of(plant.card)
+    row, field = Place("row", plant.seat), Place("field", plant.seat, plant.field)
+    ahead = case.ahead_of(card, clue) if case.place(card) == row else []
+    cards = case.state.seat(row.seat).row
+    before = dict.fromkeys((*cards[: cards.index(card)][:1], *ahead) if card in cards else ())
+    unread = [c for c in before if bean_of(c) == bean and not case.history.outlasts(c, row.zone, clue)]
+    for other in dict.fromkeys((*unread[-1:], *case.in_the_air(bean, clue.latest_ns)[:2])):
+        if other in case.arrivals or case.place(other) == DECK:
+            continue
+        under, both = Plant(plant.seat, other, plant.field), (*case.trails.get(other, ()), *trail)
+        costs = (Cost.STACKED, *(() if other in unread else case.doubts_of((other,), clue)))
+        pair = (other, card)
+        if {*map(case.place, pair)} == {row} and {*case.ahead_of(other, clue), *ahead} <= {*pair}:
+            rest = (one for one in case.state.seat(row.seat).row if one not in pair)
+            moves = Reorder(row.seat, (*pair, *rest), excused=True), under, plant
+            yield Explanation(moves, both, costs + case.timing(row.seat, row.seat), True)
+            continue
+        for first, second in ((under, plant), (plant, under)):
+            timing = case.timing_of((second.card,), plant.seat)
+            yield from case.explain(first.card, field, (first, second), both, costs + timing, thin=True)
+    for other in case.tried_elsewhere(field, bean):
+        moved = Relocate(other, "field", plant.seat, plant.field), plant
+        costs = (Cost.STACKED, Cost.UNUSUAL, *case.doubts_of((other,), clue))
+        yield from case.explain(card, field, moved, (*case.trails[other], *trail), costs, thin=True)
+
+
 def _drawn(case: Case, clue: Clue, row: Place, trail: tuple[Clue, ...]) -> Iterator[Explanation]:
-    card, state = clue.piece, case.state
-    player, source = state.seat(row.seat), case.place(card)
-    later = {
-        p.face.piece: p.since_ns
-        for p in case.history.lying(row.zone)
-        if p.slot > clue.slot and case.history.shows(p.face.piece, row.zone)
-    }
-    behind = (index for index, other in enumerate(player.row) if other in later)
+    """A card that shows in a row was drawn, or has come out from under its neighbour."""
+    card, state, history = clue.piece, case.state, case.history
+    player, source, turn = state.seat(row.seat), case.place(card), state.turn
+    later = {p.face.piece: p.since_ns for p in history.lying(row.zone) if p.slot > clue.slot}
+    behind = (i for i, other in enumerate(player.row) if other in later and history.shows(other, row.zone))
+    older = any(since_ns < clue.earliest_ns - SECOND for since_ns in later.values())
     uncover = Uncover(row.seat, card, next(behind, len(player.row)))
-    drawing = state.turn.seat == row.seat and state.turn.revealed > 0
+    drawing = turn.seat == row.seat and turn.revealed > 0
     kept = (OFFER.zone, Place("traded", row.seat).zone)
-    carried = any(c.piece == card and c.kind == "came" and c.zone in kept for c in case.history.clues)
-    drawn = case.history.came_by(DECK.zone, clue)
+    carried = any(c.piece == card and c.kind == "came" and c.zone in kept for c in history.clues)
+    carried &= not (drawing and turn.revealed >= REVEALED_CARDS)
     if source == Place("loose", row.seat) or (
         source == DECK and player.owed > 0 and not (drawing or carried)
     ):
         yield Explanation((uncover,), trail)
         return
-    costs = (Cost.UNUSUAL,) * (not clue.sure) + (Cost.COINCIDENCE,) * (carried and source == DECK)
-    yield from case.explain(card, row, (Draw(row.seat, (card,)),), trail, costs, thin=not clue.sure)
+    draw = Draw(row.seat, (card,), in_turn=drawing and player.owed > 0 and not older)
+    costs: Costs = (Cost.UNUSUAL,) * (not clue.sure)
     if source == DECK:
-        # Nobody draws into the middle of a row, or with another's hand.
-        older = any(since_ns < clue.earliest_ns - SECOND for since_ns in later.values())
-        surfaced = (older or drawn is False or (clue.seats and row.seat not in clue.seats)) and not carried
-        costs = (Cost.UNSEEN, Cost.UNUSUAL) if player.owed <= 0 else (Cost.UNUSUAL,)
-        yield Explanation((uncover,), trail, costs if surfaced else (Cost.UNEXPLAINED,))
+        drawn = case.fetched(clue)
+        # Nobody draws into the middle of a row, with another's hand, or while taking a card out of it.
+        bared = not drawn and any(
+            (c.kind, c.zone) == ("left", row.zone) and c.overlaps(clue) for c in history.clues
+        )
+        foreign = bool(clue.seats) and row.seat not in clue.seats
+        surfaced = (older or bared or foreign or drawn is False) and not carried
+        costs += (Cost.COINCIDENCE,) * carried + (Cost.UNTIMELY,) * ((older or bared) and not turn.drawn)
+        hidden: Costs = (Cost.UNEXPLAINED,)
+        if surfaced:
+            hidden = (Cost.MOVE,) if player.owed > 0 else (Cost.UNSEEN, Cost.UNUSUAL)
+        elif player.owed > 0 and drawn is None and not carried:
+            hidden = (Cost.UNSEEN,)
+        yield Explanation((uncover,), trail, hidden)
+    yield from case.explain(card, row, (draw,), trail, costs, thin=not clue.sure)

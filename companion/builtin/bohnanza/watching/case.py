@@ -9,17 +9,20 @@ from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, holdings
 from companion.builtin.bohnanza.rules.state import Cards, State, deck_size, without
 from companion.builtin.bohnanza.rules.variant import Variant
+from companion.builtin.bohnanza.watching.fans import Fans
 from companion.builtin.bohnanza.watching.rows import CLEAR_SLOTS, Rows
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, seat_and_name
 from companion.table.evidence import SECOND
-from companion.table.history import CARRIED_NS, Clue, History
+from companion.table.history import CARRIED_NS, FETCHED_NS, Clue, History
 
 # The count of the deck lags by the cards that are in the air, and with hidden hands by whole turns.
 NEARLY_OUT, NEARLY_OUT_HIDDEN = 6, 20
 
 # A hand that has begun a harvest has fetched its last card within this time.
 ONE_REACH_NS = 5 * SECOND
+# Of two neighbours whose slots differ by this, the first is nearly always the one ahead in the row.
+LIKELY_SLOTS = 0.25
 
 Moves = tuple[Move, ...]
 Costs = tuple[Cost, ...]
@@ -48,10 +51,10 @@ def is_nearly_out(variant: Variant, state: State) -> bool:
 
 class Case:
     def __init__(
-        self, variant: Variant, history: History, rows: Rows, state: State, clues: Sequence[Clue]
+        self, variant: Variant, history: History, rows: Rows, fans: Fans, state: State, clues: Sequence[Clue]
     ) -> None:
         self.variant, self.history, self.rows, self.state, self.clues = variant, history, rows, state, clues
-        self.places = whereabouts(state)
+        self.fans, self.places = fans, whereabouts(state)
         self.trails: dict[str, list[Clue]] = {}
         """Each card's clues, up to the first that says where it went."""
         self.arrivals: dict[str, Clue] = {}
@@ -74,16 +77,69 @@ class Case:
             if (trail[-1].zone == DISCARD.zone if card in self.arrivals else trail[-1].kind != "came")
         ]
 
+    def tried_elsewhere(self, field: Place, bean: str) -> list[str]:
+        """Cards of a kind that were on top of the seat's other fields, and have left them."""
+        fields = enumerate(self.state.seat(field.seat).fields, 1)
+        tops = (cards[-1] for number, cards in fields if cards and number != field.field)
+        return [
+            card
+            for card in tops
+            if bean_of(card) == bean and card in self.trails and card not in self.arrivals
+        ]
+
     def doubts_of(self, cards: Cards, clue: Clue) -> Costs:
         """What it assumes that these vanished cards moved just then. Many only lie under a neighbour."""
         costs: Costs = ()
         for trail in (self.trails[card] for card in cards):
             seen_to_go = any(one.kind in ("came", "left") and one.sure for one in trail)
-            covered = trail[0].kind == "covered" and not seen_to_go
-            long_ago = trail[-1].latest_ns < clue.earliest_ns - CARRIED_NS
+            seen_to_go &= trail[-1].kind == "came" or not self.rows.was_shifted(trail[-1])
+            covered = (trail[0].kind == "covered" or self.rows.was_shifted(trail[0])) and not seen_to_go
+            long_ago = trail[-1].latest_ns < clue.earliest_ns - ONE_REACH_NS or any(
+                trail[-1].precedes(laid) and laid.latest_ns < clue.earliest_ns - SECOND // 2
+                for laid in self.history.clues
+                if laid.kind == "came" and place_named(laid.zone).field
+            )
             long_after = trail[0].earliest_ns > clue.latest_ns + ONE_REACH_NS
-            costs += (Cost.UNUSUAL,) * (covered + long_ago * (1 + (not seen_to_go)) + 2 * long_after)
+            costs += (Cost.UNUSUAL,) * (covered + (long_ago and not seen_to_go))
+            costs += (Cost.UNTIMELY,) * (long_ago or long_after)
         return costs
+
+    def timing(self, giver: int, taker: int) -> Costs:
+        """People plant from their own row before the reveal, and trade between that and the draw."""
+        turn = self.state.turn
+        if turn.open or not (giver and taker):
+            return ()
+        if giver == taker:
+            return (Cost.UNTIMELY,) * (giver == turn.seat and turn.revealed > 0)
+        return (Cost.UNTIMELY,) * (not turn.revealed or turn.drawn > 0)
+
+    def timing_of(self, cards: Cards, taker: int) -> Costs:
+        """The same for those of these cards that come from rows."""
+        givers = {self.place(card).seat for card in cards if self.place(card).kind == "row"}
+        return tuple(cost for giver in givers for cost in self.timing(giver, taker))
+
+    def fetched(self, clue: Clue) -> bool | None:
+        """Whether the hand behind a clue came from the deck. None if there is no telling."""
+        history = self.history
+        if history.came_by(DECK.zone, clue):
+            return True
+        # A deck that does not shift at least once a turn does not show when it is taken from.
+        if history.nudges[DECK.zone] < self.state.turn.number or not (
+            clue.seats or clue.earliest_ns < clue.latest_ns
+        ):
+            return None
+        # A hand may also pause on its way, if it lays nothing else down.
+        laid = (c.earliest_ns for c in history.clues if c.kind == "came" and c.precedes(clue))
+        since_ns = min(max(laid, default=0) + FETCHED_NS // 2, clue.earliest_ns - FETCHED_NS)
+        since_ns = max(since_ns, clue.earliest_ns - CARRIED_NS)
+        maybe = any(
+            other.zone == DECK.zone
+            and since_ns < other.latest_ns
+            and other.earliest_ns <= clue.latest_ns + FETCHED_NS // 3
+            and (not (other.seats and clue.seats) or other.seats & clue.seats)
+            for other in history.clues
+        )
+        return None if maybe else False
 
     def explain(
         self,
@@ -96,70 +152,82 @@ class Case:
         thin: bool = False,
     ) -> Iterator[Explanation]:
         """Each way in which the card can have come to be moved to the target by these moves."""
-        for first, assumed in self._sources(card, target, clues[-1]):
-            yield Explanation((*first, *moves), clues, costs + assumed, thin or bool(assumed))
+        for first, giver, assumed in self._sources(card, target, clues[-1]):
+            timing = self.timing(giver, target.seat) if target.kind != "row" else ()
+            yield Explanation((*first, *moves), clues, costs + assumed + timing, thin or bool(assumed))
             for turn, missed in self._turns(card, target, clues[-1]):
                 yield Explanation(
-                    (*turn, *first, *moves), clues, costs + assumed + missed, True, if_refused=True
+                    (*turn, *first, *moves), clues, costs + assumed + missed + timing, True, if_refused=True
                 )
 
-    def _sources(self, card: str, target: Place, clue: Clue) -> Iterator[tuple[Moves, Costs]]:
+    def _sources(self, card: str, target: Place, clue: Clue) -> Iterator[tuple[Moves, int, Costs]]:
+        """What must have happened first, the seat out of whose row it came if any, and what that assumes."""
         state, source = self.state, self.place(card)
         if source == Place("row", target.seat):
-            yield from self._from_own_row(card, source, clue)
+            yield from (
+                (moves, source.seat, costs) for moves, costs in self._from_own_row(card, source, clue)
+            )
         elif source == DISCARD:
-            yield from self._come_round(card)
+            yield from ((moves, 0, costs) for moves, costs in self._come_round(card))
         elif source != DECK or self.variant.hidden_hands:
-            yield (), ()
+            yield (), source.seat if source.kind == "row" else 0, ()
         else:
-            drawn = self.history.came_by(DECK.zone, clue)
-            yield (), (Cost.UNFETCHED,) * (drawn is False)
+            drawn = self.fetched(clue)
+            past_the_offer = (Cost.UNUSUAL,) * (target.kind in ("field", "traded"))
+            yield (), 0, (Cost.UNFETCHED, *past_the_offer) * (drawn is False)
             # Or its tag was hidden for as long as it lay in a row.
             odd = (Cost.UNUSUAL,) * (1 if drawn is None else 2 * drawn)
             for seat, player in enumerate(state.seats, 1) if target.kind != "row" else ():
+                if seat != target.seat and self.timing(seat, target.seat) and not state.turn.revealed:
+                    continue
                 if player.owed > 0 and (target.seat in (seat, 0) or state.turn.seat in (seat, target.seat)):
-                    yield (
-                        (Uncover(seat, card),),
-                        (Cost.UNUSUAL, *odd[1:]) if drawn is not False else (Cost.MOVE,),
-                    )
+                    yield (Uncover(seat, card),), seat, odd or (Cost.MOVE,)
                 elif seat == target.seat or (
                     seat == state.turn.seat and drawn is False and not state.turn.drawn
                 ):
                     traded = (Cost.UNUSUAL,) * (seat != target.seat)
-                    yield (Uncover(seat, card),), (Cost.UNSEEN, *odd, *odd, *traded)
+                    yield (Uncover(seat, card),), seat, (Cost.UNSEEN, *odd, *odd, *traded)
 
-    def ahead_of(self, card: str) -> list[str]:
-        """The cards of its row that lay clearly before it, at first sight and when it left."""
+    def ahead_of(self, card: str, clue: Clue) -> list[str]:
+        """The cards of its row that lay clearly before it, at first sight and when it left.
+
+        One that only seemed to lie before it counts too, if it has not been read since the clue.
+        """
         row = self.place(card)
-        left = next(
-            (one for one in self.trails.get(card, ()) if one.kind == "left" and one.earliest_ns), None
-        )
         slots = {placed.face.piece: placed.slot for placed in self.history.lying(row.zone)}
+        left = {
+            one.piece: one.slot
+            for one in self.clues
+            if (one.kind, one.zone) == ("left", row.zone) and one.earliest_ns
+        }
+        own = left.get(card, math.inf)
         return [
             other
             for other in self.state.seat(row.seat).row
-            if self.rows.precedes(row.zone, other, card)
-            and not (left and slots.get(other, -math.inf) > left.slot - CLEAR_SLOTS)
+            if (
+                self.rows.precedes(row.zone, other, card) and slots.get(other, -math.inf) <= own - CLEAR_SLOTS
+            )
+            or (
+                (left | slots).get(other, math.inf) < own - LIKELY_SLOTS < math.inf
+                and not self.history.outlasts(other, row.zone, clue)
+            )
         ]
 
     def _from_own_row(self, card: str, row: Place, clue: Clue) -> Iterator[tuple[Moves, Costs]]:
-        cards, ahead = self.state.seat(row.seat).row, self.ahead_of(card)
+        cards, ahead = self.state.seat(row.seat).row, self.ahead_of(card, clue)
         if not ahead:
             first = (card, *without(cards, card))
             yield ((Reorder(row.seat, first, excused=True),) if first != cards else ()), ()
         elif any(self.history.outlasts(other, row.zone, clue) for other in ahead):
             order = (*ahead, *(other for other in cards if other not in ahead))
             yield ((Reorder(row.seat, order, excused=True),) if cards[0] == card else ()), ()
-        else:
+        elif not any(place_named(self.arrivals[c].zone).field for c in ahead if c in self.arrivals):
             rest = (card, *(other for other in cards if other != card and other not in ahead))
-            seen_to_go = all(other in self.trails for other in ahead)
+            costs: Costs = (Cost.STACKED if all(other in self.trails for other in ahead) else Cost.UNSEEN,)
             # One of the same kind rather lies under it.
-            alike = seen_to_go and bean_of(ahead[-1]) == bean_of(card)
+            costs += (Cost.COINCIDENCE, Cost.UNUSUAL) * (bean_of(ahead[-1]) == bean_of(card))
             lifted = Lift(row.seat, tuple(ahead)), Reorder(row.seat, rest, excused=True)
-            yield (
-                lifted[: 1 + (next(c for c in cards if c not in ahead) != card)],
-                (Cost.STACKED if seen_to_go else Cost.UNSEEN, *(Cost.UNUSUAL, Cost.UNUSUAL) * alike),
-            )
+            yield lifted[: 1 + (next(c for c in cards if c not in ahead) != card)], costs
 
     def _come_round(self, card: str) -> Iterator[tuple[Moves, Costs]]:
         """A harvested card is in play: the pile was shuffled, or it was another of its kind that went."""

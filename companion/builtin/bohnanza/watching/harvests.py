@@ -47,8 +47,15 @@ def harvests(case: Case) -> Iterator[Explanation]:
         if case.place(clue.piece).kind != "field":
             yield from _never_planted(case, clue)
         if case.place(clue.piece) == DECK and bean_of(clue.piece) in harvested:
-            # An earlier harvest had it unseen, or it is a Taler that pays for a field.
-            yield Explanation((), (clue,), (Cost.UNSEEN, Cost.UNUSUAL))
+            # It is a Taler that pays for a field, or an earlier harvest had it unseen and it has slipped out.
+            crops = (crop for player in case.state.seats for crop in player.crops)
+            on_top = any(
+                c.bean == bean_of(clue.piece) and case.state.plantings - c.plantings < 2 for c in crops
+            )
+            paid = case.variant.cards_become_talers and case.variant.third_field
+            yield Explanation(
+                (), (clue,), (Cost.UNSEEN, Cost.UNUSUAL if on_top or paid else Cost.COINCIDENCE)
+            )
 
 
 class _Run:
@@ -115,6 +122,16 @@ class _Run:
         case = self._case
         costs = (Cost.UNVISITED,) * (not self._left) + by_hand_of(self._field.seat, self._own)
         costs += case.doubts_of(unseen.vanished, self._signs[0])
+        # Its top card was rather tried there, if that went back in a reach of its own.
+        gone = sorted((c for c in self._own if c.kind == "left" and c.sure), key=lambda c: c.latest_ns)
+        others_ns = min((c.earliest_ns for c in gone[1:]), default=0)
+        costs += (Cost.COINCIDENCE,) * any(
+            c.piece == self._cards[-1] and c.latest_ns < others_ns - 2 * SECOND for c in gone[:1]
+        )
+        joining = (c for c in case.arrivals.values() if c.zone == self._field.zone)
+        costs += (Cost.OUT_OF_ORDER,) * any(
+            c.precedes((self._on_the_pile or self._signs)[0]) for c in joining
+        )
         if any(clue.seats for clue in self._signs):
             costs += self._costs_of_its_size(unseen.size)
         from_the_deck = unseen.never_seen or any(case.place(card) == DECK for card in unseen.vanished)
@@ -140,7 +157,7 @@ class _Run:
         if case.variant.hidden_hands or turn.seat != self._field.seat or turn.revealed >= REVEALED_CARDS:
             return False
         laid = (clue for clue in case.history.clues if clue.kind == "came" and clue.zone != DISCARD.zone)
-        return bool(case.history.came_by(DECK.zone, sign)) and not any(
+        return bool(case.fetched(sign)) and not any(
             abs(clue.earliest_ns - sign.earliest_ns) < JUST_NOW_NS for clue in laid
         )
 
@@ -201,15 +218,23 @@ def _with_the_last_harvest(case: Case, bean: str) -> Iterator[Explanation]:
             elif len(stayed) == 1 and card in case.arrivals:
                 moves = Plant(seat, card, crop.field), Recognise(card, stayed[0])
                 yield Explanation(moves, trail, (Cost.STACKED,), only_if_legal=True)
-            elif not stayed and _went_with(case, trail, crop.cards):
-                costs = (Cost.UNUSUAL, *by_hand_of(seat, trail))
+            elif (not stayed or card in lying) and _went_with(case, trail, crop.cards, field):
+                costs = (Cost.UNUSUAL, *by_hand_of(seat, trail), *case.timing_of((card,), seat))
                 yield Explanation((Scoop(seat, (card,)),), trail, costs, only_if_legal=True)
 
 
-def _went_with(case: Case, trail: Sequence[Clue], cards: Cards) -> bool:
-    """Whether the card is among the discards, or vanished while these were being taken there."""
-    taking = [clue for clue in case.history.clues if clue.piece in cards][-len(cards) :]
-    return trail[-1].kind == "came" or any(not clue.precedes(trail[-1]) for clue in taking)
+def _went_with(case: Case, trail: Sequence[Clue], cards: Cards, field: Place) -> bool:
+    """Whether the card moved in the same reach in which these were laid on the field, or taken from it."""
+    steps = (("came", field.zone), ("left", field.zone), ("came", DISCARD.zone))
+    taking = [clue for clue in case.history.clues if clue.piece in cards and (clue.kind, clue.zone) in steps]
+    last = trail[-1]
+    if not taking:
+        return False
+    lay_beside = case.place(last.piece) == field and last.kind == "came"
+    return lay_beside or any(
+        clue.earliest_ns - JUST_NOW_NS < last.latest_ns and last.earliest_ns < clue.latest_ns + SECOND
+        for clue in taking
+    )
 
 
 def _never_planted(case: Case, clue: Clue) -> Iterator[Explanation]:

@@ -2,13 +2,14 @@
 
 import math
 from itertools import islice, takewhile
+from operator import attrgetter
 
 from companion.builtin.bohnanza.rules.moves import Draw, Harvest, Move, Plant, Pocket, Reveal, Trade, Uncover
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, Place
 from companion.builtin.bohnanza.rules.state import DRAWN_CARDS, State, top_run
 from companion.builtin.bohnanza.rules.variant import Variant
-from companion.builtin.bohnanza.watching.case import whereabouts
+from companion.builtin.bohnanza.watching.case import place_named, whereabouts
 from companion.builtin.bohnanza.watching.talers import surplus
 from companion.referee.turns.costs import ODD, Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
@@ -22,27 +23,27 @@ TALER_NEXT_S = 4.0
 MOST_HIDDEN_IN_A_DEAL = 2
 # These fouls are one card too many, or too few, in a step of the turn. The others are none in another's turn.
 _COUNTED = ("third-card", "third-reveal", "too-many-drawn", "plant-first")
+_STEPS = {"third-card": attrgetter("planted"), "too-many-drawn": attrgetter("drawn")}
 _BY_THE_TURN = ("side-trade", "out-of-turn", "planted-late", "plant-first")
-_GUESSED = ODD | {Cost.UNFETCHED, Cost.UNUSUAL}
+_GUESSED = ODD | {Cost.UNFETCHED, Cost.UNTIMELY}
 
 
 def patience_s(variant: Variant, told: Told[State, Move], history: History) -> float:
     assert told.foul is not None
     move, state, code = told.move, told.before, told.foul.code
-    lying = [clue for clue in told.explanation.clues if clue.kind == "came"][-1:]
     dealing = not state.plantings and any(player.owed > MOST_HIDDEN_IN_A_DEAL for player in state.seats)
-    if dealing or not all(history.shows(clue.piece, clue.zone) for clue in lying):
+    if dealing or not _lies_or_stands(told, history):
         return math.inf
-    if code in _COUNTED and (variant.hidden_hands or not _is_counted_for_sure(told)):
+    if code in _COUNTED and (variant.hidden_hands or not _is_counted_for_sure(told, code)):
         return math.inf
-    if code in _BY_THE_TURN and any(one.foul or ODD & {*one.explanation.costs} for one in _this_turn(told)):
+    if code in _BY_THE_TURN and not _is_the_turn_known(told):
         return math.inf
     match move:
         case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):
             return math.inf  # It may be an offer that was withdrawn.
         case Draw() if _came_from_the_deck(told, move.cards[0]):
             return math.inf
-        case Harvest() if _may_have_had_more(told, move, history) or _was_paid(told, move, history):
+        case Harvest() if _may_have_had_more(variant, told, move, history) or _was_paid(told, move, history):
             return math.inf
         case Harvest():
             return TALER_NEXT_S
@@ -51,11 +52,44 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
     return FOUL_AFTER_S
 
 
+def _lies_or_stands(told: Told[State, Move], history: History) -> bool:
+    """Its card is in view, or play has gone on over it. Otherwise it may be on its way back."""
+    for laid in [clue for clue in told.explanation.clues if clue.kind == "came"][-1:]:
+        later = (c for c in history.clues if c.kind == "came" and c.earliest_ns > laid.earliest_ns)
+        played = any(c.piece != laid.piece and place_named(c.zone).kind != "row" for c in later)
+        return played or history.shows(laid.piece, laid.zone)
+    return True
+
+
+def _is_the_turn_known(told: Told[State, Move]) -> bool:
+    """It began with no guess and had no foul, or a card of the active seat's own row was seen planted."""
+    turn = _this_turn(told)
+    if any(one.foul for one in turn):
+        return False
+    return not any(ODD & {*one.explanation.costs} for one in turn) or any(
+        isinstance(one.move, Plant)
+        and one.move.card in one.before.seat(one.after.turn.seat).row
+        and one.move.seat == one.after.turn.seat
+        and not ODD & {*one.explanation.costs}
+        for one in turn
+    )
+
+
 def _this_turn(told: Told[State, Move]) -> list[Told[State, Move]]:
     return list(takewhile(lambda one: one.after.turn.number == told.before.turn.number, told.before_it()))
 
 
-def _is_counted_for_sure(told: Told[State, Move]) -> bool:
+def _is_counted_for_sure(told: Told[State, Move], code: str) -> bool:
+    """Whether each card of the step was seen for what it is."""
+    if code not in _STEPS:
+        return _are_the_reveals_sure(told)
+    step, turn = _STEPS[code], (told, *_this_turn(told))
+    steps = (one for one in turn if step(one.after.turn) > (one is not turn[-1]) * step(one.before.turn))
+    late = code == "third-card" and told.before.turn.drawn
+    return not (late or any(_GUESSED & {*one.explanation.costs} for one in steps))
+
+
+def _are_the_reveals_sure(told: Told[State, Move]) -> bool:
     """A card that comes out from under its neighbour is easily taken for one from the deck."""
     hidden = any(player.owed > 0 for player in told.before.seats)
     for one in (told, *_this_turn(told)):
@@ -67,7 +101,7 @@ def _is_counted_for_sure(told: Told[State, Move]) -> bool:
         shown = {clue.piece for clue in one.explanation.clues if clue.kind == "came"}
         buried = isinstance(one.move, Plant) and one.move.card not in shown
         guessed = isinstance(one.move, Uncover) or (
-            counted and (buried or _GUESSED & {*one.explanation.costs})
+            counted and (buried or {*_GUESSED, Cost.UNUSUAL} & {*one.explanation.costs})
         )
         doubtful = hidden or one is told or isinstance(one.move, Harvest)
         if guessed or after_a_draw or (past_the_offer and doubtful):
@@ -83,11 +117,14 @@ def _came_from_the_deck(told: Told[State, Move], card: str) -> bool:
     )
 
 
-def _may_have_had_more(told: Told[State, Move], move: Harvest, history: History) -> bool:
-    """A card of its kind went out of sight in the same reach, or one is not accounted for."""
+def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest, history: History) -> bool:
+    """One more card would excuse it, and one went out of sight in the same reach or is not accounted for."""
     player = told.before.seat(move.seat)
     counted = (*player.fields[move.field - 1], *move.unseen)
     beans = {bean_of(card) for card in (*player.fields[move.field - 1][-1:], *move.unseen)}
+    crop = told.after.seat(move.seat).crop
+    if not variant.forced_harvest and crop and len(crop.cards) + 1 < variant.beans[crop.bean].first_pay:
+        return False
     if any(
         clue.kind in ("left", "hidden", "covered")
         and bean_of(clue.piece) in beans

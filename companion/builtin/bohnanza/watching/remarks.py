@@ -13,22 +13,18 @@ from companion.builtin.bohnanza.watching.rows import Rows
 from companion.builtin.bohnanza.watching.talers import surplus
 from companion.games.display import Fix, Form, Prompt
 from companion.referee.turns.watcher import FOUL_AFTER_S, Remark
-from companion.table.evidence import SECOND
 from companion.table.history import History
 from companion.wording import Phrase, say
 
 # A reminder waits until it is plain that somebody has forgotten, and is not just slow.
 REMIND_AFTER_S = 12.0
 ASK_IF_OVER_S = 10.0
-# A row that stays in its new order for this long keeps it. Hidden cards of it may show for longer.
-REORDERED_NS, ACCEPTED_NS = 20 * SECOND, 60 * SECOND
 
 
 class Remarks:
     def __init__(self, variant: Variant, history: History, rows: Rows) -> None:
         self._variant, self._history, self._rows = variant, history, rows
         self._seats = range(1, variant.players + 1)
-        self._swapped_ns: dict[int, int] = {}
 
     def on(self, state: State, still_s: float, *, may_be_over: bool) -> Iterator[Remark]:
         if not state.dealt:
@@ -89,19 +85,13 @@ class Remarks:
                 )
 
     def _row(self, state: State, seat: int) -> Iterator[Remark]:
-        row, player, now_ns = Place("row", seat), state.seat(seat), self._history.evidence.at_ns
-        pair = self._rows.swapped.get(row.zone)
-        if now_ns - self._swapped_ns.get(seat, now_ns) > ACCEPTED_NS:
-            del self._swapped_ns[seat]
-        if not pair or not all(card in player.row for card in pair):
-            if seat in self._swapped_ns and now_ns - self._swapped_ns[seat] < FOUL_AFTER_S * SECOND:
-                del self._swapped_ns[seat]
-        elif now_ns - self._swapped_ns.setdefault(seat, now_ns) > REORDERED_NS:
-            self._rows.accept(row.zone)
-        else:
+        row, player = Place("row", seat), state.seat(seat)
+        if pairs := [pair for pair in self._rows.swapped.get(row.zone, ()) if {*pair} <= {*player.row}]:
+            # Of the cards that two others have swapped around, those two are the furthest apart.
+            pair = max(pairs, key=lambda pair: abs(player.row.index(pair[0]) - player.row.index(pair[1])))
             fixes = tuple(Fix(shown(card), row.title, row.title) for card in pair)
             text = say("bohnanza.foul.reordered-row", seat=seat)
-            seen = all(self._history.shows(card, row.zone) for card in pair)
+            seen = any(all(self._history.shows(card, row.zone) for card in one) for one in pairs)
             seen &= self._history.evidence.zones[row.zone].settled
             yield Remark(
                 Prompt("foul", "reordered-row", text, seat, fixes, zone=row.zone),

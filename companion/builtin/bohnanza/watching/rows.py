@@ -1,16 +1,22 @@
 """The order of each row, as far as the camera has seen it for itself."""
 
 import math
+from collections import deque
 from itertools import combinations, product
 
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.table.evidence import SECOND, Presence
-from companion.table.history import History
+from companion.table.history import Clue, History
 
 # Crooked cards whose slots differ by less than this may be either way round.
 CLEAR_SLOTS = 0.55
 # Longer than a wrong card lies before it is put back, and shorter than its way through a reshuffle.
 AWAY_NS = 15 * SECOND
+# A row that stays in its new order for this long keeps it.
+REORDERED_NS = 20 * SECOND
+# A row that is pushed together has come to rest within this time.
+SETTLED_NS = 3 * SECOND
+MOST_SHIFTS = 20
 
 
 class Rows:
@@ -23,13 +29,18 @@ class Rows:
         self._slots: dict[tuple[str, str], tuple[float, float]] = {}
         """By row and card: where it lay before it was last moved, and since."""
         self._unsure: set[frozenset[str]] = set()
-        """Pairs of which one first showed where the other had lain: that sight may have been the foul."""
+        """Pairs that may lie either way round, since the order that is known may itself be a foul."""
+        self._swapped_ns: dict[str, int] = {}
+        self._shifts: dict[str, deque[tuple[str, int]]] = {}
+        """By row: the cards that were lately found in a new place, and when."""
         self._seen: dict[str, object] = {}
-        self.swapped: dict[str, tuple[str, str] | None] = {}
-        """For each row, two cards that now lie the other way round."""
+        self.swapped: dict[str, list[tuple[str, str]]] = {}
+        """For each row, the pairs that now lie the other way round."""
 
     def follow(self, zone: str) -> None:
         row = self._history.evidence.zones[zone]
+        if self._history.evidence.at_ns - self._swapped_ns.get(zone, math.inf) > REORDERED_NS:
+            self.accept(zone)
         if row is self._seen.get(zone) or not row.settled:
             return
         self._seen[zone] = row
@@ -42,7 +53,11 @@ class Rows:
         known = self._pairs.setdefault(zone, set())
         turned = [(a, b) for a, b in pairs if (b, a) in known and {a, b} not in self._unsure]
         swapped = [(a, b) for a, b in turned if bean_of(a) != bean_of(b)]
-        self.swapped[zone] = swapped[0] if swapped else None
+        self.swapped[zone] = swapped
+        if swapped:
+            self._swapped_ns.setdefault(zone, self._history.evidence.at_ns)
+        else:
+            self._swapped_ns.pop(zone, None)
         for a, b in () if swapped else pairs:
             known.discard((b, a))
             known.add((a, b))
@@ -50,10 +65,19 @@ class Rows:
     def precedes(self, zone: str, card: str, other: str) -> bool:
         return (card, other) in self._pairs.get(zone, ())
 
+    def was_shifted(self, clue: Clue) -> bool:
+        """Whether its row was pushed together just then, which leaves some tags hidden."""
+        shifts = self._shifts.get(clue.zone, ())
+        return any(
+            card != clue.piece and clue.earliest_ns <= at_ns <= clue.latest_ns + SETTLED_NS
+            for card, at_ns in shifts
+        )
+
     def accept(self, zone: str) -> None:
         """The order in which the row now lies stands."""
+        self._unsure.update(map(frozenset, self.swapped.pop(zone, ())))
         self._pairs[zone], self._seen[zone] = set(), None
-        self.swapped.pop(zone, None)
+        self._swapped_ns.pop(zone, None)
 
     def _forget_those_that_came_round(self, zone: str, lying: set[str]) -> None:
         """A card that is back after long takes a new place. Until then, hindsight needs its old one."""
@@ -71,6 +95,8 @@ class Rows:
             _, last = self._slots.setdefault((zone, card), (math.inf, slot))
             if abs(slot - last) > CLEAR_SLOTS:
                 self._slots[zone, card] = last, slot
+                shifts = self._shifts.setdefault(zone, deque(maxlen=MOST_SHIFTS))
+                shifts.append((card, self._history.evidence.at_ns))
         for card, other in product(new, slots):
             if abs(slots[card] - self._slots[zone, other][0]) < CLEAR_SLOTS:
                 self._unsure.add(frozenset((card, other)))

@@ -52,7 +52,7 @@ def origins(case: Case, seat: int, unseen: Unseen, size: int, clues: Sequence[Cl
     plain = _from_the_deck_or_a_hand(case, seat, unseen, size)
     state, hidden_hands = case.state, case.variant.hidden_hands
     guessed = [card for card in plain.cards[len(unseen.vanished) :] if case.place(card).kind != "loose"]
-    unfetched = guessed and clues and all(case.history.came_by(DECK.zone, clue) is False for clue in clues)
+    unfetched = guessed and clues and all(case.fetched(clue) is False for clue in clues)
     yield Origin((), plain.cards, plain.costs + (Cost.UNFETCHED,) * bool(unfetched and not hidden_hands))
 
     costs = (*plain.costs, Cost.UNUSUAL)
@@ -64,11 +64,13 @@ def origins(case: Case, seat: int, unseen: Unseen, size: int, clues: Sequence[Cl
         row = [c for c in state.seat(giver).row if bean_of(c) == unseen.bean and c not in unseen.vanished]
         if hidden := [card for card in row if not case.history.shows(card, Place("row", giver).zone)]:
             lift = (Lift(seat, (hidden[0],)),) if giver == seat else ()
-            yield Origin(lift, (*plain.cards[:-1], hidden[0]), costs)
+            yield Origin(lift, (*plain.cards[:-1], hidden[0]), costs + case.timing(giver, seat))
     if new := next((card for card in plain.cards if case.place(card) == DECK), None):
         # Or its tag never showed there at all.
         for giver in (giver for giver in givers if state.seat(giver).owed > 0):
-            yield Origin((Uncover(giver, new),), (new, *without(plain.cards, new)), costs)
+            yield Origin(
+                (Uncover(giver, new),), (new, *without(plain.cards, new)), costs + case.timing(giver, seat)
+            )
 
 
 def _from_the_deck_or_a_hand(case: Case, seat: int, unseen: Unseen, size: int) -> Origin:
@@ -85,4 +87,4 @@ def _from_the_deck_or_a_hand(case: Case, seat: int, unseen: Unseen, size: int) -
         variant.hidden_hands and not variant.forced_harvest and size <= variant.beans[unseen.bean].first_pay
     )
     costs = (Cost.GLIMPSED if ripens else Cost.UNSEEN,) * len(guessed) + (Cost.UNUSUAL,) * len(loose)
-    return Origin((), (*vanished, *loose, *guessed), costs)
+    return Origin((), (*vanished, *loose, *guessed), costs + case.timing_of(unseen.vanished, seat))

@@ -21,6 +21,7 @@ from companion.builtin.bohnanza.rules.state import Cards, State, deck_size, is_l
 from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.builtin.bohnanza.watching.arrivals import arrivals, deals
 from companion.builtin.bohnanza.watching.case import Case, is_a_stop, is_nearly_out, place_named, whereabouts
+from companion.builtin.bohnanza.watching.fans import Fans
 from companion.builtin.bohnanza.watching.harvests import harvests, needless_harvests
 from companion.builtin.bohnanza.watching.proof import patience_s
 from companion.builtin.bohnanza.watching.remarks import Remarks
@@ -39,8 +40,8 @@ LAID = Debt(4.0, PRICES[Cost.UNEXPLAINED] + 1)
 DISCARDED = Debt(1.5, 10.0)
 # A card in the air may be in a hand for long, or under a white sleeve.
 IN_THE_AIR, UNDER_ANOTHER = Debt(0.5, 4.0), Debt(0.1, 0.3)
-# But nothing leaves a field for long except in a harvest.
-OFF_A_FIELD = Debt(0.5, 6.0)
+# But nothing leaves a field except in a harvest, and what was turned up or traded has to be planted.
+OFF_ITS_PLACE = Debt(0.5, 6.0)
 TIDYING = Debt(0.7, 0.7)
 # Few begin to tidy up this soon after the last card is planted, and many harvest.
 HASTY_NS, HASTY = 4 * SECOND, Debt(0.5, PRICES[Cost.UNUSUAL])
@@ -66,12 +67,16 @@ class BohnanzaWatcher(Watcher[State, Move]):
         self.scores_are_pieces = self._variant.has_taler_pieces
         self.history.one_way = (DISCARD.zone,)
         self._rows = Rows(self.history)
+        self._fans = Fans(self.history)
+        self._fields = [Place("field", seat, number).zone for seat in self._seats for number in (1, 2, 3)]
         self._remarks = Remarks(self._variant, self.history, self._rows)
 
     def observe(self, evidence: Evidence) -> None:
         super().observe(evidence)
         for seat in () if self._variant.hidden_hands else self._seats:
             self._rows.follow(Place("row", seat).zone)
+        for zone in self._fields:
+            self._fans.follow(zone)
 
     def wants(self, kind: Kind, zone: str) -> bool:
         name = place_named(zone).kind
@@ -131,8 +136,8 @@ class BohnanzaWatcher(Watcher[State, Move]):
             if tidying:
                 return HASTY if self._is_hasty(state, clue) else None
             under = clue.kind == "covered" or (zone.field and self._lay_under_another(state, zone, clue))
-            under = under and not (zone.field and clue.sure)
-            return UNDER_ANOTHER if under else OFF_A_FIELD if zone.field else IN_THE_AIR
+            under = (under and not (zone.field and clue.sure)) or self._rows.was_shifted(clue)
+            return UNDER_ANOTHER if under else IN_THE_AIR if zone.kind == "row" else OFF_ITS_PLACE
         if place == zone:
             return None
         if self._lingers(state, clue.piece, zone):
@@ -199,7 +204,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
                 Explanation((Credit(seat),), (), (Cost.UNSEEN, Cost.UNSEEN)) for seat in seats if seat
             )
             return
-        case = Case(self._variant, self.history, self._rows, state, clues)
+        case = Case(self._variant, self.history, self._rows, self._fans, state, clues)
         if not state.dealt:
             yield from deals(case, paused=any(hint.kind == "pause" for hint in hints))
             return
@@ -218,8 +223,10 @@ class BohnanzaWatcher(Watcher[State, Move]):
         if (doubt := self._doubt_of_the_end(state, deck_empty=empty)) is not None:
             unplanted = [card for card, place in case.places.items() if place.kind in ("offer", "traded")]
             # Tidying up comes after the end, so cards that have left before it speak against it.
-            costs = (Cost.UNUSUAL,) * len(case.trails) + (Cost.UNSEEN, Cost.UNUSUAL) * len(unplanted)
             last_ns = self._planted_ns(state)
+            moved = (trail[-1] for trail in case.trails.values() if trail[-1].kind != "covered")
+            costs = (Cost.UNUSUAL,) * sum(clue.kind == "came" or clue.latest_ns >= last_ns for clue in moved)
+            costs += (Cost.UNSEEN, Cost.UNUSUAL) * len(unplanted)
             costs += (Cost.OUT_OF_ORDER,) * any(clue.latest_ns < last_ns for clue in case.arrivals.values())
             yield Explanation((End(),), (), doubt + costs)
 
@@ -267,16 +274,11 @@ class BohnanzaWatcher(Watcher[State, Move]):
 
     def write_off(self, state: State, clue: Clue) -> tuple[Move, ...]:
         place = whereabouts(state).get(clue.piece, DECK)
-        lost = (
-            clue.kind == "left"
-            and place.kind in ("row", "offer", "traded")
-            and (clue.sure or place.kind != "row")
-        )
-        return (
-            (Lift(place.seat or state.turn.seat, (clue.piece,)),)
-            if lost and not self.history.zone_of(clue.piece)
-            else ()
-        )
+        # A card that went missing from a row is mostly still in it, under its neighbour.
+        lost = clue.kind == "left" and place.kind in ("offer", "traded")
+        if lost and not self.history.zone_of(clue.piece):
+            return (Lift(place.seat or state.turn.seat, (clue.piece,)),)
+        return ()
 
     def patience_s(self, told: Told[State, Move]) -> float:
         trading = told.before.offer or any(player.received for player in told.before.seats)
