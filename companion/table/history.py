@@ -304,6 +304,10 @@ class History:
         longest_ns = self.longest_absence_ns if self.takes_back else FIDGET_NS
         if came.zone in self.one_way or self._playing_ns(own[start], came) > longest_ns:
             return None
+        # Where play has gone on without it, it has come round through the deck.
+        later = (c for c in self.clues if c.earliest_ns > own[start].latest_ns + CARRIED_NS)
+        if any((clue.kind, clue.zone) == ("came", came.zone) and clue.sure for clue in later):
+            return None
         # Only the way back has to be short: on a pile it may have lain under others at first.
         hops = [b.earliest_ns - a.latest_ns for a, b in pairwise((*own[start:], came)) if a.kind == "left"]
         return start if len(hops) == 1 or (len(hops) == 2 and hops[-1] < CARRIED_NS) else None

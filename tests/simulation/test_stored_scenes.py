@@ -16,8 +16,6 @@ ABOUT_THE_SCORES_ALONE = ("a-first-harvest-that-is-put-back", "a-stray-card-goes
 
 def scene(path):
     marks = [pytest.mark.long] * (path.stat().st_size > LONG_BYTES)
-    if path.name.startswith("a-first-harvest-that-is-put-back"):
-        marks.append(pytest.mark.xfail(reason="A card that comes round the deck is taken to be put back."))
     return pytest.param(path, id=f"{path.parent.name}/{path.name.split('.')[0]}", marks=marks)
 
 

@@ -49,6 +49,16 @@ def test_a_card_that_comes_round_to_a_one_way_zone_is_laid_anew():
     assert (last.kind, last.piece, last.zone, last.earliest_ns > 3e9) == ("came", "4.1", "display", True)
 
 
+def test_a_card_that_comes_back_after_play_went_on_there_is_laid_anew():
+    scene = Scene("3.1 4.1")
+    scene.script.carry(2, {"4.1": None})
+    scene.script.wait(10)
+    scene.lay(1, "5.1", "display", 2)
+    scene.lay(2, "4.1", "display", 1)
+    clues = [(clue.kind, clue.piece) for clue in clues_of(scene, "came", "left")]
+    assert clues == [("left", "4.1"), ("came", "5.1"), ("came", "4.1")]
+
+
 def test_an_arm_tells_whose_card_it_lays():
     scene = Scene("3.1 4.1")
     scene.lay(1, "5.1", "display", 2)
