@@ -37,6 +37,8 @@ EDGE = 1.2
 FEWEST_CELLS = 14
 # Fingers along a slot's line look like it, so this share of a place's pattern has to show.
 ENOUGH = 0.4
+# A pile whose picture changed by this many times the faintest pattern's power has had its top card moved.
+SHIFTED = 3.5
 # A card is printed all over, and a mug is not.
 PRINTED_SHARE = 0.75
 # The share that one look has in what is learnt: of bare mat; of something plain, such as a mug;
@@ -185,6 +187,14 @@ class Look:
     def has_beside(self, cells: Cells, piece: Outline, reach_mm: float = BESIDE_MM) -> bool:
         """Whether one of this look's masks comes so near to a piece."""
         return cv2.countNonZero(cells & self._grid.mask([piece], reach_mm)) >= FEWEST_CELLS
+
+    def has_shifted(self, pile: Outline, before: MatPicture) -> bool | None:
+        """Whether a pile looks other than before. None if it is too plain to tell that it has not."""
+        place = self._grid.mask([pile], SLACK_MM) > 0
+        now, then = self.picture.pattern[place], before.pattern[place]
+        if np.mean((now - then) ** 2) > SHIFTED * self._bare.least_power:
+            return True
+        return False if np.mean(now**2) > 2 * PRINT**2 else None
 
     def in_place_of(self, piece: Outline, others: Iterable[Outline], own: MatPicture, white: float) -> Shown:
         """`others` may hide a part of the place, `own` shows the piece, and `white` was paper then."""

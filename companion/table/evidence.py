@@ -49,7 +49,9 @@ class Placed(NamedTuple):
     nudged_ns: int = 0
     """When it last shifted by a hair, as the top of a face-down pile does when cards are added."""
     bare: bool = False
-    """A pile of backs with no tag. It counts as nudged by any hand that passes over it."""
+    """A pile of backs with no tag. It counts as nudged by any hand that may have touched it."""
+    shifted: bool = False
+    """For such a pile: its picture changed with that nudge, so that the hand did not merely pass."""
 
 
 class Seating(NamedTuple):

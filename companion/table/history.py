@@ -326,7 +326,7 @@ class History:
                 self._nudged_ns[zone.name] = placed.nudged_ns
                 self.nudges[zone.name] += 1
                 reach = self._reach(placed, placed.nudged_ns)
-                since_ns, sure = reach.from_ns, not placed.bare
+                since_ns, sure = reach.from_ns, placed.shifted or not placed.bare
                 self._add(Clue("nudged", BACK, zone.name, since_ns, placed.nudged_ns, reach.seats, sure))
 
     def _count_backs(self, zone: ZoneEvidence) -> None:

@@ -22,6 +22,8 @@ class _Pile:
     tag: MatTag
     bare: MatPicture | None = None
     """How the place looked when its tag was last read."""
+    top: MatPicture | None = None
+    """How the pile looked when no arm was last beside it."""
     bare_ns: int = 0
     lying: Placed | None = None
     changed_ns: int = 0
@@ -83,12 +85,19 @@ class BarePiles:
             return
         elif pile.lying:
             if was_reached:
-                pile.lying = pile.lying._replace(nudged_ns=now_ns)
+                pile.lying = self._after_a_reach(pile, pile.lying, now_ns)
         elif zone.settled and now_ns - pile.bare_ns >= COVERED_NS and self._looks_like_a_pile(pile):
-            pile.changed_ns = pile.bare_ns or now_ns
+            pile.changed_ns, pile.top = pile.bare_ns or now_ns, self._looks.picture(pile.mat.id)
             pile.lying = Placed(
                 BACK_FACE, Presence.THERE, 0.0, now_ns, at_px=at_px, nudged_ns=now_ns, bare=True
             )
+
+    def _after_a_reach(self, pile: _Pile, lying: Placed, now_ns: int) -> Placed:
+        look, outline, shifted = self._looks.at(pile.mat.id), self._outline(pile), None
+        if not look.has_beside(look.foreign, outline):
+            before, pile.top = pile.top, look.picture
+            shifted = look.has_shifted(outline, before) if before and before.pose is pile.top.pose else None
+        return lying if shifted is False else lying._replace(nudged_ns=now_ns, shifted=bool(shifted))
 
     def _looks_like_a_pile(self, pile: _Pile) -> bool:
         """The tag is covered and not just missed, and no arm leads up to it, or it has never been seen."""

@@ -51,3 +51,21 @@ def test_stickered_cards_and_their_bare_deck_are_followed_through_pixels():
         evidence = table.see(Sighting(frame * SECOND // 4, camera(stage.at(frame / 4), frame / 4)))
     zones = ("seat1.field1", "offer", "deck", "discard")
     assert [faces(evidence, zone) for zone in zones] == [[*fan, "sour.1"], [], [BACK], []]
+
+
+def test_a_bare_pile_shifts_when_a_card_is_added_and_not_when_a_hand_passes():
+    script = Script(set_up("quanto", 2).with_stickers(), Random(1), now_s=3.0)
+    script.laid_out["7.1"] = Put(BACK, "seat1.score")
+    script.hover(1, "seat1.score", 0, 0.5)
+    script.wait(2)
+    passed_s = script.now_s
+    script.carry(1, {"7.2": Put(BACK, "seat1.score", 0, (3.0, 2.0))})
+    stage = Stage(script)
+    camera = by_geometry(stage, flawless=True)
+    table = Table(script.layout, find_game("quanto").every_piece, tag_names("quanto", 2), 2)
+    shifts_s = set()
+    for frame in range(int(8 * script.now_s) + 12):
+        evidence = table.see(Sighting(frame * SECOND // 8, camera(stage.at(frame / 8), frame / 8)))
+        shifts_s |= {top.nudged_ns / SECOND for top in evidence.zones["seat1.score"].pieces if top.shifted}
+    assert len(shifts_s) == 1
+    assert min(shifts_s) > passed_s
