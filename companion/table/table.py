@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from statistics import fmean, median
 
+from companion.table.backs import Nudges, lost_back_at
 from companion.table.evidence import (
     MS,
     TIME_LAPSE_NS,
@@ -21,27 +21,22 @@ from companion.table.looks import Looks
 from companion.table.pieces import BACK, Face, Piece
 from companion.table.piles import BarePiles
 from companion.table.places import Outline, Place, Places
+from companion.table.seating import find_seating
 from companion.table.sight import Sight
-from companion.table.tracks import Fate, Track, fate_of, note_overlaps
+from companion.table.tracks import RELAID_MM, Fate, Track, fate_of, note_overlaps
 from companion.table.twins import Twins
 from companion.table.zones import ZoneWatch
-from vision.reading import Point, Reading, Tag
+from vision.reading import Reading, Tag
 
 # A piece is on the table once it has stayed this near one place for this long, over two frames or more.
 STILL_MM = 3.0
 REST_NS = 90 * MS
-# A piece that has moved further was laid anew, perhaps on top of its neighbours.
-RELAID_MM = 8.0
-# A tag's place and angle waver by less than half of this, and nobody lays a card on a pile more exactly.
-NUDGED_MM, NUDGED_SINE = 0.7, 0.026
 # Blank paper must show for this long, over two frames or more.
 BARE_NS = 120 * MS
 # The reader finds a tag that it merely missed within this time.
 MISSED_NS = 2000 * MS
 # What hides or holds a piece for longer than this is no arm.
 ARM_NS = 120_000 * MS
-# People sit this far behind their mats.
-BODY_MM = 350.0
 
 
 class Table:
@@ -65,7 +60,7 @@ class Table:
         self._tags: tuple[Tag, ...] = ()
         self._in_view: dict[Tag, Track | None] = {}
         self._by_piece: dict[str, Track] = {}
-        self._last_back: dict[str, Track] = {}
+        self._nudges = Nudges()
         self._changed_ns: dict[str, int] = {}
         """When a tag last came or went on each mat, or a piece did."""
         self._gone: dict[str, str] = {}
@@ -136,7 +131,7 @@ class Table:
                 zone.stale = True
         if moved:
             went, came = sorted(self._in_view), sorted(present)
-            self._seating = self._find_seating(reading.size)
+            self._seating = find_seating(self.places, reading.size)
         for tag in went:
             self._lose(tag, now_ns)
         self._in_view |= dict.fromkeys(came)
@@ -179,20 +174,6 @@ class Table:
                 zone.stale = True
                 note_overlaps(zone.tracks)
 
-    def _find_seating(self, picture_px: tuple[int, int]) -> Seating:
-        feet: dict[int, list[Point]] = {}
-        scales = []
-        for name, pose in self.places.poses.of.items():
-            mat = self.places.mats[name]
-            foot = mat.size_mm[0] / 2, mat.size_mm[1]
-            scales.append(pose.px_per_mm(*foot))
-            if mat.seat is not None:
-                edge, head = complex(*pose.to_px(*foot)), complex(*pose.to_px(foot[0], 0))
-                body = edge + (edge - head) * BODY_MM / foot[1]
-                feet.setdefault(mat.seat, []).append((body.real, body.imag))
-        middles = ((seat, (fmean(x for x, _ in at), fmean(y for _, y in at))) for seat, at in feet.items())
-        return Seating(median(scales or [1.0]), tuple(middles), picture_px)
-
     def _owner(self, tag: Tag) -> str | None:
         track = self._by_piece.get(self.places.faces[tag.text].piece)
         return track.place.zone if track and track.at_rest else None
@@ -210,7 +191,9 @@ class Table:
 
     def _find(self, tag: Tag, place: Place | None, now_ns: int) -> None:
         face = self.places.faces[tag.text]
-        track = self._back_near(place) if face.id == BACK else self._by_piece.get(face.piece)
+        track = self._by_piece.get(face.piece)
+        if face.id == BACK and place is not None:
+            track = lost_back_at(place, self._zones[place.zone].tracks)
         if track is not None and track.tag is not None:
             return  # A second print of a piece that is in view.
         if track is not None and (
@@ -232,7 +215,7 @@ class Table:
         else:
             self._shift(track, place, tag, now_ns)
         if face.id == BACK and self._twins.first_text[tag.text] == tag.text:
-            self._feel_nudge(track, place, now_ns)
+            self._nudges.feel(track, place, now_ns)
         track.tag, track.presence, track.bare_since_ns = tag, Presence.THERE, None
         self._in_view[tag], self._changed_ns[place.mat] = track, now_ns
         self._glimpse(face, place.zone, at_rest=track.at_rest)
@@ -256,29 +239,6 @@ class Table:
             zone.change(now_ns)
         else:
             zone.stir(now_ns)
-
-    def _feel_nudge(self, track: Track, place: Place, now_ns: int) -> None:
-        # A pile that comes out from under a pale sleeve is a new track, and yet lies as it did.
-        if track.last_outline is None and (before := self._last_back.get(place.zone)):
-            track.last_outline, track.nudged_ns = before.last_outline, before.nudged_ns
-        old, new = track.last_outline, place.outline
-        track.last_outline, self._last_back[place.zone] = new, track
-        if (
-            old is None
-            or math.dist(old.code, new.code) > NUDGED_MM
-            or abs(old.cos * new.sin - old.sin * new.cos) > NUDGED_SINE
-        ):
-            track.nudged_ns = now_ns
-
-    def _back_near(self, place: Place | None) -> Track | None:
-        """Backs all have one tag, so only its place says which card this is."""
-        if place is None:
-            return None
-        for track in self._zones[place.zone].tracks:
-            lost_back = track.face.id == BACK and track.tag is None and track.place.mat == place.mat
-            if lost_back and math.dist(track.place.outline.spot, place.outline.spot) <= RELAID_MM:
-                return track
-        return None
 
     def _glimpse(self, face: Face, zone: str | None, *, at_rest: bool) -> None:
         if face.id != BACK:

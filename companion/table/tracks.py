@@ -13,6 +13,9 @@ from companion.table.places import Outline, Place
 from companion.table.surface import MatPicture
 from vision.reading import Point, Tag
 
+# A piece that has moved further was laid anew, perhaps on top of its neighbours.
+RELAID_MM = 8.0
+
 
 @dataclass(eq=False)
 class Track:

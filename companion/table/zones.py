@@ -97,7 +97,7 @@ class ZoneWatch:
         hidden = any(track.presence is Presence.HIDDEN for track in self.tracks)
         settled = bool(self.bounds) and (hurried or self._has_settled(now_ns, hidden=hidden))
         resting = settled or (bool(self.bounds) and self._has_rested(now_ns, IN_VIEW_NS))
-        clear = resting and not hidden and self._shows_every_slot(now_ns, looks, read)
+        clear = resting and not hidden and self._shows_every_slot(now_ns, looks, read, hurried=hurried)
         settled |= clear
         self.stale = bool(self.bounds) and (not clear or any(track.held for track in self.tracks))
         # A sleeve on its way in must not be remembered as the zone's look.
@@ -129,7 +129,9 @@ class ZoneWatch:
             track.at_rest and track.bare_since_ns is None for track in self.tracks
         )
 
-    def _shows_every_slot(self, now_ns: int, looks: Looks, read: Mapping[str, Collection[str]]) -> bool:
+    def _shows_every_slot(
+        self, now_ns: int, looks: Looks, read: Mapping[str, Collection[str]], *, hurried: bool
+    ) -> bool:
         if now_ns - max(self._stirred_ns, self._moved_ns) >= SCENERY_NS:
             return True
         free = [(part.mat.id, self._free_codes(part, read[part.mat.id])) for part in self._found]
@@ -138,11 +140,13 @@ class ZoneWatch:
         if is_passing and self._clear_ns > self._stirred_ns:
             return self.evidence.clear and not any(looks.moves_over(mat, codes) for mat, codes in free)
         is_stirred = self._looked_ns <= max(self._stirred_ns, self._moved_ns)
-        if is_stirred or any(looks.is_overdue(mat, self._looked_ns) for mat, _ in free):
+        # What hides a slot may slip away unseen, but nothing comes so.
+        may_differ = hurried or self._clear_ns < self._looked_ns
+        if is_stirred or (may_differ and any(looks.is_overdue(mat, self._looked_ns) for mat, _ in free)):
             self._looked_ns = now_ns
             if not any(codes and looks.at(mat).hides_any(codes) for mat, codes in free):
                 self._clear_ns = now_ns
-            if self._moved_ns < now_ns:
+            if self._moved_ns < now_ns and any(codes for _, codes in free):
                 self._find_unread(looks)
         return self._clear_ns == self._looked_ns
 
