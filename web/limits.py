@@ -16,7 +16,7 @@ HISTORY_PAGE = 30
 FRAME_BYTES = 4 * 1024 * 1024
 FRAME_PIXELS = 13_000_000
 FRAME_SIDE_PX = range(120, 4097)
-# A phone has two under way.
+# A phone has up to three under way.
 FRAMES_IN_FLIGHT = 4
 
 # Each stream holds a server thread. Strangers have their own share, so they cannot use up the family's.

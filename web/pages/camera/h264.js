@@ -27,16 +27,15 @@ export class H264 {
   /** Takes the frame at once. Resolves to the next one that is encoded, with its `facts`, or else to null. */
   async encode(video, size, facts) {
     if (this.#made.length) return this.#made.shift();
+    let frame;
     try {
-      // By way of a canvas, since a camera's own frames may lie on their side.
       const [width, height] = [size.width & ~1, size.height & ~1];
-      const canvas = this.#canvas;
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, width, height);
+      frame = this.#frameOf(video, width, height, Math.round((++this.#count * 1e6) / FPS));
       await this.#configure({ width, height, bitrate: size.mbit * 1e6 });
-      await this.#feed(facts);
+      await this.#feed(frame, facts);
     } catch {
       this.works = false;
+      frame?.close();
     }
     if (this.#given.size > MOST_UNANSWERED) this.works = false;
     return this.#made.shift() ?? null;
@@ -69,11 +68,21 @@ export class H264 {
     throw new Error("No H.264");
   }
 
-  #feed(facts) {
-    const index = ++this.#count;
-    const frame = new VideoFrame(this.#canvas, { timestamp: Math.round((index * 1e6) / FPS) });
-    if (this.#keyWanted) this.#lastKey = index;
-    this.#given.set(index, facts);
+  /** The camera's own frame, unless that lies on its side, or has another size or range of greys. */
+  #frameOf(video, width, height, timestamp) {
+    const own = new VideoFrame(video, { timestamp });
+    const fits = own.visibleRect.width === width && own.visibleRect.height === height;
+    if (fits && !own.rotation && !own.flip && !own.colorSpace.fullRange) return own;
+    own.close();
+    const canvas = this.#canvas;
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    canvas.getContext("2d", { alpha: false }).drawImage(video, 0, 0, width, height);
+    return new VideoFrame(canvas, { timestamp });
+  }
+
+  #feed(frame, facts) {
+    if (this.#keyWanted) this.#lastKey = this.#count;
+    this.#given.set(this.#count, facts);
     this.#encoder.encode(frame, { keyFrame: this.#keyWanted });
     this.#keyWanted = false;
     frame.close();

@@ -9,6 +9,8 @@ import { Quality } from "./quality.js";
 
 // One frame travels while the other is read. The table answers only then, so nothing can queue up.
 const LANES = 2;
+// While frames are read this soon, a third is taken and encoded meanwhile, or 15 a second would be out of reach.
+const QUICK_MS = 170;
 const PATIENCE_MS = 6000;
 const RETRY_MS = 1000;
 const CLOCK_EVERY_MS = 1500;
@@ -71,6 +73,7 @@ export class Sender {
         await this.#clock.set();
         this.#linked = true;
         const works = [() => this.#keepTime(), () => this.#adjust(), ...Array(LANES).fill(() => this.#sendFrame())];
+        works.push(() => (this.figures?.delay < QUICK_MS ? this.#sendFrame() : sleep(RETRY_MS)));
         const failed = (await Promise.allSettled(works.map((work) => this.#repeat(work)))).filter(
           (outcome) => outcome.reason,
         );
