@@ -132,7 +132,10 @@ class Run:
         with metered(self._table.pid, every_s=1) as cost:
             filmed = self._film_until(zero_ns + round((seconds + LEAD_OUT_S) * SECOND), zero_ns)
         print(f"Filmed: {filmed / cost.wall_s:.1f} frames a second")
-        print(f"The table: {cost.cpu_s / cost.wall_s:.2f} cores, at most {cost.peak_mb:.0f} MB")
+        memory = (
+            f"{cost.peak_mb:.0f} MB resident, or {cost.unshared_mb:.0f} with shared libraries counted once"
+        )
+        print(f"The table: {cost.cpu_s / cost.wall_s:.2f} cores, at most {memory}")
         if self._page:
             mbit = 8 * (self._page.evaluate("sentBytes") - sent_before) / cost.wall_s / 1e6
             print(f"The phone: {mbit:.1f} Mbit/s. At the end it says: {self._page.inner_text('.figures')}")

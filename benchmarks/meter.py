@@ -14,17 +14,23 @@ class Cost:
     cpu_s: float = 0.0
     """Good to the system's tick, which is 10 ms."""
     peak_mb: float = 0.0
-    """Resident, with shared libraries counted once for each process."""
+    """Resident, added up over the processes."""
+    unshared_mb: float = 0.0
+    """The same with the libraries that they share counted once, which is what the computer must hold."""
 
 
 def usage(process, *, with_itself=True):
-    """CPU seconds so far, ended children included, and MB resident now."""
-    times = process.cpu_times()
-    cpu_s, size = sum(times[0 if with_itself else 2 : 4]), with_itself * process.memory_info().rss
+    """CPU seconds so far, ended children included; MB resident now; and how many of them count twice."""
+    cpu_s, sizes = (
+        sum(process.cpu_times()[0 if with_itself else 2 : 4]),
+        [process.memory_info()] * with_itself,
+    )
     for child in process.children(recursive=True):
         with suppress(psutil.Error):
-            cpu_s, size = cpu_s + sum(child.cpu_times()[:4]), size + child.memory_info().rss
-    return cpu_s, size / 1e6
+            cpu_s += sum(child.cpu_times()[:4])
+            sizes.append(child.memory_info())
+    shared = sorted(getattr(size, "shared", 0) for size in sizes)
+    return cpu_s, sum(size.rss for size in sizes) / 1e6, sum(shared[:-1]) / 1e6
 
 
 @contextmanager
@@ -33,8 +39,9 @@ def metered(pid=None, every_s=0.04):
     process, cost, done = psutil.Process(pid), Cost(), threading.Event()
 
     def sample():
-        cpu_s, size_mb = usage(process, with_itself=pid is not None)
+        cpu_s, size_mb, twice_mb = usage(process, with_itself=pid is not None)
         cost.peak_mb = max(cost.peak_mb, size_mb)
+        cost.unshared_mb = max(cost.unshared_mb, size_mb - twice_mb)
         return cpu_s
 
     def keep_sampling():
