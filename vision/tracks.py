@@ -31,7 +31,7 @@ STEEPEST_STEP = 2
 """In mean steps. A steeper one is the edge of a shadow or a finger, and counts no more than this."""
 SLACK = 0.17
 """A tag's likeness to its code falls by this when a third is covered, or it has moved by 0.4 modules."""
-LEAST_TO_STAY, LEAST_TO_RETURN = 0.3, 0.37
+LEAST_TO_STAY, LEAST_TO_RETURN = 0.33, 0.43
 """Whatever else lies in a tag's place has a likeness of 0 with a deviation of 0.08, even another tag."""
 ONE_FRAME_SLACK = 0.3
 """A frame is noisier than the mean of several, in which a tag may have been found."""
