@@ -128,7 +128,7 @@ PARTS = {
         args.frames or 1800, (args.only or ["bohnanza-above"])[0], args.seed, args.keep
     ),
     "rooms": lambda args: reader_rooms.report(args.frames or 2, args.only),
-    "wrong": lambda args: reader_errors.wrong_identities(args.count or 1_000_000),
+    "wrong": lambda args: reader_errors.wrong_identities(args.count or 1_000_000, args.seed),
     "foreign": lambda args: reader_errors.foreign_codes(args.count or 10_000, args.photos),
 }
 
@@ -141,7 +141,7 @@ def main():
     parser.add_argument(
         "--only", action="append", default=[], help="a condition of `rooms`, a table of `live` or `watch`"
     )
-    parser.add_argument("--seed", type=int, default=20, help="of the games and rooms of `live` and `watch`")
+    parser.add_argument("--seed", type=int, default=20, help="of the first room of `live`, `watch`, `wrong`")
     parser.add_argument("--keep", type=Path, help="a folder in which `watch` keeps its recordings")
     parser.add_argument("--photos", type=Path, help="a folder of photos that show no piece")
     parser.add_argument("--chart", type=Path, help="where `recall` saves its chart")

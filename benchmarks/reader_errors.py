@@ -39,10 +39,10 @@ def _mishap(face: Face, random: np.random.Generator) -> Face:
     return spoils.overlapped(random.uniform(0, 12))(face, random) if kind < 4 else face
 
 
-def wrong_identities(reads: int) -> Iterator[str]:
-    reader, total, random = TagReader(every_tag()), Score(), np.random.default_rng(0)
+def wrong_identities(reads: int, first_seed: int) -> Iterator[str]:
+    reader, total, random = TagReader(every_tag()), Score(), np.random.default_rng(first_seed)
     stock = [_mishap(face, random) for face in islice(cycle(_trimmed()), MISHAPS)]
-    for seed, size in zip(count(), cycle((0.65, 1.1, 1.5, 0.8, 1.25, 1.5, 1.0, 2.0))):
+    for seed, size in zip(count(first_seed), cycle((0.65, 1.1, 1.5, 0.8, 1.25, 1.5, 1.0, 2.0))):
         studio = Studio(at_size(size, ROOM.but(glare=120 + seed % 7 * 20, glare_mm=120, flicker=0.1)), seed)
         truths = studio.strew(500, stock=stock)
         for number in range(FRAMES_A_TABLE):

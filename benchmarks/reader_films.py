@@ -28,6 +28,11 @@ from vision.live import LiveReader
 FPS = 30
 FOLDER_FPS = 10
 LIVE_FROM_S = 60
+DECODE = """import sys, PIL.Image
+for image in map(PIL.Image.open, sys.argv[1:]):
+    image.draft("L", None)
+    image.load()"""
+"""Straight to grey, which is the quickest way."""
 SWAY_HZ = (1.3, 0.8)
 """Across and down."""
 
@@ -89,11 +94,10 @@ def watch(frames: int, name: str, seed: int, kept: Path | None) -> Iterator[str]
         if not video.exists():
             _record(filmed(table, seed, 0, frames), video, folder)
         ours = [sys.executable, "-m", "companion", "watch", table.game, "--players", str(table.players)]
-        decode = "import sys, PIL.Image\nfor path in sys.argv[1:]: PIL.Image.open(path).convert('L')"
         yield "| Recording | `watch`: CPU, time | Decoding alone: CPU, time | Ratio: CPU, time |"
         yield "|---|---|---|---|"
         for kind, source, peer in (
-            ("JPEGs", [folder, "--fps", FOLDER_FPS], [sys.executable, "-c", decode, *folder.iterdir()]),
+            ("JPEGs", [folder, "--fps", FOLDER_FPS], [sys.executable, "-c", DECODE, *folder.iterdir()]),
             ("H.264", [video], ["ffmpeg", "-nostdin", "-i", video, "-f", "null", "-"]),
         ):
             spent = _run([*ours, *source]), _run(peer)
