@@ -11,11 +11,11 @@ import numpy as np
 from vision.busy import CELL_PX, DARK_LEVELS, WIPED, Window, cells_of, depth_of
 from vision.geometry import Grey, Points, grown, polygons, rescaled
 
-GAIN = 2
-"""Old print may look this many times as deep, when a shadow has left it."""
-NOISE_LEVELS = 3
-NEW_SHARE = 0.2
-"""Of how busy a tag is. One that is laid on other print has about half of its ink in new places."""
+GAIN = 1.5
+"""Old print may look this many times as deep, with noise, or when a shadow has left it."""
+NOISE_LEVELS = 2
+NEW_SHARE = 0.15
+"""Of how busy a tag is. One laid on other print has half of its ink in new places, and a far one is faint."""
 LEARNT_SHARE = 0.3
 """At each search. So new print is searched in two or three frames, and a passing arm wipes little out."""
 LEAST_PATCH = np.ones((2, 2), np.uint8)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+import cv2
+
 from vision import matches, motion
 from vision.busy import Window
 from vision.codebook import codebook
@@ -57,8 +59,8 @@ class LiveReader:
 
         if not tracks.tags:
             self._usual, self._ink = 0.0, None
-        windows = self._windows(levels, tiles, motion.TILE_CELLS << level)
-        if windows or len(doubtful):
+        windows = self._windows(levels, tiles, motion.TILE_CELLS << level, doubtful)
+        if windows:
             self._search(levels, windows, doubtful)
         margin_px = int(self._module_px() * TAG_MODULES * SWEEP_OVERLAP)
         found = self._sweep.step(grey, tiles, windows, tracks.quads, self._usual, margin_px)
@@ -97,18 +99,20 @@ class LiveReader:
         if self._ink and len(forgotten):
             self._ink.forget(forgotten, self._tracks.sway)
 
-    def _windows(self, levels: Sequence[Grey], tiles: Grey, tile_px: int) -> list[Window]:
-        """Around the new print that came in this frame or the one before, wide enough to hold a whole tag."""
+    def _windows(self, levels: Sequence[Grey], tiles: Grey, tile_px: int, doubtful: Points) -> list[Window]:
+        """Around doubtful places, and new print of this frame or the one before: room for a whole tag."""
         size, tracks = self._size, self._tracks
         whole = [(0, 0, *size)]
         before, self._stirred = self._stirred, tiles
         if before is None:
             return whole
-        reach_px = int(self._module_px() * TAG_MODULES)
-        windows = motion.windows_around(tiles | before, tile_px, 0 if self._ink else reach_px, size)
-        if windows and self._ink:
-            new = self._ink.new_cells(levels, windows, self._usual, tracks.quads, tracks.sway)
-            windows = motion.windows_around(new, self._ink.cell_px, reach_px, size)
+        wanted, cell_px = tiles | before, tile_px
+        if self._ink and (stirred := motion.windows_around(wanted, tile_px, 0, size)):
+            wanted = self._ink.new_cells(levels, stirred, self._usual, tracks.quads, tracks.sway)
+            cell_px = self._ink.cell_px
+        for centre in (doubtful.mean(axis=1) / cell_px).tolist() if len(doubtful) else ():
+            cv2.circle(wanted, (int(centre.real), int(centre.imag)), 0, (1,))
+        windows = motion.windows_around(wanted, cell_px, int(self._module_px() * TAG_MODULES), size)
         area = sum((right - left) * (bottom - top) for left, top, right, bottom in windows)
         return whole if area > WHOLE_FRAME_SHARE * size[0] * size[1] else windows
 

@@ -3,7 +3,6 @@
 New print comes first, as soon as nothing moves near it. Otherwise the parts of the frame take turns.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -14,7 +13,7 @@ from vision.codebook import Codebook
 from vision.geometry import NO_QUADS, Grey, Points
 from vision.matches import NO_MATCHES, Matches
 from vision.motion import TILE_PX, windows_around
-from vision.search import Search, best_level, pyramid
+from vision.search import Search, pyramid
 
 COLUMNS, ROWS = 4, 3
 AVERAGED_FRAMES = 4
@@ -31,7 +30,7 @@ class _Exposure:
     """The sum of the frames so far, in one window."""
 
     part: int | None
-    """None for a window that is swept because it has new print; then only for tags of the known size."""
+    """None for a window that is swept because it has new print."""
     window: Window
     total: np.ndarray
     frames: int = 0
@@ -76,11 +75,12 @@ class Sweep:
         return self._search(self._exposures.pop(0), known, usual)
 
     def _begin(self, changed: Grey, margin_px: int) -> None:
-        for window in windows_around(self._owed, TILE_PX, 0, self._size):
-            if not changed[_tiles(window)].any():
-                self._owed[_tiles(window)] = 0
-                self._expose(None, window)
-                return
+        owed = windows_around(self._owed, TILE_PX, 0, self._size)
+        if still := [window for window in owed if not changed[_tiles(window)].any()]:
+            window = still[self._count // EVERY_FRAMES % len(still)]
+            self._owed[_tiles(window)] = 0
+            self._expose(None, window)
+            return
         every = IDLE_EVERY_FRAMES if self._fruitless < ROWS * COLUMNS else RESTING_EVERY_FRAMES
         if self._swept_at.all() and self._count % every:
             return
@@ -104,10 +104,7 @@ class Sweep:
         levels = pyramid(np.asarray(cv2.convertScaleAbs(exposure.total, alpha=1 / exposure.frames), np.uint8))
         origin = complex(left, top)
         search = Search(self._book, levels, known - origin, usual)
-        tried: Sequence[int] = range(len(levels))
-        if exposure.part is None and len(known):
-            tried = [best_level(search.finds.module_px, tried)]
-        search.scan([(0, 0, right - left, bottom - top)], tried, thorough=True)
+        search.scan([(0, 0, right - left, bottom - top)], range(len(levels)), thorough=True)
         found = search.finds.matches
         if exposure.part is not None:
             self._left[exposure.part] = (search.finds.unread + origin, search.finds.foreign)

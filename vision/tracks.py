@@ -134,7 +134,8 @@ class Tracks:
         if there.all():
             rows.retried[:] = 0
             return NO_QUADS
-        printed = ~there & (_contrast(data) > PRINTED_SHARE * rows.contrast)
+        # Once begun, it takes a clear fall to end, so that noise does not begin it again and again.
+        printed = ~there & (_contrast(data) > np.where(rows.retried, 0.8, 1) * PRINTED_SHARE * rows.contrast)
         rows.retried = np.where(printed, rows.retried + 1, 0)
         return np.compress(printed & (rows.retried <= RETRIED_FRAMES), rows.quads, axis=0)
 

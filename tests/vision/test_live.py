@@ -206,7 +206,7 @@ def test_a_passing_shadow_loses_no_tag_and_needs_no_search(reader, searches):
     assert len(searches) == 1
 
 
-@pytest.mark.parametrize("nudge_px", [0.7, 1, 1.5, 3, 8])
+@pytest.mark.parametrize("nudge_px", [0.7, 1, 1.5, 3, 5, 8])
 def test_a_tag_that_is_nudged_under_a_hand_is_read_when_the_hand_leaves(reader, nudge_px):
     studio, truths = strewn()
     reader.read(studio.frame())
