@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Generic
 from companion.errors import CompanionError
 from companion.games.display import Shown
 from companion.games.legal_moves import DECK, Move, State, Transfer, hand_of
+from companion.table.evidence import Evidence
 from companion.table.layout import Layout
 from companion.table.pieces import BACK
 from companion.wording import Phrase, say
@@ -45,6 +46,10 @@ class Coach(Generic[State, Move]):
 
     def hand_over(self, state: State) -> Move | None:
         """The move that ends a turn, if what is left of it may be forgotten or escape the camera."""
+        return None
+
+    def correction(self, state: State, seat: int, evidence: Evidence) -> Move | None:
+        """A move that mends what the log has wrong about the computer's own cards, before it chooses."""
         return None
 
     # Words and pictures.

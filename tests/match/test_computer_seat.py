@@ -4,8 +4,10 @@ from concurrent.futures import Future
 
 import pytest
 
+from companion.builtin.bohnanza.rules.moves import Deal
 from companion.builtin.quanto.rules.state import Capture
 from companion.games.legal_moves import Transfer
+from companion.log.ledger import Step
 from companion.match.match import Match
 from companion.simulation.script import Put
 from companion.wording import Words
@@ -108,6 +110,14 @@ def test_it_does_not_wait_for_ever_for_a_refill_that_was_forgotten():
     bot.wait(15.0)
     assert [prompt.code for prompt in bot.outlook().prompts] == ["computers-turn", "refill"]
     bot.wait_for("computer-move", most_s=15)
+
+
+def test_it_plants_the_card_that_lies_first_whatever_order_the_log_has():
+    bot = Opposite(with_computers("bohnanza", first_seat=2), 1)
+    rows = bot.moves.chance(bot.world.state, bot.world.hidden.deck).rows
+    bot.match.ledger.record(Step(Deal((rows[0], rows[1][::-1]))))
+    bot.make(None)
+    assert bot.wait_for("computer-move").fixes[0].piece.face == rows[1][0]
 
 
 def test_the_match_goes_on_while_it_thinks():

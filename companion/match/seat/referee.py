@@ -221,7 +221,9 @@ class ComputerReferee:
         question = position, self._trading.refused, self._hands.zones.get(seat)
         if position and self._thought.is_ready(thinking.choose, *question) and self._may_speak:
             choice = self._thought.answer
-            if isinstance(choice, Offer):
+            if correction := self._seen and self._coach.correction(self._state, seat, self._seen):
+                self._record(Step(correction))
+            elif isinstance(choice, Offer):
                 self._trading.open = Made(choice, seat, self._now_ns)
             elif choice is None:
                 self._passed = True

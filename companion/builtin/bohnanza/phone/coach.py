@@ -1,12 +1,23 @@
 """Bohnanza's words for the computer's moves and for hints."""
 
 from companion.builtin.bohnanza.rules.fields import THIRD, has_room
-from companion.builtin.bohnanza.rules.moves import Buy, Deal, Draw, GoOn, Harvest, Move, Plant, Reveal
+from companion.builtin.bohnanza.rules.moves import (
+    Buy,
+    Deal,
+    Draw,
+    GoOn,
+    Harvest,
+    Move,
+    Plant,
+    Reorder,
+    Reveal,
+)
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import OFFER, Place, card_name, shown
 from companion.builtin.bohnanza.rules.state import MOST_PLANTED, State
 from companion.games.coach import Coach
 from companion.games.display import Shown
+from companion.table.evidence import Evidence
 from companion.table.layout import Layout
 from companion.table.pieces import BACK
 from companion.wording import Phrase, say
@@ -30,6 +41,15 @@ class BohnanzaCoach(Coach[State, Move]):
         # A card that goes straight from the deck to a field passes for one from a hidden hand.
         is_unclear = self.game.hides_hands(self.setup) and isinstance(draw, Reveal) and not state.offer
         return GoOn(state.next_seat) if is_unclear and state.turn.cards > MOST_PLANTED else None
+
+    def correction(self, state: State, seat: int, evidence: Evidence) -> Move | None:
+        """Cards that are drawn together are logged in the order in which they showed."""
+        row = state.seat(seat).row
+        lying = tuple(placed.face.piece for placed in evidence.zones[Place("row", seat).zone].pieces)
+        in_order = tuple(card for card in lying if card in row)
+        return (
+            Reorder(seat, in_order, excused=True) if in_order != row and len(in_order) == len(row) else None
+        )
 
     def shown(self, piece: str) -> Shown:
         return shown(piece) if piece != BACK and "marker" not in piece else super().shown(piece)
