@@ -9,14 +9,14 @@ from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import (
     State,
 )
-from companion.builtin.quanto.watching.origins import MIDDLE, Origin, Origins
+from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
 from companion.builtin.quanto.watching.trails import is_tile
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.watcher import (
     Debt,
     seat_and_name,
 )
-from companion.table.history import Clue
+from companion.table.history import Clue, History
 
 NEW_CARD = Debt(1.5, PRICES[Cost.UNEXPLAINED] + 1)
 AT_A_SEAT = Debt(0.5, PRICES[Cost.UNEXPLAINED])
@@ -46,17 +46,17 @@ def places_in(state: State) -> dict[str, str]:
 
 
 class Debts:
-    def __init__(self, cards: Container[str], origins: Origins) -> None:
-        self._cards, self._origins, self._history = cards, origins, origins.history
+    def __init__(self, cards: Container[str], history: History) -> None:
+        self._cards, self._history = cards, history
 
-    def of(self, state: State, clue: Clue) -> Debt | None:
+    def of(self, state: State, clue: Clue, timeline: Timeline) -> Debt | None:
         debt = self._debt(state, clue)
         if debt is None or debt not in (NEW_CARD, AT_A_SEAT, LEFT) or is_tile(clue.piece):
             return debt
-        overdue_ns = self._origins.overdue_ns(clue)
+        overdue_ns = timeline.overdue_ns(clue)
         if clue.kind == "left" and overdue_ns < math.inf:
             debt = LONG_GONE
-        elif debt is NEW_CARD and state.due == "refill" and self._origins.of(clue) is Origin.DECK:
+        elif debt is NEW_CARD and state.due == "refill" and timeline.origin(clue) is Origin.DECK:
             overdue_ns = clue.earliest_ns
         return Debt(debt.at_first, debt.at_last, overdue_ns)
 

@@ -9,7 +9,7 @@ from companion.builtin.quanto.rules.fouls import quanto_of
 from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import Bank, Extend, Move, Open, State, Take
 from companion.builtin.quanto.rules.sums import splits
-from companion.builtin.quanto.watching.origins import MIDDLE
+from companion.builtin.quanto.watching.timeline import MIDDLE
 from companion.builtin.quanto.watching.trails import is_tile
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told

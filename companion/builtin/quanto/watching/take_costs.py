@@ -21,7 +21,7 @@ from companion.builtin.quanto.rules.state import (
     Take,
 )
 from companion.builtin.quanto.rules.sums import makes, splits
-from companion.builtin.quanto.watching.origins import MIDDLE
+from companion.builtin.quanto.watching.timeline import MIDDLE
 from companion.builtin.quanto.watching.trails import SCOOP_NS, SHOWN_NS, Trails, is_tile, was_in_passing
 from companion.builtin.quanto.watching.turns import Costs, arm_costs, openings
 from companion.referee.turns.costs import Cost
@@ -154,7 +154,7 @@ class _SeenTake:
             if (clue.seats or clue.zone in MIDDLE) and clue.piece not in self._along
         ]
         costs = (Cost.OUT_OF_ORDER,) * min(self._trails.interruptions(timed or self.clues), 2)
-        together_ns = max((self._trails.origins.laid_ns.get(card, 0) for card in take.taken), default=0)
+        together_ns = max((self._trails.timeline.laid_ns.get(card, 0) for card in take.taken), default=0)
         early = [clue for clue in self._middle if clue.kind == "left" and clue.earliest_ns < together_ns]
         if early:
             costs += (Cost.COINCIDENCE if any(c.latest_ns < together_ns for c in early) else Cost.UNUSUAL,)

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from companion.builtin.quanto.rules.cards import number_of
 from companion.builtin.quanto.rules.state import Cards, State
 from companion.builtin.quanto.rules.variant import Variant
-from companion.builtin.quanto.watching.origins import MIDDLE, Origin, Origins
+from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import seat_and_name
 from companion.table.evidence import SECOND
@@ -36,10 +36,10 @@ class Trails:
         known: Container[str],
         clues: Sequence[Clue],
         hints: Sequence[Clue],
-        origins: Origins,
+        timeline: Timeline,
     ) -> None:
         """`known` are the pieces that have a place in the state."""
-        self.variant, self.state, self.origins, self.history = variant, state, origins, origins.history
+        self.variant, self.state, self.timeline, self.history = variant, state, timeline, timeline.history
         self.clues, self._hints, self._known = clues, hints, known
         self.of: dict[str, list[Clue]] = {}
         for clue in clues:
@@ -59,12 +59,12 @@ class Trails:
     def costs_from_the_hand(self, came: Clue) -> tuple[Cost, ...]:
         """What it assumes that a card which came to the middle was played, and not drawn."""
         of_a_three = self.state.due == "reveal" or came.piece in self.state.revealed
-        return () if of_a_three else _NOT_FROM_THE_HAND.get(self.origins.of(came), ())
+        return () if of_a_three else _NOT_FROM_THE_HAND.get(self.timeline.origin(came), ())
 
     def deck_was_reached_for_a_three(self) -> bool:
         """Since the latest 3 came to the display, unless the deck does not show that."""
-        threes = [self.origins.laid_ns.get(card, 0) for card in self.state.display if number_of(card) == 3]
-        takings, end_ns = self.origins.takings, max(clue.latest_ns for clue in self.clues)
+        threes = [self.timeline.laid_ns.get(card, 0) for card in self.state.display if number_of(card) == 3]
+        takings, end_ns = self.timeline.takings, max(clue.latest_ns for clue in self.clues)
         since = (taking for taking in takings if max(threes, default=0) <= taking.latest_ns <= end_ns)
         return len(takings) < FEWEST_TAKINGS or any(since)
 
@@ -74,7 +74,7 @@ class Trails:
         return [
             hint
             for hint in shown
-            if not (hint.piece in self.of or is_tile(hint.piece) or self.origins.was_laid_since(hint))
+            if not (hint.piece in self.of or is_tile(hint.piece) or self.timeline.was_laid_since(hint))
         ]
 
     def shown_with(self, clues: Sequence[Clue], zones: Cards = ("",), within_ns: int = SCOOP_NS) -> list[str]:
@@ -114,7 +114,7 @@ class Trails:
     def interruptions(self, clues: Sequence[Clue]) -> int:
         """How many other cards were laid in the middle between two of the clues, and stayed there."""
         first_ns, last_ns = min([c.latest_ns for c in clues]), max([c.earliest_ns for c in clues])
-        others = {*self._others_laid(clues), *self.origins.stayed} if first_ns < last_ns else ()
+        others = {*self._others_laid(clues), *self.timeline.stayed} if first_ns < last_ns else ()
         return sum(first_ns < c.earliest_ns and c.latest_ns < last_ns and c not in clues for c in others)
 
     @cached_property

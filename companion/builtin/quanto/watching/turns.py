@@ -6,7 +6,7 @@ from companion.builtin.quanto.rules.cards import is_rainbow, look_of, number_of
 from companion.builtin.quanto.rules.play import ACTION_DUE, next_seat
 from companion.builtin.quanto.rules.state import Deal, Discard, GoOn, Move, Recognise, Reveal, State
 from companion.builtin.quanto.rules.variant import Variant
-from companion.builtin.quanto.watching.origins import MIDDLE, Origin
+from companion.builtin.quanto.watching.timeline import MIDDLE, Origin
 from companion.builtin.quanto.watching.trails import SCOOP_NS, Trails
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, by_hand_of
@@ -113,16 +113,16 @@ def _has_an_effect(card: str) -> bool:
 
 def _new_card(trails: Trails, clue: Clue, explained: tuple[Clue, ...], costs: Costs) -> Iterator[Explanation]:
     variant, state, card, on_reveal = trails.variant, trails.state, clue.piece, clue.zone == "reveal"
-    origin = trails.origins.of(clue) if explained else Origin.UNKNOWN
+    origin = trails.timeline.origin(clue) if explained else Origin.UNKNOWN
     # A payment that followed a 1 has to be for this card, unless it may have been for the 1 before.
-    paying = None if state.last_one in trails.origins.paid else trails.origins.paid.get(card)
+    paying = None if state.last_one in trails.timeline.paid else trails.timeline.paid.get(card)
     if card not in state.revealed and variant.cards_due(state):
         drawn = costs + (Cost.UNOWED,) * bool(paying)
         drawn += (Cost.UNFETCHED,) * (origin is Origin.HAND and not state.unshown and state.deck > LAST_CARDS)
         if state.due == "reveal":
             yield Explanation((Reveal((card,)),), explained, drawn + (Cost.UNUSUAL,) * (not on_reveal))
         else:
-            anybody = state.due == "set-up" or trails.origins.came_in_a_packet(clue)
+            anybody = state.due == "set-up" or trails.timeline.came_in_a_packet(clue)
             drawn += () if anybody else arm_costs(variant, state.turn, explained)
             yield Explanation((Deal((card,)),), explained, drawn + (Cost.UNUSUAL,) * on_reveal)
     costs += (Cost.UNUSUAL, Cost.UNUSUAL) * on_reveal + (

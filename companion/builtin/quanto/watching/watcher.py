@@ -16,10 +16,10 @@ from companion.builtin.quanto.rules.state import (
 )
 from companion.builtin.quanto.rules.variant import variant_of
 from companion.builtin.quanto.watching.debts import Debts, places_in
-from companion.builtin.quanto.watching.origins import MIDDLE, Origin, Origins
 from companion.builtin.quanto.watching.proof import patience_s, speaks_for_itself
 from companion.builtin.quanto.watching.remarks import FEW_MISSING, Remarks, tiles_at
 from companion.builtin.quanto.watching.takes import takes
+from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
 from companion.builtin.quanto.watching.trails import Trails, is_tile
 from companion.builtin.quanto.watching.turns import in_the_middle
 from companion.games.display import Picks
@@ -52,12 +52,12 @@ class QuantoWatcher(Watcher[State, Move]):
         self._cards = frozenset(self._variant.cards)
         self.history.longest_absence_ns = TAKEN_BACK_NS
         self.history.one_way = tuple(f"seat{seat}.catch" for seat in setup.seats)
-        self._origins = Origins(self.history)
-        self._debts, self._remarks = Debts(self._cards, self._origins), Remarks(self._variant, self.history)
+        self._timeline = Timeline(self.history)
+        self._debts, self._remarks = Debts(self._cards, self.history), Remarks(self._variant, self.history)
 
     def observe(self, evidence: Evidence) -> None:
         super().observe(evidence)
-        self._origins.follow()
+        self._timeline = self._timeline.brought_up_to_date()
 
     def wants(self, kind: Kind, zone: str) -> bool:
         name = seat_and_name(zone)[1]
@@ -78,7 +78,7 @@ class QuantoWatcher(Watcher[State, Move]):
         return state.turn, state.due, state.deck, state.hands, lying, quantos
 
     def debt(self, state: State, clue: Clue) -> Debt | None:
-        return self._debts.of(state, clue)
+        return self._debts.of(state, clue, self._timeline)
 
     def explanations(
         self, state: State, clues: Sequence[Clue], hints: Sequence[Clue]
@@ -86,8 +86,8 @@ class QuantoWatcher(Watcher[State, Move]):
         clues = [clue for clue in clues if clue.kind != "backs"]
         if state.due == "over" or not clues:
             return
-        self._origins.follow()
-        trails = Trails(self._variant, state, places_in(state), clues, hints, self._origins)
+        self._timeline = self._timeline.brought_up_to_date()
+        trails = Trails(self._variant, state, places_in(state), clues, hints, self._timeline)
         moves = chain(in_the_middle(trails), takes(trails))
         yield from filter(self._is_by_people, moves) if self._computers else moves
         for index, clue in enumerate(clues):
@@ -109,11 +109,11 @@ class QuantoWatcher(Watcher[State, Move]):
         if again and again.kind == "left" and card not in state.display:
             lain_s = (again.earliest_ns - came.latest_ns) / SECOND
             long = lain_s > SECOND_THOUGHT_S * (1 if came.zone in MIDDLE else 2)
-            origin = self._origins.of(came) if came.zone == "display" else Origin.UNKNOWN
+            origin = self._timeline.origin(came) if came.zone == "display" else Origin.UNKNOWN
             dealt = came.zone == "display" and (state.due == "set-up" or origin is Origin.DECK)
             costs = (*slip, *(Cost.PAUSED, Cost.PAUSED) * long, *(Cost.FETCHED,) * dealt)
             costs += (Cost.UNUSUAL,) * (origin is Origin.PAST_THE_DECK)
-            costs += (Cost.COINCIDENCE,) * self._origins.went_with_others(again)
+            costs += (Cost.COINCIDENCE,) * self._timeline.went_with_others(again)
             yield Explanation((), (came, *trail[: trail.index(again) + 1]), costs)
             # After a whole move that is taken back, it is in the hand again.
             if not place and trail[-1] is not again and trail[-1].kind == "left":
@@ -124,7 +124,7 @@ class QuantoWatcher(Watcher[State, Move]):
         elif not place and [clue.kind for clue in trail] == ["covered"]:
             # It was held out, and another card was laid there before the mat could be seen.
             yield Explanation(
-                (), (came, *trail), slip + (Cost.FETCHED,) * (self._origins.of(came) is Origin.DECK)
+                (), (came, *trail), slip + (Cost.FETCHED,) * (self._timeline.origin(came) is Origin.DECK)
             )
         elif came.sure and card not in state.revealed and not trail:
             move = self._rearranged(state, card, (card,))
