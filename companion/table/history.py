@@ -284,9 +284,11 @@ class History:
             return
         self.clues.take_out(*own[start:], *hidden)
         self.changed_ns, first, left = self.evidence.at_ns, own[start - 1], own[start]
-        laid = (clue for clue in self.clues if clue.kind == "came" and clue.zone == came.zone)
+        laid = [c for c in self.clues if c.kind == "came" and c.zone == came.zone and c.piece != piece]
         play_went_on = any(left.precedes(clue) and clue.precedes(came) for clue in laid)
         taken_back = bool(first.seats & left.seats) or (play_went_on and start == len(own) - 1)
+        # A card that lay there while others were laid keeps its place in their order.
+        taken_back &= not any(first.earliest_ns <= clue.latest_ns <= left.earliest_ns for clue in laid)
         if not start or _lies_as_before(left, came) or not (taken_back and _was_brief(first, left)):
             stay.since_ns = 0
             return

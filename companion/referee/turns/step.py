@@ -23,8 +23,9 @@ MOST_WORK, WORK_PER_CLUE, GROWING = 20, 20, 2
 MOST_EXPLANATIONS, EXPLANATIONS_PER_CLUE = 30, 6
 # Cards that are laid together are one beat. An open clue gets dearer with each, until it is written off.
 DEBT_PER_BEAT, WRITTEN_OFF_BEATS = 1.5, 7
-# It also gets dearer with time, once a move has had long enough to be finished.
-DEBT_PER_S, UNHURRIED_S = 0.4, 5.0
+# It also gets dearer with time, once a move has had long enough to be finished. But people may stop
+# for minutes in the middle of one, so only for so long.
+DEBT_PER_S, UNHURRIED_S, LONGEST_COUNTED_S = 0.4, 5.0, 12.0
 # Open clues mostly belong to one unfinished move, so all but the dearest count by this share.
 FURTHER_DEBTS = 0.25
 # So many clues in one frame are several moves, as between two photos. A story that is half way through them
@@ -163,7 +164,8 @@ class Step(Generic[State, Move]):
         if self._began_ns > debt.overdue_ns:
             return debt.at_last
         overtaken = PRICES[Cost.OUT_OF_ORDER] if clue.latest_ns < story.reached_ns else 0.0
-        waited = DEBT_PER_S * max((self._now_ns - clue.latest_ns) / SECOND - UNHURRIED_S, 0)
+        waited_s = min((self._now_ns - clue.latest_ns) / SECOND, LONGEST_COUNTED_S)
+        waited = DEBT_PER_S * max(waited_s - UNHURRIED_S, 0)
         return min(debt.at_last, debt.at_first + overtaken + DEBT_PER_BEAT * self._age(clue) + waited)
 
     def _age(self, clue: Clue) -> int:

@@ -5,12 +5,14 @@ from collections.abc import Container
 from functools import lru_cache
 
 from companion.builtin.quanto.rules.cards import is_unseen
+from companion.builtin.quanto.rules.fouls import values_of
 from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import (
+    Capture,
     State,
 )
 from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
-from companion.builtin.quanto.watching.trails import is_tile
+from companion.builtin.quanto.watching.trails import SCOOP_NS, is_tile
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.watcher import (
     Debt,
@@ -51,6 +53,8 @@ class Debts:
 
     def of(self, state: State, clue: Clue, timeline: Timeline) -> Debt | None:
         debt = self._debt(state, clue)
+        if debt is HIDDEN and state.due == "over" and _looks_like_a_last_capture(state, clue, timeline):
+            return LEFT
         if debt is None or debt not in (NEW_CARD, AT_A_SEAT, LEFT) or is_tile(clue.piece):
             return debt
         overdue_ns = timeline.overdue_ns(clue)
@@ -114,3 +118,12 @@ class Debts:
                 return HIDDEN  # Tidying up shows what went onto the piles unseen.
             return MISLAID if quanto else LEFT if name == "catch" else SURFACED
         return MISLAID if not clue.sure else AT_A_SEAT if seat else NEW_CARD
+
+
+def _looks_like_a_last_capture(state: State, left: Clue, timeline: Timeline) -> bool:
+    """Tidying up does not begin with just the cards that the last one could have taken."""
+    if left.kind != "left" or state.display[-1:] != (left.piece,):
+        return False
+    at_once = left.earliest_ns - timeline.laid_ns.get(left.piece, -math.inf) < SCOOP_NS
+    taken = timeline.went_with(left)
+    return at_once and bool(taken and values_of(Capture(state.turn, left.piece, taken)))

@@ -59,6 +59,9 @@ def explanations_of(proposal: Proposal, trails: Trails, *, may_be_foul: bool) ->
     costs = proposal.costs + of_the_goal + odd + (Cost.UNVISITED, Cost.UNUSUAL) * lingers
     for move, of_the_card in seen.with_its_card(may_be_foul=may_be_foul):
         for first, assumed in openings(trails, move.seat, move.card):
+            # Two fouls in one move are likelier two moves.
+            if not first and move.seat != trails.state.turn and not _is_fair(move, trails):
+                continue
             guess = is_unseen(move.card) and (Cost.UNVISITED in costs or bool(first) or not _scores(take))
             yield Explanation((*first, move), seen.clues, costs + of_the_card + assumed, thin or guess)
             yield from seen.after_a_quick_discard(move, first, costs + of_the_card + assumed)
@@ -137,6 +140,8 @@ class _SeenTake:
                 if astray and stop.sure and stop in self.clues:
                     costs += (Cost.UNUSUAL if was_in_passing(stop, after) else Cost.COINCIDENCE,)
         going = self._going
+        if any(one.precedes(other) and not one.seats & other.seats for one in going for other in going):
+            costs += (Cost.OTHER_HAND,)
         others = (
             trails.last(card) for card in trails.gone if card not in take.taken and not trails.goals[card]
         )
@@ -154,6 +159,7 @@ class _SeenTake:
             if (clue.seats or clue.zone in MIDDLE) and clue.piece not in self._along
         ]
         costs = (Cost.OUT_OF_ORDER,) * min(self._trails.interruptions(timed or self.clues), 2)
+        costs += (Cost.COINCIDENCE,) * self._trails.passes_a_card(timed or self.clues)
         together_ns = max((self._trails.timeline.laid_ns.get(card, 0) for card in take.taken), default=0)
         early = [clue for clue in self._middle if clue.kind == "left" and clue.earliest_ns < together_ns]
         if early:
@@ -264,6 +270,10 @@ class _SeenTake:
 
 def _scores(take: Take) -> bool:
     return isinstance(take, Capture | Bank)
+
+
+def _is_fair(take: Take, trails: Trails) -> bool:
+    return take.card != MISFIT and _adds_up(take, trails)
 
 
 def _adds_up(take: Take, trails: Trails) -> bool:

@@ -79,10 +79,11 @@ class Timeline:
         just_after = before and before.kind == "came" and came.latest_ns - before.latest_ns < PACKET_NS
         return bool(just_after and came.seats)
 
-    def went_with_others(self, left: Clue) -> bool:
-        """Whether one arm took it from the display with cards that had been lying there."""
+    def went_with(self, left: Clue) -> tuple[str, ...]:
+        """The other cards that the same arm took from the display."""
         others = (c for c in self._clues if c.kind == "left" and c.zone == left.zone == "display")
-        return any(c.seats & left.seats and c.overlaps(left) and c.piece != left.piece for c in others)
+        near = (c for c in others if abs(c.latest_ns - left.latest_ns) < PACKET_NS or c.overlaps(left))
+        return tuple(c.piece for c in near if c.seats & left.seats and c.piece != left.piece)
 
     def was_laid_since(self, shown: Clue) -> bool:
         return any(c.piece == shown.piece and c.latest_ns >= shown.earliest_ns for c in self._clues)

@@ -117,6 +117,14 @@ class Trails:
         others = {*self._others_laid(clues), *self.timeline.stayed} if first_ns < last_ns else ()
         return sum(first_ns < c.earliest_ns and c.latest_ns < last_ns and c not in clues for c in others)
 
+    def passes_a_card(self, clues: Sequence[Clue]) -> bool:
+        """Whether the story has told a card that was laid after these clues, or not one that lay before."""
+        first_ns, last_ns = min([c.earliest_ns for c in clues]), max([c.latest_ns for c in clues])
+        if any(self.timeline.laid_ns.get(card, 0) > last_ns for card in self.state.display):
+            return True
+        lying = (c for c in self._others_laid(clues) if c.piece in self.new and len(self.of[c.piece]) == 1)
+        return any(c.sure and c.seats and c.latest_ns < first_ns for c in lying)
+
     @cached_property
     def _last_sign_ns(self) -> int:
         signs = (hint for hint in self._hints if hint.kind == "pause" or hint.zone.endswith("score"))

@@ -113,7 +113,7 @@ class QuantoWatcher(Watcher[State, Move]):
             dealt = came.zone == "display" and (state.due == "set-up" or origin is Origin.DECK)
             costs = (*slip, *(Cost.PAUSED, Cost.PAUSED) * long, *(Cost.FETCHED,) * dealt)
             costs += (Cost.UNUSUAL,) * (origin is Origin.PAST_THE_DECK)
-            costs += (Cost.COINCIDENCE,) * self._timeline.went_with_others(again)
+            costs += (Cost.COINCIDENCE,) * bool(self._timeline.went_with(again))
             yield Explanation((), (came, *trail[: trail.index(again) + 1]), costs)
             # After a whole move that is taken back, it is in the hand again.
             if not place and trail[-1] is not again and trail[-1].kind == "left":
