@@ -82,6 +82,9 @@ class Field:
     most: int = 1
     repeats: bool = False
     """Whether one choice may be picked more than once."""
+    near: tuple[int, ...] = ()
+    """Among numbers: where the Yes and No cards begin their search. One number, or one for each choice of
+    the field before."""
 
 
 Picks = Mapping[str, Sequence[str]]

@@ -1,6 +1,7 @@
 """Does what the Yes, No, Undo and Help cards say, and tells people what to show and what was understood."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import count
 from typing import Any, Protocol
 
@@ -10,7 +11,7 @@ from companion.kit.catalogue import ANSWERS, tag_names
 from companion.log.ledger import Ledger
 from companion.match.yes_or_no import Questions, is_yes_or_no, questions_for
 from companion.referee.referee import Outlook, Said
-from companion.table.answer_cards import HELP, UNDO, YES, Showing, Showings
+from companion.table.answer_cards import HELP, NO, UNDO, YES, Showing, Showings
 from companion.table.evidence import MS, SECOND, Sighting
 from companion.table.places import Places
 from companion.wording import Phrase, say
@@ -21,7 +22,12 @@ HEARD_NS = 500 * MS
 OFFER_AFTER_NS = 15 * SECOND
 # An outlook can cost a sixth of a frame's work, and a question may well be noticed this much later.
 FOLLOW_EVERY_NS = 200 * MS
-LEFT_LYING_NS = 6 * SECOND
+# What is said, and how soon, about a card that stays where it was shown. Help may stay.
+_REMINDERS = {
+    YES: (6 * SECOND, say("referee.cards.take-away")),
+    NO: (6 * SECOND, say("referee.cards.take-away")),
+    UNDO: (2500 * MS, say("referee.cards.lift-undo")),
+}
 CONFIRM_WITHIN_NS = 20 * SECOND
 # The cards are tidied away with a finished game, and one that strays over a mat must not open it again.
 _REALLY_UNDO = Prompt(
@@ -60,6 +66,11 @@ class _Talk:
     declined: bool = False
     """People have wanted none of its actions, so those are not offered again unasked."""
 
+    @property
+    def is_asked(self) -> bool:
+        """Whether people have heard something that Yes and No answer."""
+        return self.said is not None or (is_yes_or_no(self.prompt) and _is_spoken(self.prompt))
+
 
 class CardAnswers:
     def __init__(self) -> None:
@@ -73,7 +84,8 @@ class CardAnswers:
         self._talk: _Talk | None = None
         self._understood: Said | None = None
         self._now_ns = self._follow_ns = self._confirm_until_ns = 0
-        self._reminded = False
+        self._reminded_ns = -1
+        self._has_cards = self._explained = False
 
     def see(self, sighting: Sighting, places: Places, match: Answerable) -> None:
         self._now_ns, self.nodded = sighting.at_ns, False
@@ -82,16 +94,15 @@ class CardAnswers:
             self._follow_ns = self._now_ns + FOLLOW_EVERY_NS
             self._follow(match.outlook())
         if showing is not None:
-            self._reminded = False
             try:
                 self._obey(showing, match)
             except CompanionError as refusal:
                 self._talk = None
                 self._confirm(refusal.phrase)
             self._follow(match.outlook())
-        elif not self._reminded and self._showings.left_lying(self._now_ns - LEFT_LYING_NS):
-            self._reminded = True
-            self._confirm(say("referee.cards.take-away"))
+        self._remind()
+        # Only now, or a first card would be too early for the question that it has brought about.
+        self._has_cards = self._showings.any_seen
 
     def added_to(self, outlook: Outlook) -> Outlook:
         talk = self._talk
@@ -100,6 +111,12 @@ class CardAnswers:
         if asking is None and self._understood is None:
             return outlook
         return replace(outlook, card_understood=self._understood, card_question=asking)
+
+    def _remind(self) -> None:
+        for card, _, since_ns in self._showings.lying_on_mats():
+            if card in _REMINDERS and self._reminded_ns < since_ns < self._now_ns - _REMINDERS[card][0]:
+                self._reminded_ns = since_ns
+                self._confirm(_REMINDERS[card][1])
 
     def _follow(self, outlook: Outlook) -> None:
         open_ones = [prompt for prompt in outlook.prompts if prompt.actions]
@@ -120,24 +137,24 @@ class CardAnswers:
         return _Talk(prompt, questions, next(questions), self._now_ns)
 
     def _is_due(self, talk: _Talk) -> bool:
-        """A table that has shown no answer card hears of them only with a question."""
+        """A table at which no answer card has been seen never hears of them."""
         kind = talk.prompt.kind
-        if kind == "question" or talk.prompt is _REALLY_UNDO:
+        if talk.prompt is _REALLY_UNDO:
             return True
-        if talk.declined or kind == "notice" or not self._showings.any_seen:
+        if talk.declined or kind == "notice" or not self._has_cards:
             return False
+        if kind == "question":
+            return not (self._explained and is_yes_or_no(talk.prompt))
         is_a_choice = kind == "step" and len(talk.prompt.actions) > 1
         return is_a_choice or self._now_ns - talk.asked_ns >= OFFER_AFTER_NS
 
     def _ask(self, talk: _Talk, *, again: bool = False) -> None:
-        """The prompt's own text has been read out, unless it is a step."""
-        prompt, text = talk.prompt, talk.question
-        if not talk.under_way:
-            how = say("referee.cards.how" if self._showings.any_seen else "referee.cards.how-or-phone")
-            text = _then(text, how) if text else how
-            if again or (prompt.kind == "step" and not prompt.spoken):
-                text = _then(prompt.text, text)
-        talk.said, talk.asked_ns = Said(next(_numbers), text or prompt.text), self._now_ns
+        prompt = talk.prompt
+        is_unheard = not talk.under_way and (again or not _is_spoken(prompt))
+        how = None if self._explained else say("referee.cards.how")
+        parts = [part for part in (prompt.text if is_unheard else None, talk.question, how) if part]
+        talk.said = Said(next(_numbers), reduce(_then, parts or [prompt.text]))
+        talk.asked_ns, self._explained = self._now_ns, True
 
     def _obey(self, showing: Showing, match: Answerable) -> None:
         talk = self._talk
@@ -154,17 +171,19 @@ class CardAnswers:
             self._undo(match)
         elif talk is None:
             self.nodded = showing.card == YES
-        elif (talk.said or is_yes_or_no(talk.prompt)) and showing.since_ns >= talk.asked_ns + HEARD_NS:
+        elif talk.is_asked and showing.since_ns >= talk.asked_ns + HEARD_NS:
+            self._explained = True
             self._answer(talk, match, yes=showing.card == YES)
         else:
-            self._ask(talk, again=talk.said is not None)
+            self._ask(talk, again=talk.is_asked)
 
     def _answer(self, talk: _Talk, match: Answerable, *, yes: bool) -> None:
-        word = say("referee.cards.yes" if yes else "referee.cards.no")
-        self._confirm(word)
+        """In a row of questions, the next one is all that needs saying."""
         try:
             talk.question, talk.under_way = talk.questions.send(yes), True
         except StopIteration as end:
+            word = say("referee.cards.yes" if yes else "referee.cards.no")
+            self._confirm(word)
             self._conclude(talk.prompt, end.value, word, match)
         else:
             self._ask(talk)
@@ -175,7 +194,7 @@ class CardAnswers:
         self._talk = None
         if chosen is None:
             self._talk = self._begin(prompt)
-            self._talk.declined = True
+            self._talk.declined = prompt.kind != "question"
             if prompt.kind == "question":
                 self._confirm(_then(word, say("referee.cards.once-more")))
         elif prompt is _REALLY_UNDO:
@@ -186,9 +205,6 @@ class CardAnswers:
             asked = [e.seq for e in match.ledger.entries if (e.kind, e.code) == ("question", prompt.code)]
             match.act(*chosen)
             self.answered.update([seq for seq in asked if seq not in self.answered][-1:])
-            if not is_yes_or_no(prompt):
-                title = next(action.title for action in prompt.actions if action.id == chosen[0])
-                self._confirm(say("referee.cards.chosen", option=title))
 
     def _undo(self, match: Answerable) -> None:
         logged = len(match.ledger.entries)
@@ -198,6 +214,10 @@ class CardAnswers:
 
     def _confirm(self, text: Phrase) -> None:
         self._understood = Said(next(_numbers), text)
+
+
+def _is_spoken(prompt: Prompt) -> bool:
+    return prompt.kind != "step" or prompt.spoken
 
 
 def _then(first: Phrase, second: Phrase) -> Phrase:

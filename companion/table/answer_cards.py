@@ -1,11 +1,12 @@
 """The printed Yes, No, Undo and Help cards, and whether one is being shown or merely is in view.
 
-A card is shown when somebody brings it to rest on a mat, or holds it up. Lengths are in widths of its code.
+A card is shown when somebody brings it to rest on a mat, or holds it up. Undo needs no question to act,
+so on a mat it must also be picked up again: it may only be stored there. Lengths are in widths of its code.
 """
 
 import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ SAME_WIDTHS = 0.08
 # One that was gone again within this time was only shown, and its place need not be remembered.
 BRIEF_NS = 8 * SECOND
 GONE_NS = 400 * MS
+# Time to be told that Undo has to be picked up again, and to do it. After that it is stored.
+LIFTED_WITHIN_NS = 12 * SECOND
 # An answer card may lie anywhere, also where no mat's look is known. In shares of blank paper's grey level:
 # paper is within the first of that, and two looks at one place differ by less than the second.
 BLANK, ALIKE = 0.14, 0.09
@@ -66,9 +69,14 @@ class _Rest:
     before: tuple[Span | None, ...] = ()
     """The shades of its two halves' places before it came, where those differed from its own."""
     shown: bool = False
+    held: bool = False
     bare_ns: int | None = None
     """Since when its place has looked as it does without the card."""
     gone: bool = False
+
+    @property
+    def showing(self) -> Showing:
+        return Showing(self.card, self.mat.seat if self.mat else None, self.since_ns)
 
     def widths_to(self, tag: Tag) -> float:
         return math.dist(self.tag.centre, tag.centre) / _width_px(self.tag)
@@ -82,22 +90,18 @@ class Showings:
         self._first_ns: int | None = None
         self._stopping: list[_Rest] = []
         self._rests: deque[_Rest] = deque(maxlen=_MOST_RESTS)
+        self._undo: _Rest | None = None
+        """It has been laid on a mat, and acts if it is picked up in time."""
 
     @property
     def any_seen(self) -> bool:
         return bool(self._rests)
 
-    def left_lying(self, since_ns: int) -> bool:
-        """Whether a card that was shown before then is still there, so that it cannot be shown again."""
-        now_ns = self._history[-1].at_ns if self._history else 0
-        return any(
-            rest.shown
-            and rest.mat
-            and rest.card != HELP
-            and rest.since_ns < since_ns
-            and rest.seen_ns == now_ns
-            for rest in self._rests
-        )
+    def lying_on_mats(self) -> Iterator[Showing]:
+        """The cards that were shown and are still there, so that they cannot be shown again."""
+        for rest in self._rests:
+            if rest.shown and rest.mat and rest.seen_ns == self._history[-1].at_ns:
+                yield rest.showing
 
     def see(self, sighting: Sighting, places: Places) -> Showing | None:
         now_ns, reading = sighting
@@ -117,8 +121,26 @@ class Showings:
                 self._follow(self._cards[tag.text], tag, now_ns)
         for rest in self._rests:
             self._look_for(rest, sighting)
-        stopped = [stop for stop in self._stopping if stop.seen_ns == now_ns]
         was_there = now_ns - self._first_ns < STILL_NS
+        shown = self._newly_shown(now_ns, places, was_there=was_there)
+        if shown and shown.card == UNDO and not shown.held:
+            self._undo = shown
+            return None
+        shown = shown or self._lifted_undo(now_ns, places)
+        return shown.showing if shown else None
+
+    def _lifted_undo(self, now_ns: int, places: Places) -> _Rest | None:
+        undo = self._undo
+        if undo is None or not undo.gone or now_ns - undo.since_ns > LIFTED_WITHIN_NS:
+            return None
+        later = (rest for rest in (*self._stopping, *self._rests) if rest.since_ns > undo.since_ns)
+        if any(rest.card == UNDO and places.mat_at(rest.tag.centre) == undo.mat for rest in later):
+            return None
+        self._undo = None
+        return undo
+
+    def _newly_shown(self, now_ns: int, places: Places, *, was_there: bool) -> _Rest | None:
+        stopped = [stop for stop in self._stopping if stop.seen_ns == now_ns]
         if not any(was_there or now_ns - stop.since_ns >= STILL_NS for stop in stopped):
             return None
         # Cards that come together are judged together.
@@ -126,9 +148,7 @@ class Showings:
         shown = [stop for stop in stopped if self._settle(stop, places) and not was_there]
         self._stopping = [stop for stop in self._stopping if stop not in stopped]
         self._rests += stopped
-        if len({stop.card for stop in shown}) != 1:
-            return None
-        return Showing(shown[0].card, shown[0].mat.seat if shown[0].mat else None, shown[0].since_ns)
+        return shown[0] if len({stop.card for stop in shown}) == 1 else None
 
     def _follow(self, card: str, tag: Tag, now_ns: int) -> None:
         for rest in (*self._stopping, *reversed(self._rests)):
@@ -163,7 +183,7 @@ class Showings:
     def _settle(self, stop: _Rest, places: Places) -> bool:
         """Whether this is a new showing."""
         stop.mat = places.mat_at(stop.tag.centre)
-        held = stop.seen_ns - stop.trembled_ns < STILL_NS / 2 and _is_raised(stop.tag, places)
+        stop.held = stop.seen_ns - stop.trembled_ns < STILL_NS / 2 and _is_raised(stop.tag, places)
         away = [rest for rest in self._rests if rest.seen_ns < stop.seen_ns]
         near = [rest for rest in away if rest.widths_to(stop.tag) < NUDGED_WIDTHS]
         origins = [
@@ -179,7 +199,7 @@ class Showings:
         for rest in origins:
             rest.gone = True
         laid = stop.mat is not None and not (just_shown or shifted or from_a_stack) and self._came(stop)
-        stop.shown = held or laid
+        stop.shown = stop.held or laid
         return stop.shown and not just_shown
 
     def _came(self, stop: _Rest) -> bool:

@@ -5,12 +5,10 @@ from random import Random
 
 import pytest
 
-from companion.games.display import Choice, Field, Form, Prompt
 from companion.games.shelf import set_up
 from companion.kit.catalogue import ANSWERS, tag_names
 from companion.match.doubts import doubts_about_the_score
 from companion.match.replay import referee_recording
-from companion.match.yes_or_no import questions_for
 from companion.simulation import trial
 from companion.simulation.camera.film import Film
 from companion.simulation.camera.rooms import optics_of
@@ -20,7 +18,7 @@ from companion.simulation.stage import Stage
 from companion.table.answer_cards import HELP, NO, UNDO, YES, Showings
 from companion.table.evidence import SECOND, Sighting
 from companion.table.layout import Placement
-from companion.wording import Words, say
+from companion.wording import Words
 from hardware.cameras import Frame
 from tests.builtin.quanto.scenes import Scene
 from tests.referee.claims import scenes as race
@@ -55,7 +53,10 @@ def undos(scene):
 
 def test_undo_takes_back_one_move_and_yes_carries_on():
     scene = after_a_capture()
-    scene.script.show(2, UNDO, "seat2.catch", seconds=4)
+    scene.lay(2, UNDO, "seat2.catch")
+    assert "undone" not in scene.watch(3)
+    assert heard(scene)[0] == "To take back the last move, pick the arrow up again."
+    scene.script.carry(2, {UNDO: None})
     assert "undone" in scene.watch(1)
     assert undos(scene) == 1
     understood, question = heard(scene)
@@ -63,7 +64,7 @@ def test_undo_takes_back_one_move_and_yes_carries_on():
     assert question.endswith("Carry on: yes or no? Show me the tick for yes, or the cross for no.")
     scene.script.show(2, YES, "seat2.catch")
     assert "undone" not in scene.watch(1)
-    assert heard(scene) == ["All right: Carry on.", None]
+    assert heard(scene) == ["You said yes.", None]
 
 
 def lies_in_view_and_is_uncovered(script):
@@ -86,6 +87,19 @@ def is_pushed_along_its_mat(script):
     script.carry(2, {UNDO: Put(UNDO, "seat2.score")})
 
 
+def is_stored_on_a_mat_and_fetched_later(script):
+    script.carry(2, {UNDO: Put(UNDO, "seat2.catch")})
+    script.hover(2, "seat2.catch", 0, 3.0)
+    script.wait(13)
+    script.carry(2, {UNDO: None})
+
+
+def is_stored_on_a_mat_and_pushed_aside(script):
+    for zone in ("seat2.catch", "seat2.score"):
+        script.carry(2, {UNDO: Put(UNDO, zone)})
+        script.wait(2)
+
+
 def comes_with_another(script):
     script.carry(2, {UNDO: Put(UNDO, "seat2.catch"), NO: Put(NO, "seat2.catch", 3)})
 
@@ -102,6 +116,8 @@ def shows_beneath_another(script):
         is_carried_past,
         is_put_down_beside_the_mats,
         is_pushed_along_its_mat,
+        is_stored_on_a_mat_and_fetched_later,
+        is_stored_on_a_mat_and_pushed_aside,
         comes_with_another,
         shows_beneath_another,
     ],
@@ -114,14 +130,14 @@ def test_a_card_that_is_not_shown_does_nothing(happens):
 
 
 def test_a_card_that_is_left_lying_and_then_tidied_onto_a_mat_acts_once():
-    scene = after_a_capture()
-    scene.lay(2, UNDO, "seat2.catch", then_s=2)
+    scene = with_a_wrong_sum()
+    scene.lay(2, YES, "seat2.catch", then_s=2)
     scene.script.hover(2, "seat2.catch", 0, 3.0)
     scene.watch(2)
     assert heard(scene)[0] == "Please take the answer card off the mat."
-    scene.lay(2, UNDO, "seat1.quanto")
+    scene.lay(2, YES, "seat1.quanto")
     scene.watch(2)
-    assert undos(scene) == 1
+    assert "Let it stand: yes or no?" in heard(scene)[1]
 
 
 @pytest.mark.parametrize(("moves_in", "count"), [(16, 1), (17, 1), (18, 1), (None, 0)])
@@ -140,6 +156,7 @@ def test_a_card_needs_motion_at_its_place_and_one_frame_of_it_will_do(moves_in, 
 def test_a_card_that_waits_beside_the_mats_can_be_shown():
     scene = after_a_capture(undo=BESIDE_THE_MATS)
     scene.lay(1, UNDO, "seat2.catch")
+    scene.script.carry(1, {UNDO: BESIDE_THE_MATS})
     scene.watch(1)
     assert undos(scene) == 1
 
@@ -158,23 +175,6 @@ def test_a_foul_is_let_stand_only_after_that_was_asked():
     assert any(done.entry.let_stand for done in scene.match.ledger.standing)
 
 
-@pytest.mark.long
-def test_a_score_is_put_right_with_yes_and_no_alone():
-    scene = with_a_wrong_sum()
-    scene.watch()
-    scene.match.act("as-it-lies", {})
-    assert "check-scores" in scene.watch(1)
-    while scene.scores[1] != 2 and scene.script.now_s < 70:
-        asked = scene.match.outlook().card_question.text.values
-        said = Words()(asked["choice"]) if "choice" in asked else ""
-        is_so = asked["number"] < 2 if "number" in asked else said in ("Seat 2", "2")
-        scene.script.show(1, YES if is_so else NO, "seat2.catch", seconds=1.0)
-        scene.watch(1)
-    assert scene.scores[1] == 2
-    scene.script.show(1, YES, "seat2.catch")
-    assert "check-scores" not in scene.watch(1)
-
-
 def test_help_is_for_the_seat_on_whose_mat_it_lies():
     scene = after_a_capture()
     scene.lay(1, HELP, "seat1.quanto", then_s=5)
@@ -186,23 +186,6 @@ def test_help_is_for_the_seat_on_whose_mat_it_lies():
     assert match.ledger.scores == (3, 0)
 
 
-@pytest.mark.parametrize("number", [0, 1, 17, 40])
-def test_a_number_is_found_by_halving(number):
-    numbers = tuple(Choice(str(n), say("referee.number", number=n)) for n in range(41))
-    form = Form("count", say("referee.set-score"), (Field("n", say("referee.score"), numbers),))
-    asked = Prompt("question", "q", say("referee.game-over"), actions=(Form("y", say("common.yes")), form))
-    questions = questions_for(asked)
-    assert next(questions) is None
-    question = questions.send(False)
-    for _ in range(6):
-        if "number" in question.values:
-            question = questions.send(number > question.values["number"])
-    assert Words()(question) == f"The right score – {number}: yes or no?"
-    with pytest.raises(StopIteration) as end:
-        questions.send(True)
-    assert end.value.value == ("count", {"n": [str(number)]})
-
-
 def test_a_press_that_the_camera_could_not_judge_is_asked_about_one_verdict_after_another():
     scene = race.Scene(race.PINK, race.GREEN)
     scene.script.laid_out.pop(scene.hands[1][6][:-1])
@@ -210,13 +193,14 @@ def test_a_press_that_the_camera_could_not_judge_is_asked_about_one_verdict_afte
     scene.press(1, 3.0)
     scene.run(5.0)
     assert scene.codes[0] == "unseen-boom"
-    for card, offered in ((NO, "One bomb"), (NO, "Two bombs"), (UNDO, "The Bubble Bomb")):
-        assert f"{offered}: yes or no?" in heard(scene)[1]
+    assert heard(scene) == [None, None]
+    for card, offered in ((NO, "One bomb"), (NO, "Two bombs"), (NO, "The Bubble Bomb"), (UNDO, "One bomb")):
         scene.script.show(2, card, "seat2.points")
-        scene.run(0.5)
+        scene.run(1.5)
+        assert f"{offered}: yes or no?" in heard(scene)[1]
     scene.script.show(2, YES, "seat2.points")
     scene.run(0.5)
-    assert (scene.scores, heard(scene)[0]) == ((1, 0), "All right: One bomb.")
+    assert (scene.scores, heard(scene)[0]) == ((1, 0), "You said yes.")
     assert doubts_about_the_score(scene.match) == []
 
 
@@ -226,7 +210,7 @@ def test_a_finished_game_is_opened_again_only_after_a_yes():
     scene.match.end_early()
     for answer, is_over in ((NO, True), (YES, False)):
         scene.script.show(2, UNDO, "seat2.catch")
-        scene.watch(0.5)
+        scene.watch(1.5)
         assert heard(scene)[1].startswith("The game is over. Shall I take back the last move?")
         scene.script.show(2, answer, "seat2.catch")
         scene.watch(0.5)

@@ -98,8 +98,8 @@ def test_the_table_says_what_a_card_did_and_what_to_show_next(tmp_path):
     with Rig(tmp_path) as rig:
         rig.start("quanto", 2)
         rig.play(script, until_s=script.now_s)
-        undone, asked, *rest = rig.speaker.said[-4:]
+        undone, asked, *rest = rig.speaker.said[-3:]
         assert undone.startswith("Taken back: ")
         assert asked.endswith("Carry on: yes or no? Show me the tick for yes, or the cross for no.")
-        assert rest == rig.speaker.queued == ["You said no.", "Take the table as it lies: yes or no?"]
+        assert rest == rig.speaker.queued == ["Take the table as it lies: yes or no?"]
         assert rig.view.play.card_question == rest[-1]

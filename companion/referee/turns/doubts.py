@@ -62,11 +62,12 @@ def check_scores(
     scores: Sequence[int], seats: Sequence[int], *, over: bool, countable: bool = True
 ) -> Iterator[Remark]:
     """After the game, people may also let the camera count, if they have won anything `countable`."""
-    everyone = range(1, len(scores) + 1)
+    everyone = sorted(range(1, len(scores) + 1), key=lambda seat: seat not in seats)
     whose = tuple(Choice(str(seat), say("referee.player", seat=seat)) for seat in everyone)
     offered = range(max(scores) + MORE_POINTS_OFFERED + 1)
     numbers = tuple(Choice(str(number), say("referee.number", number=number)) for number in offered)
-    fields = (Field("seat", say("referee.whose"), whose), Field("score", say("referee.score"), numbers))
+    score = Field("score", say("referee.score"), numbers, near=tuple(scores[seat - 1] for seat in everyone))
+    fields = (Field("seat", say("referee.whose"), whose), score)
     actions = (Form("scores-right", say("common.yes")), Form(SET_SCORE, say("referee.set-score"), fields))
     parts = _scores_of(seats, scores)
     last = say("referee.last-count", scores=parts) if countable else say("referee.last-check", scores=parts)

@@ -179,9 +179,7 @@ def _play(match: MatchSnapshot, words: Words) -> views.Play:
         ),
         latest=tuple(reversed(recent[:_LATEST_LINES])),
         clips=match.clipped,
-        card_question=words(outlook.card_question.text)
-        if outlook.card_question and outlook.card_understood
-        else None,
+        card_question=words(outlook.card_question.text) if outlook.card_question else None,
         aid=tuple(map(words, game.aid(setup))),
         mismatch=outlook.mismatch,
         takes_presses=outlook.takes_presses,

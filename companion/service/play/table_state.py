@@ -199,7 +199,10 @@ class TableState:
         self.announcer.follow(match, now_ns)
         self.devices.buzzers.light(self.buzzer_seats.lit(match.outlook.live_seats if match else ()))
         # A finished game may still have a last count to be answered by card.
-        asks = match is not None and match.outlook.card_question is not None
+        asks = match is not None and (
+            match.outlook.card_question is not None
+            or any(prompt.kind == "question" for prompt in match.outlook.prompts)
+        )
         lively = (self.playing or asks) and now_ns - self._stirred_ns < DOZE_AFTER_NS
         watched = lively or self.camera_monitor.deck_check or time.monotonic() < self.aiming_until_s
         self.camera_rests = not watched

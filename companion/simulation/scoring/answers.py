@@ -20,11 +20,16 @@ def answer_questions(match: Match, script: Script, seconds: float) -> None:
     for prompt in match.outlook().prompts:
         if prompt.kind != "question" or seconds < _asked_s(match, prompt) + ANSWER_AFTER_S:
             continue
-        if prompt.code not in _ANSWERS:
-            raise LookupError(f"The bots cannot answer the question {prompt.code!r}.")
-        if answer := _ANSWERS[prompt.code](prompt, match, script, seconds):
+        if answer := true_answer(prompt, match, script, seconds):
             match.act(*answer)
             return
+
+
+def true_answer(prompt: Prompt, match: Match, script: Script, seconds: float) -> Answer:
+    """None if people would not answer now."""
+    if prompt.code not in _ANSWERS:
+        raise LookupError(f"The bots cannot answer the question {prompt.code!r}.")
+    return _ANSWERS[prompt.code](prompt, match, script, seconds)
 
 
 def _asked_s(match: Match, prompt: Prompt) -> float:

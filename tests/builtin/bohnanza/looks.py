@@ -43,7 +43,7 @@ class Viewing:
             if changes:
                 script.gestures.append(Gesture(1, index * _APART_S, index * _APART_S + 1, changes))
             before = now
-        self._stage = Stage(script, arms=False)
+        self.script, self._stage = script, Stage(script, arms=False)
         self._camera = by_geometry(self._stage, flawless=True)
         self._left, self._shown, self.now_s = len(looks), 0, 0.0
         self.match = Match(Header("looks", self.setup, (Player(),) * players))

@@ -44,7 +44,7 @@ from companion.builtin.bohnanza.rules.variant import Variant
 from companion.games.display import Choice, Field, Form, Picks, Spot
 from companion.wording import Phrase, say
 
-_LARGEST_HAND = 30
+_USUAL_HAND, _LARGEST_HAND = 5, 30
 _NOTHING = "nothing"
 
 
@@ -72,7 +72,10 @@ def count_hands_form(state: State) -> Form:
     sizes = tuple(
         Choice(str(size), say("bohnanza.form.cards", count=size)) for size in range(_LARGEST_HAND + 1)
     )
-    fields = (Field(f"hand{seat}", say("bohnanza.form.hand", seat=seat), sizes) for seat in leaders(state))
+    fields = (
+        Field(f"hand{seat}", say("bohnanza.form.hand", seat=seat), sizes, near=(_USUAL_HAND,))
+        for seat in leaders(state)
+    )
     return Form("count-hands", say("bohnanza.form.count-hands"), tuple(fields))
 
 

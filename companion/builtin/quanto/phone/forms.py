@@ -30,7 +30,7 @@ FINISH = Form("finish", say("quanto.form.finish"))
 
 def forms(variant: Variant, state: State) -> tuple[Form, ...]:
     if state.due == "over":
-        return (count_form(variant),) if state.missing else ()
+        return (count_form(variant, state),) if state.missing else ()
     seats = tuple(Choice(str(seat), say("quanto.form.seat", seat=seat)) for seat in variant.seats)
     go_on = Form("go-on", say("quanto.form.go-on"), (Field("seat", say("quanto.field.seat"), seats),))
     due = _actions(variant, state) if state.due in ACTION_DUE else [_turning_up(variant, state)]
@@ -38,10 +38,11 @@ def forms(variant: Variant, state: State) -> tuple[Form, ...]:
     return (*due, go_on, FINISH) if state.deck <= 2 * len(variant.seats) else (*due, go_on)
 
 
-def count_form(variant: Variant) -> Form:
+def count_form(variant: Variant, state: State) -> Form:
     counts = tuple(Choice(str(n), say("quanto.score", count=n)) for n in range(len(variant.cards) + 1))
     fields = tuple(
-        Field(f"seat{seat}", say("quanto.zone.score", seat=seat), counts) for seat in variant.seats
+        Field(f"seat{seat}", say("quanto.zone.score", seat=seat), counts, near=(state.piles[seat - 1],))
+        for seat in variant.seats
     )
     return Form("count", say("quanto.form.count"), fields)
 

@@ -35,7 +35,7 @@ class Remarks:
     def of(self, state: State, clues: Sequence[Clue], still_s: float) -> Iterator[Remark]:
         if state.due == "over":
             if state.missing:
-                actions = (count_form(self._variant), Form("keep", say("quanto.ask.keep")))
+                actions = (count_form(self._variant, state), Form("keep", say("quanto.ask.keep")))
                 text = say("quanto.ask.count", count=state.missing)
                 yield Remark(Prompt("question", "count-piles", text, actions=actions, best_guess="keep"))
             return
