@@ -119,3 +119,13 @@ def test_a_covered_card_has_not_outlasted_what_happened_before_it_was_found_gone
     history = history_of(scene, "came", "left")
     (meanwhile,) = history.clues.about("6.1", "came")
     assert [history.outlasts(card, "display", meanwhile) for card in ("3.1", "4.1")] == [False, True]
+
+
+def test_a_card_that_is_taken_and_put_back_stays_before_the_one_laid_after_it():
+    scene = Scene("3.1")
+    scene.lay(1, "4.1", "display", 1)
+    scene.lay(1, "5.1", "display", 2)
+    scene.script.carry(1, {"4.1": None})
+    scene.lay(1, "4.1", "display", 3)
+    first, second = clues_of(scene, "came", "left")
+    assert (first.piece, first.precedes(second)) == ("4.1", True)

@@ -83,3 +83,24 @@ def test_a_discard_that_is_guessed_to_bridge_missed_turns_is_marked(dealt, refil
     moves = [done.entry for done in scene.match.ledger.standing]
     assert {entry.unchecked for entry in moves if entry.code == "discard"} == {True}
     assert [entry.unchecked for entry in moves if entry.code == "capture"] == [False]
+
+
+def test_a_played_card_that_lies_through_a_long_pause_still_captures():
+    scene = Scene("4.1 5.1 11.1 12.1")
+    scene.lay(1, "9.1", "display", 4, then_s=25)
+    scene.script.carry(1, dict.fromkeys(("4.1", "5.1", "9.1"), Put(BACK, "seat1.score")))
+    scene.lay(1, "6.1 7.1", "display")
+    scene.watch(3)
+    assert scene.scores == (3, 0)
+
+
+@pytest.mark.parametrize(("scooped", "scores"), [("7.1 7.2 7.3 7.4", (0, 4)), ("7.1 8.1 9.1 7.2 7.3 7.4", (0, 0))])
+def test_the_last_capture_is_told_from_tidying_up(scooped, scores, tmp_path):
+    numbers = "{ number = 7, plain = 4 }, { number = 8, plain = 1 }, { number = 9, plain = 1 }"
+    (tmp_path / "deck.toml").write_text(f"hand = 1\ndisplay = 4\njokers = 0\ncards = [{numbers}]")
+    scene = Scene("7.1 8.1 9.1 7.2", deck_file=tmp_path / "deck.toml")
+    scene.lay(1, "7.3", "display", 4)
+    scene.lay(2, "7.4", "display", 5)
+    scene.script.carry(1, dict.fromkeys(scooped.split(), Put(BACK, "seat2.score")))
+    scene.watch(9)
+    assert (scene.scores, scene.logged("foul")) == (scores, [])
