@@ -88,19 +88,21 @@ def test_a_discard_that_is_guessed_to_bridge_missed_turns_is_marked(dealt, refil
 def test_a_played_card_that_lies_through_a_long_pause_still_captures():
     scene = Scene("4.1 5.1 11.1 12.1")
     scene.lay(1, "9.1", "display", 4, then_s=25)
+    scene.script.hover(2, "seat2.catch", 1, 0.6, showing="10.1")
     scene.script.carry(1, dict.fromkeys(("4.1", "5.1", "9.1"), Put(BACK, "seat1.score")))
     scene.lay(1, "6.1 7.1", "display")
     scene.watch(3)
     assert scene.scores == (3, 0)
 
 
-@pytest.mark.parametrize(("scooped", "scores"), [("7.1 7.2 7.3 7.4", (0, 4)), ("7.1 8.1 9.1 7.2 7.3 7.4", (0, 0))])
+@pytest.mark.parametrize(("scooped", "scores"), [("7.1 7.2", (0, 2)), ("7.1 8.1 9.1 7.2", (0, 0))])
 def test_the_last_capture_is_told_from_tidying_up(scooped, scores, tmp_path):
-    numbers = "{ number = 7, plain = 4 }, { number = 8, plain = 1 }, { number = 9, plain = 1 }"
-    (tmp_path / "deck.toml").write_text(f"hand = 1\ndisplay = 4\njokers = 0\ncards = [{numbers}]")
-    scene = Scene("7.1 8.1 9.1 7.2", deck_file=tmp_path / "deck.toml")
-    scene.lay(1, "7.3", "display", 4)
-    scene.lay(2, "7.4", "display", 5)
-    scene.script.carry(1, dict.fromkeys(scooped.split(), Put(BACK, "seat2.score")))
+    """The neighbour's hand does it, which speaks for tidying up."""
+    numbers = "{ number = 7, plain = 2 }, { number = 8, plain = 1 }, { number = 9, plain = 1 }"
+    (tmp_path / "deck.toml").write_text(f"hand = 1\ndisplay = 2\njokers = 0\ncards = [{numbers}]")
+    scene = Scene("7.1 8.1", deck_file=tmp_path / "deck.toml")
+    scene.lay(1, "9.1", "display", 2)
+    scene.lay(2, "7.2", "display", 3)
+    scene.script.carry(1, {card: Put(card, "seat2.score") for card in reversed(scooped.split())})
     scene.watch(9)
     assert (scene.scores, scene.logged("foul")) == (scores, [])
