@@ -56,6 +56,21 @@ def test_a_gap_in_an_even_fan_is_a_card_from_a_hidden_hand(field, cards):
     assert len(state.seat(1).fields[0]) == cards
 
 
+def test_a_card_planted_after_a_harvest_of_its_kind_is_no_part_of_it():
+    looks = changing(
+        DEALT,
+        PLANTED,
+        {"offer": "stink.5 stink.6"},
+        {"offer": "- stink.6", "seat1.field1": "", "discard": "stink.5"},
+        {},
+        {},
+        {"offer": "", "seat1.field1": "stink.6"},
+        {"seat1.field1": "", "discard": "stink.5/stink.6"},
+    )
+    first_harvest = Viewing(looks).rest(7).wait(4).match.ledger.state.seat(1).crops[-1]
+    assert first_harvest.cards == ("stink.1", "stink.5")
+
+
 def test_a_whole_run_from_a_hidden_hand_is_no_stray_card_of_an_old_harvest():
     looks = changing(
         {"deck": "back"},

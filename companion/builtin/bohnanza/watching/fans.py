@@ -1,5 +1,6 @@
 """How a table fans its fields. Where it does so evenly, a wide gap shows a card whose tag is hidden."""
 
+from collections.abc import Iterable
 from statistics import median
 
 from companion.table.history import History
@@ -10,6 +11,8 @@ FEWEST_STEPS = 4
 STACKED_SLOTS = 0.3
 # A gap has room for a card if it is wider than usual by this share of a step, and by so many deviations.
 WIDER, DEVIATIONS = 0.6, 2.5
+# One that is within this share of a step of the usual has none.
+EVEN = 0.45
 # Nobody lays cards more evenly than this, and a field's first has no neighbour to go by.
 LEAST_DEVIATION_SLOTS, LEAST_FIRST_DEVIATION_SLOTS = 0.08, 0.2
 # A card is under three slots long. One this far beyond a field's others does not lie on that field.
@@ -54,9 +57,19 @@ class Fans:
         """Then it is rather held over the field's far end, or belongs to a neighbour."""
         return self._gaps.get((zone, card), 0.0) > APART_SLOTS
 
+    def lie_evenly(self, zone: str, cards: Iterable[str]) -> bool:
+        """Whether each was seen one step from the card beneath, so that no other can be among them."""
+        if (step := self._step()) is None:
+            return False
+        keys = ((zone, card) for card in cards)
+        extras = (
+            self._firsts[key] if key in self._firsts else self._gaps.get(key, 0.0) - step for key in keys
+        )
+        return all(abs(extra) < EVEN * step for extra in extras)
+
     def has_room_beneath(self, zone: str, card: str) -> bool:
         gaps, key = self._gaps.values(), (zone, card)
-        if len(gaps) < FEWEST_STEPS or (step := median(gaps)) < STACKED_SLOTS:
+        if (step := self._step()) is None:
             return False
         if key in self._firsts:
             extra = self._firsts[key]
@@ -65,3 +78,8 @@ class Fans:
             extra = self._gaps.get(key, step) - step
             deviation = max(_NORMAL * median(abs(gap - step) for gap in gaps), LEAST_DEVIATION_SLOTS)
         return max(WIDER * step, DEVIATIONS * deviation) < extra < (1 + WIDER) * step
+
+    def _step(self) -> float | None:
+        """In slots. None at a table that stacks its fields, or has hardly begun."""
+        step = median(self._gaps.values()) if len(self._gaps) >= FEWEST_STEPS else 0.0
+        return step if step >= STACKED_SLOTS else None

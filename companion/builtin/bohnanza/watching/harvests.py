@@ -170,10 +170,11 @@ class _Run:
         harvest, player = Harvest(seat, number, (*unseen.vanished, *others)), case.state.seat(seat)
         from_its_row = Uncover(seat, card), Relocate(card, "field", seat, number), harvest
         never_seen = (*costs, *(Cost.UNSEEN,) * unseen.never_seen, Cost.MOVE)
-        if player.owed > 0:
+        evenly = case.fans.lie_evenly(self._field.zone, self._cards)
+        if player.owed > 0 and not evenly:
             yield Explanation(from_its_row, clues, never_seen, only_if_legal=True)
         one_short = not others and len(self._cards) + unseen.size == self._bean.first_pay
-        if case.variant.forced_harvest or not (one_short and self._overlaps):
+        if case.variant.forced_harvest or evenly or not (one_short and self._overlaps):
             return
         # Where a field's cards overlap, any such slip of the referee's is likelier than an early harvest.
         if player.owed <= 0:
@@ -207,7 +208,8 @@ def _with_the_last_harvest(case: Case, bean: str) -> Iterator[Explanation]:
         if crop is None or state.plantings - crop.plantings > 2:
             continue
         field = Place("field", seat, crop.field)
-        lying = [card for card in case.trails if bean_of(card) == bean and case.place(card) == field]
+        on_top = top_run(planted_on(state, field)) if crop.field else ()
+        lying = [card for card in on_top if bean_of(card) == bean and card in case.trails]
         for card in (*lying, *case.in_the_air(bean, case.history.evidence.at_ns)):
             trail = tuple(case.trails[card])
             if card in case.arrivals and trail[-1].zone != DISCARD.zone:
@@ -227,12 +229,11 @@ def _went_with(case: Case, trail: Sequence[Clue], cards: Cards, field: Place) ->
     """Whether the card moved in the same reach in which these were laid on the field, or taken from it."""
     steps = (("came", field.zone), ("left", field.zone), ("came", DISCARD.zone))
     taking = [clue for clue in case.history.clues if clue.piece in cards and (clue.kind, clue.zone) in steps]
-    last = trail[-1]
-    if not taking:
-        return False
-    lay_beside = case.place(last.piece) == field and last.kind == "came"
-    return lay_beside or any(
-        clue.earliest_ns - JUST_NOW_NS < last.latest_ns and last.earliest_ns < clue.latest_ns + SECOND
+    # Nothing may have shown of them going, but then it was laid with them.
+    laid = (c for c in case.history.clues.about(trail[-1].piece, "came") if c.zone == field.zone)
+    return any(
+        clue.earliest_ns - JUST_NOW_NS < one.latest_ns and one.earliest_ns < clue.latest_ns + SECOND
+        for one in (trail[-1], *(laid if trail[-1].kind == "came" else ()))
         for clue in taking
     )
 

@@ -84,7 +84,8 @@ def _is_counted_for_sure(told: Told[State, Move], code: str) -> bool:
     if code not in _STEPS:
         return _are_the_reveals_sure(told)
     step, turn = _STEPS[code], (told, *_this_turn(told))
-    steps = (one for one in turn if step(one.after.turn) > (one is not turn[-1]) * step(one.before.turn))
+    # The turn's first move found the counts of the turn before.
+    steps = (one for one in turn if step(one.after.turn) > (0 if one is turn[-1] else step(one.before.turn)))
     late = code == "third-card" and told.before.turn.drawn
     return not (late or any(_GUESSED & {*one.explanation.costs} for one in steps))
 
@@ -136,7 +137,7 @@ def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest,
     tops = [
         (cards[-1], field) for field, cards in enumerate(player.fields, 1) if cards and field != move.field
     ]
-    return bool(player.owed > 0 or player.loose) or any(
+    return bool(player.loose) or any(
         bean_of(card) in beans and not history.shows(card, Place("field", move.seat, field).zone)
         for card, field in tops
     )

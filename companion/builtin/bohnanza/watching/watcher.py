@@ -357,9 +357,9 @@ class BohnanzaWatcher(Watcher[State, Move]):
         rose = any(log[-1][0] > since_ns and log[-1][1] > (log[-2][1] if log[1:] else 0) for log in logs)
         # One more on a track that is still short is only a late Taler.
         anew = all(
-            at_ns > since_ns or not n or any(t > at_ns and not m for t, m in log)
+            any(at_ns > since_ns and not n for at_ns, n in log)
+            or not any(n for at_ns, n in log if at_ns <= since_ns)
             for log in logs
-            for at_ns, n in log
         )
         more = count - state.seat(seat).talers
         return count if rose and (anew or more >= 0) and abs(more) <= MOST_MISCOUNTED else None
