@@ -62,7 +62,9 @@ def explanations_of(proposal: Proposal, trails: Trails, *, may_be_foul: bool) ->
             # Two fouls in one move are likelier two moves.
             if not first and move.seat != trails.state.turn and not _is_fair(move, trails):
                 continue
-            guess = is_unseen(move.card) and (Cost.UNVISITED in costs or bool(first) or not _scores(take))
+            # A second tile is a foul with any card.
+            plain = _scores(take) or (isinstance(take, Open) and trails.state.quantos[take.seat - 1])
+            guess = is_unseen(move.card) and (Cost.UNVISITED in costs or bool(first) or not plain)
             yield Explanation((*first, move), seen.clues, costs + of_the_card + assumed, thin or guess)
             yield from seen.after_a_quick_discard(move, first, costs + of_the_card + assumed)
         yield from seen.after_an_unseen_refill(move, costs + of_the_card)

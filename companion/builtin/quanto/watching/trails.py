@@ -81,16 +81,12 @@ class Trails:
         """The cards that a hand showed at about that time, and that have not been laid since."""
         return [h.piece for h in self._shown if h.zone.endswith(zones) and _is_near(h, clues, within_ns)]
 
-    def was_shown_in_the_middle(self, card: str) -> bool:
-        """And no longer in the hand that was carrying it away."""
-        came_ns = self.of[card][0].earliest_ns
-        shown = (hint for hint in self._hints if hint.piece == card and hint.zone == "display")
-        return any(
-            0 < came_ns - hint.latest_ns < SCOOP_NS for hint in shown if self._is_before_the_scoop(hint)
-        )
-
-    def _is_before_the_scoop(self, hint: Clue) -> bool:
-        return not any(hint.overlaps(self.last(card)) for card in self.gone)
+    def was_shown_over(self, zone: str, card: str) -> bool:
+        """Shortly before its first clue, and not in the hand that was carrying the display's cards away."""
+        came_ns = self.of[card][0].earliest_ns if card in self.of else 0
+        shown = (hint for hint in self._hints if hint.piece == card and hint.zone == zone)
+        before = (hint for hint in shown if 0 < came_ns - hint.latest_ns < SCOOP_NS)
+        return any(not any(hint.overlaps(self.last(gone)) for gone in self.gone) for hint in before)
 
     def pile_was_nudged(self, seat: int, clues: Sequence[Clue]) -> bool:
         piles = (f"seat{seat}.score", f"seat{seat}.catch")

@@ -44,8 +44,10 @@ def openings(trails: Trails, seat: int, card: str) -> Iterator[Opening]:
     variant, state = trails.variant, trails.state
     if seat == state.turn and state.due == "reveal":
         # Some look at the three cards of a 3 in their hand.
+        on_the_mat = any(other not in trails.timeline.laid_ns for other in state.revealed)
+        on_the_mat |= trails.was_shown_over("reveal", card)
         undrawn = state.deck > LAST_CARDS and not (state.revealed or trails.deck_was_reached_for_a_three())
-        costs = (Cost.UNUSUAL, *(Cost.UNFETCHED,) * undrawn)
+        costs = (Cost.UNUSUAL,) * (not on_the_mat) + (Cost.UNFETCHED,) * undrawn
         yield (Reveal(() if card in state.revealed else (card,), rest_in_hand=True),), costs
     elif seat == state.turn and state.due in ACTION_DUE:
         yield (), ()
@@ -102,7 +104,7 @@ def _laid_for_a_moment(trails: Trails, taken: Clue, *, is_one_of_several: bool) 
     elif any(c.kind == "came" and taken.earliest_ns - c.latest_ns > SCOOP_NS for c in trails.clues):
         return
     else:
-        costs = Cost.STACKED, *(Cost.UNSEEN,) * (not trails.was_shown_in_the_middle(taken.piece))
+        costs = Cost.STACKED, *(Cost.UNSEEN,) * (not trails.was_shown_over("display", taken.piece))
     yield from _new_card(trails, taken, (), (Cost.UNUSUAL, *costs))
 
 
