@@ -191,7 +191,7 @@ def test_a_press_that_the_camera_could_not_judge_is_asked_about_one_verdict_afte
     scene.script.laid_out.pop(scene.hands[1][6][:-1])
     scene.run(0).match.act("play-on", {})
     scene.press(1, 3.0)
-    scene.run(5.0)
+    scene.run(11.5)
     assert scene.codes[0] == "unseen-boom"
     assert heard(scene) == [None, None]
     for card, offered in ((NO, "One bomb"), (NO, "Two bombs"), (NO, "The Bubble Bomb"), (UNDO, "One bomb")):

@@ -6,6 +6,7 @@ from companion.games.display import Choice, Field, Form, Prompt
 from companion.games.shelf import set_up
 from companion.match.yes_or_no import questions_for
 from companion.simulation.bots import write_script
+from companion.simulation.script import Gesture, Put
 from companion.wording import say
 from tests.builtin.bohnanza.looks import Viewing, changing
 from tests.builtin.bohnanza.test_watching import DEALT, TURN
@@ -75,7 +76,7 @@ def unseen_boom(_):
     scene.script.laid_out.pop(scene.hands[1][6][:-1])
     scene.run(0).match.act("play-on", {})
     scene.press(1, 3.0)
-    return scene.run(5.0)
+    return scene.run(11.5)
 
 
 def answered(table, answer):
@@ -137,8 +138,15 @@ def test_every_number_is_found_and_one_near_the_expected_is_found_soon(near):
     ],
 )
 def test_a_whole_game_needs_no_phone(game, options, unseen_s, asked):
-    """The card games lose their camera for a while, so that the last count has to correct a score."""
+    """The card games lose their camera for a while, so that the last count has to correct a score.
+
+    In the race, arms lie on the winner's chips.
+    """
     script = write_script(set_up(game, 2, options), 1, people="family")
+    for boom in [boom for boom in script.booms if boom.verdict == "true"][-1:]:
+        for slot in range(7):
+            over = Put("", f"seat{boom.seat}.chips", slot)
+            script.gestures.append(Gesture(boom.seat, boom.at_s - 5, boom.at_s + 9, pause_s=13.4, over=over))
     people = ByCard(script, 1).play(unseen_s=(script.ended_s / 2, script.ended_s / 2 + unseen_s))
     assert (people.match.ledger.scores, people.match.ledger.winners) == (script.scores, script.winners)
     assert people.answered[-len(asked) :] == asked

@@ -116,8 +116,9 @@ def lines(
         finish = finishes.setdefault(entry.at_ms, entry.photo_finish) if entry.photo_finish else ()
         if _confirms_a_guess(entry):
             # The move is listed once, as it was confirmed, and without the question that followed it.
-            question = entries[entry.refers_to[0]]
-            revised.update(entry.refers_to, [entry.seq], [question.seq] * (question.kind == "question"))
+            seat, since = entries[entry.refers_to[0] - 1].seat, entries[entry.refers_to[0] : entry.seq]
+            asked = [other.seq for other in since if (other.kind, other.seat) == ("question", seat)]
+            revised.update(entry.refers_to, [entry.seq], asked[:1])
         elif entry.kind == "retraction":
             (revised if entry.code == "revised" else taken_back).update(entry.refers_to)
         elif entry.kind == "commit":

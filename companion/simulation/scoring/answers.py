@@ -10,7 +10,7 @@ from companion.wording import Phrase
 # Time to hear a question, pick up a phone and tap.
 ANSWER_AFTER_S = 4.0
 # A question is about a press that came this shortly before it.
-ASKED_WITHIN_S = 5.0
+ASKED_WITHIN_S = 10.0
 
 Answer = tuple[str, Picks] | None
 

@@ -1,7 +1,10 @@
 """Presses that the camera cannot judge at once, and that the table settles afterwards."""
 
+from dataclasses import replace
+
 import pytest
 
+from companion.match.doubts import doubts_about_the_score
 from tests.referee.claims.scenes import GREEN, JUMBLE, PINK, Scene
 from tests.referee.claims.test_course_of_play import after_a_boom, set_aside_and_draw
 
@@ -27,10 +30,11 @@ def accused(scene):
 
 def test_a_guess_is_checked_when_the_hand_leaves():
     scene = under_a_hand(Scene(PINK, JUMBLE), (1, 0))
-    assert (scene.scores, scene.codes[0]) == ((1, 0), "unseen-boom")
+    assert (scene.scores, scene.codes[-1]) == ((1, 0), "if-they-match")
     scene.run(2.5)
     assert (scene.scores, scene.match.ledger.standing[0].entry.unchecked) == ((1, 0), False)
-    assert "unseen-boom" not in scene.codes
+    assert "if-they-match" not in scene.codes
+    assert doubts_about_the_score(scene.run(10).match) == []
 
 
 def test_a_wrong_guess_gives_way_to_whoever_came_second():
@@ -46,7 +50,7 @@ def test_so_does_a_guess_that_people_call_false():
 
 
 def test_a_boom_that_is_likely_false_is_asked_about_and_accuses_nobody():
-    scene = under_a_hand(Scene([*PINK[:6], ("black", "heart")], JUMBLE), (1, 0))
+    scene = under_a_hand(Scene([*PINK[:6], ("black", "heart")], JUMBLE), (1, 0), seconds=11.0)
     question = scene.match.outlook().prompts[0]
     assert (question.best_guess, scene.scores, accused(scene)) == ("false-boom", (0, 0), [])
     scene.match.act("two-bombs", {})
@@ -58,6 +62,23 @@ def test_a_guess_that_ends_the_game_needs_no_answer_once_the_chips_show():
     scene.match.adjust(1, 8)
     assert under_a_hand(scene, (1, 0)).match.ledger.winners == ()
     assert scene.run(2.5).match.ledger.winners == (1,)
+
+
+@pytest.mark.parametrize(("lingers_s", "questions"), [(3.0, 0), (7.0, 1)])
+def test_a_winning_chip_that_was_turned_under_a_lingering_hand(lingers_s, questions):
+    scene = one_flip_short(JUMBLE).run(0)
+    scene.match.adjust(1, 8)
+    see = scene.camera
+    scene.camera = lambda table, seconds: see(replace(table, carried=()), seconds)
+    turned_s = scene.script.now_s + 1.0
+    scene.script.hover(1, "seat1.chips", 6, lingers_s + 2.0)
+    ends_s, scene.script.now_s = scene.script.now_s, turned_s
+    scene.flip(1, 6)
+    scene.press(1)
+    scene.script.now_s = ends_s
+    ledger = scene.run(1.0).match.ledger
+    assert sum(entry.kind == "question" for entry in ledger.entries) == questions
+    assert ledger.winners == (() if questions else (1,))
 
 
 def test_a_second_press_under_the_same_hand_scores_nothing_more():
@@ -107,7 +128,7 @@ def test_a_seventh_chip_that_was_never_readable_is_asked_about():
     scene.script.laid_out.pop(scene.hands[1][6][:-1])
     scene.run(0).match.act("play-on", {})
     scene.press(1, 3.0)
-    assert (scene.run(5.0).codes[0], accused(scene)) == ("unseen-boom", [])
+    assert (scene.run(11.5).codes[0], accused(scene)) == ("unseen-boom", [])
 
 
 @pytest.mark.parametrize(("zone", "slot"), [("seat1.chips", 7), ("bombs", 0)])
@@ -116,7 +137,7 @@ def test_a_first_boom_counts_though_a_hand_has_hidden_part_of_the_set_up(zone, s
     scene.script.now_s = -2.0
     scene.script.hover(1, zone, slot, 10.0)
     scene.press(1, -5.0)
-    assert (scene.run(-1.0).scores, scene.codes[0]) == ((1, 0), "unseen-boom")
+    assert (scene.run(-1.0).scores, scene.codes[-1]) == ((1, 0), "if-they-match")
 
 
 @pytest.mark.parametrize(("answer", "score", "winners"), [(0, 9, (2,)), (1, 8, ())])

@@ -72,7 +72,7 @@ def test_wrong_then_hidden_then_right_gets_the_benefit_of_the_doubt():
 def test_a_chip_that_stays_hidden_is_a_question_whose_answer_counts():
     scene = Scene(PINK, JUMBLE)
     scene.press(1, 1.5)
-    scene.script.hover(1, "seat1.chips", 6, 5.0)
+    scene.script.hover(1, "seat1.chips", 6, 11.0)
     scene.run(-1.0)
     question = scene.match.outlook().prompts[0]
     assert (question.kind, question.best_guess, scene.scores) == ("question", "one-bomb", (1, 0))

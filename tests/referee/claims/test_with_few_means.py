@@ -113,7 +113,7 @@ def guessed(*seats, points=0):
     start_s = scene.script.now_s
     for seat in seats:
         scene.script.now_s = start_s
-        scene.script.hover(seat, f"seat{seat}.chips", 6, 5.0)
+        scene.script.hover(seat, f"seat{seat}.chips", 6, 11.0)
     return scene.run(-1.0)
 
 

@@ -26,7 +26,11 @@ class Doubts:
         """Those who came second to a guess have their turn if it proves wrong."""
         if any(doubt.press == winner for doubt in self):
             others = (hearing for hearing in hearings if not self.is_repeated_by(hearing.press))
-            self.open += [Hindsight(hearing, passed_over=True) for hearing in others]
+            self.open += [Hindsight(hearing) for hearing in others]
+
+    def unasked(self) -> list[Press]:
+        """The guesses of which the table may yet tell, so that nobody has been asked."""
+        return [doubt.press for doubt in self if doubt.guess and not doubt.asked]
 
     def is_repeated_by(self, press: Press) -> bool:
         return any(doubt.press.seat == press.seat for doubt in self.just_before(press))

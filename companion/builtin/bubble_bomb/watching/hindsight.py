@@ -1,28 +1,36 @@
 """What the table shows afterwards about a press that could not be judged, or was thought too early."""
 
-from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb, FalseBoom
+from companion.builtin.bubble_bomb.rules.moves import Boom, BubbleBomb, Claim, FalseBoom
 from companion.builtin.bubble_bomb.rules.pieces import BUBBLE_BOMB, FACES, HAND, OTHER_SIDE
 from companion.builtin.bubble_bomb.watching.judge import Hearing, Judgement
 from companion.table.evidence import SECOND, Evidence, Glimpse
 
 # An arm rests on the chips for half a minute at most.
 OPEN_NS = 45 * SECOND
+# By then a hand has mostly left the chips, or taken its point, and nobody needs to be asked.
+HAND_AWAY_NS, POINT_TAKEN_NS = 5 * SECOND, 8 * SECOND
 
 
 class Hindsight:
     """Checks a verdict afterwards: by chips that come back into view, and by whether a point is taken."""
 
-    def __init__(self, hearing: Hearing, *, passed_over: bool = False) -> None:
-        """A press that was `passed_over`, as too early or as second, counts only if its point is taken."""
-        self.hearing, self.press, self.passed_over = hearing, hearing.press, passed_over
-        self.likely_false: FalseBoom | None = None
+    def __init__(self, hearing: Hearing, *, guess: Claim | None = None) -> None:
+        """With no `guess` it was passed over, as too early or second, and counts if its point is taken."""
+        self.hearing, self.press, self.guess = hearing, hearing.press, guess
+        self.passed_over = guess is None
+        self.likely_false = guess if isinstance(guess, FalseBoom) else None
         """A best guess that is asked about, and meanwhile accuses nobody."""
+        self.holds_up_play = self.asked = False
         self._chips, self._points = (f"seat{self.press.seat}.{zone}" for zone in ("chips", "points"))
         self._late: dict[str, str] = {}
         """By piece: the face that it showed when it came back into view."""
 
     def is_open(self, now_ns: int) -> bool:
         return now_ns - self.press.at_ns < OPEN_NS
+
+    def is_due(self, now_ns: int) -> bool:
+        """Whether it is time to ask people."""
+        return now_ns - self.press.at_ns >= (HAND_AWAY_NS if self.holds_up_play else POINT_TAKEN_NS)
 
     def observe(self, frame: Evidence) -> Judgement | None:
         """None until the table tells. A false Boom that is not sure is one that people just played past."""
@@ -43,6 +51,10 @@ class Hindsight:
         if not self.passed_over and hearing.cannot_match(unchanged):
             return Judgement(FalseBoom(seat=self.press.seat, chips=tuple(unchanged)))
         if not self.passed_over and len(unchanged) == HAND and (claims := hearing.possible_claims(unchanged)):
+            return Judgement(claims[0])
+        # No point is taken after a Boom that ends the game, so the chips alone have to tell.
+        just_uncovered = self.holds_up_play and not self.is_due(frame.at_ns) and len(seen + late) == HAND
+        if just_uncovered and (claims := hearing.possible_claims(seen + late)):
             return Judgement(claims[0])
         if any(self._is_played_on(read, seen) for read in resting):
             return Judgement(FalseBoom(seat=self.press.seat), sure=False)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from companion.builtin.bubble_bomb.watching.play_state import BEAT_NS, PlayState
-from companion.builtin.bubble_bomb.watching.questions import question_about
+from companion.builtin.bubble_bomb.watching.questions import hands_away, question_about
 from companion.games.display import Board, Form, Prompt
 from companion.referee.referee import Outlook
 from companion.wording import say
@@ -18,12 +18,16 @@ def outlook_of(play: PlayState) -> Outlook:
     verdict = play.verdict
     if play.questions and not play.ledger.winners:
         hands_off = replace(board, headline=say("bubble-bomb.hands-off"))
-        question = play.questions.prompt(blind=play.is_blind)
+        question = play.questions.prompt(play.doubts.unasked(), blind=play.is_blind)
         return Outlook(hands_off, (question, *prompts), takes_presses=True, clock_s=play.clock_s)
     if verdict and (verdict.entry.unchecked or play.pause or play.now_ns < verdict.until_ns):
-        prompts = (verdict.prompt, *prompts)
+        being_checked = any(play.doubts.entry_for(press) is verdict.entry for press in play.doubts.unasked())
+        prompts = (verdict.prompt(being_checked=being_checked), *prompts)
     if (doubt := play.asked_about) and doubt.likely_false:
-        prompts = (question_about(doubt.likely_false), *prompts)
+        prompts = (
+            question_about(doubt.likely_false) if doubt.asked else hands_away(doubt.press.seat),
+            *prompts,
+        )
     if play.last_boom and play.last_boom.asked:
         prompts = (play.last_boom.prompt, *prompts)
     outlook = Outlook(board, prompts, takes_presses=True, clock_s=play.clock_s)

@@ -43,10 +43,20 @@ def hear(play: PlayState, now_ns: int | None) -> None:
         ]
         if _must_ask(play, tie):
             play.questions.add(tie)
-            for case in () if play.is_blind else tie:
-                _note_question(play, case.judgement)
+            for doubt in play.doubts:
+                doubt.holds_up_play |= doubt.press in play.questions.presses
         else:
             _pronounce(play, tie)
+    _ask_about_guesses(play, at_once=now_ns is None)
+
+
+def _ask_about_guesses(play: PlayState, *, at_once: bool) -> None:
+    """Once the table has had its time to tell, or if the camera cannot read it."""
+    for doubt in () if play.ledger.winners else play.doubts:
+        unseen = play.is_blind or f"seat{doubt.press.seat}.chips" in play.frames[-1].blind
+        if doubt.guess and not doubt.asked and (at_once or unseen or doubt.is_due(play.now_ns)):
+            doubt.asked, question = True, question_about(doubt.guess)
+            play.ledger.note("question", question.code, question.text, question.seat)
 
 
 def _judgement(play: PlayState, hearing: Hearing, *, last_chance: bool) -> Judgement | None:
@@ -85,7 +95,7 @@ def _counts(play: PlayState, hearing: Hearing, judgement: Judgement) -> bool:
         play.excuse(press)
         pause.excused[press] = judgement.claim
     elif not pause.is_repeated_by(judgement.claim):
-        play.doubts.open.append(Hindsight(hearing, passed_over=True))
+        play.doubts.open.append(Hindsight(hearing))
         if _would_win(play, [judgement.claim]):
             play.last_boom = play.last_boom or LastBoom(hearing, judgement)
     play.notify(Prompt("notice", "too-early", say("bubble-bomb.too-early", seat=press.seat), press.seat))
@@ -96,11 +106,9 @@ def _can_be_logged(play: PlayState, hearing: Hearing, judgement: Judgement) -> b
     """Doubt is never an accusation."""
     if judgement.sure or play.is_blind:
         return True
-    play.doubts.open.append(doubt := Hindsight(hearing))
-    if isinstance(judgement.claim, FalseBoom):
-        doubt.likely_false = judgement.claim
+    play.doubts.open.append(doubt := Hindsight(hearing, guess=judgement.claim))
+    if doubt.likely_false:
         play.excuse(hearing.press)
-        _note_question(play, judgement)
     return doubt.likely_false is None
 
 
@@ -137,7 +145,6 @@ def _pronounce(play: PlayState, tie: Sequence[Case]) -> None:
         play.verdict = ShownVerdict(entry, claim, play.now_ns + NOTICE_NS)
         play.started, play.go_ns = True, 0
         play.pause = play.last_pause = None
-        _note_question(play, case.judgement)
         if isinstance(claim, FalseBoom):
             # Play stood still while the question was open.
             play.lock(press.seat, play.now_ns if case.by_hand else press.at_ns)
@@ -179,12 +186,6 @@ def settle_the_last_boom(play: PlayState, *, counts: bool, by_hand: bool) -> Non
     play.doubts.open = [doubt for doubt in play.doubts if doubt.press != press]
     if counts:
         _pronounce(play, [Case(press, last.judgement._replace(sure=True), (), by_hand)])
-
-
-def _note_question(play: PlayState, judgement: Judgement) -> None:
-    if not judgement.sure:
-        question = question_about(judgement.claim)
-        play.ledger.note("question", question.code, question.text, question.seat)
 
 
 def note_runner_up(play: PlayState, press: Press, winner: Press) -> None:

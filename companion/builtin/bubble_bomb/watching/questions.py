@@ -1,5 +1,6 @@
 """Presses that only the players can judge. They wait, and nothing counts until it is answered."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from companion.builtin.bubble_bomb.phone import forms as by_hand
@@ -22,6 +23,11 @@ def question_about(guess: Claim, *, blind: bool = False) -> Prompt:
     text = say("bubble-bomb.no-camera" if blind else "bubble-bomb.unseen", seat=guess.seat)
     best = by_hand.verdict_of(guess) if guess.chips else None
     return Prompt("question", "unseen-boom", text, guess.seat, (), ANSWERS, best)
+
+
+def hands_away(seat: int) -> Prompt:
+    """It comes before the question, and takes the same answers."""
+    return Prompt("notice", "hands-away", say("bubble-bomb.hands-away", seat=seat), seat, (), ANSWERS)
 
 
 @dataclass
@@ -63,7 +69,9 @@ class Questions:
     def add(self, tie: list[Case]) -> None:
         self._ties.append(tie)
 
-    def prompt(self, *, blind: bool) -> Prompt:
+    def prompt(self, unasked: Collection[Press], *, blind: bool) -> Prompt:
+        if self._asked.press in unasked:
+            return hands_away(self._asked.press.seat)
         return question_about(self._asked.judgement.claim, blind=blind)
 
     def answer(self, verdict: str) -> Press:

@@ -21,10 +21,14 @@ class ShownVerdict(NamedTuple):
     claim: Claim
     until_ns: int
 
-    @property
-    def prompt(self) -> Prompt:
-        """A question, if the verdict is only a best guess."""
+    def prompt(self, *, being_checked: bool) -> Prompt:
+        """A question, if the verdict is only a best guess and the table has not told in time."""
         entry, seat = self.entry, self.claim.seat
+        if being_checked:
+            # Taking the point confirms the guess, so people must not take it on the table's word alone.
+            return Prompt(
+                "notice", "if-they-match", say("bubble-bomb.if-they-match", seat=seat), seat, (), ANSWERS
+            )
         if entry.unchecked or entry.text is None:
             text = say("bubble-bomb.unseen", seat=seat)
             return Prompt("question", "unseen-boom", text, seat, (), ANSWERS, by_hand.verdict_of(self.claim))
