@@ -82,3 +82,13 @@ def test_a_whole_run_from_a_hidden_hand_is_no_stray_card_of_an_old_harvest():
         {"discard": "stink.2/stink.3"},
     )
     assert sum(Viewing(looks, options={"hidden-hands": True}).rest(2).wait(9).scores) == 2
+
+
+def test_a_card_that_first_shows_during_an_unseen_swap_does_not_make_putting_it_right_a_foul():
+    rows = (
+        "sour.2 - - - broad.2/sour.3",
+        "- - mean.3 - sour.2",
+        "sour.2 - mean.3 - sour.3",
+    )
+    looks = changing(DEALT | {"seat2.row": rows[0]}, PLANTED, *({"seat2.row": row} for row in rows[1:]))
+    assert Viewing(looks).rest(6).logged("foul") == []

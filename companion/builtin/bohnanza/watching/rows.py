@@ -5,7 +5,7 @@ from collections import deque
 from itertools import combinations, product
 
 from companion.builtin.bohnanza.rules.pieces import bean_of
-from companion.table.evidence import SECOND, Presence
+from companion.table.evidence import SECOND, Placed, Presence
 from companion.table.history import Clue, History
 
 # Crooked cards whose slots differ by less than this may be either way round.
@@ -51,6 +51,7 @@ class Rows:
         self._forget_those_that_came_round(zone, {placed.face.piece for placed in row.pieces})
         self._note_places(zone, {placed.face.piece: placed.slot for placed in lying})
         known = self._pairs.setdefault(zone, set())
+        self._doubt_first_sights(zone, lying, [(a, b) for a, b in pairs if not {(a, b), (b, a)} & known])
         turned = [(a, b) for a, b in pairs if (b, a) in known and {a, b} not in self._unsure]
         swapped = [(a, b) for a, b in turned if bean_of(a) != bean_of(b)]
         self.swapped[zone] = swapped
@@ -88,6 +89,16 @@ class Rows:
             elif now_ns - self._away_ns.pop((zone, card), now_ns) > AWAY_NS:
                 pairs -= {pair for pair in pairs if card in pair}
                 self._slots.pop((zone, card), None)
+
+    def _doubt_first_sights(self, zone: str, lying: list[Placed], pairs: list[tuple[str, str]]) -> None:
+        """One card had just been carried past the other's place, and not to make room for a draw."""
+        cards = {placed.face.piece: placed for placed in lying}
+        for first, second in pairs:
+            a, b = cards[first], cards[second]
+            surfaced = any(other.slot > b.slot and other.since_ns < b.since_ns - SECOND for other in lying)
+            moved_left = b.slot < self._slots[zone, first][0] < math.inf
+            if (moved_left and surfaced) or self._slots[zone, second][0] < a.slot:
+                self._unsure.add(frozenset((first, second)))
 
     def _note_places(self, zone: str, slots: dict[str, float]) -> None:
         new = [card for card in slots if (zone, card) not in self._slots]
