@@ -19,7 +19,7 @@ from companion.builtin.bohnanza.rules.moves import (
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, Place, planted_on
-from companion.builtin.bohnanza.rules.state import REVEALED_CARDS, Cards, State, top_run
+from companion.builtin.bohnanza.rules.state import REVEALED_CARDS, Cards, State, is_last_pass, top_run
 from companion.builtin.bohnanza.watching.case import Case, Costs, Moves
 from companion.builtin.bohnanza.watching.unseen import Unseen, origins, unseen_cards
 from companion.referee.turns.costs import Cost
@@ -168,6 +168,9 @@ class _Run:
         case, (_, seat, number) = self._case, self._field
         card, *others = case.state.stand_ins((unseen.bean,) * unseen.never_seen)
         harvest, player = Harvest(seat, number, (*unseen.vanished, *others)), case.state.seat(seat)
+        # After the last draw, a run that does not pay is rather being tidied away.
+        out = case.history.backs.get(DECK.zone) == 0 and is_last_pass(case.variant, case.state)
+        costs += (Cost.UNTIMELY,) * (out and case.state.turn.drawn > 0)
         from_its_row = Uncover(seat, card), Relocate(card, "field", seat, number), harvest
         never_seen = (*costs, *(Cost.UNSEEN,) * unseen.never_seen, Cost.MOVE)
         evenly = case.fans.lie_evenly(self._field.zone, self._cards)
