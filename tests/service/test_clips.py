@@ -3,9 +3,11 @@
 import cv2
 import msgspec
 import numpy as np
+import pytest
 
 from companion.capture import Picture, stills
 from companion.service.clips import cutting
+from companion.table.answer_cards import HELP
 from companion.table.evidence import MS, SECOND
 from hardware.cameras import Frame
 from tests.builtin.quanto.scenes import Scene
@@ -81,11 +83,20 @@ def test_the_last_stills_are_kept_within_their_budget():
     assert [still.at_ns for still in kept] == list(range(300 - stills.BUDGET_BYTES // 200_000, 300))
 
 
-def clip_of_a_foul_with(folder, glimpsed):
-    """Seat 2 holds a card still over its mat, face up, while seat 1 takes a 3 and a 5 with a 7."""
-    scene = Scene("3.1 5.1 9.1 12.1")
-    scene.script.hover(2, "seat2.catch", 0, 3.0, showing=glimpsed)
+def held_still(scene, card):
+    scene.script.hover(2, "seat2.catch", 0, 3.0, showing=card)
     scene.script.now_s -= 2
+
+
+def laid_out_for_a_hint(scene, card):
+    scene.script.show(2, HELP, "seat2.quanto", 3)
+    scene.lay(2, f"{card} 4.2", "seat2.catch")
+
+
+def clip_of_a_foul_with(folder, glimpsed, shows):
+    """Seat 2 shows a card of its hand to the camera, while seat 1 takes a 3 and a 5 with a 7."""
+    scene = Scene("3.1 5.1 9.1 12.1")
+    shows(scene, glimpsed)
     scene.lay(1, "3.1 5.1 7.1", "seat1.catch")
     scene.lay(1, "10.1 11.1", "display", then_s=10)
     with Rig(folder / glimpsed) as rig:
@@ -98,9 +109,11 @@ def clip_of_a_foul_with(folder, glimpsed):
         return rig.service.clip(match, rig.view.play.prompts[0].clip)
 
 
-def test_a_clip_is_the_same_whatever_card_was_glimpsed_in_a_hand(tmp_path):
-    one, other = (clip_of_a_foul_with(tmp_path, card) for card in ("2.1", "6.2"))
+@pytest.mark.parametrize(("shows", "blanks"), [(held_still, 0), (laid_out_for_a_hint, 2)])
+def test_a_clip_is_the_same_whatever_card_of_a_hand_the_camera_saw(tmp_path, shows, blanks):
+    one, other = (clip_of_a_foul_with(tmp_path, card, shows) for card in ("2.1", "6.2"))
     assert ({frame.jpeg for frame in one.frames}, one.presses) == ({None}, ())
     assert {piece.face for piece in one.frames[-1].pieces if piece.meant} == {"3.1", "5.1", "7.1"}
     assert [frame.pieces for frame in one.frames] == [frame.pieces for frame in other.frames]
+    assert sum(piece.face is None for piece in one.frames[-1].pieces) == blanks
     assert b'"2.1"' not in msgspec.json.encode(one)
