@@ -60,6 +60,14 @@ def test_a_chip_mended_after_the_press_stays_wrong(late_s):
     assert scene.run(late_s=late_s).verdicts == [(1, "false-boom")]
 
 
+def test_so_does_one_that_a_slow_camera_saw_just_before_the_press_and_next_when_mended():
+    scene = Scene(PINK, JUMBLE)
+    scene.start_flipped(1, 2)
+    scene.press(1, 0.24)
+    scene.flip(1, 2, pace=2, pause_s=0.5)
+    assert scene.run(fps=4).verdicts == [(1, "false-boom")]
+
+
 def test_wrong_then_hidden_then_right_gets_the_benefit_of_the_doubt():
     scene = Scene(PINK, JUMBLE)
     scene.start_flipped(1, 2)

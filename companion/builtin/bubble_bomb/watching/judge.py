@@ -195,7 +195,7 @@ class Hearing:
 
     def _covered_too_late(self, frame: Evidence) -> dict[str, Glimpse]:
         """Chips hidden in the first frame after the press that were in view too shortly before it."""
-        if self.press.at_ns - self._before.at_ns > NO_TIME_NS:
+        if self.press.at_ns - self._before.at_ns > FRESH_NS:
             return {}
         hidden = {FACES[chip].piece for chip in self._lay_there(frame)} - frame.glimpses.keys()
         return {
