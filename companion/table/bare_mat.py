@@ -8,7 +8,6 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from companion.table.evidence import SECOND
 from companion.table.layout import Mat, Rect, Spot
 from companion.table.pieces import Shape
 from companion.table.places import Outline
@@ -41,11 +40,11 @@ ENOUGH = 0.4
 SHIFTED = 3.5
 # A card is printed all over, and a mug is not.
 PRINTED_SHARE = 0.75
-# The share that one look has in what is learnt: of bare mat; of something plain, such as a mug;
-# and of what may be an arm or a piece, but after minutes must be a change in the room.
-QUICKLY, SLOWLY, HARDLY = 1 / 3, 1 / 8, 1 / 32
-# What has been learnt for no longer than this may have had an arm in it.
-YOUNG_NS = 2 * SECOND
+# The share that one look at the bare mat has in what is learnt.
+SHARE = 1 / 3
+# What is learnt is trusted for as long as it has been seen, up to this. A second in which something else
+# shows takes a part of a second off that, and hardly any if it is print: cards lie for longer than arms.
+MOST_TRUST_S, BY_A_THING, BY_PRINT = 40.0, 1 / 3, 1 / 30
 
 _A_FINGER, _A_HAND = np.ones((5, 5), np.uint8), np.ones((11, 11), np.uint8)
 
@@ -71,31 +70,29 @@ class BareMat:
         self.light: Cells = np.ones(self.known.shape, np.float32)
         self.least_power = 2 * FAINTEST**2
         """The mean square from which a part of `pattern` stands out of the camera's noise."""
-        self._since_ns: int | None = None
+        self._trust_s: Cells = np.zeros(self.known.shape, np.float32)
 
-    def learn(self, look: "Look", now_ns: int) -> bool:
-        """Take in all that shows between the pieces and the arms. Says whether all of that is known."""
-        self._since_ns = now_ns if self._since_ns is None else self._since_ns
+    def learn(self, look: "Look", seconds: float) -> bool:
+        """Take a look for `seconds` of the mat's time. Says whether all that shows is well known.
+
+        So an arm that lay there at the first look is soon forgotten, and one that comes later is not learnt.
+        """
         # Beside the sheet things come and go, and the cloth slides when the mat is pushed.
-        picture, doubtful = look.picture, _widened(look.foreign & self.sheet | look.arms)
-        new, sure = look.free & ~self.known & ~doubtful, look.seen & ~doubtful
-        arms, unread = (_widened(cells & self.sheet) & look.seen for cells in (look.arms, look.unread))
+        doubtful = _widened(look.foreign & self.sheet | look.arms)
+        sure, printed = look.seen & ~doubtful, _widened(look.unread)
         differences = np.sort(look.difference[_SOME][(sure & self.sheet)[_SOME] > 0])
         if len(differences):
             self.least_power = max(ABOVE_NOISE * float(differences[len(differences) // 2]), 2 * FAINTEST**2)
-        light, least = picture.light / look.gain, (YOUNG_NS / (YOUNG_NS + now_ns - self._since_ns)) ** 1.5
-        for mask, share in (
-            (new, 1.0),
-            (sure, max(QUICKLY, least)),
-            (look.seen & doubtful & ~arms & ~unread, max(SLOWLY, least)),
-            (arms & ~unread, max(HARDLY, least)),
-            (unread, HARDLY / 4),
-        ):
-            if cv2.countNonZero(mask):
-                cv2.accumulateWeighted(picture.pattern, self.pattern, share, mask)
-                cv2.accumulateWeighted(light, self.light, share, mask)
+        change = np.where(doubtful, np.where(printed, -BY_PRINT, -BY_A_THING), 1.0) * (look.free > 0)
+        self._trust_s = np.minimum(self._trust_s + seconds * change, MOST_TRUST_S) * (self.known > 0)
+        new = look.free & ~self.known & ~doubtful | look.seen & mask_of(self._trust_s < 0)
+        self._trust_s[new > 0] = 1.0
+        light = look.picture.light / look.gain
+        for mask, share in ((sure, SHARE), (new, 1.0)):
+            cv2.accumulateWeighted(look.picture.pattern, self.pattern, share, mask)
+            cv2.accumulateWeighted(light, self.light, share, mask)
         self.known |= new
-        return least < QUICKLY / 2 and not cv2.countNonZero(look.free & ~self.known)
+        return bool(self._trust_s[look.free > 0].min(initial=MOST_TRUST_S) > MOST_TRUST_S / 8)
 
     def is_wrong(self, look: "Look", read: Sequence[Spot]) -> bool:
         """Nothing lies on a tag that is read. If those look foreign, the mat's pose was off."""

@@ -14,7 +14,7 @@ from vision.reading import Box
 # A plain sleeve slides along with no motion to show for it. So a still place is looked at again after this
 # time if something moved elsewhere on its mat, and after the second in any case.
 SOON_NS, ANYWAY_NS = 600 * MS, 3 * SECOND
-# A still mat is learnt from this often: while some of it is unknown, and to keep up with the room.
+# A still mat is learnt from this often: while some of it is little known, and to keep up with the room.
 LEARN_NS, REFRESH_NS = 2 * SECOND, 10 * SECOND
 
 
@@ -28,6 +28,8 @@ class _Watched:
     moved_ns: int = 0
     learn_ns: int = 0
     """When it is next learnt from."""
+    pause_ns: int = LEARN_NS
+    is_posed_anew: bool = True
     motion: Sequence[Box] = ()
     """Over it, in this frame."""
 
@@ -79,16 +81,19 @@ class Looks:
             watched.look = Look(watched.bare, watched.look.picture, pieces)
         return watched.look
 
-    def learn(self, is_readable: Callable[[str], bool]) -> None:
+    def learn(self, is_in_view: Callable[[str], bool]) -> None:
         for name, watched in self._mats.items():
-            if not watched.motion and self._now_ns >= watched.learn_ns and is_readable(name):
-                mat, in_view = self._places.mats[name], self._places.mat_tags_in_view[name]
-                if watched.bare.is_wrong(
-                    self.at(name), [tag.centre for tag in mat.tags if tag.id in in_view]
-                ):
-                    watched.bare, watched.look = BareMat(mat), None
-                is_known = watched.bare.learn(self.at(name), self._now_ns)
-                watched.learn_ns = self._now_ns + (REFRESH_NS if is_known else LEARN_NS)
+            if watched.motion or self._now_ns < watched.learn_ns:
+                continue
+            if watched.is_posed_anew:
+                in_view, watched.is_posed_anew = self._places.mat_tags_in_view[name], False
+                read = [tag.centre for tag in self._places.mats[name].tags if tag.id in in_view]
+                if watched.bare.is_wrong(self.at(name), read):
+                    watched.bare, watched.look = BareMat(self._places.mats[name]), None
+            if is_in_view(name):
+                is_known = watched.bare.learn(self.at(name), watched.pause_ns / SECOND)
+                watched.pause_ns = REFRESH_NS if is_known else LEARN_NS
+                watched.learn_ns = self._now_ns + watched.pause_ns
 
 
 def touches(bounds: Box, boxes: Iterable[Box]) -> bool:

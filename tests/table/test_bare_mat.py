@@ -80,3 +80,13 @@ def test_a_card_whose_tag_is_never_read_is_told_from_bare_mat_and_from_an_arm():
     assert faces(frames[-1], FIELD) == []
     assert 2 in frames[-1].zones[FIELD].unread
     assert {name for frame in frames for name, zone in frame.zones.items() if zone.unread} == {FIELD}
+
+
+def test_an_arm_that_lay_there_in_the_first_frame_is_soon_forgotten():
+    script = new_script()
+    script.now_s = -1.0
+    script.hover(1, FIELD, 2, 7.0)
+    script.now_s = 35.0
+    script.carry(1, CARD)
+    zone = watch(script, fps=4)[-1].zones[FIELD]
+    assert (zone.clear, [placed.held for placed in zone.pieces]) == (True, [False])
