@@ -65,6 +65,8 @@ class BareMat:
     def __init__(self, mat: Mat) -> None:
         self.grid = grid = Grid(mat.extent)
         self.sheet = grid.mask([upright(Rect(0, 0, *mat.size_mm))])
+        self.inner = ~_widened(~self.sheet)
+        """The sheet without its rim, where a change in the cloth shows too."""
         self.known = grid.mask()
         self.pattern: Cells = np.zeros(self.known.shape, np.float32)
         self.light: Cells = np.ones(self.known.shape, np.float32)
@@ -78,7 +80,7 @@ class BareMat:
         So an arm that lay there at the first look is soon forgotten, and one that comes later is not learnt.
         """
         # Beside the sheet things come and go, and the cloth slides when the mat is pushed.
-        doubtful = _widened(look.foreign & self.sheet | look.arms)
+        doubtful = _widened(look.foreign & self.inner | look.arms)
         sure, printed = look.seen & ~doubtful, _widened(look.unread)
         differences = np.sort(look.difference[_SOME][(sure & self.sheet)[_SOME] > 0])
         if len(differences):
@@ -150,12 +152,13 @@ class Look:
     @cached_property
     def arms(self) -> Cells:
         """What is foreign and reaches in from beyond the sheet."""
-        on_sheet = self.foreign & self._bare.sheet
+        on_sheet = self.foreign & self._bare.inner
         if not cv2.countNonZero(on_sheet):
             return on_sheet
         count, labels = cv2.connectedComponents(_widened(self.foreign))
         inside, beyond = (
-            np.bincount(labels[part > 0], minlength=count) for part in (on_sheet, self.foreign & ~on_sheet)
+            np.bincount(labels[part > 0], minlength=count)
+            for part in (on_sheet, self.foreign & ~self._bare.sheet)
         )
         reaches_in = mask_of((inside >= FEWEST_CELLS) & (beyond >= 2 * FEWEST_CELLS))
         return reaches_in.take(labels) & self.foreign
@@ -210,7 +213,7 @@ class Look:
             comparison.agree() & place,
             max(2 * FEWEST_CELLS, ENOUGH * np.count_nonzero(patterned)),
         )
-        if cv2.countNonZero(showing) >= enough and cv2.countNonZero(showing & _evenly_lit(light)) >= enough:
+        if cv2.countNonZero(showing & _evenly_lit(light, bare.inner[window])) >= enough:
             return Shown.MAT
         missing = patterned & (comparison.both < MISSING * comparison.expected)
         # A part that looked the same with the piece on it says nothing.
@@ -229,9 +232,13 @@ def _widened(mask: Cells) -> Cells:
     return cv2.dilate(mask, _A_HAND)
 
 
-def _evenly_lit(light: Cells) -> Cells:
+def _evenly_lit(light: Cells, paper: Cells) -> Cells:
     """Away from a shadow's edge, which falls alike on the mat and on whatever lies there."""
-    return cv2.compare(cv2.dilate(light, _A_HAND), EDGE * cv2.erode(light, _A_HAND), cv2.CMP_LT)
+    lightest, darkest = (
+        cv2.dilate(light * (paper > 0), _A_HAND),
+        cv2.erode(np.where(paper, light, light.max()), _A_HAND),
+    )
+    return mask_of(lightest < EDGE * darkest)
 
 
 def _power(pattern: Cells) -> Cells:
