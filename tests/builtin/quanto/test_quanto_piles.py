@@ -66,3 +66,18 @@ def test_a_card_that_goes_from_pile_to_pile_face_down_tells_a_discarded_one_from
     if paid:
         shift(scene, 1, "seat1.score", "seat2.score")
     assert ("which-story" in scene.watch(9), scene.scores) == (not paid, (3, 3))
+
+
+@pytest.mark.parametrize(("drawn", "fouls"), [(True, ["out-of-turn"]), (False, [])])
+def test_nobody_is_out_of_turn_if_the_last_refill_may_have_been_a_discard(drawn, fouls):
+    scene = Scene("3.1 7.1 11.1 12.1", players=3)
+    scene.script.laid_out["deck"] = Put(BACK, "deck", off_mm=(0, -3))
+    for _ in range(3):
+        shift(scene, 1, "deck")
+    scene.lay(1, "7.1 7.2", "seat1.catch")
+    shift(scene, 1, "deck")
+    scene.script.wait(-0.3 if drawn else 0.8)
+    scene.lay(1, "9.1", "display", 1, then_s=2)
+    scene.lay(3, "12.1 12.2", "seat3.catch")
+    scene.watch(7)
+    assert scene.logged("foul") == fouls

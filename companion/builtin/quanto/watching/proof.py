@@ -1,20 +1,20 @@
 """Whether the camera has seen enough of a foul in Quanto for anybody to be told of it, and how soon."""
 
 import math
-from itertools import combinations, islice
+from itertools import combinations, islice, takewhile
 
 from companion.builtin.quanto.rules.cards import number_of, numbers_of
 from companion.builtin.quanto.rules.data import NUMBERS
 from companion.builtin.quanto.rules.fouls import quanto_of
 from companion.builtin.quanto.rules.pieces import tile_id
-from companion.builtin.quanto.rules.state import Bank, Extend, Move, Open, State, Take
+from companion.builtin.quanto.rules.state import Bank, Deal, Extend, Move, Open, State, Take
 from companion.builtin.quanto.rules.sums import splits
-from companion.builtin.quanto.watching.timeline import MIDDLE
+from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
 from companion.builtin.quanto.watching.trails import is_tile
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
 from companion.table.evidence import SECOND
-from companion.table.history import History
+from companion.table.history import FEWEST_TAKINGS, History
 
 # A 2 that lay in the display may have been discarded, and be taken slowly with a card that is yet to come.
 SLOW_CAPTURE_S = 13.0
@@ -22,8 +22,10 @@ SLOW_CAPTURE_S = 13.0
 TURN_TOLD_BY, _PLAIN = 5, (Cost.MOVE, Cost.STACKED, Cost.GLIMPSED)
 
 
-def patience_s(told: Told[State, Move], history: History) -> float:
-    move, assumed = told.move, set(told.explanation.costs)
+def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
+    move, assumed, history = told.move, set(told.explanation.costs), timeline.history
+    if _a_refill_may_have_been_a_turn(told, timeline):
+        return math.inf
     if not isinstance(move, Take) or assumed & {Cost.UNVISITED, Cost.UNEXPLAINED} or not _was_theirs(told):
         return math.inf
     if isinstance(move, Bank) and move.owner != move.seat:
@@ -56,6 +58,14 @@ def speaks_for_itself(told: Told[State, Move]) -> bool:
         came = any(clue.kind == "came" and clue.zone.endswith(("catch", "score")) for clue in clues)
         return came or arms == {move.seat}
     return isinstance(move, Take) and move.seat == told.before.turn and {move.card, *move.taken} <= arrived
+
+
+def _a_refill_may_have_been_a_turn(told: Told[State, Move], timeline: Timeline) -> bool:
+    """The seat that seems to have been passed over may have discarded a card that was not seen drawn."""
+    if told.foul is None or told.foul.code != "out-of-turn" or len(timeline.takings) < FEWEST_TAKINGS:
+        return False
+    deals = takewhile(lambda one: isinstance(one.move, Deal), told.before_it())
+    return any(timeline.origin(clue) is not Origin.DECK for one in deals for clue in one.explanation.clues)
 
 
 def _was_theirs(told: Told[State, Move]) -> bool:

@@ -150,7 +150,7 @@ class QuantoWatcher(Watcher[State, Move]):
         return Rearrange(rest(state.display + state.waiting + state.revealed) + added, quantos)
 
     def patience_s(self, told: Told[State, Move]) -> float:
-        return patience_s(told, self.history)
+        return patience_s(told, self._timeline)
 
     def speaks_for_itself(self, told: Told[State, Move]) -> bool:
         return speaks_for_itself(told)
