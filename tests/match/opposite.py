@@ -148,6 +148,7 @@ class Opposite:
         """A person's move, or what chance brings."""
         before, hands = self.world.state, {seat: hand[:] for seat, hand in self.world.hands.items()}
         move = move or self.moves.chance(before, self.world.hidden.deck)
+        assert move, "The table asks for a card from the deck, and none is due."
         self.world.play(move)
         moved = self.moves.transfers(before, move, self.world.state)
         self.lay(moved)

@@ -90,6 +90,16 @@ def test_it_remembers_a_card_that_no_longer_shows(bot):
     assert {card.face for card in hand.pieces} == {"7.2", "11.1", "12.1"}
 
 
+def test_a_card_that_leaves_its_pile_meanwhile_is_not_asked_back(bot):
+    bot.lay([Transfer("9.5", "", "seat2.score")])
+    bot.wait(2.0)
+    bot.match = new_match(bot.setup, bot.match.ledger.entries)
+    bot.wait(3.0)
+    bot.lay([Transfer("9.5", "", "seat1.score")])
+    onto_its_pile(bot, "3.1", "4.1", "7.1")
+    assert cards_of(bot) == ("3.1", "4.1", "7.1")
+
+
 def test_it_asks_for_a_card_that_nobody_drew_for_it():
     bot = Opposite(with_computers("quanto", first_seat=2), 1)
     last = bot.world.hands[2].pop()

@@ -59,7 +59,7 @@ class Laying:
         table = _Table(self._before, now, piles & {way.target for way in ways.values()}, self.is_trade)
         move, ways = self._with_copies_taken(ways, table)
         waiting = [way for way in ways.values() if not table.has_arrived(way)]
-        strays = table.strays(ways, set(self._coach.setup.computer_seats)) if ways else []
+        strays = table.strays(ways, set(self._coach.setup.computer_seats), piles) if ways else []
         to_do = [way._replace(source=now[way.piece][0]) if way.piece in now else way for way in waiting]
         undrawn = self._undrawn(hands, table)
         moved = (
@@ -146,8 +146,10 @@ class _Table(NamedTuple):
             others = [piece for piece in self.now if piece not in self.before]
         return [piece for piece in others if self.has_arrived(way._replace(piece=piece))]
 
-    def strays(self, ways: Mapping[str, Transfer], computers: set[int]) -> list[Transfer]:
-        """The way back for each piece that went along by mistake."""
+    def strays(
+        self, ways: Mapping[str, Transfer], computers: set[int], every_pile: set[str]
+    ) -> list[Transfer]:
+        """The way back for each piece that went along by mistake. What a pile holds, nobody can see."""
         sources, targets = {way.source for way in ways.values()}, {way.target for way in ways.values()}
         strays = []
         for piece, (home, was) in self.before.items():
@@ -157,7 +159,7 @@ class _Table(NamedTuple):
                 continue
             went_along = zone in targets or seat_and_name(zone)[0] in computers or (not zone and self.piles)
             is_own = owner in computers and (zone or home in sources)
-            if is_own or (home in sources and not owner and went_along):
+            if home not in every_pile and (is_own or (home in sources and not owner and went_along)):
                 strays.append(Transfer(piece, zone or min(self.piles or targets), home))
         return strays
 

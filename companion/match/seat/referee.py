@@ -71,7 +71,7 @@ class ComputerReferee:
         self._referee.press(press)
 
     def tick(self, now_ns: int) -> None:
-        self._now_ns = max(self._now_ns, now_ns)
+        self._now_ns, self._state_ns = max(self._now_ns, now_ns), self._state_ns or now_ns
         self._seen = self._evidence if self._sees() else None
         if self._announced and self._seen:
             table = self._seen, self._layout(), self._hands.zones
@@ -114,7 +114,7 @@ class ComputerReferee:
             return outlook
         hands = {seat: self._hands.of(seat, self._seen) for seat in self._computers}
         laying = announced and (announced, announced.progress, announced.mislaid_ns)
-        table = self._has_camera, not self._seen, self._is_quiet, self._rests, self._quiet_ns // SECOND
+        table = self._has_camera, not self._seen, self._is_quiet, self._rests, self._now_ns // SECOND
         key = outlook, hands, laying, trading.open, trading.reply, self._passed, table
         if self._shown is None or self._shown[0] != key:
             board = self._board(outlook.board)
@@ -195,7 +195,7 @@ class ComputerReferee:
     def _position(self, seat: int) -> Position | None:
         """None while it lacks cards."""
         hand = self._hands.of(seat, self._seen)
-        if hand.missing and not (hand.can_do_without and self._quiet_ns >= PATIENCE_NS):
+        if hand.missing and not (hand.can_do_without and self._now_ns - self._state_ns >= PATIENCE_NS):
             return None
         return Position(self._coach.setup, self._state, seat, hand.cards)
 
