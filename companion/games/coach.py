@@ -48,6 +48,10 @@ class Coach(Generic[State, Move]):
         """The move that ends a turn, if what is left of it may be forgotten or escape the camera."""
         return None
 
+    def run_out(self, state: State) -> Move | None:
+        """The move that brings the count into line with an empty deck, if the game waits for a card of it."""
+        return None
+
     def correction(self, state: State, seat: int, evidence: Evidence) -> Move | None:
         """A move that mends what the log has wrong about the computer's own cards, before it chooses."""
         return None

@@ -3,8 +3,9 @@
 from concurrent.futures import Future
 
 import pytest
+from msgspec.structs import replace
 
-from companion.builtin.bohnanza.rules.moves import Deal
+from companion.builtin.bohnanza.rules.moves import Deal, RunOut
 from companion.builtin.quanto.rules.state import Capture
 from companion.games.legal_moves import Transfer
 from companion.log.ledger import Step
@@ -128,6 +129,21 @@ def test_it_plants_the_card_that_lies_first_whatever_order_the_log_has():
     bot.match.ledger.record(Step(Deal((rows[0], rows[1][::-1]))))
     bot.make(None)
     assert bot.wait_for("computer-move").fixes[0].piece.face == rows[1][0]
+
+
+def test_it_does_not_wait_for_a_card_of_a_deck_that_was_miscounted(monkeypatch):
+    bot = Opposite(with_computers("bohnanza", options=STARTER | {"passes": 1}, first_seat=2), 1)
+    # By the count, two cards are left after the deal. On the table there is one.
+    start = replace(bot.world.state, lost_reveals=len(bot.world.hidden.deck) - 12)
+    monkeypatch.setattr(type(bot.match.ledger.rules), "start", lambda _: start)
+    bot.match = new_match(bot.setup)
+    bot.make(None)
+    while (prompt := bot.wait_for("computer-move", "for-computer")).code == "computer-move":
+        bot.do_as_told(prompt)
+    bot.lay([Transfer(bot.world.hidden.deck[0], "deck", "offer")])
+    bot.carry({"deck": None})
+    bot.wait_for("computer-move", "computer-offer", most_s=20)
+    assert bot.match.ledger.step_of(bot.match.ledger.standing[-1].entry).move == RunOut()
 
 
 def test_the_match_goes_on_while_it_thinks():

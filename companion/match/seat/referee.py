@@ -168,6 +168,12 @@ class ComputerReferee:
     def _may_speak(self) -> bool:
         return self._is_quiet and not (self._is_held_up or self._referee.outlook().undecided)
 
+    def _run_out(self) -> Any:
+        """The move that mends the count, if the computer waits for a card of an empty deck."""
+        deck = self._seen and self._seen.zones.get(DECK)
+        is_its_turn = self._moves.turn_of(self._state) in self._computers
+        return self._coach.run_out(self._state) if deck and deck.empty and is_its_turn else None
+
     def _follow_the_log(self) -> None:
         state = self._ledger.state
         if state is not self._state and state != self._state:
@@ -208,6 +214,8 @@ class ComputerReferee:
         if seat is None:
             if self._may_speak and (draw := self._hidden_draw()):
                 self._announce(draw)
+            elif self._may_speak and self._quiet_ns >= STOPPED_NS and (run_out := self._run_out()):
+                self._record(Step(run_out, unchecked=True))
         elif seat in self._computers:
             self._choose(seat)
         elif (proposal := self._trading.proposal(self._now_ns)) and self._may_speak:
@@ -288,7 +296,7 @@ class ComputerReferee:
             text = say("computer.thinks", seat=seat)
             yield Prompt("step", "computer-thinks", text, seat, urgent=self._seen is None)
         else:
-            if seat is None and turn in self._computers:
+            if seat is None and turn in self._computers and not self._run_out():
                 text = say("computer.please", seat=turn, step=self._coach.next_step(self._state))
                 yield Prompt("step", "for-computer", text, turn, spoken=True)
             if waiting := self._kept_waiting():

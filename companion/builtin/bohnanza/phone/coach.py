@@ -11,10 +11,12 @@ from companion.builtin.bohnanza.rules.moves import (
     Plant,
     Reorder,
     Reveal,
+    RunOut,
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import OFFER, Place, card_name, shown
-from companion.builtin.bohnanza.rules.state import MOST_PLANTED, State
+from companion.builtin.bohnanza.rules.state import MOST_PLANTED, ROW_CARDS, State, deck_size
+from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.games.coach import Coach
 from companion.games.display import Shown
 from companion.table.evidence import Evidence
@@ -41,6 +43,11 @@ class BohnanzaCoach(Coach[State, Move]):
         # A card that goes straight from the deck to a field passes for one from a hidden hand.
         is_unclear = self.game.hides_hands(self.setup) and isinstance(draw, Reveal) and not state.offer
         return GoOn(state.next_seat) if is_unclear and state.turn.cards > MOST_PLANTED else None
+
+    def run_out(self, state: State) -> Move | None:
+        """With many cards left by the count, the deck has rather been picked up to be shuffled."""
+        is_due = isinstance(self.moves.chance(state, self.moves.unseen(state)), Reveal | Draw)
+        return RunOut() if is_due and deck_size(variant_of(self.setup), state)[1] <= ROW_CARDS else None
 
     def correction(self, state: State, seat: int, evidence: Evidence) -> Move | None:
         """Cards that are drawn together are logged in the order in which they showed."""

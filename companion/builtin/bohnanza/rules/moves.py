@@ -139,6 +139,10 @@ class GoOn(_Move, frozen=True):
     planted: int = 0
 
 
+class RunOut(_Move, frozen=True):
+    """The deck is seen to be empty, though by the count a few cards are left in it."""
+
+
 class Relocate(_Move, frozen=True):
     """A card lies somewhere else than was thought. No rule is checked, and nothing is harvested."""
 
@@ -182,6 +186,7 @@ Move = (
     | Recognise
     | Uncover
     | GoOn
+    | RunOut
     | Relocate
     | Pocket
     | Lay

@@ -13,13 +13,14 @@ from companion.builtin.bohnanza.rules.moves import (
     Recognise,
     Relocate,
     Reorder,
+    RunOut,
     Scoop,
     Uncover,
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import BANK, DECK, DISCARD, OFFER, Place, place_of, planted_on
 from companion.builtin.bohnanza.rules.refereeing.guesses import begin_turn
-from companion.builtin.bohnanza.rules.state import Cards, is_stand_in, with_talers, without
+from companion.builtin.bohnanza.rules.state import Cards, deck_size, is_stand_in, with_talers, without
 from companion.games.display import Fix, Shown
 from companion.games.game import Foul, IllegalMove
 from companion.table.pieces import BACK
@@ -126,6 +127,10 @@ class CameraMoves(FieldRules):
         self.state = replace(
             state, seats=seats, offer=renamed(state.offer), pile=pile, unseen_cards=unseen_cards
         )
+
+    def on_runout(self, _move: RunOut) -> None:
+        missing = max(deck_size(self.variant, self.state)[1], 0)
+        self.state = replace(self.state, lost_reveals=self.state.lost_reveals + missing)
 
     def on_lay(self, move: Lay) -> None:
         """Cards that are no longer on the table count as discarded. Whoever plants next has the turn."""
