@@ -146,3 +146,9 @@ class Prompt:
     """The Yes card picks the first of its two actions and No the second, though no button says "Yes"."""
     spots: tuple[Spot, ...] = ()
     """The pieces and places that phones mark on the board."""
+
+    def is_same_as(self, other: "Prompt") -> bool:
+        """A prompt with nothing to answer stays the same one while its words count down."""
+        if (self.code, self.seat, self.actions) != (other.code, other.seat, other.actions):
+            return False
+        return self.text == other.text if self.actions else self.kind == other.kind

@@ -106,7 +106,7 @@ class CardAnswers:
 
     def added_to(self, outlook: Outlook) -> Outlook:
         talk = self._talk
-        is_open = talk and any(_same(talk.prompt, prompt) for prompt in (*outlook.prompts, _REALLY_UNDO))
+        is_open = talk and any(talk.prompt.is_same_as(prompt) for prompt in (*outlook.prompts, _REALLY_UNDO))
         asking = talk.said if talk and is_open else None
         if asking is None and self._understood is None:
             return outlook
@@ -126,7 +126,7 @@ class CardAnswers:
         if prompt is None:
             self._talk = None
             return
-        if self._talk is None or not _same(self._talk.prompt, prompt):
+        if self._talk is None or not self._talk.prompt.is_same_as(prompt):
             self._talk = self._begin(prompt)
         talk = self._talk
         if talk.said is None and self._is_due(talk):
@@ -222,12 +222,3 @@ def _is_spoken(prompt: Prompt) -> bool:
 
 def _then(first: Phrase, second: Phrase) -> Phrase:
     return say("referee.cards.then", first=first, second=second)
-
-
-def _same(one: Prompt, other: Prompt) -> bool:
-    return one is other or (one.code, one.seat, one.text, one.actions) == (
-        other.code,
-        other.seat,
-        other.text,
-        other.actions,
-    )

@@ -104,7 +104,7 @@ class CurrentMatch:
 
     def answer(self, prompt_id: str, action_id: str, picks: Picks) -> None:
         prompt = self._prompts.get(prompt_id)
-        if prompt is None or not any(_same(prompt, other) for other in self.outlook().prompts):
+        if prompt is None or not any(prompt.is_same_as(other) for other in self.outlook().prompts):
             raise Stale
         if action_id not in (action.id for action in prompt.actions):
             raise Stale
@@ -149,7 +149,7 @@ class CurrentMatch:
     def snapshot(self, outlook: Outlook, pictured: frozenset[int]) -> MatchSnapshot:
         before, self._prompts = self._prompts, {}
         for prompt in outlook.prompts:
-            known = (key for key, old in before.items() if key not in self._prompts and _same(prompt, old))
+            known = (key for key, old in before.items() if key not in self._prompts and prompt.is_same_as(old))
             self._prompts[next(known, None) or secrets.token_hex(6)] = prompt
         ledger, undone = self.match.ledger, self.match.ledger.next_undo
         return MatchSnapshot(
@@ -194,15 +194,3 @@ class CurrentMatch:
 
 def wall_clock() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
-
-
-def _same(one: Prompt, other: Prompt) -> bool:
-    """A prompt with nothing to answer stays the same one while its words count down."""
-    if one.actions or other.actions:
-        return (one.code, one.seat, one.text, one.actions) == (
-            other.code,
-            other.seat,
-            other.text,
-            other.actions,
-        )
-    return (one.kind, one.code, one.seat) == (other.kind, other.code, other.seat)
