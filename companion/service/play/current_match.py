@@ -149,7 +149,9 @@ class CurrentMatch:
     def snapshot(self, outlook: Outlook, pictured: frozenset[int]) -> MatchSnapshot:
         before, self._prompts = self._prompts, {}
         for prompt in outlook.prompts:
-            known = (key for key, old in before.items() if key not in self._prompts and prompt.is_same_as(old))
+            known = (
+                key for key, old in before.items() if key not in self._prompts and prompt.is_same_as(old)
+            )
             self._prompts[next(known, None) or secrets.token_hex(6)] = prompt
         ledger, undone = self.match.ledger, self.match.ledger.next_undo
         return MatchSnapshot(
