@@ -246,7 +246,13 @@ def _check_players(players: Sequence[Player], place: str) -> None:
 def _check_log(header: Header, entries: Sequence[Entry]) -> None:
     if len(entries) > MOST_ENTRIES:
         raise CompanionError(say("service.import-too-long", most=MOST_ENTRIES))
-    rules = find_game(header.setup.game).rules(header.setup)
+    game = find_game(header.setup.game)
+    rules = game.rules(header.setup)
+    if held := {piece for entry in entries for piece in entry.pieces}:
+        # A resumed match shows the computer's hand.
+        coach = game.coach(game, header.setup)
+        for piece in held:
+            coach.shown(piece)
     seats, words, ledger = set(header.setup.seats), Words(), Ledger(rules)
     # No state is larger than the first and all effects together, so in a usual log none need be measured.
     bound_bytes = len(msgspec.json.encode([rules.start(), *(entry.effects for entry in entries)]))

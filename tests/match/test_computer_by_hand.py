@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from companion.errors import CompanionError
 from companion.games.shelf import find_game
@@ -45,6 +46,14 @@ def test_only_its_new_card_is_asked_for_and_an_undo_gives_the_old_one_back():
     while len(match.ledger.standing) > 1:
         match.undo()
     assert (prompt_of(match, "computer-move").text, hand_of(match)) == (said, ["9", "10", "11", "12"])
+
+
+def test_an_import_refuses_a_hand_that_could_not_be_shown():
+    match = new_match(with_computers("quanto", first_seat=2))
+    tell(match, "9", "10", "11", "12")
+    edited = [replace(entry, pieces=("tile.x",)) for entry in match.ledger.entries]
+    with pytest.raises(CompanionError, match=r"(?i)match 1"):
+        Import(b"".join(json_chunks([(match.header, edited)])))
 
 
 def trading(*revealed):
