@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from enum import Enum, auto
 from functools import cached_property
 
@@ -73,6 +74,8 @@ class BareMat:
         self.least_power = 2 * FAINTEST**2
         """The mean square from which a part of `pattern` stands out of the camera's noise."""
         self._trust_s: Cells = np.zeros(self.known.shape, np.float32)
+        self.first: BareMat | None = None
+        """As it was when it first became well known."""
 
     def learn(self, look: "Look", seconds: float) -> bool:
         """Take a look for `seconds` of the mat's time. Says whether all that shows is well known.
@@ -88,13 +91,18 @@ class BareMat:
         change = np.where(doubtful, np.where(printed, -BY_PRINT, -BY_A_THING), 1.0) * (look.free > 0)
         self._trust_s = np.minimum(self._trust_s + seconds * change, MOST_TRUST_S) * (self.known > 0)
         new = look.free & ~self.known & ~doubtful | look.seen & mask_of(self._trust_s < 0)
+        if cv2.countNonZero(look.arms):
+            new |= doubtful & look.as_at_first
         self._trust_s[new > 0] = 1.0
         light = look.picture.light / look.gain
         for mask, share in ((sure, SHARE), (new, 1.0)):
             cv2.accumulateWeighted(look.picture.pattern, self.pattern, share, mask)
             cv2.accumulateWeighted(light, self.light, share, mask)
         self.known |= new
-        return bool(self._trust_s[look.free > 0].min(initial=MOST_TRUST_S) > MOST_TRUST_S / 8)
+        is_known = bool(self._trust_s[look.free > 0].min(initial=MOST_TRUST_S) > MOST_TRUST_S / 8)
+        if is_known and self.first is None:
+            self.first = deepcopy(self)
+        return is_known
 
     def is_wrong(self, look: "Look", read: Sequence[Spot]) -> bool:
         """Nothing lies on a tag that is read. If those look foreign, the mat's pose was off."""
@@ -162,6 +170,17 @@ class Look:
         )
         reaches_in = mask_of((inside >= FEWEST_CELLS) & (beyond >= 2 * FEWEST_CELLS))
         return reaches_in.take(labels) & self.foreign
+
+    @cached_property
+    def as_at_first(self) -> Cells:
+        """Where the mat shows as it first did. A mug that stood there for long may have been learnt since."""
+        if self._bare.first is None:
+            return self._grid.mask()
+        look = Look(self._bare.first, self.picture, self.pieces)
+        return look.seen & ~_widened(look.foreign)
+
+    def has_an_arm_beside(self, piece: Outline) -> bool:
+        return self.has_beside(self.arms, piece) and self.has_beside(self.arms & ~self.as_at_first, piece)
 
     @cached_property
     def unread(self) -> Cells:

@@ -43,8 +43,7 @@ def grip_on(
     played_on = later >= LATER_PIECES and now_ns - track.laid_ns >= LONGEST_NS
     if track.tag is None:
         return Grip.NONE if played_on else Grip.ARM
-    look = looks.at(track.place.mat)
-    if not played_on and look.has_beside(look.arms, track.place.outline):
+    if not played_on and looks.at(track.place.mat).has_an_arm_beside(track.place.outline):
         return Grip.ARM
     if later and now_ns - track.laid_ns >= UNSUPPORTED_NS:
         return Grip.NONE
