@@ -331,10 +331,13 @@ class BohnanzaWatcher(Watcher[State, Move]):
         return not self._variant.hidden_hands and (laid_out or not self.scores_are_pieces)
 
     def accounts_for_every_card(self, state: State) -> bool:
-        """A card that went into a harvest unseen is missing from a row, or left over when the deck is out."""
+        """A card that went into a harvest unseen is missing from a row, or left over when the deck is out.
+
+        Where a run of any length may be harvested, a harvest that lacks such a card looks like any other.
+        """
         missing = any(player.owed > 0 or player.loose for player in state.seats) or state.lost_reveals
         left_over = state.over and deck_size(self._variant, state)[1] != 0
-        return not (self._variant.hidden_hands or missing or left_over)
+        return not (self._variant.hidden_hands or self._variant.forced_harvest or missing or left_over)
 
     def confirms(self, state: State, seat: int) -> bool:
         count = self.history.backs.get(Place("talers", seat).zone, 0)
