@@ -23,9 +23,9 @@ FILE = Path(chances.__file__).with_name("fitted.toml")
 # doubt, and is taken to lie within about SPREAD of it.
 ESTIMATES = {
     "wrong_score": {
-        "base": -6.0,
+        "base": -7.0,
         "rival": 4.0,
-        "guesses": 0.6,
+        "guesses": 1.0,
         "slips": 0.3,
         "unexplained": 2.5,
         "loose_ends": 0.5,
@@ -47,7 +47,7 @@ ESTIMATES = {
         "far_fetched": 2.0,
     },
 }
-SPREAD = 1.0
+SPREAD = 0.5
 # A price is fitted only for an assumption that was needed this often.
 FEWEST_NEEDS = 20
 BINS = (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1.01)

@@ -15,7 +15,7 @@ from companion.referee.turns.troubles import TABLE, Troubles, troubles_of
 from companion.table.evidence import SECOND
 
 # Scores are counted, the likeliest to be wrong first, until the others' chances add up to no more than this.
-MOST_RISK = 0.02
+MOST_RISK = 0.01
 # A score is corrected only for a rival that has become cheaper by this much: twice as likely.
 CLEARLY = 0.7
 # A count under the camera must hold for this long: people spread their cards a few at a time.
