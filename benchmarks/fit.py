@@ -3,7 +3,7 @@
 python -m benchmarks.games quanto --people family --games 100 --signs plain.jsonl
 python -m benchmarks.games quanto --people family --games 100 --seed 500 --room real --signs real.jsonl
 python -m benchmarks.fit plain.jsonl --write
-python -m benchmarks.fit --check real.jsonl --plot docs/calibration.svg
+python -m benchmarks.fit --check real.jsonl --plot docs/images/calibration.svg
 """
 
 import argparse

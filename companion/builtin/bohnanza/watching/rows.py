@@ -28,6 +28,8 @@ class Rows:
         self._away_ns: dict[tuple[str, str], int] = {}
         self._slots: dict[tuple[str, str], tuple[float, float]] = {}
         """By row and card: where it lay before it was last moved, and since."""
+        self._first_ns: dict[tuple[str, str], int] = {}
+        """By row and card: when it first showed there."""
         self._unsure: set[frozenset[str]] = set()
         """Pairs that may lie either way round, since the order that is known may itself be a foul."""
         self._swapped_ns: dict[str, int] = {}
@@ -102,12 +104,17 @@ class Rows:
 
     def _note_places(self, zone: str, slots: dict[str, float]) -> None:
         new = [card for card in slots if (zone, card) not in self._slots]
+        now_ns, known = self._history.evidence.at_ns, self._pairs.get(zone, set())
+        self._first_ns |= {(zone, card): now_ns for card in new}
         for card, slot in slots.items():
             _, last = self._slots.setdefault((zone, card), (math.inf, slot))
             if abs(slot - last) > CLEAR_SLOTS:
                 self._slots[zone, card] = last, slot
                 shifts = self._shifts.setdefault(zone, deque(maxlen=MOST_SHIFTS))
-                shifts.append((card, self._history.evidence.at_ns))
+                shifts.append((card, now_ns))
+                if now_ns - self._first_ns[zone, card] < SETTLED_NS:
+                    # It was still in the hand that brought it, so where it first showed says nothing.
+                    known -= {pair for pair in known if card in pair}
         for card, other in product(new, slots):
             if abs(slots[card] - self._slots[zone, other][0]) < CLEAR_SLOTS:
                 self._unsure.add(frozenset((card, other)))
