@@ -14,14 +14,7 @@ const STEP_MS = 100;
 const DWELL_MS = 1500;
 const PRESS_SHOWN_MS = 500;
 
-/** Nothing, unless that entry of the match on the table has a clip and this phone may see it. */
-export function showMe(match, seq, text) {
-  const { joined, play } = app.state;
-  if (!joined || play?.id !== match || !play.clips.includes(seq)) return null;
-  return h("button.slim.show-me", { onclick: () => watch(play, seq, text) }, icon("play"), t("clip.show"));
-}
-
-function watch(play, seq, text) {
+export function watch(play, seq, text) {
   const [fetched, players] = [new Fetched(), seated(play.players)];
   let [now, playing, close, timer] = [0, !matchMedia("(prefers-reduced-motion: reduce)").matches, true, null];
   let begun = false;

@@ -3,9 +3,8 @@
 import { app, t } from "../core/app.js";
 import { h } from "../core/dom.js";
 import { fixes, piece, zoneNamed } from "./board.js";
-import { showMe } from "./clip.js";
 import { answer } from "./forms.js";
-import { emoji } from "./icons.js";
+import { emoji, icon } from "./icons.js";
 import { photoFinish } from "./lines.js";
 import { avatar } from "./players.js";
 
@@ -88,4 +87,12 @@ export function countdown(play) {
     play.countdown !== null &&
     h(".countdown", { role: "timer" }, h("b", { key: play.countdown }, play.countdown))
   );
+}
+
+/** Nothing, unless that entry of the match on the table has a clip and this phone may see it. */
+export function showMe(match, seq, text) {
+  const { joined, play } = app.state;
+  if (!joined || play?.id !== match || !play.clips.includes(seq)) return null;
+  const watch = () => import("./clip.js").then((clip) => clip.watch(play, seq, text));
+  return h("button.slim.show-me", { onclick: watch }, icon("play"), t("clip.show"));
 }

@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { closeSheet, openSheet } from "../core/sheet.js";
 import { scores } from "../parts/board.js";
 import { movesOnOffer } from "../parts/by-hand.js";
-import { showMe } from "../parts/clip.js";
+import { showMe } from "../parts/prompts.js";
 import { message, pending } from "../parts/controls.js";
 import { enter, formButtons } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
