@@ -62,7 +62,7 @@ def test_records_count_only_finished_matches(store):
     store.save(played("half")[0], entries[:5])
     winner = entries[-1].winners[0]
     tally = next(tally for tally in store.matches.tallies() if tally.player == f"p{winner}")
-    assert tally[2:] == (1, 1, entries[-1].scores[winner - 1])
+    assert tally[2:] == (1, 1, entries[-1].scores[winner - 1], False)
 
 
 def test_a_deleted_player_leaves_no_name_in_the_file(tmp_path):
