@@ -1,4 +1,4 @@
-"""Fits the turn referee's prices and probabilities, and checks them on other games.
+"""Fits the turn referee's probabilities and checks them on other games. Also counts its assumptions.
 
 python -m benchmarks.games quanto --people family --games 100 --signs plain.jsonl
 python -m benchmarks.games quanto --people family --games 100 --seed 500 --room real --signs real.jsonl
@@ -17,6 +17,7 @@ import numpy as np
 
 from companion.referee.turns import chances
 from companion.referee.turns.chances import FITTED, chance
+from companion.referee.turns.costs import PRICES, Cost
 
 FILE = Path(chances.__file__).with_name("fitted.toml")
 # Wrong scores and false fouls are rare, so each weight starts from an estimate that errs on the side of
@@ -48,7 +49,7 @@ ESTIMATES = {
     },
 }
 SPREAD = 0.5
-# A price is fitted only for an assumption that was needed this often.
+# A price is counted only for an assumption that was needed this often.
 FEWEST_NEEDS = 20
 BINS = (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1.01)
 TITLES = {"wrong_score": "A seat's final score is wrong", "false_foul": "A suspected foul is a misreading"}
@@ -64,13 +65,12 @@ def prices(games):
     for game in games:
         for kind, counts in game["assumed"].items():
             by_kind[kind].update(counts)
-    fitted = {}
-    for name, price in FITTED["prices"].items():
-        needs = [(c[name.upper()], c["MOVE"]) for c in by_kind.values() if c[name.upper()]]
-        total = sum(count for count, _ in needs)
-        surprise = sum(count * math.log(moves / count) for count, moves in needs)
-        fitted[name] = surprise / total if total >= FEWEST_NEEDS else price
-    return fitted
+    counted = {}
+    for cost in Cost:
+        needs = [(c[cost.name], c["MOVE"]) for c in by_kind.values() if c[cost.name]]
+        if (total := sum(count for count, _ in needs)) >= FEWEST_NEEDS:
+            counted[cost] = sum(count * math.log(moves / count) for count, moves in needs) / total
+    return counted
 
 
 def weights(model, games):
@@ -140,8 +140,10 @@ def main():
     args = parser.parse_args()
     fitted = FITTED
     if games := read(args.signs):
-        fitted = {"prices": prices(games)} | {model: weights(model, games) for model in ESTIMATES}
+        fitted = {model: weights(model, games) for model in ESTIMATES}
         print(f"From {len(games)} games:\n{as_toml(fitted)}")
+        for cost, price in prices(games).items():
+            print(f"{cost.name} costs {PRICES[cost]}, and by its count {price:.1f}")
     if args.write:
         FILE.write_text(as_toml(fitted))
     others = read(args.check)

@@ -52,7 +52,8 @@ def test_a_card_that_lies_face_up_on_a_piles_place_is_no_back():
     assert backs_on(script, "seat1.score") == [0]
 
 
-def test_nobody_is_asked_to_count_talers_that_only_the_phone_keeps():
+def test_nobody_is_asked_to_count_talers_that_only_the_phone_keeps(monkeypatch):
+    monkeypatch.setattr("companion.referee.turns.last_count.MOST_RISK", 0.0)
     script = write_script(starter("bohnanza"), 0, people="family", habits={"fields": "stacked"})
     match, asked = trial.new_match(script), {}
     for sighting in SeenGame(script, 0).events:

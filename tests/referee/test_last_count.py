@@ -75,8 +75,8 @@ def test_an_early_fork_is_decided_again_by_the_habits_of_the_whole_game(habit, c
 
 
 def test_the_fit_finds_the_weight_that_made_the_data():
-    plain = [({}, index < 10) for index in range(1000)]
-    signed = [({"after_a_guess": 1}, index < 500) for index in range(1000)]
+    plain = [({}, index < 100) for index in range(10_000)]
+    signed = [({"after_a_guess": 1}, index < 5000) for index in range(10_000)]
     weights = fit.weights("false_foul", [{"false_foul": plain + signed}])
     assert (weights["base"], weights["after_a_guess"]) == pytest.approx((-4.5, 4.5), abs=0.3)
     assert weights.keys() == FITTED["false_foul"].keys()
@@ -84,4 +84,4 @@ def test_the_fit_finds_the_weight_that_made_the_data():
 
 def test_a_price_is_counted_among_the_moves_that_can_need_it():
     game = {"assumed": {"Capture": {"MOVE": 400, "UNSEEN": 40}, "Deal": {"MOVE": 900}}}
-    assert fit.prices([game])["unseen"] == pytest.approx(2.3, abs=0.01)
+    assert fit.prices([game])[Cost.UNSEEN] == pytest.approx(2.3, abs=0.01)

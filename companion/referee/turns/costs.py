@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum, auto
 
-from companion.referee.turns.chances import FITTED
-
 __all__ = ["PRICES", "Cost", "Habits"]
 
 
@@ -49,9 +47,28 @@ class Cost(IntEnum):
     """A card from a hidden hand was laid by what looked like another seat's arm."""
 
 
-# These three are policy. How often bots cheat says nothing about people, and a muddle is the last resort.
-_POLICY = {Cost.MOVE: 0.2, Cost.FOUL: 6.0, Cost.UNEXPLAINED: 13.0}
-PRICES = {Cost[name.upper()]: price for name, price in FITTED["prices"].items()} | _POLICY
+# Estimates. `benchmarks.fit` sets them beside how often each is needed.
+PRICES = {
+    Cost.MOVE: 0.2,
+    Cost.UNUSUAL: 1.5,
+    Cost.STACKED: 2.0,
+    Cost.UNSEEN: 3.0,
+    Cost.GLIMPSED: 1.2,
+    Cost.UNFETCHED: 3.0,
+    Cost.COINCIDENCE: 5.5,
+    Cost.UNVISITED: 3.5,
+    Cost.OTHER_HAND: 3.5,
+    Cost.OUT_OF_ORDER: 3.8,
+    Cost.FORGOTTEN: 3.3,
+    Cost.PUT_BACK: 4.0,
+    Cost.FOUL: 6.0,
+    Cost.UNEXPLAINED: 13.0,
+    Cost.FETCHED: 5.5,
+    Cost.PAUSED: 1.5,
+    Cost.UNTIMELY: 3.5,
+    Cost.UNOWED: 3.5,
+    Cost.WRONG_ARM: 9.0,
+}
 # What a table does again and again becomes cheaper there, and what it never does dearer, by up to this.
 _MOST_CHANGE = 0.4
 _HABITS = (Cost.STACKED, Cost.UNSEEN, Cost.UNFETCHED, Cost.UNVISITED, Cost.OTHER_HAND)

@@ -14,7 +14,7 @@ from companion.referee.turns.story_log import StoryLog
 from companion.referee.turns.troubles import TABLE, Troubles, troubles_of
 from companion.table.evidence import SECOND
 
-# Scores are counted, the likeliest to be wrong first, until the others' chances add up to no more than this.
+# A score is counted if its chance of being wrong is greater than this.
 MOST_RISK = 0.01
 # A score is corrected only for a rival that has become cheaper by this much: twice as likely.
 CLEARLY = 0.7
@@ -86,11 +86,7 @@ class LastCount(Generic[State, Move]):
             seat: {**troubles.signs(seat, prices), **of_the_table, "confirmed": confirms(state, seat)}
             for seat in self._seats
         }
-        unwatched = {seat for seat in self._unwatched if not self.signs[seat]["confirmed"]}
-        risks = {seat: chance(FITTED["wrong_score"], self.signs[seat]) for seat in {*self._seats} - unwatched}
-        while sum(risks.values()) > MOST_RISK:
-            del risks[max(risks, key=risks.__getitem__)]
-        self.waiting = [seat for seat in self._seats if seat not in risks]
+        self.waiting = [seat for seat in self._seats if self._risk(seat) > MOST_RISK]
 
     def confirm(self) -> None:
         """People have said that the scores are right as they stand."""
@@ -110,6 +106,12 @@ class LastCount(Generic[State, Move]):
             elif count is not None and now_ns - self._counts[seat][1] >= COUNTED_NS:
                 waiting.remove(seat)
                 yield seat, count
+
+    def _risk(self, seat: int) -> float:
+        """What nobody saw is always counted. Bots may make such guesses come true more often than people."""
+        signs = self.signs[seat]
+        unseen = seat in self._unwatched or signs.get("unchecked_points") or signs.get("unexplained")
+        return 1.0 if unseen and not signs["confirmed"] else chance(FITTED["wrong_score"], signs)
 
     def _decide_again(self, state: State, forks: Iterable[Fork]) -> Fork | None:
         """The rival that wins at the prices which the whole game has taught, and by what the table shows."""
