@@ -115,7 +115,7 @@ class ComputerReferee:
         hands = {seat: self._hands.of(seat, self._seen) for seat in self._computers}
         laying = announced and (announced, announced.progress, announced.mislaid_ns)
         table = self._has_camera, not self._seen, self._is_quiet, self._rests, self._now_ns // SECOND
-        key = outlook, hands, laying, trading.open, trading.reply, self._passed, table
+        key = outlook, hands, laying, trading.open, trading.reply, self._passed, table, self._is_being_dealt
         if self._shown is None or self._shown[0] != key:
             board = self._board(outlook.board)
             own = () if self._is_held_up else (*self._prompts(board), *self._about_trades())
@@ -167,6 +167,13 @@ class ComputerReferee:
     @property
     def _may_speak(self) -> bool:
         return self._is_quiet and not (self._is_held_up or self._referee.outlook().undecided)
+
+    @property
+    def _is_being_dealt(self) -> bool:
+        """Cards are still coming, and may be those that would be asked for."""
+        zones = self._seen.zones.values() if self._seen else ()
+        lately = [zone for zone in zones if self._now_ns - zone.changed_ns < SPEAK_AFTER_NS]
+        return any(not zone.settled or any(placed.held for placed in zone.pieces) for zone in lately)
 
     def _run_out(self) -> Any:
         """The move that mends the count, if the computer waits for a card of an empty deck."""
@@ -296,7 +303,7 @@ class ComputerReferee:
             text = say("computer.thinks", seat=seat)
             yield Prompt("step", "computer-thinks", text, seat, urgent=self._seen is None)
         else:
-            if seat is None and turn in self._computers and not self._run_out():
+            if seat is None and turn in self._computers and not (self._is_being_dealt or self._run_out()):
                 text = say("computer.please", seat=turn, step=self._coach.next_step(self._state))
                 yield Prompt("step", "for-computer", text, turn, spoken=True)
             if waiting := self._kept_waiting():
