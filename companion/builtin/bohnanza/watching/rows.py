@@ -106,15 +106,17 @@ class Rows:
         new = [card for card in slots if (zone, card) not in self._slots]
         now_ns, known = self._history.evidence.at_ns, self._pairs.get(zone, set())
         self._first_ns |= {(zone, card): now_ns for card in new}
+        moved = []
         for card, slot in slots.items():
             _, last = self._slots.setdefault((zone, card), (math.inf, slot))
             if abs(slot - last) > CLEAR_SLOTS:
                 self._slots[zone, card] = last, slot
                 shifts = self._shifts.setdefault(zone, deque(maxlen=MOST_SHIFTS))
                 shifts.append((card, now_ns))
-                if now_ns - self._first_ns[zone, card] < SETTLED_NS:
-                    # It was still in the hand that brought it, so where it first showed says nothing.
-                    known -= {pair for pair in known if card in pair}
+                moved.append(card)
+        if len(moved) == 1 and now_ns - self._first_ns[zone, moved[0]] < SETTLED_NS:
+            # It was still in the hand that brought it, so where it first showed says nothing.
+            known -= {pair for pair in known if moved[0] in pair}
         for card, other in product(new, slots):
             if abs(slots[card] - self._slots[zone, other][0]) < CLEAR_SLOTS:
                 self._unsure.add(frozenset((card, other)))
