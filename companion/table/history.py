@@ -33,6 +33,8 @@ FETCHED_NS = 2 * SECOND
 FEWEST_TAKINGS = 3
 # What has changed where the camera was blind shows within this time of its seeing again.
 CATCH_UP_NS = 2 * SECOND
+# Hands cannot change more zones than this from one frame to the next. If more did, frames are missing.
+MOST_ZONES = 4
 SAME_SLOT = 0.02
 
 
@@ -70,6 +72,8 @@ class History:
         """When some part of the table was last unreadable."""
         self.changed_unseen = False
         """The latest change happened while it was."""
+        self.after_a_gap = self.has_gaps = False
+        """The latest change, and any at all, came after a time that the camera did not see."""
         self.takes_back = True
         """Whether a piece that comes back to its place undoes its move. Not so when people tidy up."""
         self.longest_absence_ns = math.inf
@@ -374,6 +378,9 @@ class History:
     def _add(self, clue: Clue) -> None:
         if clue.kind in ("came", "left", "backs"):
             self.changed_ns, self._paused = self.evidence.at_ns, False
+            zones = {other.zone for other in self.clues if other.latest_ns >= clue.latest_ns}
+            self.after_a_gap = self._photo_ns(self.changed_ns) < self.changed_ns or len(zones) > MOST_ZONES
+            self.has_gaps |= self.after_a_gap
             self.changed_unseen = self.changed_ns - self.blind_ns < CATCH_UP_NS
         if self._wanted(clue.kind, clue.zone):
             self.clues.sort_in(clue)

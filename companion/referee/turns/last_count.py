@@ -16,6 +16,9 @@ from companion.table.evidence import SECOND
 
 # A score is counted if its chance of being wrong is greater than this.
 MOST_RISK = 0.01
+_UNSEEN = ("unchecked_points", "untold_fouls", "unexplained")
+# The weights are fitted on unbroken films. With gaps and this many guesses, not even the Talers are trusted.
+MANY_GUESSES = 6
 # A score is corrected only for a rival that has become cheaper by this much: twice as likely.
 CLEARLY = 0.7
 # A count under the camera must hold for this long: people spread their cards a few at a time.
@@ -110,7 +113,9 @@ class LastCount(Generic[State, Move]):
     def _risk(self, seat: int) -> float:
         """What nobody saw is always counted. Bots may make such guesses come true more often than people."""
         signs = self.signs[seat]
-        unseen = seat in self._unwatched or signs.get("unchecked_points") or signs.get("unexplained")
+        if self._watcher.history.has_gaps and signs.get("guesses", 0) >= math.log1p(MANY_GUESSES):
+            return 1.0
+        unseen = seat in self._unwatched or any(map(signs.get, _UNSEEN))
         return 1.0 if unseen and not signs["confirmed"] else chance(FITTED["wrong_score"], signs)
 
     def _decide_again(self, state: State, forks: Iterable[Fork]) -> Fork | None:

@@ -229,7 +229,7 @@ def _drawn(case: Case, clue: Clue, row: Place, trail: tuple[Clue, ...]) -> Itera
         )
         foreign = bool(clue.seats) and row.seat not in clue.seats
         surfaced = (older or bared or foreign or drawn is False) and not carried
-        costs += (Cost.COINCIDENCE,) * carried + (Cost.UNTIMELY,) * ((older or bared) and not turn.drawn)
+        costs += (Cost.COINCIDENCE,) * carried + case.untimely * ((older or bared) and not turn.drawn)
         hidden: Costs = (Cost.UNEXPLAINED,)
         if surfaced:
             hidden = (Cost.MOVE,) if player.owed > 0 else (Cost.UNSEEN, Cost.UNUSUAL)

@@ -101,8 +101,13 @@ class Case:
             )
             long_after = trail[0].earliest_ns > clue.latest_ns + ONE_REACH_NS
             costs += (Cost.UNUSUAL,) * (covered + (long_ago and not seen_to_go))
-            costs += (Cost.UNTIMELY,) * (long_ago or long_after)
+            costs += self.untimely * (long_ago or long_after)
         return costs
+
+    @property
+    def untimely(self) -> Costs:
+        """Between two photos, nothing shows in which step of a turn a card was moved."""
+        return () if self.history.after_a_gap else (Cost.UNTIMELY,)
 
     def timing(self, giver: int, taker: int) -> Costs:
         """People plant from their own row before the reveal, and trade between that and the draw."""
@@ -110,8 +115,8 @@ class Case:
         if turn.open or not (giver and taker):
             return ()
         if giver == taker:
-            return (Cost.UNTIMELY,) * (giver == turn.seat and turn.revealed > 0)
-        return (Cost.UNTIMELY,) * (not turn.revealed or turn.drawn > 0)
+            return self.untimely * (giver == turn.seat and turn.revealed > 0)
+        return self.untimely * (not turn.revealed or turn.drawn > 0)
 
     def timing_of(self, cards: Cards, taker: int) -> Costs:
         """The same for those of these cards that come from rows."""

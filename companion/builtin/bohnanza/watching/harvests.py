@@ -170,7 +170,7 @@ class _Run:
         harvest, player = Harvest(seat, number, (*unseen.vanished, *others)), case.state.seat(seat)
         # After the last draw, a run that does not pay is rather being tidied away.
         out = case.history.backs.get(DECK.zone) == 0 and is_last_pass(case.variant, case.state)
-        costs += (Cost.UNTIMELY,) * (out and case.state.turn.drawn > 0)
+        costs += case.untimely * (out and case.state.turn.drawn > 0)
         from_its_row = Uncover(seat, card), Relocate(card, "field", seat, number), harvest
         never_seen = (*costs, *(Cost.UNSEEN,) * unseen.never_seen, Cost.MOVE)
         evenly = case.fans.lie_evenly(self._field.zone, self._cards)
