@@ -45,7 +45,7 @@ ESTIMATES = {
         "second_culprit": 2.0,
         "stray_card": 2.0,
         "half_a_move": 2.0,
-        "far_fetched": 2.0,
+        "far_fetched": 0.8,
     },
 }
 SPREAD = 0.5

@@ -1,7 +1,10 @@
 """Whole games that the referee has to follow from photos, in styles that the bots do not have."""
 
+import math
+
 import pytest
 
+from companion.referee.turns.chances import NEARER
 from companion.simulation import trial
 from tests.builtin.quanto.photos import Photographed, Style
 
@@ -37,6 +40,10 @@ def test_scores_are_exact_and_only_real_fouls_are_called(name, seed, fps):
     # After a guess, or where a refill can pass for a discard, a story with other scores may be near.
     guessed = (
         style.forgets or style.fouls == "stay" or any(done.entry.unchecked for done in match.ledger.standing)
+    )
+    # So may a rival that is less than 2 dearer, which makes a score's risk more than 1%.
+    guessed = guessed or any(
+        signs["rival"] > math.exp(-2 / NEARER) for signs in match.referee.last_count.signs.values()
     )
     asked = [entry.code for entry in match.ledger.entries if entry.kind == "question"]
     assert asked in ([], ["check-scores"] if guessed else [])
