@@ -91,7 +91,7 @@ class History:
         self._nudged_ns: dict[str, int] = {}
         self._fewer_ns: dict[str, int] = {}
         self._shown: dict[str, str] = {}
-        self._before_ns = self._now_ns = 0
+        self._first_ns = self._before_ns = self._now_ns = 0
         self._paused = True
 
     # Time passes.
@@ -99,6 +99,7 @@ class History:
     def follow(self, evidence: Evidence) -> None:
         old, self.evidence = self.evidence, evidence
         self._before_ns = old.at_ns if old.zones else evidence.at_ns
+        self._first_ns = self._first_ns if old.zones else evidence.at_ns
         self._hands.follow(evidence)
         if evidence.zones is not old.zones:
             changed = [zone for name, zone in evidence.zones.items() if zone is not old.zones.get(name)]
@@ -380,7 +381,7 @@ class History:
             self.changed_ns, self._paused = self.evidence.at_ns, False
             zones = {other.zone for other in self.clues if other.latest_ns >= clue.latest_ns}
             self.after_a_gap = self._photo_ns(self.changed_ns) < self.changed_ns or len(zones) > MOST_ZONES
-            self.has_gaps |= self.after_a_gap
+            self.has_gaps |= self.after_a_gap and self.changed_ns - self._first_ns > CATCH_UP_NS
             self.changed_unseen = self.changed_ns - self.blind_ns < CATCH_UP_NS
         if self._wanted(clue.kind, clue.zone):
             self.clues.sort_in(clue)

@@ -28,8 +28,8 @@ class Rows:
         self._away_ns: dict[tuple[str, str], int] = {}
         self._slots: dict[tuple[str, str], tuple[float, float]] = {}
         """By row and card: where it lay before it was last moved, and since."""
-        self._first_ns: dict[tuple[str, str], int] = {}
-        """By row and card: when it first showed there."""
+        self._came_alone_ns: dict[tuple[str, str], int] = {}
+        """By row and card: when it first showed there, unless others came with it, as in a draw."""
         self._unsure: set[frozenset[str]] = set()
         """Pairs that may lie either way round, since the order that is known may itself be a foul."""
         self._swapped_ns: dict[str, int] = {}
@@ -105,7 +105,7 @@ class Rows:
     def _note_places(self, zone: str, slots: dict[str, float]) -> None:
         new = [card for card in slots if (zone, card) not in self._slots]
         now_ns, known = self._history.evidence.at_ns, self._pairs.get(zone, set())
-        self._first_ns |= {(zone, card): now_ns for card in new}
+        self._came_alone_ns |= {(zone, card): now_ns for card in new if len(new) == 1}
         moved = []
         for card, slot in slots.items():
             _, last = self._slots.setdefault((zone, card), (math.inf, slot))
@@ -114,9 +114,9 @@ class Rows:
                 shifts = self._shifts.setdefault(zone, deque(maxlen=MOST_SHIFTS))
                 shifts.append((card, now_ns))
                 moved.append(card)
-        if len(moved) == 1 and now_ns - self._first_ns[zone, moved[0]] < SETTLED_NS:
+        if len(moved) == 1 and now_ns - self._came_alone_ns.get((zone, moved[0]), -math.inf) < SETTLED_NS:
             # It was still in the hand that brought it, so where it first showed says nothing.
-            known -= {pair for pair in known if moved[0] in pair}
+            self._unsure.update(frozenset(pair) for pair in known if moved[0] in pair)
         for card, other in product(new, slots):
             if abs(slots[card] - self._slots[zone, other][0]) < CLEAR_SLOTS:
                 self._unsure.add(frozenset((card, other)))
