@@ -96,9 +96,9 @@ class LastCount(Generic[State, Move]):
         self.waiting, self._better, self._troubles, self._unwatched = [], None, Troubles(), set()
 
     def take_corrections(self) -> list[tuple[int, int]]:
-        """Once: each seat to which a better story gives another score, and how many points more."""
+        """Once: the changes that a better story makes to the scores."""
         better, self._better = self._better, None
-        return [(seat, more) for seat, more in enumerate(better.points if better else (), 1) if more]
+        return better.changes if better else []
 
     def take_counts(self, state: State, now_ns: int) -> Iterator[tuple[int, int]]:
         """Strikes off each seat whose spread-out score has held still long enough, and gives its count."""
@@ -123,12 +123,11 @@ class LastCount(Generic[State, Move]):
         scores, confirms = self._rules.scores(state), self._watcher.confirms
 
         def margin(fork: Fork) -> float:
-            changes = [(seat, more) for seat, more in enumerate(fork.points, 1) if more]
-            if any(scores[seat - 1] + more < 0 for seat, more in changes):
+            if any(scores[seat - 1] + more < 0 for seat, more in fork.changes):
                 return math.inf
             against = sum(
                 confirms(state, seat) - confirms(self._rules.adjust(state, seat, more), seat)
-                for seat, more in changes
+                for seat, more in fork.changes
             )
             return fork.margin(self._search.habits.prices) + against * PRICES[Cost.UNUSUAL]
 

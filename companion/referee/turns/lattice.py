@@ -16,6 +16,11 @@ class Fork(NamedTuple):
     assumed: Mapping[Cost, int]
     debts: float
 
+    @property
+    def changes(self) -> list[tuple[int, int]]:
+        """Each seat to which the rival gives another score, and how many points more."""
+        return [(seat, more) for seat, more in enumerate(self.points, 1) if more]
+
     def margin(self, prices: Mapping[Cost, float]) -> float:
         """How much dearer the rival is at these prices."""
         return self.debts + sum(prices[cost] * count for cost, count in self.assumed.items())
