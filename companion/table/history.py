@@ -53,6 +53,8 @@ class _Stay:
     """The hand that hid it, for as long as its tag is not read."""
     hidden: Clue | None = None
     """The clue that says that it is hidden or covered."""
+    unsure: Clue | None = None
+    """The clue that says that it came, if it was covered before the hand had left."""
 
 
 class History:
@@ -258,6 +260,8 @@ class History:
             elif stay.lost is not None:
                 self._see_again(stay, stay.lost.from_ns)
             covered = placed.presence is Presence.COVERED
+            if stay.unsure and not (placed.held or stay.lost):
+                self._see_for_sure(stay, stay.unsure)
             if (turned_over or not stay.announced) and (covered or not (placed.held or stay.lost)):
                 self._arrive(stay, sure=not covered)
 
@@ -277,6 +281,12 @@ class History:
         if first := next(meanwhile, None):
             self.clues.reconsider_from(first)
 
+    def _see_for_sure(self, stay: _Stay, came: Clue) -> None:
+        stay.unsure = None
+        if came in self.clues:
+            self.clues.take_out(came)
+            self._add(replace(came, sure=True, slot=stay.placed.slot))
+
     def _arrive(self, stay: _Stay, *, sure: bool) -> None:
         placed, piece, reach = stay.placed, stay.placed.face.piece, stay.reach
         stay.announced = True
@@ -286,6 +296,7 @@ class History:
         if start is None:
             self.clues.take_out(*(clue for clue in hidden if clue.zone == stay.zone))
             self._add(came)
+            stay.unsure = None if sure else came
             return
         self.clues.take_out(*own[start:], *hidden)
         self.changed_ns, first, left = self.evidence.at_ns, own[start - 1], own[start]

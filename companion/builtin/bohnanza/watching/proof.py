@@ -12,7 +12,9 @@ from companion.builtin.bohnanza.rules.variant import Variant
 from companion.builtin.bohnanza.watching.case import place_named, whereabouts
 from companion.builtin.bohnanza.watching.talers import surplus
 from companion.referee.turns.costs import ODD, Cost
+from companion.referee.turns.proof import STALE_S
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
+from companion.table.evidence import SECOND
 from companion.table.history import History
 
 # Some take their Talers first, and scoop the beans up afterwards.
@@ -39,6 +41,8 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
     if code in _BY_THE_TURN and not _is_the_turn_known(told):
         return math.inf
     match move:
+        case Plant() if code == "wrong-card" and not _was_seen_in_its_row(told, move.card):
+            return math.inf  # The row may have changed its order since.
         case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):
             return math.inf  # It may be an offer that was withdrawn.
         case Draw() if _came_from_the_deck(told, move.cards[0]):
@@ -59,6 +63,11 @@ def _lies_or_stands(told: Told[State, Move], history: History) -> bool:
         played = any(c.piece != laid.piece and place_named(c.zone).kind != "row" for c in later)
         return played or history.shows(laid.piece, laid.zone)
     return True
+
+
+def _was_seen_in_its_row(told: Told[State, Move], card: str) -> bool:
+    own = [clue for clue in told.explanation.clues if clue.piece == card]
+    return any(c.zone.endswith("row") and own[-1].latest_ns - c.earliest_ns < STALE_S * SECOND for c in own)
 
 
 def _is_the_turn_known(told: Told[State, Move]) -> bool:
@@ -121,7 +130,7 @@ def _came_from_the_deck(told: Told[State, Move], card: str) -> bool:
 def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest, history: History) -> bool:
     """One more card would excuse it, and one went out of sight in the same reach or is not accounted for."""
     player = told.before.seat(move.seat)
-    counted = (*player.fields[move.field - 1], *move.unseen)
+    counted = (*top_run(player.fields[move.field - 1]), *move.unseen)
     beans = {bean_of(card) for card in (*player.fields[move.field - 1][-1:], *move.unseen)}
     crop = told.after.seat(move.seat).crop
     if not variant.forced_harvest and crop and len(crop.cards) + 1 < variant.beans[crop.bean].first_pay:

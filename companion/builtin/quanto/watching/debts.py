@@ -52,7 +52,7 @@ class Debts:
         self._cards, self._history = cards, history
 
     def of(self, state: State, clue: Clue, timeline: Timeline) -> Debt | None:
-        debt = self._debt(state, clue)
+        debt = self._debt(state, clue, timeline)
         if debt is HIDDEN and state.due == "over" and _looks_like_a_last_capture(state, clue, timeline):
             return LEFT
         if debt is None or debt not in (NEW_CARD, AT_A_SEAT, LEFT) or is_tile(clue.piece):
@@ -64,20 +64,20 @@ class Debts:
             overdue_ns = clue.earliest_ns
         return Debt(debt.at_first, debt.at_last, overdue_ns)
 
-    def _debt(self, state: State, clue: Clue) -> Debt | None:
+    def _debt(self, state: State, clue: Clue, timeline: Timeline) -> Debt | None:
         place, (seat, name) = places_in(state).get(clue.piece), seat_and_name(clue.zone)
         if clue.kind == "backs":
             return MISLAID if clue.count and not state.piles[seat - 1] and state.due != "over" else None
         if clue.kind != "came":
-            return self._of_a_card_that_went(state, clue)
+            return self._of_a_card_that_went(state, clue, timeline)
         if is_tile(clue.piece):
             if place == clue.zone or state.due == "over":
                 return None
             return AT_A_SEAT if state.quantos[seat - 1] else MISLAID
         if place is None:
-            return self._of_a_new_card(state, clue)
+            return self._of_a_new_card(state, clue, timeline)
         if state.due == "over":
-            return MISLAID if name == "catch" and place in MIDDLE else None
+            return MISLAID if name in ("catch", "quanto") and place in MIDDLE else None
         if place in MIDDLE and not seat:
             return MISLAID if clue.piece in state.revealed and name == "display" else None
         if not place.endswith("score"):
@@ -87,25 +87,19 @@ class Debts:
         paid = name != "quanto" and (seat == seat_and_name(place)[0] or owed)
         return None if paid else MISLAID if name == "score" else LEFT
 
-    def _of_a_card_that_went(self, state: State, clue: Clue) -> Debt | None:
+    def _of_a_card_that_went(self, state: State, clue: Clue, timeline: Timeline) -> Debt | None:
         place, (seat, name) = places_in(state).get(clue.piece), seat_and_name(clue.zone)
         if place is None or not (place == clue.zone or (place in MIDDLE and not seat)):
             return None
         if clue.piece in state.waiting or name == "score" or (seat and state.due == "over"):
             return None
-        if clue.kind == "hidden" or self._is_after_the_end(state, clue):
+        if clue.kind == "hidden" or _is_after_the_end(state, clue, timeline):
             return HIDDEN
         if seat and is_tile(clue.piece):
             return LEFT if clue.sure or self._history.shows(clue.piece, "tiles") else MISLAID
         return FADED if seat and not clue.sure else MISLAID if seat or clue.kind == "covered" else LEFT
 
-    def _is_after_the_end(self, state: State, clue: Clue) -> bool:
-        if state.due != "over":
-            return False
-        came_ns = self._history.came_ns("display")
-        return all(came_ns.get(card, 0) <= clue.latest_ns for card in state.display)
-
-    def _of_a_new_card(self, state: State, clue: Clue) -> Debt | None:
+    def _of_a_new_card(self, state: State, clue: Clue, timeline: Timeline) -> Debt | None:
         seat, name = seat_and_name(clue.zone)
         if clue.piece not in self._cards:
             return None
@@ -113,17 +107,22 @@ class Debts:
         under = quanto.cards if quanto else [card for cards in state.captured for card in cards]
         if (seat or state.due == "over") and any(map(is_unseen, under)):
             if name == "score" and seat in state.payers:
-                return None
+                return None if timeline.came_with_nothing(clue) else SURFACED
             if state.due == "over":
                 return HIDDEN  # Tidying up shows what went onto the piles unseen.
             return MISLAID if quanto else LEFT if name == "catch" else SURFACED
         return MISLAID if not clue.sure else AT_A_SEAT if seat else NEW_CARD
 
 
+def _is_after_the_end(state: State, clue: Clue, timeline: Timeline) -> bool:
+    laid_ns = (timeline.laid_ns(card, clue.earliest_ns) for card in state.display)
+    return state.due == "over" and max(laid_ns, default=0) <= clue.latest_ns
+
+
 def _looks_like_a_last_capture(state: State, left: Clue, timeline: Timeline) -> bool:
     """Tidying up does not begin with just the cards that the last one could have taken."""
     if left.kind != "left" or state.display[-1:] != (left.piece,):
         return False
-    at_once = left.earliest_ns - timeline.laid_ns.get(left.piece, -math.inf) < SCOOP_NS
+    at_once = timeline.laid_ns(left.piece, left.latest_ns) > max(left.earliest_ns - SCOOP_NS, 0)
     taken = timeline.went_with(left)
     return at_once and bool(taken and values_of(Capture(state.turn, left.piece, taken)))

@@ -16,7 +16,8 @@ from companion.referee.turns.watcher import FOUL_AFTER_S, Told
 from companion.table.evidence import SECOND
 from companion.table.history import FEWEST_TAKINGS, History
 
-# A 2 that lay in the display may have been discarded, and be taken slowly with a card that is yet to come.
+# A card that lay in the display may have been discarded, and be taken slowly with a card that is yet to come:
+# a 2 by the same player, and any card by the next, who lays the cards out first.
 SLOW_CAPTURE_S = 13.0
 # Whose turn it is follows from so many moves, if they assume nothing more than this.
 TURN_TOLD_BY, _PLAIN = 5, (Cost.MOVE, Cost.STACKED, Cost.GLIMPSED)
@@ -40,6 +41,8 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}:
         return math.inf  # It may have been the refill, and the played card is yet to come.
+    if lay_first and any(clue.zone.endswith(("catch", "quanto")) for clue in told.explanation.clues):
+        return SLOW_CAPTURE_S
     if lay_first and number_of(move.card) == 2:
         stayed = [card for card in told.before.display if card not in move.taken]
         more = (part for size in range(3) for part in combinations(stayed, size))

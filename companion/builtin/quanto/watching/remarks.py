@@ -1,6 +1,8 @@
 """The reminders and questions that follow from the table as it lies."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from companion.builtin.quanto.phone.board import headline
 from companion.builtin.quanto.phone.forms import FINISH, count_form
@@ -11,6 +13,7 @@ from companion.builtin.quanto.rules.state import (
 )
 from companion.builtin.quanto.rules.variant import Variant
 from companion.builtin.quanto.watching.debts import places_in
+from companion.builtin.quanto.watching.timeline import MIDDLE
 from companion.games.display import Form, Prompt
 from companion.referee.turns.watcher import (
     FOUL_AFTER_S,
@@ -43,10 +46,10 @@ class Remarks:
             guess = FINISH.id if state.unplayed <= FEW_MISSING else "play-on"
             actions = (FINISH, Form("play-on", say("quanto.ask.play-on")))
             text = say("quanto.ask.finished", count=state.unplayed)
-            yield Remark(
-                Prompt("question", "finished", text, actions=actions, best_guess=guess, yes_or_no=True),
-                STOPPED_S / 2,
-            )
+            asked = Prompt("question", "finished", text, actions=actions, best_guess=guess, yes_or_no=True)
+            # With nothing unexplained on the table it is rather a break, and people need not answer.
+            doubted = still_s == math.inf or any(clue.kind == "came" and clue.zone in MIDDLE for clue in clues)
+            yield Remark(asked if doubted else replace(asked, kind="step", urgent=True), STOPPED_S / 2)
         yield from self._about_the_last_action(state)
         yield from self._about_this_turn(state, clues)
         yield from self._about_tiles(state, clues)

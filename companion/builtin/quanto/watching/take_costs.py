@@ -162,7 +162,7 @@ class _SeenTake:
         ]
         costs = (Cost.OUT_OF_ORDER,) * min(self._trails.interruptions(timed or self.clues), 2)
         costs += (Cost.COINCIDENCE,) * self._trails.passes_a_card(timed or self.clues)
-        together_ns = max((self._trails.timeline.laid_ns.get(card, 0) for card in take.taken), default=0)
+        together_ns = max(map(self._trails.laid_ns, take.taken), default=0)
         early = [clue for clue in self._middle if clue.kind == "left" and clue.earliest_ns < together_ns]
         if early:
             costs += (Cost.COINCIDENCE if any(c.latest_ns < together_ns for c in early) else Cost.UNUSUAL,)

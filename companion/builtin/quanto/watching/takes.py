@@ -27,6 +27,7 @@ def takes(trails: Trails) -> Iterator[Explanation]:
     for goal in _goals(trails, lifted):
         seat, name = goal
         all_gone = {c for c in trails.gone if trails.goals[c] in (goal, None) and not _is_hidden(trails, c)}
+        surely_gone = {card for card in all_gone if trails.last(card).kind != "covered"}
         for taken in _cards_taken(trails, goal):
             split = _splits_a_scoop(trails, taken)
             cards = _cards_played(trails, goal) + [UNSEEN] * (not split)
@@ -36,7 +37,7 @@ def takes(trails: Trails) -> Iterator[Explanation]:
                 else _scoring(trails, seat, cards, taken, lifted)
             ):
                 # Whoever breaks a rule is taken to have taken all that is gone, and nothing else.
-                yield from explanations_of(proposal, trails, may_be_foul=set(taken) == all_gone)
+                yield from explanations_of(proposal, trails, may_be_foul=set(taken) in (all_gone, surely_gone))
 
 
 def _lifted(trails: Trails, seat: int) -> bool:

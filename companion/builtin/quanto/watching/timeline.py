@@ -41,7 +41,10 @@ class Timeline:
         self._all = list(history.clues)
         self._clues = [clue for clue in self._all if clue.kind != "shown"]
         self._laid = [clue for clue in self._clues if clue.kind == "came" and clue.zone == "display"]
-        self.laid_ns = history.came_ns("display")
+        self._stays: dict[str, list[Clue]] = {}
+        for clue in self._clues:
+            if clue.zone == "display" and clue.kind in ("came", "left"):
+                self._stays.setdefault(clue.piece, []).append(clue)
         self.takings = [clue for clue in self._clues if clue.zone == "deck" and not clue.count]
         """Each time that the deck shifted."""
         self.origin, self.overdue_ns = cache(self._origin), cache(self._overdue_ns)
@@ -56,6 +59,19 @@ class Timeline:
             if self.paid.get(one.piece) != new.paid.get(one.piece):
                 self.history.clues.reconsider_from(one)
         return new
+
+    def laid_ns(self, card: str, at_ns: int) -> int:
+        """When a card came to the display, for its stay at that time or else its next. 0 if that is unknown.
+
+        A later stay says nothing: people who tidy up bring the same cards there again.
+        """
+        laid_ns = 0
+        for clue in self._stays.get(card, ()):
+            if clue.kind == "came":
+                laid_ns = clue.earliest_ns
+            elif clue.latest_ns >= at_ns:
+                break
+        return laid_ns
 
     @cached_property
     def stayed(self) -> list[Clue]:
@@ -84,6 +100,11 @@ class Timeline:
         others = (c for c in self._clues if c.kind == "left" and c.zone == left.zone == "display")
         near = (c for c in others if abs(c.latest_ns - left.latest_ns) < PACKET_NS or c.overlaps(left))
         return tuple(c.piece for c in near if c.seats & left.seats and c.piece != left.piece)
+
+    def came_with_nothing(self, came: Clue) -> bool:
+        """Whether no card had just left the middle or a Quanto, as some do in each move that scores."""
+        left = (c for c in self._clues if c.kind == "left" and c.zone.endswith((*MIDDLE, "quanto")))
+        return not any(0 <= came.latest_ns - clue.earliest_ns < CARRY_NS for clue in left)
 
     def was_laid_since(self, shown: Clue) -> bool:
         return any(c.piece == shown.piece and c.latest_ns >= shown.earliest_ns for c in self._clues)

@@ -56,6 +56,10 @@ class Trails:
     def last(self, piece: str) -> Clue:
         return self.of[piece][-1]
 
+    def laid_ns(self, card: str) -> int:
+        """When a card that the story has in the middle came to the display. 0 if that is unknown."""
+        return self.timeline.laid_ns(card, self.of.get(card, self.clues)[0].latest_ns)
+
     def costs_from_the_hand(self, came: Clue) -> tuple[Cost, ...]:
         """What it assumes that a card which came to the middle was played, and not drawn."""
         of_a_three = self.state.due == "reveal" or came.piece in self.state.revealed
@@ -63,7 +67,7 @@ class Trails:
 
     def deck_was_reached_for_a_three(self) -> bool:
         """Since the latest 3 came to the display, unless the deck does not show that."""
-        threes = [self.timeline.laid_ns.get(card, 0) for card in self.state.display if number_of(card) == 3]
+        threes = [self.laid_ns(card) for card in self.state.display if number_of(card) == 3]
         takings, end_ns = self.timeline.takings, max(clue.latest_ns for clue in self.clues)
         since = (taking for taking in takings if max(threes, default=0) <= taking.latest_ns <= end_ns)
         return len(takings) < FEWEST_TAKINGS or any(since)
@@ -116,7 +120,7 @@ class Trails:
     def passes_a_card(self, clues: Sequence[Clue]) -> bool:
         """Whether the story has told a card that was laid after these clues, or not one that lay before."""
         first_ns, last_ns = min([c.earliest_ns for c in clues]), max([c.latest_ns for c in clues])
-        if any(self.timeline.laid_ns.get(card, 0) > last_ns for card in self.state.display):
+        if any(self.laid_ns(card) > last_ns for card in self.state.display):
             return True
         lying = (c for c in self._others_laid(clues) if c.piece in self.new and len(self.of[c.piece]) == 1)
         return any(c.sure and c.seats and c.latest_ns < first_ns for c in lying)

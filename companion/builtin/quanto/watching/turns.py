@@ -44,7 +44,7 @@ def openings(trails: Trails, seat: int, card: str) -> Iterator[Opening]:
     variant, state = trails.variant, trails.state
     if seat == state.turn and state.due == "reveal":
         # Some look at the three cards of a 3 in their hand.
-        on_the_mat = any(other not in trails.timeline.laid_ns for other in state.revealed)
+        on_the_mat = not all(map(trails.laid_ns, state.revealed))
         on_the_mat |= trails.was_shown_over("reveal", card)
         undrawn = state.deck > LAST_CARDS and not (state.revealed or trails.deck_was_reached_for_a_three())
         costs = (Cost.UNUSUAL,) * (not on_the_mat) + (Cost.UNFETCHED,) * undrawn

@@ -93,6 +93,11 @@ class QuantoWatcher(Watcher[State, Move]):
         for index, clue in enumerate(clues):
             if clue.kind == "came":
                 yield from self._by_no_move(state, clue, clues[index + 1 :])
+        # People are tidying up: the next card that shows in the middle is one that has been played.
+        first = next((c for c in clues if c.kind == "came" and c.zone in MIDDLE and c.sure), None)
+        place = places_in(state).get(first.piece) if first else None
+        if place and place not in MIDDLE and state.unplayed <= FEW_MISSING:
+            yield Explanation((Finish(),), (), (Cost.UNSEEN,) * state.unplayed)
 
     def _is_by_people(self, explanation: Explanation) -> bool:
         """The computer announces its own actions, so none has to be guessed."""
@@ -131,8 +136,6 @@ class QuantoWatcher(Watcher[State, Move]):
             yield Explanation(
                 (move,), (came,), (Cost.PUT_BACK, Cost.UNUSUAL) if place else (Cost.UNEXPLAINED,)
             )
-            if place and state.unplayed <= FEW_MISSING:
-                yield Explanation((Finish(),), (), (Cost.UNSEEN,) * state.unplayed)
 
     def write_off(self, state: State, clue: Clue) -> tuple[Move, ...]:
         gone = (
