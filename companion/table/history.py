@@ -233,6 +233,8 @@ class History:
         sure, lost_lately = piece not in self.evidence.faded, lost is not None and self._is_recent(lost)
         # Where a card lay under its neighbour, a pale place says nothing new.
         long_covered = stay.hidden is not None and stay.hidden.kind == "covered" and not lost_lately
+        if lost and stay.hidden and piece not in self.evidence.faded:
+            self._reconsider_since(max(lost.from_ns, now_ns - CARRIED_NS))
         if not stay.announced or (long_covered and not sure):
             return
         first = last = self._reach(stay.placed, now_ns)
@@ -277,7 +279,10 @@ class History:
         """It has outlasted whatever happened while it was hidden, so that has to be explained anew."""
         self.clues.take_out(stay.hidden)
         stay.lost = stay.hidden = None
-        meanwhile = (c for c in self.clues if c.kind in ("came", "left") and c.latest_ns >= lost_ns)
+        self._reconsider_since(lost_ns)
+
+    def _reconsider_since(self, at_ns: int) -> None:
+        meanwhile = (c for c in self.clues if c.kind in ("came", "left") and c.latest_ns >= at_ns)
         if first := next(meanwhile, None):
             self.clues.reconsider_from(first)
 

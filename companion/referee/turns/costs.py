@@ -42,7 +42,7 @@ class Cost(IntEnum):
     UNTIMELY = auto()
     """The rules let it pass, but people do it in another step of the turn."""
     UNOWED = auto()
-    """A card went from one player's pile to another's, and no move called for that."""
+    """Somebody was paid a card or a Taler, and no move called for that."""
     WRONG_ARM = auto()
     """A card from a hidden hand was laid by what looked like another seat's arm."""
 

@@ -119,6 +119,12 @@ class Teller(Generic[State, Move]):
         costs += (Cost.FOUL,) * sum(foul is not None for *_, foul in steps)
         clues, reached_ns = explanation.clues, story.reached_ns
         others = _without(story, clues, with_their_ways=bool(steps))
+        over, cost, unpaid = bool(self._rules.winners(state)), story.cost, story.unpaid
+        if over and not story.over:
+            # Tidying up excuses nothing that happened before the last moves.
+            owed = {c: debt.at_last for c, debt in story.open if c in others and c.latest_ns < reached_ns}
+            others = [clue for clue in others if clue not in owed]
+            cost, unpaid = cost + sum(owed.values()), (*unpaid, *owed.values())
         rest = self._open(state, others)
         if clues:
             # A card may be in the air for long, but it is laid down in its turn.
@@ -137,8 +143,8 @@ class Teller(Generic[State, Move]):
         guessed_ns = story.guessed_ns
         if Cost.FOUL not in costs and not ODD.isdisjoint(costs):
             guessed_ns = max(guessed_ns, reached_ns, *(clue.latest_ns for clue in clues))
-        cost, over = story.cost + self.price(costs), bool(self._rules.winners(state))
-        since_origin = story.assumed + costs, story.unpaid, story.merged
+        cost += self.price(costs)
+        since_origin = story.assumed + costs, unpaid, story.merged
         return Story(state, last, rest, cost, reached_ns, story.origin, guessed_ns, over, *since_origin)
 
     def written_off(self, story: Story[State, Move], clue: Clue, debt: Debt) -> Story[State, Move]:

@@ -21,6 +21,7 @@ from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, Place, planted_on
 from companion.builtin.bohnanza.rules.state import REVEALED_CARDS, Cards, State, is_last_pass, top_run
 from companion.builtin.bohnanza.watching.case import Case, Costs, Moves
+from companion.builtin.bohnanza.watching.talers import was_paid
 from companion.builtin.bohnanza.watching.unseen import Unseen, origins, unseen_cards
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, by_hand_of
@@ -105,6 +106,8 @@ class _Run:
         all_kept = case.variant.cards_become_talers and self._bean.talers_for(size) >= size
         discarded = all_kept or any(clue.zone == DISCARD.zone for clue in clues)
         costs = self._costs(unseen) + (() if discarded else _of_an_unseen_discard(case, clues[-1]))
+        if not self._bean.talers_for(size) and was_paid(case.history, seat, clues):
+            costs += (Cost.UNOWED,)
         if unseen.never_seen and not stayed:
             yield from self._with_a_buried_card(unseen, clues, costs)
         for first, cards, assumed in origins(case, seat, unseen, size, clues):

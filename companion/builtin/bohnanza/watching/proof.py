@@ -128,20 +128,21 @@ def _came_from_the_deck(told: Told[State, Move], card: str) -> bool:
 
 
 def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest, history: History) -> bool:
-    """One more card would excuse it, and one went out of sight in the same reach or is not accounted for."""
+    """More cards would excuse it, and they went out of sight in the same reach or one is unaccounted for."""
     player = told.before.seat(move.seat)
     counted = (*top_run(player.fields[move.field - 1]), *move.unseen)
     beans = {bean_of(card) for card in (*player.fields[move.field - 1][-1:], *move.unseen)}
-    crop = told.after.seat(move.seat).crop
-    if not variant.forced_harvest and crop and len(crop.cards) + 1 < variant.beans[crop.bean].first_pay:
-        return False
-    if any(
-        clue.kind in ("left", "hidden", "covered")
-        and bean_of(clue.piece) in beans
-        and clue.piece not in counted
-        and any(map(clue.overlaps, told.explanation.clues))
+    others = {
+        clue.piece
         for clue in history.clues
-    ):
+        if clue.kind in ("left", "hidden", "covered") and bean_of(clue.piece) in beans
+        if clue.piece not in counted and any(map(clue.overlaps, told.explanation.clues))
+    }
+    crop = told.after.seat(move.seat).crop
+    short = variant.beans[crop.bean].first_pay - len(crop.cards) if crop and not variant.forced_harvest else 0
+    if short > max(len(others), 1):
+        return False
+    if others:
         return True
     tops = [
         (cards[-1], field) for field, cards in enumerate(player.fields, 1) if cards and field != move.field

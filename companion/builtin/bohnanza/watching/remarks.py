@@ -86,7 +86,7 @@ class Remarks:
 
     def _row(self, state: State, seat: int) -> Iterator[Remark]:
         row, player = Place("row", seat), state.seat(seat)
-        if pairs := [pair for pair in self._rows.swapped.get(row.zone, ()) if {*pair} <= {*player.row}]:
+        if pairs := [pair for pair in self._rows.swapped(row.zone) if {*pair} <= {*player.row}]:
             # Of the cards that two others have swapped around, those two are the furthest apart.
             pair = max(pairs, key=lambda pair: abs(player.row.index(pair[0]) - player.row.index(pair[1])))
             fixes = tuple(Fix(shown(card), row.title, row.title) for card in pair)

@@ -1,7 +1,7 @@
 """The Talers on a seat's track, which tell how large its harvests were."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from companion.builtin.bohnanza.rules.moves import (
@@ -20,8 +20,8 @@ from companion.table.history import Clue, History
 
 # Somebody who takes their Talers one by one has finished after this time.
 TAKING_NS = 3 * SECOND
-# Most take their Taler within this time of the harvest.
-PAID_NS = 20 * SECOND
+# Most take their Taler within this time of the harvest, and many within the second.
+PAID_NS, AT_ONCE_NS = 20 * SECOND, 5 * SECOND
 
 
 def talers(case: Case, clue: Clue) -> Iterator[Explanation]:
@@ -87,6 +87,21 @@ def unpaid_harvests(history: History, state: State) -> int:
             )
     paid = sum(history.nudges[zone] for zone in zones)
     return unpaid if 2 * paid >= sum(player.talers for player in state.seats) else 0
+
+
+def was_paid(history: History, seat: int, clues: Sequence[Clue]) -> bool:
+    """Whether the seat took a Taler straight after these clues."""
+    track, end_ns = Place("talers", seat).zone, max(clue.latest_ns for clue in clues)
+    taken = (clue for clue in history.clues if (clue.kind, clue.zone) == ("nudged", track) and clue.sure)
+    return any(0 < clue.latest_ns - end_ns < AT_ONCE_NS for clue in taken)
+
+
+def reconsider_harvests(history: History) -> None:
+    """A Taler has just been taken, which tells something of the harvest before it."""
+    since_ns = history.evidence.at_ns - AT_ONCE_NS
+    for clue in history.clues:
+        if clue.latest_ns > since_ns and clue.kind == "left" and place_named(clue.zone).field:
+            history.clues.reconsider_from(clue)
 
 
 def is_an_afterthought(history: History, clue: Clue) -> bool:

@@ -9,7 +9,7 @@ from companion.builtin.bohnanza.rules.moves import (
     Uncover,
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
-from companion.builtin.bohnanza.rules.places import DECK, Place
+from companion.builtin.bohnanza.rules.places import DECK, DISCARD, Place
 from companion.builtin.bohnanza.rules.state import Cards, without
 from companion.builtin.bohnanza.watching.case import Case, Costs, Moves
 from companion.referee.turns.costs import Cost
@@ -62,7 +62,7 @@ def origins(case: Case, seat: int, unseen: Unseen, size: int, clues: Sequence[Cl
     for giver in givers if guessed else ():
         # It left a row while an arm or another card hid its tag.
         row = [c for c in state.seat(giver).row if bean_of(c) == unseen.bean and c not in unseen.vanished]
-        if hidden := [card for card in row if not case.history.shows(card, Place("row", giver).zone)]:
+        if hidden := [card for card in row if _may_have_gone(case, card, giver)]:
             lift = (Lift(seat, (hidden[0],)),) if giver == seat else ()
             yield Origin(lift, (*plain.cards[:-1], hidden[0]), costs + case.timing(giver, seat))
     if new := next((card for card in plain.cards if case.place(card) == DECK), None):
@@ -71,6 +71,16 @@ def origins(case: Case, seat: int, unseen: Unseen, size: int, clues: Sequence[Cl
             yield Origin(
                 (Uncover(giver, new),), (new, *without(plain.cards, new)), costs + case.timing(giver, seat)
             )
+
+
+def _may_have_gone(case: Case, card: str, seat: int) -> bool:
+    """Unless it shows in its row, or has since been seen to go somewhere else."""
+    history = case.history
+    return not history.shows(card, Place("row", seat).zone) and history.zone_of(card) in (
+        None,
+        Place("row", seat).zone,
+        DISCARD.zone,
+    )
 
 
 def _from_the_deck_or_a_hand(case: Case, seat: int, unseen: Unseen, size: int) -> Origin:

@@ -26,7 +26,7 @@ from companion.builtin.bohnanza.watching.harvests import harvests, needless_harv
 from companion.builtin.bohnanza.watching.proof import patience_s
 from companion.builtin.bohnanza.watching.remarks import Remarks
 from companion.builtin.bohnanza.watching.rows import Rows
-from companion.builtin.bohnanza.watching.talers import is_an_afterthought, surplus, talers, unpaid_harvests
+from companion.builtin.bohnanza.watching.talers import is_an_afterthought, reconsider_harvests, surplus, talers, unpaid_harvests, was_paid
 from companion.games.display import Picks
 from companion.games.game import Setup
 from companion.referee.turns.costs import PRICES, Cost
@@ -69,6 +69,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
         self._rows = Rows(self.history)
         self._fans = Fans(self.history)
         self._fields = [Place("field", seat, number).zone for seat in self._seats for number in (1, 2, 3)]
+        self._tracks, self._paid = [Place("talers", seat).zone for seat in self._seats], 0
         self._remarks = Remarks(self._variant, self.history, self._rows)
 
     def observe(self, evidence: Evidence) -> None:
@@ -77,6 +78,9 @@ class BohnanzaWatcher(Watcher[State, Move]):
             self._rows.follow(Place("row", seat).zone)
         for zone in self._fields:
             self._fans.follow(zone)
+        if (paid := sum(self.history.nudges[zone] for zone in self._tracks)) != self._paid:
+            self._paid = paid
+            reconsider_harvests(self.history)
 
     def wants(self, kind: Kind, zone: str) -> bool:
         name = place_named(zone).kind
@@ -131,6 +135,8 @@ class BohnanzaWatcher(Watcher[State, Move]):
             return FREE if clue.kind == "came" else None
         tidying = state.over and clue.latest_ns >= self._planted_ns(state)
         if clue.kind != "came":
+            if place == DISCARD and zone.field and clue.sure and self._went_without_its_run(state, clue):
+                return OFF_ITS_PLACE
             if place != zone or zone == DISCARD:
                 return None
             if tidying:
@@ -143,11 +149,11 @@ class BohnanzaWatcher(Watcher[State, Move]):
         if self._lingers(state, clue.piece, zone):
             return IN_THE_AIR
         if tidying:
-            return (
-                TIDYING
-                if zone == DISCARD or (place.kind in ("field", "discard") and not zone.field)
-                else DISCARDED
+            put_away = zone == DISCARD or (
+                place.kind in ("field", "discard") and zone.kind not in ("field", "row")
             )
+            harvested = place.field and was_paid(self.history, place.seat, (clue,))
+            return TIDYING if put_away and not harvested else DISCARDED
         if is_a_stop(place, zone):
             return FREE
         return DISCARDED if zone == DISCARD else LAID if clue.sure else IN_THE_AIR
@@ -157,6 +163,14 @@ class BohnanzaWatcher(Watcher[State, Move]):
         field = place_named(clue.zone)
         taken = clue.kind == "left" and field.field and whereabouts(state).get(clue.piece) == field
         return bool(taken) and clue.earliest_ns - HASTY_NS < self._planted_ns(state) <= clue.latest_ns
+
+    def _went_without_its_run(self, state: State, left: Clue) -> bool:
+        """Then it was rather taken back, and the run was never ripe."""
+        crop = state.seat(place_named(left.zone).seat).crop_of(bean_of(left.piece))
+        if state.over or not crop or left.piece != crop.cards[-1]:
+            return False
+        discarded = any(c.zone == DISCARD.zone for c in self.history.clues.about(left.piece, "came"))
+        return not discarded and any(self.history.shows(card, left.zone) for card in crop.cards[:-1])
 
     def _lay_under_another(self, state: State, field: Place, clue: Clue) -> bool:
         cards = planted_on(state, field)
@@ -257,14 +271,12 @@ class BohnanzaWatcher(Watcher[State, Move]):
         return unpaid + PRICES[Cost.PUT_BACK] * self._is_ending(state)
 
     def _only_one_run_went(self, state: State) -> bool:
-        """Whether one field was carried to the discard pile after the end, and all else still lies there."""
+        """Whether a seat's beans of one kind went to the discard pile after the end, and nothing else."""
         planted_ns, places = self._planted_ns(state), whereabouts(state)
         since = [(c, places.get(c.piece, DECK)) for c in self.history.clues if c.latest_ns >= planted_ns]
-        discarded = {
-            place for c, place in since if (c.kind, c.zone) == ("came", DISCARD.zone) and place.field
-        }
-        emptied = {place for c, place in since if (c.kind, c.zone) == ("left", place.zone) and c.sure}
-        return bool(discarded) and len(discarded | emptied) == 1
+        discarded = [(c, p) for c, p in since if (c.kind, c.zone) == ("came", DISCARD.zone) and p.field]
+        emptied = [(c, p) for c, p in since if (c.kind, c.zone) == ("left", p.zone) and c.sure]
+        return bool(discarded) and len({(p.seat, bean_of(c.piece)) for c, p in discarded + emptied}) == 1
 
     def _is_ending(self, state: State) -> bool:
         return is_last_pass(self._variant, state) and self._may_be_over(state)
