@@ -94,7 +94,7 @@ class Teller(Generic[State, Move]):
     def with_clues(self, story: Story[State, Move], new: Sequence[Clue]) -> Story[State, Move]:
         counted = {clue.zone for clue in new if clue.kind == "backs"}
         kept = [clue for clue, _ in story.open if clue.kind != "backs" or clue.zone not in counted]
-        still_open = self._open(story.state, [*kept, *new]) if new else story.open
+        still_open = self._open(story.state, [*kept, *new], story.reached_ns) if new else story.open
         return Story(
             story.state,
             story.last,
@@ -125,7 +125,7 @@ class Teller(Generic[State, Move]):
             owed = {c: debt.at_last for c, debt in story.open if c in others and c.latest_ns < reached_ns}
             others = [clue for clue in others if clue not in owed]
             cost, unpaid = cost + sum(owed.values()), (*unpaid, *owed.values())
-        rest = self._open(state, others)
+        rest = self._open(state, others, reached_ns)
         if clues:
             # A card may be in the air for long, but it is laid down in its turn.
             laid = [clue for clue in clues if clue.kind == "came"]
@@ -181,14 +181,17 @@ class Teller(Generic[State, Move]):
             self._played[key] = state, after, foul
         return self._played[key][1:]
 
-    def _open(self, state: State, clues: Sequence[Clue]) -> tuple[tuple[Clue, Debt], ...]:
+    def _open(self, state: State, clues: Sequence[Clue], reached_ns: int) -> tuple[tuple[Clue, Debt], ...]:
         """The clues that the state does not agree with. A piece's later clues wait for its first."""
         result: list[tuple[Clue, Debt]] = []
         first: dict[str, Clue] = {}
         for clue in clues:
             debt = self.watcher.debt(state, clue)
             if debt is None and clue.kind != "backs" and clue.piece in first:
-                if clue.kind == "came" and first[clue.piece].kind != "came":
+                went = first[clue.piece]
+                # Tidying up brings cards back too, but it undoes nothing that play has gone on from.
+                undoes = self.watcher.history.takes_back or not went.sure or went.latest_ns >= reached_ns
+                if clue.kind == "came" and went.kind != "came" and undoes:
                     # It left, and came to where the state has it.
                     del first[clue.piece]
                     result = [entry for entry in result if entry[0].piece != clue.piece]

@@ -9,13 +9,11 @@ from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, Place
 from companion.builtin.bohnanza.rules.state import DRAWN_CARDS, State, top_run
 from companion.builtin.bohnanza.rules.variant import Variant
-from companion.builtin.bohnanza.watching.case import place_named, whereabouts
+from companion.builtin.bohnanza.watching.case import ONE_REACH_NS, place_named, whereabouts
 from companion.builtin.bohnanza.watching.talers import surplus
 from companion.referee.turns.costs import ODD, Cost
-from companion.referee.turns.proof import STALE_S
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
-from companion.table.evidence import SECOND
-from companion.table.history import History
+from companion.table.history import CARRIED_NS, Clue, History
 
 # Some take their Talers first, and scoop the beans up afterwards.
 TALER_FIRST_S = 4.5
@@ -67,7 +65,7 @@ def _lies_or_stands(told: Told[State, Move], history: History) -> bool:
 
 def _was_seen_in_its_row(told: Told[State, Move], card: str) -> bool:
     own = [clue for clue in told.explanation.clues if clue.piece == card]
-    return any(c.zone.endswith("row") and own[-1].latest_ns - c.earliest_ns < STALE_S * SECOND for c in own)
+    return any(c.zone.endswith("row") and own[-1].earliest_ns - c.latest_ns < CARRIED_NS for c in own)
 
 
 def _is_the_turn_known(told: Told[State, Move]) -> bool:
@@ -136,7 +134,7 @@ def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest,
         clue.piece
         for clue in history.clues
         if clue.kind in ("left", "hidden", "covered") and bean_of(clue.piece) in beans
-        if clue.piece not in counted and any(map(clue.overlaps, told.explanation.clues))
+        if clue.piece not in counted and any(_is_with(clue, own) for own in told.explanation.clues)
     }
     crop = told.after.seat(move.seat).crop
     short = variant.beans[crop.bean].first_pay - len(crop.cards) if crop and not variant.forced_harvest else 0
@@ -150,6 +148,12 @@ def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest,
     return bool(player.loose) or any(
         bean_of(card) in beans and not history.shows(card, Place("field", move.seat, field).zone)
         for card, field in tops
+    )
+
+
+def _is_with(clue: Clue, other: Clue) -> bool:
+    return clue.overlaps(other) or (
+        clue.zone == other.zone and abs(clue.latest_ns - other.latest_ns) < ONE_REACH_NS
     )
 
 

@@ -13,6 +13,7 @@ from companion.builtin.bohnanza.rules.moves import (
     Lay,
     Lift,
     Move,
+    Relocate,
     Reshuffle,
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
@@ -290,6 +291,10 @@ class BohnanzaWatcher(Watcher[State, Move]):
         lost = clue.kind == "left" and place.kind in ("offer", "traded")
         if lost and not self.history.zone_of(clue.piece):
             return (Lift(place.seat or state.turn.seat, (clue.piece,)),)
+        zone = place_named(clue.zone)
+        lies = clue.kind == "came" and zone.field and self.history.shows(clue.piece, clue.zone)
+        if lies and not self._lingers(state, clue.piece, zone):
+            return (Relocate(clue.piece, "field", zone.seat, zone.field),)
         return ()
 
     def patience_s(self, told: Told[State, Move]) -> float:

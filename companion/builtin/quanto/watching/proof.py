@@ -41,7 +41,8 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}:
         return math.inf  # It may have been the refill, and the played card is yet to come.
-    if lay_first and any(clue.zone.endswith(("catch", "quanto")) for clue in told.explanation.clues):
+    has_lain = any(clue.zone == "display" for clue in history.clues.about(move.card, "came", "left"))
+    if has_lain and any(clue.zone.endswith(("catch", "quanto")) for clue in told.explanation.clues):
         return SLOW_CAPTURE_S
     if lay_first and number_of(move.card) == 2:
         stayed = [card for card in told.before.display if card not in move.taken]

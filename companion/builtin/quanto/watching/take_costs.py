@@ -168,6 +168,9 @@ class _SeenTake:
             costs += (Cost.COINCIDENCE if any(c.latest_ns < together_ns for c in early) else Cost.UNUSUAL,)
         if going and any(all(map(lifted.precedes, going)) for lifted in self._lifted((take.card,))):
             costs += (Cost.UNUSUAL,)
+        covered = [clue for clue in map(self._trails.last, take.taken) if clue.kind == "covered"]
+        if going and any(all(lifted.precedes(clue) for lifted in going) for clue in covered):
+            costs += (Cost.COINCIDENCE,)
         buried = (clue for clue in self._middle if clue.piece not in self._arrived)
         if take.card in self._arrived and any(map(self._arrived[take.card].precedes, buried)):
             costs += (Cost.UNUSUAL, Cost.MOVE)
