@@ -3,6 +3,7 @@
 from typing import Generic
 
 from companion.games.game import Move, Rules, State
+from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.step import Step
 from companion.referee.turns.story import Story, Teller
 from companion.referee.turns.watcher import Told, Watcher
@@ -13,6 +14,9 @@ from companion.table.history import Clue
 HINDSIGHT_NS, HINDSIGHT_CLUES = 40 * SECOND, 40
 # Clues that follow each other this closely are taken in one step, for at most so long.
 CLOSE_NS, AT_ONCE_NS = 550 * MS, 1500 * MS
+# Where even the best story pays for a foul or as much within this time, the true one may have been dropped
+# too soon. That stretch gets a second look with more stories, and so does the time that follows it.
+DEAR, STRETCH_NS, FOLLOWING_NS = PRICES[Cost.FOUL], 15 * SECOND, 4 * SECOND
 
 
 class Search(Generic[State, Move]):
@@ -22,6 +26,8 @@ class Search(Generic[State, Move]):
         self.habits = self._teller.habits
         self._beams: list[tuple[int, list[Story[State, Move]]]] = []
         """The stories after so many clues. The first is the one that is settled."""
+        self._dear: list[range] = []
+        """The times that get a second look."""
 
     def start(self, state: State) -> None:
         self._beams = [(0, [Story(state, None, (), 0.0, 0, None, over=bool(self._rules.winners(state)))])]
@@ -47,15 +53,37 @@ class Search(Generic[State, Move]):
         # What was seen in one frame may be reported over several, and is still one step.
         if 0 < unchanged < len(clues) and clues[unchanged].earliest_ns <= clues[unchanged - 1].earliest_ns:
             unchanged -= clues[unchanged].kind == "came"
-        while self._beams[-1][0] > unchanged:
+        self._go_on_from(unchanged)
+        if (since_ns := self._dear_since_ns()) is not None:
+            self._go_on_from(next(index for index, clue in enumerate(clues) if clue.earliest_ns >= since_ns))
+        clues.unchanged = len(clues)
+        return True
+
+    def _go_on_from(self, count: int) -> None:
+        clues = self._history.clues
+        while self._beams[-1][0] > count:
             self._beams.pop()
         while (start := self._beams[-1][0]) < len(clues):
             end = start + 1
             while end < len(clues) and _is_with(clues[end], clues[end - 1], clues[start]):
                 end += 1
-            self._beams.append((end, Step(self._teller, clues[start:end], clues[:end]).run(self.stories)))
-        clues.unchanged = len(clues)
-        return True
+            widely = any(clues[start].earliest_ns in stretch for stretch in self._dear)
+            step = Step(self._teller, clues[start:end], clues[:end], widely=widely)
+            self._beams.append((end, step.run(self.stories)))
+
+    def _dear_since_ns(self) -> int | None:
+        """Notes the latest stretch if it has just become dear, and gives its start."""
+        clues = self._history.clues
+        now_ns = max((clue.earliest_ns for clue in clues), default=0)
+        since_ns = max(now_ns - STRETCH_NS, self._dear[-1].stop if self._dear else 0)
+        best = then = min(self.stories, key=lambda story: story.cost_at_last)
+        for count, _ in reversed(self._beams[1:]):
+            if clues[count - 1].earliest_ns >= since_ns and then.origin:
+                then = then.origin
+        if best.over or best.cost - then.cost < DEAR:
+            return None
+        self._dear = [*self._dear[-3:], range(since_ns, now_ns + FOLLOWING_NS)]
+        return since_ns
 
     def ripe(self, now_ns: int) -> int:
         """How many steps lie beyond hindsight."""

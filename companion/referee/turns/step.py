@@ -11,11 +11,11 @@ from companion.games.game import Move, State
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.story import Story, Teller
 from companion.referee.turns.watcher import Debt, Explanation
-from companion.table.evidence import SECOND
+from companion.table.evidence import MS, SECOND
 from companion.table.history import Clue
 
-# A story that is this much dearer than the best is dropped.
-MARGIN = 6.5
+# A story that is this much dearer than the best is dropped, or on a second look the other.
+MARGIN, WIDE_MARGIN = 6.5, 12.0
 MOST_STORIES = 10
 # Each story is continued once, and the best one for as long as that pays. The new stories get this much
 # work, and more for each clue. Continuing a story counts as GROWING, and each explanation as one.
@@ -23,14 +23,16 @@ MOST_WORK, WORK_PER_CLUE, GROWING = 20, 20, 2
 MOST_EXPLANATIONS, EXPLANATIONS_PER_CLUE = 30, 6
 # Cards that are laid together are one beat. An open clue gets dearer with each, until it is written off.
 DEBT_PER_BEAT, WRITTEN_OFF_BEATS = 1.5, 7
+# So is a fan, whose cards follow each other within this time.
+FANNED_NS = 700 * MS
 # It also gets dearer with time, once a move has had long enough to be finished. But people may stop
 # for minutes in the middle of one, so only for so long.
 DEBT_PER_S, UNHURRIED_S, LONGEST_COUNTED_S = 0.4, 5.0, 12.0
 # Open clues mostly belong to one unfinished move, so all but the dearest count by this share.
 FURTHER_DEBTS = 0.25
 # So many clues in one frame are several moves, as between two photos. A story that is half way through them
-# may yet win, and the search takes this many times the trouble.
-MANY_AT_ONCE, PHOTO_EFFORT = 5, 3
+# may yet win, and the search takes this many times the trouble, as it does on a second look.
+MANY_AT_ONCE, MORE_EFFORT = 5, 3
 # Cheap explanations are followed up first: in that order, the clues that are still open count by this share.
 STILL_OPEN = 0.6
 MOST_HINTS = 30
@@ -45,19 +47,23 @@ class _Price(NamedTuple):
 
 
 class Step(Generic[State, Move]):
-    def __init__(self, teller: Teller[State, Move], new: Sequence[Clue], so_far: Sequence[Clue]) -> None:
-        self._teller = teller
+    def __init__(
+        self, teller: Teller[State, Move], new: Sequence[Clue], so_far: Sequence[Clue], *, widely: bool
+    ) -> None:
+        self._teller, self._margin = teller, WIDE_MARGIN if widely else MARGIN
         self._facts = [clue for clue in new if clue.kind not in _HINTS]
         self._paused = any(clue.kind == "pause" for clue in new)
         self._nudged = any(clue.kind == "nudged" for clue in new)
         self._hints = [clue for clue in so_far if clue.kind in _HINTS][-MOST_HINTS:]
         is_photo = max(Counter(clue.latest_ns for clue in self._facts).values(), default=0) >= MANY_AT_ONCE
-        self._effort = PHOTO_EFFORT if is_photo else 1
+        self._effort = MORE_EFFORT if is_photo or widely else 1
         self._in_the_photo = frozenset(self._facts if is_photo else ())
         self._began_ns, self._now_ns = new[0].earliest_ns, new[-1].earliest_ns
         self._beats: list[Clue] = []
-        for clue in so_far:
-            if clue.kind == "came" and (not self._beats or self._beats[-1].precedes(clue)):
+        laid = [clue for clue in so_far if clue.kind == "came"]
+        for before, clue in zip([None, *laid], laid, strict=False):
+            fanned = before and before.zone == clue.zone and clue.latest_ns - before.latest_ns < FANNED_NS
+            if not self._beats or (self._beats[-1].precedes(clue) and not fanned):
                 self._beats.append(clue)
         self._ages: dict[Clue, int] = {}
         self._found: dict[Hashable, tuple[Story[State, Move], _Price]] = {}
@@ -86,10 +92,10 @@ class Step(Generic[State, Move]):
         self._work, most_work = 0, self._effort * (MOST_WORK + WORK_PER_CLUE * len(self._facts) ** 1.3)
         while self._queue and self._work < most_work:
             story, price = self._found[heapq.heappop(self._queue)[2]]
-            if self._behind(story, price.soon, self._hoped(story)) <= MARGIN:
+            if self._behind(story, price.soon, self._hoped(story)) <= self._margin:
                 self._grow(story)
         behind = {story: self._behind(story, *price) for story, price in self._found.values()}
-        near = [story for story in behind if behind[story] <= MARGIN]
+        near = [story for story in behind if behind[story] <= self._margin]
         return sorted(near, key=behind.__getitem__)[: MOST_STORIES * self._effort]
 
     def _grow(self, story: Story[State, Move]) -> Story[State, Move] | None:
@@ -122,7 +128,7 @@ class Step(Generic[State, Move]):
         pieces = {clue.piece for clue in explanation.clues}
         rest = {clue: debts[clue] for clue in debts if clue.piece not in pieces} if pieces else {}
         hoped = cost + sum(debt for clue, debt in rest.items() if clue not in self._in_the_photo)
-        return self._behind(story, cost + _together(rest.values()), hoped) <= MARGIN
+        return self._behind(story, cost + _together(rest.values()), hoped) <= self._margin
 
     def _hoped(self, story: Story[State, Move]) -> float:
         return story.cost + sum(debt.at_last for clue, debt in story.open if clue not in self._in_the_photo)
@@ -138,7 +144,7 @@ class Step(Generic[State, Move]):
     def _keep(self, story: Story[State, Move], *, later: bool) -> None:
         """With `later`, it is also queued to be continued."""
         soon = story.cost + _together([self._debt(story, clue, debt) for clue, debt in story.open])
-        if self._behind(story, soon, self._hoped(story)) > MARGIN:
+        if self._behind(story, soon, self._hoped(story)) > self._margin:
             return
         key, price = self._key(story), _Price(soon, story.cost_at_last)
         old = self._found.get(key)

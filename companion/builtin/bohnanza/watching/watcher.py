@@ -264,12 +264,21 @@ class BohnanzaWatcher(Watcher[State, Move]):
     def strain(self, state: State, still_s: float) -> float:
         if not state.dealt:
             return PRICES[Cost.STACKED]
-        unpaid = PRICES[Cost.FORGOTTEN] * unpaid_harvests(self.history, state)
+        unpaid = PRICES[Cost.FORGOTTEN] * (unpaid_harvests(self.history, state) + self._uncleared(state))
         if state.over and still_s >= TIDYING_GOES_ON_S and self._only_one_run_went(state):
             return unpaid + PRICES[Cost.FOUL]
         if state.over or (still_s < LAST_TRADES_S and not state.turn.drawn):
             return unpaid
         return unpaid + PRICES[Cost.PUT_BACK] * self._is_ending(state)
+
+    def _uncleared(self, state: State) -> int:
+        """How many ripe runs still lie on their fields, though more has been planted since."""
+        return sum(
+            self.history.shows(crop.cards[-1], Place("field", seat, crop.field).zone)
+            for seat, player in enumerate(state.seats, 1)
+            if (crop := player.crop) and crop.field and state.plantings > crop.plantings
+            if whereabouts(state).get(crop.cards[-1]) == DISCARD
+        )
 
     def _only_one_run_went(self, state: State) -> bool:
         """Whether a seat's beans of one kind went to the discard pile after the end, and nothing else."""

@@ -20,6 +20,7 @@ from companion.referee.turns.watcher import (
 )
 from companion.table.history import Clue, History
 
+FREE = Debt(0.0, 0.0)
 NEW_CARD = Debt(1.5, PRICES[Cost.UNEXPLAINED] + 1)
 AT_A_SEAT = Debt(0.5, PRICES[Cost.UNEXPLAINED])
 # A white sleeve looks like a gap in the display, but nothing else does.
@@ -77,7 +78,7 @@ class Debts:
         if place is None:
             return self._of_a_new_card(state, clue, timeline)
         if state.due == "over":
-            return MISLAID if name in ("catch", "quanto") and place in MIDDLE else None
+            return None if place not in MIDDLE or not seat else FREE if name == "score" else MISLAID
         if place in MIDDLE and not seat:
             return MISLAID if clue.piece in state.revealed and name == "display" else None
         if not place.endswith("score"):

@@ -266,11 +266,14 @@ class _SeenTake:
         trails, state = self._trails, self._trails.state
         one_is_due = state.due in ("refill", "set-up") and trails.variant.cards_due(state) == 1
         laid_first = any(clue.piece == take.card and clue.zone == "display" for clue in self.clues)
-        if one_is_due and not laid_first and not _adds_up(take, trails):
-            fuller = (replace(take, taken=(*take.taken, unseen(number))) for number in NUMBERS)
+        if one_is_due and not laid_first:
+            shown = () if is_unseen(take.card) else numbers_of(trails.shown_with(self.clues, ("display",)))
+            numbers = [number for number in shown if number] or (() if _adds_up(take, trails) else NUMBERS)
+            fuller = (replace(take, taken=(*take.taken, unseen(number))) for number in numbers)
             for move in islice((move for move in fuller if _adds_up(move, trails)), 1):
                 moves = Deal(move.taken[-1:]), move
-                yield Explanation(moves, self.clues, (*costs, Cost.UNSEEN, Cost.STACKED), only_if_legal=True)
+                assumed = (*costs, Cost.GLIMPSED if shown else Cost.UNSEEN, Cost.STACKED, Cost.MOVE)
+                yield Explanation(moves, self.clues, assumed, only_if_legal=True)
 
 
 def _scores(take: Take) -> bool:
