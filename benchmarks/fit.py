@@ -41,6 +41,8 @@ ESTIMATES = {
         "base": -4.8,
         "innocent_story": 4.0,
         "after_a_guess": 2.0,
+        "unusual": 2.0,
+        "paused": 2.0,
         "out_of_order": 2.0,
         "second_culprit": 2.0,
         "stray_card": 2.0,

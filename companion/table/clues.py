@@ -4,7 +4,13 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Literal
 
+from companion.table.evidence import SECOND
 from companion.table.pieces import BACK
+
+# After this long with no clue, nobody is in the middle of a move.
+PAUSE_NS = 8 * SECOND
+# A piece that is away for longer than this, between two zones, has been somewhere else meanwhile.
+CARRIED_NS = 8 * SECOND
 
 Kind = Literal["came", "left", "hidden", "covered", "backs", "nudged", "shown", "pause"]
 

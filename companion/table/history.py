@@ -6,23 +6,20 @@ lay are taken out again. Only `follow`, `tick`, `pause`, `start_again` and `forg
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from typing import NamedTuple
 
-from companion.table.clues import Clue, Clues, Kind
+from companion.table.clues import CARRIED_NS, PAUSE_NS, Clue, Clues, Kind
 from companion.table.evidence import MS, SECOND, TIME_LAPSE_NS, Evidence, Placed, Presence, ZoneEvidence
 from companion.table.hands import Hands, Reach
 from companion.table.pieces import BACK
+from companion.table.round_trips import round_trip
 
 __all__ = ["Clue", "History", "Kind"]
 
 # A passing arm hides a piece for less than this.
 HIDDEN_NS = 1500 * MS
-# After this long with no clue, nobody is in the middle of a move.
-PAUSE_NS = 8 * SECOND
-# A piece that is away for longer than this, between two zones, has been somewhere else meanwhile.
-CARRIED_NS = 8 * SECOND
 # A card that kept still for this long, with an arm beside it all the time, may have been lying there.
 HELD_NS = 3500 * MS
 # A piece that is only picked up and put down again is back within this time.
@@ -35,7 +32,13 @@ FEWEST_TAKINGS = 3
 CATCH_UP_NS = 2 * SECOND
 # Hands cannot change more zones than this from one frame to the next. If more did, frames are missing.
 MOST_ZONES = 4
-SAME_SLOT = 0.02
+
+
+class _Loss(NamedTuple):
+    from_ns: int
+    """When the tag was last read."""
+    missed_ns: int
+    """The frame after that."""
 
 
 @dataclass(slots=True)
@@ -49,8 +52,8 @@ class _Stay:
     """0 if it was put back."""
     announced: bool = False
     """It has been laid down, and a clue says so."""
-    lost: Reach | None = None
-    """The hand that hid it, for as long as its tag is not read."""
+    lost: _Loss | None = None
+    """For as long as its tag is not read."""
     hidden: Clue | None = None
     """The clue that says that it is hidden or covered."""
     unsure: Clue | None = None
@@ -131,7 +134,8 @@ class History:
             if not stay.lost or stay.hidden or now_ns - stay.lost.from_ns < HIDDEN_NS:
                 continue
             if stay.announced and self._wanted("hidden", stay.zone) and stay.zone not in self.evidence.blind:
-                stay.hidden = Clue("hidden", piece, stay.zone, stay.lost.from_ns, now_ns, stay.lost.seats)
+                from_ns, seats = self._hider(stay.placed, stay.lost)
+                stay.hidden = Clue("hidden", piece, stay.zone, from_ns, now_ns, seats)
                 self._add(stay.hidden)
         if now_ns - self.changed_ns >= PAUSE_NS:
             self.pause(now_ns)
@@ -230,23 +234,27 @@ class History:
         self._read_until_ns[piece, stay.zone] = lost.from_ns if lost else now_ns
         if not stay.announced and (lost.from_ns if lost else now_ns) - stay.placed.since_ns > HELD_NS:
             self._arrive(stay, sure=False)
-        sure, lost_lately = piece not in self.evidence.faded, lost is not None and self._is_recent(lost)
+        sure = piece not in self.evidence.faded
+        lost_lately = lost is not None and lost.from_ns >= min(self._before_ns, now_ns - CARRIED_NS)
         # Where a card lay under its neighbour, a pale place says nothing new.
         long_covered = stay.hidden is not None and stay.hidden.kind == "covered" and not lost_lately
-        if lost and stay.hidden and piece not in self.evidence.faded:
+        if lost and stay.hidden and sure:
             self._reconsider_since(max(lost.from_ns, now_ns - CARRIED_NS))
         if not stay.announced or (long_covered and not sure):
             return
         first = last = self._reach(stay.placed, now_ns)
         # A card that lay under others was taken by the last hand, and not by the one that covered it.
         if lost and lost_lately and stay.placed.presence is not Presence.COVERED:
-            first = lost
+            first = self._hider(stay.placed, lost)
             self.clues.take_out(stay.hidden)
         seats = first.seats | last.seats
         self._add(Clue("left", piece, stay.zone, first.from_ns, now_ns, seats, sure, stay.placed.slot))
 
-    def _is_recent(self, reach: Reach) -> bool:
-        return reach.from_ns >= min(self._before_ns, self.evidence.at_ns - CARRIED_NS)
+    def _hider(self, placed: Placed, lost: _Loss) -> Reach:
+        """It is worked out late, since most tags that an arm hides simply show again."""
+        if lost.missed_ns - lost.from_ns >= TIME_LAPSE_NS:
+            return Reach(lost.from_ns, frozenset())
+        return self._hands.last_reach(placed.at_px, lost.missed_ns)._replace(from_ns=lost.from_ns)
 
     def _see_who_lies(self, zone: ZoneEvidence) -> None:
         for placed in (placed for placed in zone.pieces if placed.face.piece != BACK):
@@ -269,7 +277,7 @@ class History:
 
     def _lose_sight_of(self, stay: _Stay) -> None:
         placed, now_ns = stay.placed, self.evidence.at_ns
-        stay.lost = stay.lost or self._reach(placed, now_ns)._replace(from_ns=self._before_ns)
+        stay.lost = stay.lost or _Loss(self._before_ns, now_ns)
         newly_covered = placed.presence is Presence.COVERED and stay.announced and not stay.hidden
         if newly_covered and self._wanted("covered", stay.zone):
             stay.hidden = Clue("covered", placed.face.piece, stay.zone, stay.lost.from_ns, now_ns)
@@ -296,50 +304,20 @@ class History:
         placed, piece, reach = stay.placed, stay.placed.face.piece, stay.reach
         stay.announced = True
         came = Clue("came", piece, stay.zone, reach.from_ns, placed.since_ns, reach.seats, sure, placed.slot)
-        own, hidden = self.clues.about(piece, "came", "left"), self.clues.about(piece, "hidden", "covered")
-        start = self._start_of_round_trip(own, came)
-        if start is None:
+        hidden = self.clues.about(piece, "hidden", "covered")
+        longest_ns = self.longest_absence_ns if self.takes_back else FIDGET_NS
+        trip = round_trip(self.clues, came, -math.inf if came.zone in self.one_way else longest_ns)
+        if trip is None:
             self.clues.take_out(*(clue for clue in hidden if clue.zone == stay.zone))
             self._add(came)
             stay.unsure = None if sure else came
             return
-        self.clues.take_out(*own[start:], *hidden)
-        self.changed_ns, first, left = self.evidence.at_ns, own[start - 1], own[start]
-        laid = [c for c in self.clues if c.kind == "came" and c.zone == came.zone and c.piece != piece]
-        play_went_on = any(left.precedes(clue) and clue.precedes(came) for clue in laid)
-        taken_back = bool(first.seats & left.seats) or (play_went_on and start == len(own) - 1)
-        # A card that lay there while others were laid keeps its place in their order.
-        taken_back &= not any(first.earliest_ns <= clue.latest_ns <= left.earliest_ns for clue in laid)
-        if not start or _lies_as_before(left, came) or not (taken_back and _was_brief(first, left)):
+        self.clues.take_out(*trip.undone, *hidden)
+        self.changed_ns = self.evidence.at_ns
+        if trip.laid_anew:
+            self._add(trip.laid_anew)
+        else:
             stay.since_ns = 0
-            return
-        # It was only tried there. Unless it was away for long, either time may be the one that counts.
-        self.clues.take_out(first)
-        if came.earliest_ns - own[-1].latest_ns < CARRIED_NS and not play_went_on:
-            came = replace(came, earliest_ns=first.earliest_ns, seats=first.seats | came.seats)
-        self._add(came)
-
-    def _start_of_round_trip(self, own: Sequence[Clue], came: Clue) -> int | None:
-        """Which of a piece's clues says that it left the zone to which it has now been put back, if any."""
-        start = max((i for i, c in enumerate(own) if (c.kind, c.zone) == ("left", came.zone)), default=None)
-        if start is None or (start == len(own) - 1 and _lies_as_before(own[start], came)):
-            return start
-        longest_ns = self.longest_absence_ns if self.takes_back else FIDGET_NS
-        if came.zone in self.one_way or self._playing_ns(own[start], came) > longest_ns:
-            return None
-        # Where play has gone on without it, it has come round through the deck.
-        later = (c for c in self.clues if c.earliest_ns > own[start].latest_ns + CARRIED_NS)
-        if any((clue.kind, clue.zone) == ("came", came.zone) and clue.sure for clue in later):
-            return None
-        # Only the way back has to be short: on a pile it may have lain under others at first.
-        hops = [b.earliest_ns - a.latest_ns for a, b in pairwise((*own[start:], came)) if a.kind == "left"]
-        return start if len(hops) == 1 or (len(hops) == 2 and hops[-1] < CARRIED_NS) else None
-
-    def _playing_ns(self, first: Clue, last: Clue) -> int:
-        """The time between two clues, without the minutes for which people may have left the table."""
-        moved = (clue.latest_ns for clue in self.clues if clue.kind in ("came", "left"))
-        between = sorted(at_ns for at_ns in moved if first.latest_ns < at_ns < last.earliest_ns)
-        return sum(min(b - a, PAUSE_NS) for a, b in pairwise((first.latest_ns, *between, last.earliest_ns)))
 
     # Face-down cards, and cards in hands.
 
@@ -401,12 +379,3 @@ class History:
             self.changed_unseen = self.changed_ns - self.blind_ns < CATCH_UP_NS
         if self._wanted(clue.kind, clue.zone):
             self.clues.sort_in(clue)
-
-
-def _lies_as_before(left: Clue, came: Clue) -> bool:
-    """Then it never went, and only a pale sleeve lay over it."""
-    return not left.sure and abs(left.slot - came.slot) < SAME_SLOT
-
-
-def _was_brief(came: Clue, left: Clue) -> bool:
-    return came.kind == "came" and left.earliest_ns - came.latest_ns < CARRIED_NS

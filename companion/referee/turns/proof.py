@@ -63,16 +63,22 @@ def signs_of_a_foul(
         story.cost + sum(debt.at_last for clue, debt in story.open if clue.piece not in pieces)
         for story in costs
     )
-    after_a_guess = any(clue.earliest_ns - best.guessed_ns < STEADY_NS for clue in clues)
+    start_ns = min((clue.earliest_ns for clue in clues), default=math.inf)
+    after_a_guess = start_ns - best.guessed_ns < STEADY_NS
     return {
         "innocent_story": math.exp(-max(min(innocent, default=math.inf), 0.0) / NEARER),
         "after_a_guess": after_a_guess and not search.watcher.speaks_for_itself(told),
+        "unusual": Cost.UNUSUAL in told.explanation.costs and not search.watcher.speaks_for_itself(told),
+        "paused": Cost.PAUSED in told.explanation.costs,
         # A move that is told late may be the one that made this legal.
         "out_of_order": Cost.COINCIDENCE in told.explanation.costs
         or any(Cost.OUT_OF_ORDER in one.explanation.costs for one in since),
         # Two people seldom foul one after the other, but one misread move makes it look so.
         "second_culprit": any(one.foul and one.foul.seat != told.foul.seat for one in since),
-        "stray_card": any(c.kind == "came" and debt.at_last > PRICES[Cost.PUT_BACK] for c, debt in best.open),
+        "stray_card": any(
+            c.kind == "came" and debt.at_last > PRICES[Cost.PUT_BACK] and c.latest_ns > start_ns - STEADY_NS
+            for c, debt in best.open
+        ),
         "half_a_move": any(
             other.kind == "left" and other.seats & clue.seats and other.overlaps(clue)
             for other, _ in best.open

@@ -15,7 +15,7 @@ HINDSIGHT_NS, HINDSIGHT_CLUES = 40 * SECOND, 40
 # Clues that follow each other this closely are taken in one step, for at most so long.
 CLOSE_NS, AT_ONCE_NS = 550 * MS, 1500 * MS
 # Where even the best story pays for a foul or as much within this time, the true one may have been dropped
-# too soon. That stretch gets a second look with more stories, and so does the time that follows it.
+# too soon. That stretch gets a second look with a wider margin, and so does the time that follows it.
 DEAR, STRETCH_NS, FOLLOWING_NS = PRICES[Cost.FOUL], 15 * SECOND, 4 * SECOND
 
 

@@ -14,7 +14,7 @@ from companion.referee.turns.watcher import Debt, Explanation
 from companion.table.evidence import MS, SECOND
 from companion.table.history import Clue
 
-# A story that is this much dearer than the best is dropped, or on a second look the other.
+# A story that is this much dearer than the best is dropped: at first, and on a second look.
 MARGIN, WIDE_MARGIN = 6.5, 12.0
 MOST_STORIES = 10
 # Each story is continued once, and the best one for as long as that pays. The new stories get this much
@@ -31,8 +31,8 @@ DEBT_PER_S, UNHURRIED_S, LONGEST_COUNTED_S = 0.4, 5.0, 12.0
 # Open clues mostly belong to one unfinished move, so all but the dearest count by this share.
 FURTHER_DEBTS = 0.25
 # So many clues in one frame are several moves, as between two photos. A story that is half way through them
-# may yet win, and the search takes this many times the trouble, as it does on a second look.
-MANY_AT_ONCE, MORE_EFFORT = 5, 3
+# may yet win, and the search takes this many times the trouble.
+MANY_AT_ONCE, PHOTO_EFFORT = 5, 3
 # Cheap explanations are followed up first: in that order, the clues that are still open count by this share.
 STILL_OPEN = 0.6
 MOST_HINTS = 30
@@ -56,7 +56,7 @@ class Step(Generic[State, Move]):
         self._nudged = any(clue.kind == "nudged" for clue in new)
         self._hints = [clue for clue in so_far if clue.kind in _HINTS][-MOST_HINTS:]
         is_photo = max(Counter(clue.latest_ns for clue in self._facts).values(), default=0) >= MANY_AT_ONCE
-        self._effort = MORE_EFFORT if is_photo or widely else 1
+        self._effort = PHOTO_EFFORT if is_photo else 1
         self._in_the_photo = frozenset(self._facts if is_photo else ())
         self._began_ns, self._now_ns = new[0].earliest_ns, new[-1].earliest_ns
         self._beats: list[Clue] = []

@@ -141,7 +141,7 @@ class Watcher(ABC, Generic[State, Move]):
 
     def patience_s(self, told: Told[State, Move]) -> float:
         """How long a foul must lie before it is called. Infinity unless all that it rests on was seen."""
-        return math.inf if told.unchecked or Cost.UNUSUAL in told.explanation.costs else FOUL_AFTER_S
+        return math.inf if told.unchecked else FOUL_AFTER_S
 
     def speaks_for_itself(self, told: Told[State, Move]) -> bool:
         """Whether it is a foul whatever came before. Others are not called just after a guess."""

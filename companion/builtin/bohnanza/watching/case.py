@@ -13,8 +13,9 @@ from companion.builtin.bohnanza.watching.fans import Fans
 from companion.builtin.bohnanza.watching.rows import CLEAR_SLOTS, Rows
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, seat_and_name
+from companion.table.clues import CARRIED_NS
 from companion.table.evidence import SECOND
-from companion.table.history import CARRIED_NS, FETCHED_NS, Clue, History
+from companion.table.history import FETCHED_NS, Clue, History
 
 # The count of the deck lags by the cards that are in the air, and with hidden hands by whole turns.
 NEARLY_OUT, NEARLY_OUT_HIDDEN = 6, 20

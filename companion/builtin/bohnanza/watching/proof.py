@@ -13,7 +13,8 @@ from companion.builtin.bohnanza.watching.case import ONE_REACH_NS, place_named, 
 from companion.builtin.bohnanza.watching.talers import surplus
 from companion.referee.turns.costs import ODD, Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
-from companion.table.history import CARRIED_NS, Clue, History
+from companion.table.clues import CARRIED_NS
+from companion.table.history import Clue, History
 
 # Some take their Talers first, and scoop the beans up afterwards.
 TALER_FIRST_S = 4.5

@@ -31,8 +31,7 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
         return math.inf
     if isinstance(move, Bank) and move.owner != move.seat:
         return FOUL_AFTER_S  # It makes no difference with which card.
-    thin = assumed & {Cost.UNSEEN, Cost.PAUSED} or (Cost.UNUSUAL in assumed and not speaks_for_itself(told))
-    if thin or not _is_in_view(told, move, history):
+    if Cost.UNSEEN in assumed or not _is_in_view(told, move, history):
         return math.inf
     if _may_have_another_tile(told, move, history) or _has_more_to_lay(told, move, history):
         return math.inf
