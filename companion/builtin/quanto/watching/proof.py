@@ -3,11 +3,13 @@
 import math
 from itertools import combinations, islice, takewhile
 
+from msgspec.structs import replace
+
 from companion.builtin.quanto.rules.cards import number_of, numbers_of
 from companion.builtin.quanto.rules.data import NUMBERS
-from companion.builtin.quanto.rules.fouls import quanto_of
+from companion.builtin.quanto.rules.fouls import quanto_of, values_of
 from companion.builtin.quanto.rules.pieces import tile_id
-from companion.builtin.quanto.rules.state import Bank, Deal, Extend, Move, Open, State, Take
+from companion.builtin.quanto.rules.state import Bank, Capture, Deal, Extend, Move, Open, State, Take
 from companion.builtin.quanto.rules.sums import splits
 from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
 from companion.builtin.quanto.watching.trails import is_tile
@@ -137,6 +139,10 @@ def _is_in_view(told: Told[State, Move], move: Take, history: History) -> bool:
         return False  # The card on top of the pile may be one of the Quanto's that never showed there.
     stayed = [card for card in told.before.display if card not in move.taken]
     if told.foul.code == "left-behind" and not all(history.shows(card, "display") for card in stayed):
+        return False
+    # An arm may lie where one more card was taken, with which it adds up.
+    hidden = (card for card in stayed if not history.shows(card, "display"))
+    if isinstance(move, Capture) and any(values_of(replace(move, taken=(*move.taken, c))) for c in hidden):
         return False
     last = told.explanation.clues[-1:]
     on_top = all(history.shows(c.piece, c.zone) for c in last if c.kind == "came" and c.piece == move.card)
