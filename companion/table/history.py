@@ -312,6 +312,7 @@ class History:
             self._add(came)
             stay.unsure = None if sure else came
             return
+        self._reconsider_since(trip.undone[0].earliest_ns - FETCHED_NS)
         self.clues.take_out(*trip.undone, *hidden)
         self.changed_ns = self.evidence.at_ns
         if trip.laid_anew:

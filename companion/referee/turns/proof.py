@@ -35,7 +35,9 @@ def accusation(
     assert told.foul is not None
     foul = told.foul
     lain_s = (now_ns - max((clue.latest_ns for clue in told.explanation.clues), default=0)) / SECOND
-    in_time = search.watcher.patience_s(told) <= lain_s and (was_called or lain_s <= STALE_S)
+    # Once it is no longer the story's charge, the defence has been merged away.
+    fresh = lain_s <= STALE_S and told in best.last_moves()
+    in_time = search.watcher.patience_s(told) <= lain_s and (was_called or fresh)
     # A move that was made while the camera was blind may be the one that made this legal.
     blind_ns = search.watcher.history.blind_ns
     watched = all(clue.earliest_ns - blind_ns >= STEADY_NS for clue in told.explanation.clues)

@@ -136,7 +136,7 @@ class CardReferee(Generic[State, Move]):
         best = self._best = self._choose(costs)
         self._rivals = rivals(self._rules, best, costs, ASK_MARGIN)[:MOST_RIVALS]
         self._write(best, costs)
-        self._history.takes_back = not best.over
+        self._history.takes_back = not best.over or self._ends_in_an_open_foul(best)
         self._weigh_the_scores(best)
         if self._correct_by_hindsight() or self._count_under_the_camera():
             self._start_again()
@@ -172,10 +172,16 @@ class CardReferee(Generic[State, Move]):
         moves = self.search.moves_of(best)
         self._ending.follow(best, moves, costs, self._now_ns)
         self._log.write(self._to_be_logged(best))
-        if best.over and moves and (self._recording_ended or self._ending.is_final):
+        is_final = self._ending.is_final and not self._ends_in_an_open_foul(best)
+        if best.over and moves and (self._recording_ended or is_final):
             self._settle(best)
         elif (ripe := self.search.ripe(self._now_ns)) >= SETTLED_AT_ONCE:
             self._settle(best, ripe)
+
+    def _ends_in_an_open_foul(self, best: Story[State, Move]) -> bool:
+        """People have been told of it, and may yet put it right."""
+        told = self._log.open_foul(self.search.moves_of(best))
+        return told is not None and told.move in self._log.called
 
     def _to_be_logged(self, story: Story[State, Move]) -> Sequence[Told[State, Move]]:
         moves = self.search.moves_of(story)

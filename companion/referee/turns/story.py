@@ -15,7 +15,7 @@ from companion.table.history import Clue
 DEBT_PER_S = 3.0
 # A move that is told after one that was seen later is out of order: once more for each of these times.
 LATE_NS = (0, 4 * SECOND)
-CHARGED_MOVES = 5
+CHARGED_MOVES = 6
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -64,12 +64,14 @@ class Story(Generic[State, Move]):
     @property
     def charge(self) -> tuple[str, int | None] | None:
         """The rule and seat of a foul among its last moves, of which somebody may yet be accused."""
+        return next(((told.foul.code, told.foul.seat) for told in self.last_moves() if told.foul), None)
+
+    def last_moves(self) -> Iterator[Told[State, Move]]:
         told = self.last
         for _ in range(CHARGED_MOVES):
-            if told is None or told.foul:
-                break
-            told = told.earlier
-        return (told.foul.code, told.foul.seat) if told and told.foul else None
+            if told is not None:
+                yield told
+                told = told.earlier
 
     def cost_now(self, now_ns: int) -> float:
         return self.cost + sum(

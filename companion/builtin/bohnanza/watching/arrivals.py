@@ -187,6 +187,7 @@ def _on_top_of_another(
             continue
         under, both = Plant(plant.seat, other, plant.field), (*case.trails.get(other, ()), *trail)
         costs = (Cost.STACKED, *(() if other in unread else case.doubts_of((other,), clue)))
+        costs += (Cost.UNUSUAL, Cost.UNUSUAL) * case.fans.lie_evenly(field.zone, (card,))
         pair = (other, card)
         if {*map(case.place, pair)} == {row} and {*case.ahead_of(other, clue), *ahead} <= {*pair}:
             rest = (one for one in case.state.seat(row.seat).row if one not in pair)

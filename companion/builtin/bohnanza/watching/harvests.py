@@ -6,6 +6,7 @@ with one or two that never showed. `unseen` says where those came from, and the 
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -20,13 +21,13 @@ from companion.builtin.bohnanza.rules.moves import (
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, Place, planted_on
 from companion.builtin.bohnanza.rules.state import REVEALED_CARDS, Cards, State, is_last_pass, top_run
-from companion.builtin.bohnanza.watching.case import Case, Costs, Moves
+from companion.builtin.bohnanza.watching.case import ONE_REACH_NS, Case, Costs, Moves, whereabouts
 from companion.builtin.bohnanza.watching.talers import was_paid
 from companion.builtin.bohnanza.watching.unseen import Unseen, origins, unseen_cards
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, by_hand_of
 from companion.table.evidence import SECOND
-from companion.table.history import FETCHED_NS, Clue
+from companion.table.history import FETCHED_NS, Clue, History
 
 # What happens within this time of a harvest is part of the same reach.
 JUST_NOW_NS = 4 * SECOND
@@ -45,7 +46,9 @@ def harvests(case: Case) -> Iterator[Explanation]:
         yield from _with_the_last_harvest(case, bean)
     harvested = (*case.state.pile.beans, *(bean for player in case.state.seats for bean in player.kept))
     for clue in discards:
-        if case.place(clue.piece).kind != "field":
+        if case.place(clue.piece) == DISCARD:
+            yield from _with_an_extra(case, clue)
+        elif case.place(clue.piece).kind != "field":
             yield from _never_planted(case, clue)
         if case.place(clue.piece) == DECK and bean_of(clue.piece) in harvested:
             # It is a Taler that pays for a field, or an earlier harvest had it unseen and it has slipped out.
@@ -229,6 +232,30 @@ def _with_the_last_harvest(case: Case, bean: str) -> Iterator[Explanation]:
             elif (not stayed or card in lying) and _went_with(case, trail, crop.cards, field):
                 costs = (Cost.UNUSUAL, *by_hand_of(seat, trail), *case.timing_of((card,), seat))
                 yield Explanation((Scoop(seat, (card,)),), trail, costs, only_if_legal=True)
+
+
+def left_behind(history: History, state: State, clue: Clue) -> list[tuple[Place, str]]:
+    """The cards that stayed on their field when this one of their ripe run left it, or was discarded."""
+    later = replace(clue, earliest_ns=clue.latest_ns + ONE_REACH_NS, latest_ns=clue.latest_ns + ONE_REACH_NS)
+    return [
+        (field, card)
+        for seat, player in enumerate(state.seats, 1)
+        if (crop := player.crop_of(bean_of(clue.piece))) and crop.field and clue.piece in crop.cards
+        for field in [Place("field", seat, crop.field)]
+        if (clue.kind, clue.zone) in (("left", field.zone), ("came", DISCARD.zone))
+        for card in crop.cards
+        if card != clue.piece and whereabouts(state).get(card) == DISCARD
+        if history.outlasts(card, field.zone, later)
+    ]
+
+
+def _with_an_extra(case: Case, clue: Clue) -> Iterator[Explanation]:
+    """A card that never showed overshot the run and went with it, so that one of the others could stay."""
+    stayed, bean = left_behind(case.history, case.state, clue), bean_of(clue.piece)
+    for field, extra in stayed if len(stayed) == 1 else ():
+        for first, (card,), costs in origins(case, field.seat, Unseen(bean, (), 1), 0):
+            moves = *first, Plant(field.seat, card, field.field), Recognise(card, extra)
+            yield Explanation(moves, (clue,), costs, only_if_legal=True)
 
 
 def _went_with(case: Case, trail: Sequence[Clue], cards: Cards, field: Place) -> bool:

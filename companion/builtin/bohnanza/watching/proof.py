@@ -1,12 +1,12 @@
 """Whether the camera has seen enough of a foul in Bohnanza for anybody to be told of it, and how soon."""
 
 import math
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from operator import attrgetter
 
 from companion.builtin.bohnanza.rules.moves import Draw, Harvest, Move, Plant, Pocket, Reveal, Trade, Uncover
 from companion.builtin.bohnanza.rules.pieces import bean_of
-from companion.builtin.bohnanza.rules.places import DECK, Place
+from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place
 from companion.builtin.bohnanza.rules.state import DRAWN_CARDS, State, top_run
 from companion.builtin.bohnanza.rules.variant import Variant
 from companion.builtin.bohnanza.watching.case import ONE_REACH_NS, place_named, whereabouts
@@ -40,8 +40,8 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
     if code in _BY_THE_TURN and not _is_the_turn_known(told):
         return math.inf
     match move:
-        case Plant() if code == "wrong-card" and not _was_seen_in_its_row(told, move.card):
-            return math.inf  # The row may have changed its order since.
+        case Plant() if code in ("wrong-card", *_BY_THE_TURN) and not _was_followed(told, move.card):
+            return math.inf
         case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):
             return math.inf  # It may be an offer that was withdrawn.
         case Draw() if _came_from_the_deck(told, move.cards[0]):
@@ -64,9 +64,11 @@ def _lies_or_stands(told: Told[State, Move], history: History) -> bool:
     return True
 
 
-def _was_seen_in_its_row(told: Told[State, Move], card: str) -> bool:
+def _was_followed(told: Told[State, Move], card: str) -> bool:
+    """One that was long out of sight may have lain elsewhere, and one from the offer have been turned up."""
     own = [clue for clue in told.explanation.clues if clue.piece == card]
-    return any(c.zone.endswith("row") and own[-1].earliest_ns - c.latest_ns < CARRIED_NS for c in own)
+    ways = (b.earliest_ns - a.latest_ns for a, b in pairwise(own) if a.kind == "left")
+    return max(ways, default=0) < CARRIED_NS and not any((c.kind, c.zone) == ("came", OFFER.zone) for c in own)
 
 
 def _is_the_turn_known(told: Told[State, Move]) -> bool:
@@ -95,6 +97,8 @@ def _is_counted_for_sure(told: Told[State, Move], code: str) -> bool:
     # The turn's first move found the counts of the turn before.
     steps = (one for one in turn if step(one.after.turn) > (0 if one is turn[-1] else step(one.before.turn)))
     late = code == "third-card" and told.before.turn.drawn
+    # A card that came out from under its neighbour may have been counted as drawn, in the midst of trading.
+    late = late or (code == "too-many-drawn" and any(Cost.UNTIMELY in one.explanation.costs for one in turn))
     return not (late or any(_GUESSED & {*one.explanation.costs} for one in steps))
 
 
@@ -135,11 +139,11 @@ def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest,
         clue.piece
         for clue in history.clues
         if clue.kind in ("left", "hidden", "covered") and bean_of(clue.piece) in beans
-        if clue.piece not in counted and any(_is_with(clue, own) for own in told.explanation.clues)
+        if clue.piece not in counted and any(_is_with(clue, own, history) for own in told.explanation.clues)
     }
     crop = told.after.seat(move.seat).crop
     short = variant.beans[crop.bean].first_pay - len(crop.cards) if crop and not variant.forced_harvest else 0
-    if short > max(len(others), 1):
+    if short > len(others) + 1:
         return False
     if others:
         return True
@@ -152,10 +156,9 @@ def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest,
     )
 
 
-def _is_with(clue: Clue, other: Clue) -> bool:
-    return clue.overlaps(other) or (
-        clue.zone == other.zone and abs(clue.latest_ns - other.latest_ns) < ONE_REACH_NS
-    )
+def _is_with(clue: Clue, other: Clue, history: History) -> bool:
+    vanished = clue.kind == "left" and history.zone_of(clue.piece) in (None, DISCARD.zone)
+    return clue.overlaps(other) or (vanished and abs(clue.latest_ns - other.latest_ns) < ONE_REACH_NS)
 
 
 def _was_paid(told: Told[State, Move], move: Harvest, history: History) -> bool:

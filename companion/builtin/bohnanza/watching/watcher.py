@@ -23,7 +23,7 @@ from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.builtin.bohnanza.watching.arrivals import arrivals, deals
 from companion.builtin.bohnanza.watching.case import Case, is_a_stop, is_nearly_out, place_named, whereabouts
 from companion.builtin.bohnanza.watching.fans import Fans
-from companion.builtin.bohnanza.watching.harvests import harvests, needless_harvests
+from companion.builtin.bohnanza.watching.harvests import harvests, left_behind, needless_harvests
 from companion.builtin.bohnanza.watching.proof import patience_s
 from companion.builtin.bohnanza.watching.remarks import Remarks
 from companion.builtin.bohnanza.watching.rows import Rows
@@ -135,9 +135,9 @@ class BohnanzaWatcher(Watcher[State, Move]):
         if not state.dealt and zone.kind == "row":
             return FREE if clue.kind == "came" else None
         tidying = state.over and clue.latest_ns >= self._planted_ns(state)
+        if place == DISCARD and clue.sure and not state.over and left_behind(self.history, state, clue):
+            return OFF_ITS_PLACE
         if clue.kind != "came":
-            if place == DISCARD and zone.field and clue.sure and self._went_without_its_run(state, clue):
-                return OFF_ITS_PLACE
             if place != zone or zone == DISCARD:
                 return None
             if tidying:
@@ -164,14 +164,6 @@ class BohnanzaWatcher(Watcher[State, Move]):
         field = place_named(clue.zone)
         taken = clue.kind == "left" and field.field and whereabouts(state).get(clue.piece) == field
         return bool(taken) and clue.earliest_ns - HASTY_NS < self._planted_ns(state) <= clue.latest_ns
-
-    def _went_without_its_run(self, state: State, left: Clue) -> bool:
-        """Then it was rather taken back, and the run was never ripe."""
-        crop = state.seat(place_named(left.zone).seat).crop_of(bean_of(left.piece))
-        if state.over or not crop or left.piece != crop.cards[-1]:
-            return False
-        discarded = any(c.zone == DISCARD.zone for c in self.history.clues.about(left.piece, "came"))
-        return not discarded and any(self.history.shows(card, left.zone) for card in crop.cards[:-1])
 
     def _lay_under_another(self, state: State, field: Place, clue: Clue) -> bool:
         cards = planted_on(state, field)
