@@ -26,14 +26,13 @@ ESTIMATES = {
     "wrong_score": {
         "base": -7.0,
         "rival": 4.0,
-        "guesses": 1.0,
-        "slips": 0.3,
+        "guesses": 0.5,
         "unexplained": 2.5,
-        "loose_ends": 0.5,
-        "untold_fouls": 1.0,
-        "unchecked_points": 1.5,
+        "loose_ends": 2.5,
+        "untold_fouls": 3.0,
         "guessed_points": 0.5,
-        "points_may_hide": 2.5,
+        "dear_points": 2.0,
+        "points_may_hide": 2.0,
         "all_accounted_for": -0.5,
         "confirmed": -3.0,
     },
@@ -50,7 +49,7 @@ ESTIMATES = {
         "far_fetched": 0.8,
     },
 }
-SPREAD = 0.5
+SPREAD = 0.7
 # A price is counted only for an assumption that was needed this often.
 FEWEST_NEEDS = 20
 BINS = (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1.01)

@@ -151,7 +151,8 @@ def doubts_about_the_score(match: Match, first_seq: int = 1, *, mismatched: bool
         named = {prompt.code for prompt in outlook.prompts}
         doubts += [e.text for e in new if e.kind == "notice" and e.code in MISLEADING - named and e.text]
         doubts.append(say("referee.unconfirmed", seats=list(outlook.doubted_seats)))
-    if unchecked := [entry.at_ms for entry in moves if entry.unchecked]:
+    unchecked = [entry.at_ms for entry in moves if entry.unchecked]
+    if unchecked and outlook.doubted_seats != ():
         doubts.append(say("common.doubt.unchecked", count=len(unchecked), times=_times(unchecked)))
     if asked := [
         entry.at_ms for entry in new if entry.kind == "question" and entry.seq not in match.cards.answered

@@ -47,8 +47,8 @@ class Outlook:
     countdown: int | None = None
     clock_s: int | None = None
     """The time so far, in a match against the clock."""
-    doubted_seats: tuple[int, ...] = ()
-    """Once a recording has ended: whose score may be wrong."""
+    doubted_seats: tuple[int, ...] | None = None
+    """Once a recording has ended: whose score may be wrong. None if the referee has not weighed that."""
     card_understood: Said | None = None
     """What the match made of the answer card that was shown last."""
     card_question: Said | None = None

@@ -15,8 +15,7 @@ from companion.referee.turns.troubles import TABLE, Troubles, troubles_of
 from companion.table.evidence import SECOND
 
 # A score is counted if its chance of being wrong is greater than this.
-MOST_RISK = 0.01
-_UNSEEN = ("unchecked_points", "untold_fouls", "unexplained")
+MOST_RISK = 0.005
 # The weights are fitted on unbroken films. With gaps and this many guesses, not even the Talers are trusted.
 MANY_GUESSES = 6
 # A score is corrected only for a rival that has become cheaper by this much: twice as likely.
@@ -111,11 +110,11 @@ class LastCount(Generic[State, Move]):
                 yield seat, count
 
     def _risk(self, seat: int) -> float:
-        """What nobody saw is always counted. Bots may make such guesses come true more often than people."""
-        signs = self.signs[seat]
-        if self._watcher.history.has_gaps and signs.get("guesses", 0) >= math.log1p(MANY_GUESSES):
+        """What may have happened while the camera was blind, or between two photos, is always counted."""
+        signs, has_gaps = self.signs[seat], self._watcher.history.has_gaps
+        if has_gaps and signs.get("guesses", 0) >= math.log1p(MANY_GUESSES):
             return 1.0
-        unseen = seat in self._unwatched or any(map(signs.get, _UNSEEN))
+        unseen = seat in self._unwatched or (has_gaps and signs.get("guessed_points"))
         return 1.0 if unseen and not signs["confirmed"] else chance(FITTED["wrong_score"], signs)
 
     def _decide_again(self, state: State, forks: Iterable[Fork]) -> Fork | None:

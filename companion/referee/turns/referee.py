@@ -57,7 +57,7 @@ class CardReferee(Generic[State, Move]):
         """When people last said that they are still playing. The table counts as still only from then."""
         self._best: Story[State, Move] | None = None
         self._rivals: list[Story[State, Move]] = []
-        self._doubted_seats: tuple[int, ...] = ()
+        self._doubted_seats: tuple[int, ...] | None = None
         self._shown: tuple[State, Outlook] | None = None
 
     # What a match tells it.

@@ -40,16 +40,13 @@ class StoryLog(Generic[State, Move]):
         """A foul that nobody was told of may well be a move that was misread."""
         return told.foul is not None and self._calls_fouls and told.move not in self.called
 
-    def is_unchecked(self, told: Told[State, Move]) -> bool:
-        return told.unchecked or self.is_untold_foul(told)
-
     def write(self, moves: Sequence[Told[State, Move]], final: int = 0) -> None:
         """Log the moves, and commit the first few. A foul among those stands, whatever follows it."""
         if foul := self.open_foul(moves[final:]):
             moves = moves[: moves.index(foul)]
         bridging = _guesses_before_a_missed_move(moves)
         steps = [
-            Step(told.move, told.foul is not None, self.is_unchecked(told) or told in bridging)
+            Step(told.move, told.foul is not None, told.unchecked or self.is_untold_foul(told) or told in bridging)
             for told in moves
         ]
         if steps != self._provisional:

@@ -17,7 +17,8 @@ from companion.referee.turns.story_log import StoryLog
 
 TABLE = 0
 """In place of a seat: it may bear on any score."""
-_SLIPS = (Cost.OTHER_HAND, Cost.OUT_OF_ORDER, Cost.COINCIDENCE)
+# Points rest on a guess if their move assumes more than the first of these, and are dear above the second.
+_GUESSED, _DEAR = PRICES[Cost.UNSEEN], PRICES[Cost.FOUL] + 0.5
 
 
 @dataclass
@@ -51,14 +52,14 @@ def troubles_of(
     counts = troubles.counts
     for step in story.steps(since):
         counts["guesses", TABLE] += sum(cost in guesses for cost in step.assumed)
-        counts["slips", TABLE] += sum(cost in _SLIPS for cost in step.assumed)
         counts["unexplained", TABLE] += step.assumed.count(Cost.UNEXPLAINED)
-        counts["unexplained", TABLE] += sum(debt > PRICES[Cost.PUT_BACK] for debt in step.unpaid)
-        counts["loose_ends", TABLE] += sum(1 < debt <= PRICES[Cost.PUT_BACK] for debt in step.unpaid)
+        counts["unexplained", TABLE] += sum(debt >= PRICES[Cost.FOUL] for debt in step.unpaid)
     for told in story.moves_since(since):
-        costs = set(told.explanation.costs)
-        counts["untold_fouls", TABLE] += log.is_untold_foul(told)
+        untold = log.is_untold_foul(told)
+        counts["untold_fouls", TABLE] += untold
+        assumed = (cost for cost in told.explanation.costs if untold or cost is not Cost.FOUL)
+        price = sum(search.habits.prices[cost] for cost in assumed)
         for seat in differing_seats(map(rules.scores, (told.before, told.after))):
-            counts["unchecked_points", seat] += log.is_unchecked(told)
-            counts["guessed_points", seat] += not costs.isdisjoint((*guesses, *_SLIPS))
+            counts["guessed_points", seat] += price > _GUESSED or told.unchecked
+            counts["dear_points", seat] += price > _DEAR
     return troubles
