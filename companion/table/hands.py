@@ -46,6 +46,7 @@ class Hands:
         """The latest unbroken motion over a point, if it lasted until about `at_ns`."""
         spot, from_ns = (*point, *point), at_ns
         votes: Counter[int] = Counter()
+        latest = frozenset[int]()
         for index in reversed(range(len(self._frames))):
             frame_ns, boxes = self._frames[index]
             if from_ns - frame_ns > PAUSE_NS:
@@ -53,8 +54,10 @@ class Hands:
             if frame_ns <= at_ns and any(self._touch(spot, box) for box in boxes):
                 from_ns = frame_ns
                 votes.update(self._owners(spot, index))
-        most = max(votes.values(), default=0)
-        seats, armless = frozenset(seat for seat in votes if 2 * votes[seat] > most), self._seating.armless
+                if at_ns - frame_ns <= PAUSE_NS:
+                    latest = _most_voted(votes)
+        # One hand may follow another without a break.
+        seats, armless = _most_voted(votes) | latest, self._seating.armless
         return Reach(from_ns, seats | armless if seats - armless else frozenset())
 
     def _owners(self, spot: Box, index: int) -> list[int]:
@@ -105,6 +108,11 @@ class Hands:
     def _touch(self, a: Box, b: Box) -> bool:
         gap = JOINED_MM * self._seating.px_per_mm
         return a[0] - gap < b[2] and b[0] - gap < a[2] and a[1] - gap < b[3] and b[1] - gap < a[3]
+
+
+def _most_voted(votes: Counter[int]) -> frozenset[int]:
+    most = max(votes.values(), default=0)
+    return frozenset(seat for seat in votes if 2 * votes[seat] > most)
 
 
 def _middle(box: Box) -> complex:

@@ -16,6 +16,7 @@ from companion.table.evidence import SECOND
 
 # A score is counted if its chance of being wrong is greater than this.
 MOST_RISK = 0.005
+_UNSEEN = ("unexplained", "points_may_hide")
 # The weights are fitted on unbroken films. With gaps and this many guesses, not even the Talers are trusted.
 MANY_GUESSES = 6
 # A score is corrected only for a rival that has become cheaper by this much: twice as likely.
@@ -110,11 +111,12 @@ class LastCount(Generic[State, Move]):
                 yield seat, count
 
     def _risk(self, seat: int) -> float:
-        """What may have happened while the camera was blind, or between two photos, is always counted."""
+        """What the camera cannot have seen is always counted. Bots may play more plainly than people."""
         signs, has_gaps = self.signs[seat], self._watcher.history.has_gaps
         if has_gaps and signs.get("guesses", 0) >= math.log1p(MANY_GUESSES):
             return 1.0
-        unseen = seat in self._unwatched or (has_gaps and signs.get("guessed_points"))
+        unseen = seat in self._unwatched or any(map(signs.get, _UNSEEN))
+        unseen = unseen or (has_gaps and bool(signs.get("unchecked_points")))
         return 1.0 if unseen and not signs["confirmed"] else chance(FITTED["wrong_score"], signs)
 
     def _decide_again(self, state: State, forks: Iterable[Fork]) -> Fork | None:

@@ -278,7 +278,7 @@ class CardReferee(Generic[State, Move]):
         if self._rivals:
             stories = (best, *self._rivals)
             yield doubts.which_story(self._rules, [(self.search.moves_of(s), s.state) for s in stories])
-        if self._calls_fouls and moves and Cost.UNEXPLAINED in moves[-1].explanation.costs:
+        if self._calls_fouls and any(Cost.UNEXPLAINED in told.explanation.costs for told in _latest(moves)):
             yield doubts.table_differs()
 
     def _remarks(
@@ -371,3 +371,12 @@ class CardReferee(Generic[State, Move]):
     def _commit(self, story: Story[State, Move] | None) -> None:
         if story is not None:
             self._settle(story)
+
+
+def _latest(moves: Sequence[Told[State, Move]]) -> Iterator[Told[State, Move]]:
+    """The last move, and those that were made at the same time."""
+    for told in reversed(moves):
+        together = (a.overlaps(b) for a in told.explanation.clues for b in moves[-1].explanation.clues)
+        if told is not moves[-1] and not any(together):
+            return
+        yield told

@@ -80,7 +80,8 @@ class Search(Generic[State, Move]):
         for count, _ in reversed(self._beams[1:]):
             if clues[count - 1].earliest_ns >= since_ns and then.origin:
                 then = then.origin
-        if best.over or best.cost - then.cost < DEAR:
+        # Between photos much is always guessed, and the search is wide as it is.
+        if best.over or self._history.after_a_gap or best.cost - then.cost < DEAR:
             return None
         self._dear = [*self._dear[-3:], range(since_ns, now_ns + FOLLOWING_NS)]
         return since_ns

@@ -17,8 +17,10 @@ from companion.referee.turns.story_log import StoryLog
 
 TABLE = 0
 """In place of a seat: it may bear on any score."""
-# Points rest on a guess if their move assumes more than the first of these, and are dear above the second.
-_GUESSED, _DEAR = PRICES[Cost.UNSEEN], PRICES[Cost.FOUL] + 0.5
+# Points are dear if their move assumes more than a plain foul does.
+_DEAR = PRICES[Cost.FOUL] + 0.5
+# A card that only seemed to leave costs less than this to write off.
+_UNEXPLAINED = PRICES[Cost.FOUL] + PRICES[Cost.PUT_BACK]
 
 
 @dataclass
@@ -53,13 +55,15 @@ def troubles_of(
     for step in story.steps(since):
         counts["guesses", TABLE] += sum(cost in guesses for cost in step.assumed)
         counts["unexplained", TABLE] += step.assumed.count(Cost.UNEXPLAINED)
-        counts["unexplained", TABLE] += sum(debt >= PRICES[Cost.FOUL] for debt in step.unpaid)
+        counts["unexplained", TABLE] += sum(debt >= _UNEXPLAINED for debt in step.unpaid)
+        counts["loose_ends", TABLE] += sum(PRICES[Cost.FOUL] <= debt < _UNEXPLAINED for debt in step.unpaid)
     for told in story.moves_since(since):
         untold = log.is_untold_foul(told)
         counts["untold_fouls", TABLE] += untold
         assumed = (cost for cost in told.explanation.costs if untold or cost is not Cost.FOUL)
         price = sum(search.habits.prices[cost] for cost in assumed)
         for seat in differing_seats(map(rules.scores, (told.before, told.after))):
-            counts["guessed_points", seat] += price > _GUESSED or told.unchecked
+            counts["unchecked_points", seat] += told.unchecked or untold
             counts["dear_points", seat] += price > _DEAR
+            counts["unexplained", seat] += price > _DEAR and told.unchecked
     return troubles

@@ -67,12 +67,15 @@ def test_an_opponents_quanto_may_not_be_scooped_up_with_any_card():
 
 @pytest.fixture
 def ended(tmp_path):
-    """Seat 1 has taken two 7s with a card that nobody saw, and seat 2 has discarded the last card."""
+    """Seat 1 has taken two 7s with a card that nobody saw, and seat 2 has discarded the last card.
+
+    The cards were not seen to come to its pile either, which puts its score in doubt.
+    """
     (tmp_path / "deck.toml").write_text(
         "hand = 1\ndisplay = 2\njokers = 0\ncards = [{ number = 7, plain = 4 }]"
     )
     scene = Scene("7.1 7.2", deck_file=tmp_path / "deck.toml")
-    scoop(scene, 1, "7.1 7.2", "")
+    scene.script.carry(1, {"7.1": None, "7.2": None})
     scene.script.wait(2)
     scene.lay(2, "7.4", "display")
     return scene

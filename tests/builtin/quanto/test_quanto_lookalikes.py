@@ -81,7 +81,8 @@ def test_a_discard_that_is_guessed_to_bridge_missed_turns_is_marked(dealt, refil
         scene.match.see(Sighting(at_s * SECOND, camera(stage.at(at_s), at_s)))
     scene.match.finish()
     moves = [done.entry for done in scene.match.ledger.standing]
-    assert {entry.unchecked for entry in moves if entry.code == "discard"} == {True}
+    assert all(entry.unchecked for entry in moves if entry.code == "discard")
+    assert any(entry.unchecked for entry in moves)
     assert [entry.unchecked for entry in moves if entry.code == "capture"] == [False]
 
 

@@ -111,6 +111,8 @@ class _Run:
         costs = self._costs(unseen) + (() if discarded else _of_an_unseen_discard(case, clues[-1]))
         if not self._bean.talers_for(size) and was_paid(case.history, seat, clues):
             costs += (Cost.UNOWED,)
+        # Where it would have paid anyway, only chance makes a card that never showed one of this kind.
+        costs += (Cost.UNUSUAL,) * bool(unseen.never_seen and self._bean.talers_for(size - unseen.never_seen))
         if unseen.never_seen and not stayed:
             yield from self._with_a_buried_card(unseen, clues, costs)
         for first, cards, assumed in origins(case, seat, unseen, size, clues):

@@ -63,7 +63,7 @@ class Rows:
             row.orders[pair].seen_ns = now_ns
         self._forget_those_that_came_round(row, {placed.face.piece for placed in evidence.pieces})
         lying = [placed for placed in self._history.lying(zone) if placed.presence is Presence.THERE]
-        handled = self._was_handled(zone, lying)
+        drawn, handled = self._note_places(zone, lying)
         row.in_view = [
             (a.face.piece, b.face.piece) for a, b in combinations(lying, 2) if b.slot - a.slot > CLEAR_SLOTS
         ]
@@ -79,7 +79,8 @@ class Rows:
             pairs = ((b.face.piece, a.face.piece) for a, b in combinations(lying, 2))
             turned = [pair for pair in pairs if row.orders.pop(pair, None)]
             for pair in row.in_view:
-                row.orders.setdefault(pair, _Order(now_ns + LASTING_NS * bool(turned or handled), now_ns))
+                doubtful = bool(turned or handled) and not drawn.issuperset(pair)
+                row.orders.setdefault(pair, _Order(now_ns + LASTING_NS * doubtful, now_ns))
 
     def swapped(self, zone: str) -> list[Pair]:
         """The pairs that now lie the other way round."""
@@ -111,18 +112,15 @@ class Rows:
                 row.orders = {pair: order for pair, order in row.orders.items() if card not in pair}
                 del row.slots[card]
 
-    def _was_handled(self, zone: str, lying: list[Placed]) -> bool:
-        """Notes where the cards lie. Says whether more has happened than that some came to the row's end."""
-        row, surfaced, moved = self._rows[zone], False, []
-        last = max((placed.slot for placed in lying if placed.face.piece in row.slots), default=-math.inf)
-        for placed in lying:
-            card = placed.face.piece
-            if card not in row.slots:
-                came = [clue for clue in self._history.clues.about(card, "came") if clue.zone == zone]
-                row.slots[card] = placed.slot
-                surfaced |= placed.slot < last or any(abs(c.slot - placed.slot) > CLEAR_SLOTS for c in came[-1:])
-            elif abs(placed.slot - row.slots[card]) > CLEAR_SLOTS:
-                row.slots[card] = placed.slot
-                moved.append(card)
-        row.shifts.extend((card, self._history.evidence.at_ns) for card in moved)
-        return surfaced or bool(moved)
+    def _note_places(self, zone: str, lying: list[Placed]) -> tuple[set[str], bool]:
+        """Gives the new cards that lie where they came, at the row's end, and whether more has happened."""
+        row, history = self._rows[zone], self._history
+        slots = {placed.face.piece: placed.slot for placed in lying}
+        new = slots.keys() - row.slots
+        moved = [card for card in slots if abs(slots[card] - row.slots.get(card, slots[card])) > CLEAR_SLOTS]
+        last = max((slots[card] for card in slots.keys() - new), default=-math.inf)
+        came = {c.piece: c.slot for c in history.clues if (c.kind, c.zone) == ("came", zone)} if new else {}
+        drawn = {c for c in new if slots[c] > last and abs(came.get(c, slots[c]) - slots[c]) <= CLEAR_SLOTS}
+        row.slots |= {card: slots[card] for card in (*new, *moved)}
+        row.shifts.extend((card, history.evidence.at_ns) for card in moved)
+        return drawn, bool(moved) or drawn != new

@@ -90,10 +90,12 @@ def unpaid_harvests(history: History, state: State) -> int:
 
 
 def was_paid(history: History, seat: int, clues: Sequence[Clue]) -> bool:
-    """Whether the seat took a Taler straight after these clues."""
+    """Whether the seat took a Taler straight after these clues, and before it planted again."""
     track, end_ns = Place("talers", seat).zone, max(clue.latest_ns for clue in clues)
     taken = (clue for clue in history.clues if (clue.kind, clue.zone) == ("nudged", track) and clue.sure)
-    return any(0 < clue.latest_ns - end_ns < AT_ONCE_NS for clue in taken)
+    planted = (c for c in history.clues if c.kind == "came" and place_named(c.zone)[:2] == ("field", seat))
+    until_ns = min([end_ns + AT_ONCE_NS, *(clue.latest_ns for clue in planted if clue.latest_ns > end_ns)])
+    return any(end_ns < clue.latest_ns < until_ns for clue in taken)
 
 
 def reconsider_harvests(history: History) -> None:

@@ -192,7 +192,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
         more = surplus(self.history, state, zone.seat, clue.count)
         if more > 0:
             return Debt(1.5, PRICES[Cost.UNEXPLAINED] - 1 + more)
-        if not more and is_an_afterthought(self.history, clue):
+        if is_an_afterthought(self.history, clue):
             return Debt(1.5, PRICES[Cost.FOUL] + 1)
         return Debt(0.3, TALER_SHORT) if more and clue.count else None
 

@@ -19,7 +19,7 @@ from companion.table.evidence import SECOND
 from companion.table.history import FEWEST_TAKINGS, History
 
 # A card that lay in the display may have been discarded, and be taken slowly with a card that is yet to come:
-# a 2 by the same player, and any card by the next, who lays the cards out first.
+# a 2 by the same player, and any card into a Quanto.
 SLOW_CAPTURE_S = 13.0
 # Whose turn it is follows from so many moves, if they assume nothing more than this.
 TURN_TOLD_BY, _PLAIN = 5, (Cost.MOVE, Cost.STACKED, Cost.GLIMPSED)
@@ -43,7 +43,7 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
     if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}:
         return math.inf  # It may have been the refill, and the played card is yet to come.
     has_lain = any(clue.zone == "display" for clue in history.clues.about(move.card, "came", "left"))
-    if has_lain and any(clue.zone.endswith(("catch", "quanto")) for clue in told.explanation.clues):
+    if has_lain and any(clue.zone.endswith("quanto") for clue in told.explanation.clues):
         return SLOW_CAPTURE_S
     if lay_first and number_of(move.card) == 2:
         stayed = [card for card in told.before.display if card not in move.taken]
@@ -81,7 +81,7 @@ def _was_theirs(told: Told[State, Move]) -> bool:
         arms = [clue.seats for clue in clues if clue.seats]
         return not arms or any(move.seat in seats and move.owner not in seats for seats in arms)
     if told.foul.code == "out-of-turn":
-        earlier = islice(told.before_it(), TURN_TOLD_BY)
+        earlier = (one for one in islice(told.before_it(), TURN_TOLD_BY) if one.before.due != "set-up")
         return all(
             cost in _PLAIN for one in (*earlier, told) for cost in {*one.explanation.costs} - {Cost.FOUL}
         )
@@ -142,7 +142,8 @@ def _is_in_view(told: Told[State, Move], move: Take, history: History) -> bool:
         return False
     # An arm may lie where one more card was taken, with which it adds up.
     hidden = (card for card in stayed if not history.shows(card, "display"))
-    if isinstance(move, Capture) and any(values_of(replace(move, taken=(*move.taken, c))) for c in hidden):
+    fuller = (replace(move, taken=(*move.taken, card)) for card in hidden)
+    if told.foul.code == "wrong-sum" and any(isinstance(take, Capture) and values_of(take) for take in fuller):
         return False
     last = told.explanation.clues[-1:]
     on_top = all(history.shows(c.piece, c.zone) for c in last if c.kind == "came" and c.piece == move.card)

@@ -47,8 +47,9 @@ class Remarks:
             actions = (FINISH, Form("play-on", say("quanto.ask.play-on")))
             text = say("quanto.ask.finished", count=state.unplayed)
             asked = Prompt("question", "finished", text, actions=actions, best_guess=guess, yes_or_no=True)
-            # With nothing unexplained on the table it is rather a break, and people need not answer.
-            doubted = still_s == math.inf or any(clue.kind == "came" and clue.zone in MIDDLE for clue in clues)
+            # With several cards to play and nothing unexplained it is rather a break, and needs no answer.
+            stray = any(clue.kind == "came" and clue.zone in MIDDLE for clue in clues)
+            doubted = stray or state.unplayed <= FEW_MISSING // 2 or still_s == math.inf
             yield Remark(asked if doubted else replace(asked, kind="step", urgent=True), STOPPED_S / 2)
         yield from self._about_the_last_action(state)
         yield from self._about_this_turn(state, clues)
