@@ -1,7 +1,7 @@
 """Turns the table's evidence into clues. It knows no game and no story.
 
 A clue that turns up late is sorted in where it belongs, and the clues of a piece that is put back where it
-lay are taken out again. Only `follow`, `tick`, `pause`, `start_again` and `forget` change a history.
+lay are taken out again. The methods under "What the games ask" change nothing.
 """
 
 import math
@@ -145,6 +145,11 @@ class History:
             self._add(Clue("pause", "", "", now_ns + 1, now_ns + 1))
             self._paused = True
 
+    def look_back(self, since_ns: int) -> None:
+        """What has just happened bears on the moves since then, unless whole turns lie between photos."""
+        if self._hands.were_seen and self._photo_ns(self.evidence.at_ns) == self.evidence.at_ns:
+            self._reconsider_since(since_ns)
+
     def start_again(self, believed: Mapping[str, str]) -> None:
         """Replace all clues by how the table differs from these places of pieces."""
         self.clues, self.forgotten_ns = Clues(), self.evidence.at_ns
@@ -239,7 +244,7 @@ class History:
         # Where a card lay under its neighbour, a pale place says nothing new.
         long_covered = stay.hidden is not None and stay.hidden.kind == "covered" and not lost_lately
         if lost and stay.hidden and sure:
-            self._reconsider_since(max(lost.from_ns, now_ns - CARRIED_NS))
+            self.look_back(max(lost.from_ns, now_ns - CARRIED_NS))
         if not stay.announced or (long_covered and not sure):
             return
         first = last = self._reach(stay.placed, now_ns)
@@ -312,7 +317,7 @@ class History:
             self._add(came)
             stay.unsure = None if sure else came
             return
-        self._reconsider_since(trip.undone[0].earliest_ns - FETCHED_NS)
+        self.look_back(trip.undone[0].earliest_ns - FETCHED_NS)
         self.clues.take_out(*trip.undone, *hidden)
         self.changed_ns = self.evidence.at_ns
         if trip.laid_anew:

@@ -32,7 +32,8 @@ MOST_RIVALS = 3
 # Of stories that cost this much the same, the one that is in the log stays there.
 LOYALTY = 0.3
 # Settling drops rivals and their debts, so it is done for several steps at a time.
-SETTLED_AT_ONCE = 6
+# While one with another score is near, it waits for more: the table may yet decide between them.
+SETTLED_AT_ONCE, SETTLED_AT_LAST = 6, 30
 # Costs change with time alone, quickly at first. Nothing does after the last of these.
 THINK_EVERY_NS = ((6 * SECOND, 400 * MS), (60 * SECOND, SECOND))
 
@@ -176,7 +177,9 @@ class CardReferee(Generic[State, Move]):
         if best.over and moves and (self._recording_ended or is_final):
             self._settle(best)
         elif (ripe := self.search.ripe(self._now_ns)) >= SETTLED_AT_ONCE:
-            self._settle(best, ripe)
+            root, near = self.search.after(ripe, best), rivals(self._rules, best, costs, PRICES[Cost.FOUL])
+            if ripe >= SETTLED_AT_LAST or all(self.search.after(ripe, story) is root for story in near):
+                self._settle(best, ripe)
 
     def _ends_in_an_open_foul(self, best: Story[State, Move]) -> bool:
         """People have been told of it, and may yet put it right."""

@@ -1,5 +1,6 @@
 """Keeps the likeliest stories behind the clues, and goes back over them when hindsight changes a clue."""
 
+from itertools import islice
 from typing import Generic
 
 from companion.games.game import Move, Rules, State
@@ -80,8 +81,9 @@ class Search(Generic[State, Move]):
         for count, _ in reversed(self._beams[1:]):
             if clues[count - 1].earliest_ns >= since_ns and then.origin:
                 then = then.origin
-        # Between photos much is always guessed, and the search is wide as it is.
-        if best.over or self._history.after_a_gap or best.cost - then.cost < DEAR:
+        # Between photos, which show no arms, much is always guessed and the search is wide as it is.
+        filmed = any(clue.seats for clue in clues if clue.earliest_ns >= since_ns)
+        if best.over or not filmed or best.cost - then.cost < DEAR:
             return None
         self._dear = [*self._dear[-3:], range(since_ns, now_ns + FOLLOWING_NS)]
         return since_ns
@@ -92,12 +94,14 @@ class Search(Generic[State, Move]):
         old = sum(now_ns - clue.latest_ns > HINDSIGHT_NS for clue in clues[:-HINDSIGHT_CLUES])
         return sum(0 < count <= old for count, _ in self._beams)
 
+    def after(self, steps: int, story: Story[State, Move]) -> Story[State, Move]:
+        """What a story was after its first steps that are not settled."""
+        return next(islice(story.steps(), len(self._beams) - 1 - steps, None))
+
     def settle(self, best: Story[State, Move], steps: int | None = None) -> list[Story[State, Move]]:
         """Make a story's first steps final, by default all, and return the stories that are dropped."""
-        root, steps = best, len(self._beams) - 1 if steps is None else steps
-        for _ in range(len(self._beams) - 1 - steps):
-            assert root.origin is not None
-            root = root.origin
+        steps = len(self._beams) - 1 if steps is None else steps
+        root = self.after(steps, best)
         for explanation in {id(t.explanation): t.explanation for t in self.moves_of(root)}.values():
             self.habits.learn(explanation.costs)
         before, count = self.stories, self._beams[steps][0]

@@ -50,13 +50,12 @@ class Step(Generic[State, Move]):
     def __init__(
         self, teller: Teller[State, Move], new: Sequence[Clue], so_far: Sequence[Clue], *, widely: bool
     ) -> None:
-        self._teller = teller
+        self._teller, self._margin = teller, WIDE_MARGIN if widely else MARGIN
         self._facts = [clue for clue in new if clue.kind not in _HINTS]
         self._paused = any(clue.kind == "pause" for clue in new)
         self._nudged = any(clue.kind == "nudged" for clue in new)
         self._hints = [clue for clue in so_far if clue.kind in _HINTS][-MOST_HINTS:]
         is_photo = max(Counter(clue.latest_ns for clue in self._facts).values(), default=0) >= MANY_AT_ONCE
-        self._margin = WIDE_MARGIN if widely and not is_photo else MARGIN
         self._effort = PHOTO_EFFORT if is_photo else 1
         self._in_the_photo = frozenset(self._facts if is_photo else ())
         self._began_ns, self._now_ns = new[0].earliest_ns, new[-1].earliest_ns

@@ -46,7 +46,11 @@ class StoryLog(Generic[State, Move]):
             moves = moves[: moves.index(foul)]
         bridging = _guesses_before_a_missed_move(moves)
         steps = [
-            Step(told.move, told.foul is not None, told.unchecked or self.is_untold_foul(told) or told in bridging)
+            Step(
+                told.move,
+                told.foul is not None,
+                told.unchecked or self.is_untold_foul(told) or told in bridging,
+            )
             for told in moves
         ]
         if steps != self._provisional:

@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+from companion.referee.turns.chances import FITTED
 from companion.simulation.script import Put
 from companion.table.pieces import BACK
 from companion.wording import Words
@@ -66,16 +67,17 @@ def test_an_opponents_quanto_may_not_be_scooped_up_with_any_card():
 
 
 @pytest.fixture
-def ended(tmp_path):
+def ended(tmp_path, monkeypatch):
     """Seat 1 has taken two 7s with a card that nobody saw, and seat 2 has discarded the last card.
 
-    The cards were not seen to come to its pile either, which puts its score in doubt.
+    Here that alone puts its score in doubt, whatever weight was fitted.
     """
+    monkeypatch.setitem(FITTED["wrong_score"], "unchecked_points", 5.0)
     (tmp_path / "deck.toml").write_text(
         "hand = 1\ndisplay = 2\njokers = 0\ncards = [{ number = 7, plain = 4 }]"
     )
     scene = Scene("7.1 7.2", deck_file=tmp_path / "deck.toml")
-    scene.script.carry(1, {"7.1": None, "7.2": None})
+    scoop(scene, 1, "7.1 7.2", "")
     scene.script.wait(2)
     scene.lay(2, "7.4", "display")
     return scene

@@ -98,14 +98,6 @@ def was_paid(history: History, seat: int, clues: Sequence[Clue]) -> bool:
     return any(end_ns < clue.latest_ns < until_ns for clue in taken)
 
 
-def reconsider_harvests(history: History) -> None:
-    """A Taler has just been taken, which tells something of the harvest before it."""
-    since_ns = history.evidence.at_ns - AT_ONCE_NS
-    for clue in history.clues:
-        if clue.latest_ns > since_ns and clue.kind == "left" and place_named(clue.zone).field:
-            history.clues.reconsider_from(clue)
-
-
 def is_an_afterthought(history: History, clue: Clue) -> bool:
     """Whether a seat that had taken its Talers takes one more, though nothing has left its fields since."""
     log = _counts_before(history, clue)

@@ -27,7 +27,14 @@ from companion.builtin.bohnanza.watching.harvests import harvests, left_behind, 
 from companion.builtin.bohnanza.watching.proof import patience_s
 from companion.builtin.bohnanza.watching.remarks import Remarks
 from companion.builtin.bohnanza.watching.rows import Rows
-from companion.builtin.bohnanza.watching.talers import is_an_afterthought, reconsider_harvests, surplus, talers, unpaid_harvests, was_paid
+from companion.builtin.bohnanza.watching.talers import (
+    AT_ONCE_NS,
+    is_an_afterthought,
+    surplus,
+    talers,
+    unpaid_harvests,
+    was_paid,
+)
 from companion.games.display import Picks
 from companion.games.game import Setup
 from companion.referee.turns.costs import PRICES, Cost
@@ -81,7 +88,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
             self._fans.follow(zone)
         if (paid := sum(self.history.nudges[zone] for zone in self._tracks)) != self._paid:
             self._paid = paid
-            reconsider_harvests(self.history)
+            self.history.look_back(evidence.at_ns - AT_ONCE_NS)
 
     def wants(self, kind: Kind, zone: str) -> bool:
         name = place_named(zone).kind

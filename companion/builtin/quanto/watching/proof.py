@@ -143,7 +143,9 @@ def _is_in_view(told: Told[State, Move], move: Take, history: History) -> bool:
     # An arm may lie where one more card was taken, with which it adds up.
     hidden = (card for card in stayed if not history.shows(card, "display"))
     fuller = (replace(move, taken=(*move.taken, card)) for card in hidden)
-    if told.foul.code == "wrong-sum" and any(isinstance(take, Capture) and values_of(take) for take in fuller):
+    if told.foul.code == "wrong-sum" and any(
+        isinstance(take, Capture) and values_of(take) for take in fuller
+    ):
         return False
     last = told.explanation.clues[-1:]
     on_top = all(history.shows(c.piece, c.zone) for c in last if c.kind == "came" and c.piece == move.card)

@@ -37,7 +37,9 @@ def takes(trails: Trails) -> Iterator[Explanation]:
                 else _scoring(trails, seat, cards, taken, lifted)
             ):
                 # Whoever breaks a rule is taken to have taken all that is gone, and nothing else.
-                yield from explanations_of(proposal, trails, may_be_foul=set(taken) in (all_gone, surely_gone))
+                yield from explanations_of(
+                    proposal, trails, may_be_foul=set(taken) in (all_gone, surely_gone)
+                )
 
 
 def _lifted(trails: Trails, seat: int) -> bool:
