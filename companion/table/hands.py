@@ -42,10 +42,6 @@ class Hands:
             while evidence.at_ns - self._frames[0][0] > REMEMBERED_NS:
                 self._frames.popleft()
 
-    @property
-    def were_seen(self) -> bool:
-        return bool(self._frames)
-
     def last_reach(self, point: Point, at_ns: int) -> Reach:
         """The latest unbroken motion over a point, if it lasted until about `at_ns`."""
         spot, from_ns = (*point, *point), at_ns

@@ -77,6 +77,8 @@ class History:
         """When some part of the table was last unreadable."""
         self.changed_unseen = False
         """The latest change happened while it was."""
+        self.shows_arms = False
+        """An arm has been seen at work. In photos none is, and whole turns may lie between them."""
         self.after_a_gap = self.has_gaps = False
         """The latest change, and any at all, came after a time that the camera did not see."""
         self.takes_back = True
@@ -146,8 +148,8 @@ class History:
             self._paused = True
 
     def look_back(self, since_ns: int) -> None:
-        """What has just happened bears on the moves since then, unless whole turns lie between photos."""
-        if self._hands.were_seen and self._photo_ns(self.evidence.at_ns) == self.evidence.at_ns:
+        """What has just happened bears on the moves since then."""
+        if self.shows_arms:
             self._reconsider_since(since_ns)
 
     def start_again(self, believed: Mapping[str, str]) -> None:
@@ -301,7 +303,7 @@ class History:
 
     def _see_for_sure(self, stay: _Stay, came: Clue) -> None:
         stay.unsure = None
-        if came in self.clues:
+        if self.shows_arms and came in self.clues and self.evidence.at_ns - came.latest_ns < CARRIED_NS:
             self.clues.take_out(came)
             self._add(replace(came, sure=True, slot=stay.placed.slot))
 
@@ -377,6 +379,7 @@ class History:
         return self._before_ns + 1 if is_photo else at_ns
 
     def _add(self, clue: Clue) -> None:
+        self.shows_arms |= bool(clue.seats)
         if clue.kind in ("came", "left", "backs"):
             self.changed_ns, self._paused = self.evidence.at_ns, False
             zones = {other.zone for other in self.clues if other.latest_ns >= clue.latest_ns}

@@ -81,9 +81,8 @@ class Search(Generic[State, Move]):
         for count, _ in reversed(self._beams[1:]):
             if clues[count - 1].earliest_ns >= since_ns and then.origin:
                 then = then.origin
-        # Between photos, which show no arms, much is always guessed and the search is wide as it is.
-        filmed = any(clue.seats for clue in clues if clue.earliest_ns >= since_ns)
-        if best.over or not filmed or best.cost - then.cost < DEAR:
+        # Between photos much is always guessed, and the search is wide as it is.
+        if best.over or not self._history.shows_arms or best.cost - then.cost < DEAR:
             return None
         self._dear = [*self._dear[-3:], range(since_ns, now_ns + FOLLOWING_NS)]
         return since_ns

@@ -45,14 +45,8 @@ class StoryLog(Generic[State, Move]):
         if foul := self.open_foul(moves[final:]):
             moves = moves[: moves.index(foul)]
         bridging = _guesses_before_a_missed_move(moves)
-        steps = [
-            Step(
-                told.move,
-                told.foul is not None,
-                told.unchecked or self.is_untold_foul(told) or told in bridging,
-            )
-            for told in moves
-        ]
+        unchecked = {told for told in moves if told.unchecked or self.is_untold_foul(told)} | bridging
+        steps = [Step(told.move, told.foul is not None, told in unchecked) for told in moves]
         if steps != self._provisional:
             self._ledger.propose(steps)
         self._ledger.commit(final)

@@ -65,9 +65,8 @@ def arrivals(case: Case) -> Iterator[Explanation]:
         )
         known = case.place(card) != DECK
         revealed = known or any(c.zone == OFFER.zone for c in case.history.clues.about(card, "came"))
-        if later and not (
-            revealed and target.kind == "traded" and later.earliest_ns - clue.latest_ns >= SECOND
-        ):
+        traded = revealed and target.kind == "traded"
+        if later and not (traded and later.earliest_ns - clue.latest_ns >= SECOND):
             yield Explanation((), (clue, later), _of_a_stop(case, clue, later) * clue.sure)
         if clue not in due:
             continue

@@ -68,9 +68,8 @@ def _was_followed(told: Told[State, Move], card: str) -> bool:
     """One that was long out of sight may have lain elsewhere, and one from the offer have been turned up."""
     own = [clue for clue in told.explanation.clues if clue.piece == card]
     ways = (b.earliest_ns - a.latest_ns for a, b in pairwise(own) if a.kind == "left")
-    return max(ways, default=0) < CARRIED_NS and not any(
-        (c.kind, c.zone) == ("came", OFFER.zone) for c in own
-    )
+    offered = any((clue.kind, clue.zone) == ("came", OFFER.zone) for clue in own)
+    return max(ways, default=0) < CARRIED_NS and not offered
 
 
 def _is_the_turn_known(told: Told[State, Move]) -> bool:

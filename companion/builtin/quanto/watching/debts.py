@@ -20,7 +20,6 @@ from companion.referee.turns.watcher import (
 )
 from companion.table.history import Clue, History
 
-FREE = Debt(0.0, 0.0)
 NEW_CARD = Debt(1.5, PRICES[Cost.UNEXPLAINED] + 1)
 AT_A_SEAT = Debt(0.5, PRICES[Cost.UNEXPLAINED])
 # A white sleeve looks like a gap in the display, but nothing else does.
@@ -78,7 +77,9 @@ class Debts:
         if place is None:
             return self._of_a_new_card(state, clue, timeline)
         if state.due == "over":
-            return None if place not in MIDDLE or not seat else FREE if name == "score" else MISLAID
+            left = self._history.clues.about(clue.piece, "left")[-1:]
+            taken = name != "score" or any(_looks_like_a_last_capture(state, one, timeline) for one in left)
+            return MISLAID if place in MIDDLE and seat and taken else None
         if place in MIDDLE and not seat:
             return MISLAID if clue.piece in state.revealed and name == "display" else None
         if not place.endswith("score"):

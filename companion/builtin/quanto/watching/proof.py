@@ -3,8 +3,6 @@
 import math
 from itertools import combinations, islice, takewhile
 
-from msgspec.structs import replace
-
 from companion.builtin.quanto.rules.cards import number_of, numbers_of
 from companion.builtin.quanto.rules.data import NUMBERS
 from companion.builtin.quanto.rules.fouls import quanto_of, values_of
@@ -142,10 +140,8 @@ def _is_in_view(told: Told[State, Move], move: Take, history: History) -> bool:
         return False
     # An arm may lie where one more card was taken, with which it adds up.
     hidden = (card for card in stayed if not history.shows(card, "display"))
-    fuller = (replace(move, taken=(*move.taken, card)) for card in hidden)
-    if told.foul.code == "wrong-sum" and any(
-        isinstance(take, Capture) and values_of(take) for take in fuller
-    ):
+    fuller = (Capture(move.seat, move.card, (*move.taken, card)) for card in hidden)
+    if told.foul.code == "wrong-sum" and isinstance(move, Capture) and any(map(values_of, fuller)):
         return False
     last = told.explanation.clues[-1:]
     on_top = all(history.shows(c.piece, c.zone) for c in last if c.kind == "came" and c.piece == move.card)

@@ -29,6 +29,8 @@ def takes(trails: Trails) -> Iterator[Explanation]:
         all_gone = {c for c in trails.gone if trails.goals[c] in (goal, None) and not _is_hidden(trails, c)}
         surely_gone = {card for card in all_gone if trails.last(card).kind != "covered"}
         for taken in _cards_taken(trails, goal):
+            # Whoever breaks a rule is taken to have taken all that is gone, and nothing else.
+            may_be_foul = set(taken) in (all_gone, surely_gone)
             split = _splits_a_scoop(trails, taken)
             cards = _cards_played(trails, goal) + [UNSEEN] * (not split)
             for proposal in (
@@ -36,10 +38,7 @@ def takes(trails: Trails) -> Iterator[Explanation]:
                 if name == "quanto"
                 else _scoring(trails, seat, cards, taken, lifted)
             ):
-                # Whoever breaks a rule is taken to have taken all that is gone, and nothing else.
-                yield from explanations_of(
-                    proposal, trails, may_be_foul=set(taken) in (all_gone, surely_gone)
-                )
+                yield from explanations_of(proposal, trails, may_be_foul=may_be_foul)
 
 
 def _lifted(trails: Trails, seat: int) -> bool:
