@@ -305,7 +305,7 @@ class History:
         stay.unsure = None
         if self.shows_arms and came in self.clues and self.evidence.at_ns - came.latest_ns < CARRIED_NS:
             self.clues.take_out(came)
-            self._add(replace(came, sure=True, slot=stay.placed.slot))
+            self.clues.sort_in(replace(came, sure=True, slot=stay.placed.slot))
 
     def _arrive(self, stay: _Stay, *, sure: bool) -> None:
         placed, piece, reach = stay.placed, stay.placed.face.piece, stay.reach

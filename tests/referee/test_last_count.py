@@ -1,5 +1,7 @@
 """Whose score is doubted at the end of a game, and which rival wins once all of it is known."""
 
+import math
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -12,6 +14,7 @@ from companion.log.ledger import Step
 from companion.match.match import Match
 from companion.referee.turns.chances import FITTED
 from companion.referee.turns.costs import PRICES, Cost
+from companion.referee.turns.troubles import TABLE, Troubles
 
 HEADER = Header("test", set_up("quanto", 3, {}), (Player(),) * 3)
 
@@ -85,3 +88,8 @@ def test_the_fit_finds_the_weight_that_made_the_data():
 def test_a_price_is_counted_among_the_moves_that_can_need_it():
     game = {"assumed": {"Capture": {"MOVE": 400, "UNSEEN": 40}, "Deal": {"MOVE": 900}}}
     assert fit.prices([game])[Cost.UNSEEN] == pytest.approx(2.3, abs=0.01)
+
+
+def test_a_seats_own_trouble_adds_to_the_tables():
+    troubles = Troubles(Counter({("unexplained", TABLE): 5, ("unexplained", 2): 1}))
+    assert [troubles.signs(seat, {})["unexplained"] for seat in (1, 2)] == [math.log1p(5), math.log1p(6)]

@@ -54,8 +54,10 @@ class Prompter:
         for remark in remarks:
             key = remark.prompt.code, remark.prompt.seat
             if key not in self._tracked and (key in before or not self._is_worn_out(remark.prompt)):
-                self._tracked[key] = before.get(key) or _Tracked(remark, now_ns)
-                self._tracked[key].remark = remark
+                tracked = self._tracked[key] = before.get(key) or _Tracked(remark, now_ns)
+                # A step that has become a question is put anew, so that the log has it.
+                tracked.shown &= tracked.answered or tracked.remark.prompt.kind == remark.prompt.kind
+                tracked.remark = remark
         self._lapsed = {
             key: self._lapsed.get(key, (tracked, now_ns))
             for key, tracked in before.items()

@@ -13,7 +13,7 @@ from companion.referee.turns.watcher import Remark, Told
 from companion.table.evidence import SECOND
 
 # Nobody is accused if the chance that the foul is a misreading is greater than this.
-MOST_DOUBT = 0.03
+MOST_DOUBT = 0.025
 # This soon after the referee had to guess, the mistake may be its own.
 STEADY_NS = 10 * SECOND
 # A foul that could not be proven in this time is not brought up later.

@@ -94,6 +94,8 @@ class CardReferee(Generic[State, Move]):
             # Nobody has checked the moves before the computer's, so their rivals stay doubts.
             if self._best is not None and self._ledger.blameless and not taken_back:
                 self.last_count.note_dropped(self._best, self.search.stories)
+            if any(done.entry.unchecked for done in self._ledger.standing[-1:]):
+                self.last_count.note_a_change_unseen()
             self._undone = taken_back
             self._start_again()
 
@@ -182,9 +184,12 @@ class CardReferee(Generic[State, Move]):
                 self._settle(best, ripe)
 
     def _ends_in_an_open_foul(self, best: Story[State, Move]) -> bool:
-        """People have been told of it, and may yet put it right."""
+        """People have been told of it, and may yet put it right: they have taken up no other card since."""
         told = self._log.open_foul(self.search.moves_of(best))
-        return told is not None and told.move in self._log.called
+        if told is None or told.move not in self._log.called:
+            return False
+        own, left = told.explanation.clues, (clue for clue in self._history.clues if clue.kind == "left")
+        return not any(all(c.precedes(other) and c.piece != other.piece for c in own) for other in left)
 
     def _to_be_logged(self, story: Story[State, Move]) -> Sequence[Told[State, Move]]:
         moves = self.search.moves_of(story)

@@ -19,8 +19,6 @@ TABLE = 0
 """In place of a seat: it may bear on any score."""
 # Points are dear if their move assumes more than a plain foul does.
 _DEAR = PRICES[Cost.FOUL] + 0.5
-# A card that only seemed to leave costs less than this to write off.
-_UNEXPLAINED = PRICES[Cost.FOUL] + PRICES[Cost.PUT_BACK]
 
 
 @dataclass
@@ -38,7 +36,9 @@ class Troubles:
         self.forks = [fork for fork in self.forks if not fork.points[seat - 1]]
 
     def signs(self, seat: int, prices: Mapping[Cost, float]) -> Signs:
-        signs = {name: math.log1p(count) for (name, of), count in self.counts.items() if of in (seat, TABLE)}
+        signs = {
+            name: math.log1p(self.counts[name, seat] + self.counts[name, TABLE]) for name, _ in self.counts
+        }
         margins = (max(fork.margin(prices), 0.0) for fork in self.forks if fork.points[seat - 1])
         return signs | {"rival": math.exp(-min(margins, default=math.inf) / NEARER)}
 
@@ -55,8 +55,7 @@ def troubles_of(
     for step in story.steps(since):
         counts["guesses", TABLE] += sum(cost in guesses for cost in step.assumed)
         counts["unexplained", TABLE] += step.assumed.count(Cost.UNEXPLAINED)
-        counts["unexplained", TABLE] += sum(debt >= _UNEXPLAINED for debt in step.unpaid)
-        counts["loose_ends", TABLE] += sum(PRICES[Cost.FOUL] <= debt < _UNEXPLAINED for debt in step.unpaid)
+        counts["unexplained", TABLE] += sum(debt >= PRICES[Cost.FOUL] for debt in step.unpaid)
     for told in story.moves_since(since):
         untold = log.is_untold_foul(told)
         counts["untold_fouls", TABLE] += untold

@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+from companion.match.doubts import doubts_about_the_score
 from companion.referee.turns.chances import FITTED
 from companion.simulation.script import Put
 from companion.table.pieces import BACK
@@ -120,3 +121,28 @@ def test_nothing_goes_to_a_pile_whose_top_card_stays_the_same():
     assert scene.scores == (6, 2)
     stories, rules = scene.match.referee.search.stories, scene.match.ledger.rules
     assert {rules.scores(story.state)[1] for story in stories} == {2}
+
+
+def with_sevens(folder, hand, plain):
+    (folder / "deck.toml").write_text(
+        f"hand = {hand}\ndisplay = 2\njokers = 0\ncards = [{{ number = 7, plain = {plain} }}]"
+    )
+    return Scene("7.1 7.2", deck_file=folder / "deck.toml")
+
+
+def test_a_plain_capture_with_an_unseen_card_leaves_the_score_sure(tmp_path):
+    scene = with_sevens(tmp_path, hand=1, plain=4)
+    scoop(scene, 1, "7.1 7.2", "")
+    scene.script.wait(2)
+    scene.lay(2, "7.4", "display")
+    scene.watch(12)
+    scene.match.finish()
+    assert (scene.scores, doubts_about_the_score(scene.match)) == ((3, 0), [])
+
+
+def test_a_break_with_cards_in_hand_is_a_question_only_when_the_recording_ends_there(tmp_path):
+    scene = with_sevens(tmp_path, hand=3, plain=8)
+    scene.lay(1, "7.1 7.2 7.3", "seat1.catch")
+    assert (scene.watch(40)["finished"].kind, scene.logged("question")) == ("step", [])
+    scene.match.finish()
+    assert scene.logged("question") == ["finished"]

@@ -98,8 +98,10 @@ class Rows:
 
     def accept(self, zone: str) -> None:
         """The order in which the row now lies stands, and putting it back is no new foul."""
-        row = self._rows[zone]
-        row.orders = {pair: _Order(math.inf, self._history.evidence.at_ns) for pair in row.in_view}
+        row, now_ns = self._rows[zone], self._history.evidence.at_ns
+        row.orders = {
+            pair: _Order(math.inf if pair in row.swapped else now_ns, now_ns) for pair in row.in_view
+        }
         row.swapped, row.swapped_ns, row.evidence = [], math.inf, None
 
     def _forget_those_that_came_round(self, row: _Row, lying: set[str]) -> None:

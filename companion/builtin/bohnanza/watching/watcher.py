@@ -300,8 +300,13 @@ class BohnanzaWatcher(Watcher[State, Move]):
         if lost and not self.history.zone_of(clue.piece):
             return (Lift(place.seat or state.turn.seat, (clue.piece,)),)
         zone = place_named(clue.zone)
-        lies = clue.kind == "came" and zone.field and self.history.shows(clue.piece, clue.zone)
-        if lies and not self._lingers(state, clue.piece, zone):
+        top = [placed.face.piece for placed in self.history.lying(clue.zone)][-1:]
+        if (
+            clue.kind == "came"
+            and zone.field
+            and top == [clue.piece]
+            and not self._lingers(state, clue.piece, zone)
+        ):
             return (Relocate(clue.piece, "field", zone.seat, zone.field),)
         return ()
 

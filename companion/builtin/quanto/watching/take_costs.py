@@ -267,12 +267,14 @@ class _SeenTake:
         one_is_due = state.due in ("refill", "set-up") and trails.variant.cards_due(state) == 1
         laid_first = any(clue.piece == take.card and clue.zone == "display" for clue in self.clues)
         if one_is_due and not laid_first:
-            shown = () if is_unseen(take.card) else numbers_of(trails.shown_with(self.clues, ("display",)))
-            numbers = [number for number in shown if number] or (() if _adds_up(take, trails) else NUMBERS)
+            cards = [] if is_unseen(take.card) else trails.shown_with(self.clues, ("display",))
+            shown = [number for number in numbers_of(cards) if number in NUMBERS]
+            numbers = [*shown, *(() if _adds_up(take, trails) else NUMBERS)]
             fuller = (replace(take, taken=(*take.taken, unseen(number))) for number in numbers)
             for move in islice((move for move in fuller if _adds_up(move, trails)), 1):
                 moves = Deal(move.taken[-1:]), move
-                assumed = (*costs, Cost.GLIMPSED if shown else Cost.UNSEEN, Cost.STACKED, Cost.MOVE)
+                seen = Cost.GLIMPSED if number_of(move.taken[-1]) in shown else Cost.UNSEEN
+                assumed = (*costs, seen, Cost.STACKED, Cost.MOVE)
                 yield Explanation(moves, self.clues, assumed, only_if_legal=True)
 
 
