@@ -77,12 +77,13 @@ class Search(Generic[State, Move]):
         clues = self._history.clues
         now_ns = max((clue.earliest_ns for clue in clues), default=0)
         since_ns = max(now_ns - STRETCH_NS, self._dear[-1].stop if self._dear else 0)
-        best = then = min(self.stories, key=lambda story: story.cost_at_last)
-        for count, _ in reversed(self._beams[1:]):
-            if clues[count - 1].earliest_ns >= since_ns and then.origin:
-                then = then.origin
+        best = min(self.stories, key=lambda story: story.cost_at_last)
+        recent = sum(clues[count - 1].earliest_ns >= since_ns for count, _ in self._beams[1:])
+        steps = list(islice(best.steps(), recent))
+        paid = self._teller.price(cost for step in steps for cost in step.assumed if cost is not Cost.MOVE)
+        paid += sum(debt for step in steps for debt in step.unpaid)
         # Between photos much is always guessed, and the search is wide as it is.
-        if best.over or not self._history.shows_arms or best.cost - then.cost < DEAR:
+        if best.over or not self._history.shows_arms or paid < DEAR:
             return None
         self._dear = [*self._dear[-3:], range(since_ns, now_ns + FOLLOWING_NS)]
         return since_ns

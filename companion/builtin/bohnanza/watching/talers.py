@@ -98,21 +98,23 @@ def was_paid(history: History, seat: int, clues: Sequence[Clue]) -> bool:
     return any(end_ns < clue.latest_ns < until_ns for clue in taken)
 
 
-def is_an_afterthought(history: History, clue: Clue) -> bool:
-    """Whether a seat that had taken its Talers takes one more, though nothing has left its fields since."""
+def is_an_afterthought(history: History, state: State, clue: Clue) -> bool:
+    """Whether a seat that had taken its Talers takes one more, though it has harvested nothing since."""
     log = _counts_before(history, clue)
     track = history.evidence.zones[clue.zone].printed_slots
     since_full = list(takewhile(lambda count: count < track, (count for _, count in reversed(log))))
     if not 0 < max(since_full, default=0) < clue.count or clue.latest_ns - log[-1][0] < TAKING_NS:
         return False
-    known = history.forgotten_ns <= log[-1][0]
-    seat = place_named(clue.zone).seat
-    return known and not any(
-        other.kind not in ("backs", "nudged")
-        and other.latest_ns > log[-1][0]
-        and other.earliest_ns < clue.latest_ns + TAKING_NS
-        for other in history.clues
-        if other.zone == DISCARD.zone or place_named(other.zone).seat == seat
+    seat, taken_ns = place_named(clue.zone).seat, log[-1][0]
+    since = [
+        c for c in history.clues if c.latest_ns > taken_ns and c.earliest_ns < clue.latest_ns + TAKING_NS
+    ]
+    crops = {card for crop in state.seat(seat).crops for card in crop.cards}
+    return history.forgotten_ns <= taken_ns and not any(
+        other.kind == "left" or other.piece in crops
+        for other in since
+        if place_named(other.zone)[:2] == ("field", seat)
+        or (other.kind, other.zone) == ("came", DISCARD.zone)
     )
 
 

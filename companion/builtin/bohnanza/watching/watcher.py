@@ -199,8 +199,8 @@ class BohnanzaWatcher(Watcher[State, Move]):
         more = surplus(self.history, state, zone.seat, clue.count)
         if more > 0:
             return Debt(1.5, PRICES[Cost.UNEXPLAINED] - 1 + more)
-        if is_an_afterthought(self.history, clue):
-            return Debt(1.5, PRICES[Cost.FOUL] + 1)
+        if is_an_afterthought(self.history, state, clue):
+            return Debt(1.5, PRICES[Cost.FOUL] + PRICES[Cost.UNUSUAL])
         return Debt(0.3, TALER_SHORT) if more and clue.count else None
 
     def _may_shuffle(self, state: State) -> bool:
