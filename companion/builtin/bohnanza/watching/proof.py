@@ -42,6 +42,8 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
     match move:
         case Plant() if code in ("wrong-card", *_BY_THE_TURN) and not _was_followed(told, move.card):
             return math.inf
+        case Plant() if code == "traded-on" and _was_fetched_by_another(told, {move.seat, told.foul.seat}):
+            return math.inf  # It may be an offer that was withdrawn, and made to somebody else.
         case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):
             return math.inf  # It may be an offer that was withdrawn.
         case Draw() if _came_from_the_deck(told, move.cards[0]):
@@ -72,6 +74,10 @@ def _was_followed(told: Told[State, Move], card: str) -> bool:
     return max(ways, default=0) < CARRIED_NS and not offered
 
 
+def _was_fetched_by_another(told: Told[State, Move], seats: set[int | None]) -> bool:
+    return any(c.kind == "left" and c.seats and not c.seats & seats for c in told.explanation.clues)
+
+
 def _is_the_turn_known(told: Told[State, Move]) -> bool:
     """It began with no guess and had no foul, or a card of the active seat's own row was seen planted."""
     turn = _this_turn(told)
@@ -98,9 +104,15 @@ def _is_counted_for_sure(told: Told[State, Move], code: str) -> bool:
     # The turn's first move found the counts of the turn before.
     steps = (one for one in turn if step(one.after.turn) > (0 if one is turn[-1] else step(one.before.turn)))
     late = code == "third-card" and told.before.turn.drawn
-    # A card that came out from under its neighbour may have been counted as drawn, in the midst of trading.
-    late = late or (code == "too-many-drawn" and any(Cost.UNTIMELY in one.explanation.costs for one in turn))
+    if isinstance(told.move, Draw) and any(_may_have_surfaced(one, told.move.seat) for one in turn):
+        return False
     return not (late or any(_GUESSED & {*one.explanation.costs} for one in steps))
+
+
+def _may_have_surfaced(told: Told[State, Move], seat: int) -> bool:
+    """A card that comes out from under its neighbour is easily counted as drawn, even before the trading."""
+    in_its_row = isinstance(told.move, Uncover) and told.move.seat == seat
+    return (in_its_row and len(told.explanation.moves) == 1) or Cost.UNTIMELY in told.explanation.costs
 
 
 def _are_the_reveals_sure(told: Told[State, Move]) -> bool:

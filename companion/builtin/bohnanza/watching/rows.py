@@ -37,6 +37,8 @@ class _Row:
     in_view: list[Pair] = field(default_factory=list)
     swapped: list[Pair] = field(default_factory=list)
     swapped_ns: float = math.inf
+    calm_ns: int = 0
+    """An order that is first seen before then may belong to the latest swap."""
     slots: dict[str, float] = field(default_factory=dict)
     away_ns: dict[str, int] = field(default_factory=dict)
     shifts: deque[tuple[str, int]] = field(default_factory=lambda: deque(maxlen=MOST_SHIFTS))
@@ -75,12 +77,14 @@ class Rows:
             if old.trusted_ns <= old.seen_ns and (now_ns - old.seen_ns < LASTING_NS or (a, b) in row.swapped)
         ]
         row.swapped_ns = min(row.swapped_ns, now_ns) if row.swapped else math.inf
-        if not row.swapped:
-            pairs = ((b.face.piece, a.face.piece) for a, b in combinations(lying, 2))
-            turned = [pair for pair in pairs if row.orders.pop(pair, None)]
-            for pair in row.in_view:
-                doubtful = bool(turned or handled) and not drawn.issuperset(pair)
-                row.orders.setdefault(pair, _Order(now_ns + LASTING_NS * doubtful, now_ns))
+        if row.swapped:
+            row.calm_ns = now_ns + LASTING_NS
+            return
+        pairs = ((b.face.piece, a.face.piece) for a, b in combinations(lying, 2))
+        turned = [pair for pair in pairs if row.orders.pop(pair, None)]
+        trusted_ns = now_ns + LASTING_NS if turned or handled else row.calm_ns
+        for pair in row.in_view:
+            row.orders.setdefault(pair, _Order(0 if drawn.issuperset(pair) else trusted_ns, now_ns))
 
     def swapped(self, zone: str) -> list[Pair]:
         """The pairs that now lie the other way round."""
