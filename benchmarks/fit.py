@@ -1,9 +1,9 @@
 """Fits the turn referee's probabilities and checks them on other games. Also counts its assumptions.
 
-python -m benchmarks.games quanto --people family --games 100 --signs plain.jsonl
-python -m benchmarks.games quanto --people family --games 100 --seed 500 --room real --signs real.jsonl
-python -m benchmarks.fit plain.jsonl --write
-python -m benchmarks.fit --check real.jsonl --plot docs/images/calibration.svg
+python -m benchmarks.games quanto --people family --games 100 --room real --signs fit.jsonl
+python -m benchmarks.games quanto --people family --games 100 --seed 500 --signs others.jsonl
+python -m benchmarks.fit fit.jsonl --write
+python -m benchmarks.fit --check others.jsonl --plot docs/images/calibration.svg
 """
 
 import argparse
