@@ -74,10 +74,7 @@ def ended(tmp_path, monkeypatch):
     Here that alone puts its score in doubt, whatever weight was fitted.
     """
     monkeypatch.setitem(FITTED["wrong_score"], "unchecked_points", 5.0)
-    (tmp_path / "deck.toml").write_text(
-        "hand = 1\ndisplay = 2\njokers = 0\ncards = [{ number = 7, plain = 4 }]"
-    )
-    scene = Scene("7.1 7.2", deck_file=tmp_path / "deck.toml")
+    scene = with_sevens(tmp_path, hand=1, plain=4)
     scoop(scene, 1, "7.1 7.2", "")
     scene.script.wait(2)
     scene.lay(2, "7.4", "display")

@@ -238,17 +238,17 @@ def _with_the_last_harvest(case: Case, bean: str) -> Iterator[Explanation]:
 
 def left_behind(history: History, state: State, clue: Clue) -> list[tuple[Place, str]]:
     """The cards that stayed on their field when this one of their ripe run left it, or was discarded."""
-    later = replace(clue, earliest_ns=clue.latest_ns + ONE_REACH_NS, latest_ns=clue.latest_ns + ONE_REACH_NS)
-    return [
-        (field, card)
-        for seat, player in enumerate(state.seats, 1)
-        if (crop := player.crop_of(bean_of(clue.piece))) and crop.field and clue.piece in crop.cards
-        for field in [Place("field", seat, crop.field)]
-        if (clue.kind, clue.zone) in (("left", field.zone), ("came", DISCARD.zone))
-        for card in crop.cards
-        if card != clue.piece and whereabouts(state).get(card) == DISCARD
-        if history.outlasts(card, field.zone, later)
-    ]
+    stayed = []
+    for seat, player in enumerate(state.seats, 1):
+        crop = player.crop_of(bean_of(clue.piece))
+        if not (crop and crop.field and clue.piece in crop.cards):
+            continue
+        field, at_ns = Place("field", seat, crop.field), clue.latest_ns + ONE_REACH_NS
+        if (clue.kind, clue.zone) in (("left", field.zone), ("came", DISCARD.zone)):
+            later = replace(clue, earliest_ns=at_ns, latest_ns=at_ns)
+            others = (c for c in crop.cards if c != clue.piece and whereabouts(state).get(c) == DISCARD)
+            stayed += [(field, card) for card in others if history.outlasts(card, field.zone, later)]
+    return stayed
 
 
 def _with_an_extra(case: Case, clue: Clue) -> Iterator[Explanation]:

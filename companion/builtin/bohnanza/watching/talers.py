@@ -20,7 +20,7 @@ from companion.table.history import Clue, History
 
 # Somebody who takes their Talers one by one has finished after this time.
 TAKING_NS = 3 * SECOND
-# Most take their Taler within this time of the harvest, and many within the second.
+# Most take their Taler within the first of these times after the harvest, and many within the other.
 PAID_NS, AT_ONCE_NS = 20 * SECOND, 5 * SECOND
 
 

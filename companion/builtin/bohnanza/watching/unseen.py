@@ -75,12 +75,8 @@ def origins(case: Case, seat: int, unseen: Unseen, size: int, clues: Sequence[Cl
 
 def _may_have_gone(case: Case, card: str, seat: int) -> bool:
     """Unless it shows in its row, or has since been seen to go somewhere else."""
-    history = case.history
-    return not history.shows(card, Place("row", seat).zone) and history.zone_of(card) in (
-        None,
-        Place("row", seat).zone,
-        DISCARD.zone,
-    )
+    history, row = case.history, Place("row", seat).zone
+    return not history.shows(card, row) and history.zone_of(card) in (None, row, DISCARD.zone)
 
 
 def _from_the_deck_or_a_hand(case: Case, seat: int, unseen: Unseen, size: int) -> Origin:

@@ -1,4 +1,4 @@
-"""Bohnanza's side of the turn referee: what each clue is worth, when the game ends, and whom to accuse."""
+"""Bohnanza's side of the turn referee: which moves fit the clues, when the game ends, and whom to accuse."""
 
 import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -17,52 +17,36 @@ from companion.builtin.bohnanza.rules.moves import (
     Reshuffle,
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
-from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, holdings, planted_on
+from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, holdings
 from companion.builtin.bohnanza.rules.state import Cards, State, deck_size, is_last_pass, is_stand_in
 from companion.builtin.bohnanza.rules.variant import variant_of
 from companion.builtin.bohnanza.watching.arrivals import arrivals, deals
-from companion.builtin.bohnanza.watching.case import Case, is_a_stop, is_nearly_out, place_named, whereabouts
+from companion.builtin.bohnanza.watching.case import Case, is_nearly_out, place_named, whereabouts
+from companion.builtin.bohnanza.watching.debts import Debts
 from companion.builtin.bohnanza.watching.fans import Fans
-from companion.builtin.bohnanza.watching.harvests import harvests, left_behind, needless_harvests
+from companion.builtin.bohnanza.watching.harvests import harvests, needless_harvests
 from companion.builtin.bohnanza.watching.proof import patience_s
 from companion.builtin.bohnanza.watching.remarks import Remarks
 from companion.builtin.bohnanza.watching.rows import Rows
 from companion.builtin.bohnanza.watching.talers import (
     AT_ONCE_NS,
-    is_an_afterthought,
     surplus,
     talers,
     unpaid_harvests,
-    was_paid,
 )
 from companion.games.display import Picks
 from companion.games.game import Setup
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.watcher import Debt, Explanation, Remark, Told, Watcher
-from companion.table.evidence import SECOND, Evidence
+from companion.table.evidence import Evidence
 from companion.table.history import Clue, Kind
 
-FREE = Debt(0.0, 0.0)
-LAID = Debt(4.0, PRICES[Cost.UNEXPLAINED] + 1)
-# A harvest's cards reach the discard pile just before or after they are missed on their field.
-DISCARDED = Debt(1.5, 10.0)
-# A card in the air may be in a hand for long, or under a white sleeve.
-IN_THE_AIR, UNDER_ANOTHER = Debt(0.5, 4.0), Debt(0.1, 0.3)
-# But nothing leaves a field except in a harvest, and what was turned up or traded has to be planted.
-OFF_ITS_PLACE = Debt(0.5, 6.0)
-TIDYING = Debt(0.7, 0.7)
-# Few begin to tidy up this soon after the last card is planted, and many harvest.
-HASTY_NS, HASTY = 4 * SECOND, Debt(0.5, PRICES[Cost.UNUSUAL])
 # Whoever has begun to tidy up goes on within this time. A run that goes alone was rather harvested.
 TIDYING_GOES_ON_S = 6.0
-# Talers are often late or piled, so one too few says little.
-TALER_SHORT = 1.5
 # After the last reveal there may be one more trade, for this long.
 LAST_TRADES_S = 3.0
 # A count under the camera that is further off than this is of something else, such as tidying up.
 MOST_MISCOUNTED = 4
-# After the end, so many Talers more than the score show that a harvest was missed.
-MOST_MISSED = 2
 
 
 class BohnanzaWatcher(Watcher[State, Move]):
@@ -75,6 +59,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
         self.scores_are_pieces = self._variant.has_taler_pieces
         self.history.one_way = (DISCARD.zone,)
         self._rows = Rows(self.history)
+        self._debts = Debts(self._variant, self.history, self._rows)
         self._fans = Fans(self.history)
         self._fields = [Place("field", seat, number).zone for seat in self._seats for number in (1, 2, 3)]
         self._tracks, self._paid = [Place("talers", seat).zone for seat in self._seats], 0
@@ -131,87 +116,16 @@ class BohnanzaWatcher(Watcher[State, Move]):
         return needless + (Cost.UNSEEN,) * after.turn.late_reveals + (Cost.STACKED,) * min(undrawn, 2)
 
     def debt(self, state: State, clue: Clue) -> Debt | None:
-        zone = place_named(clue.zone)
-        if clue.kind == "backs":
-            return self._of_backs(state, zone, clue)
-        if bean_of(clue.piece) not in self._variant.beans:
-            bought = any(p.face.shows.get("bought") for p in self.history.lying(clue.zone))
-            due = clue.kind == "came" and bought and zone.seat and len(state.seat(zone.seat).fields) == 2
-            return DISCARDED if due and not state.over else None
-        place = whereabouts(state).get(clue.piece, DECK)
-        if not state.dealt and zone.kind == "row":
-            return FREE if clue.kind == "came" else None
-        tidying = state.over and clue.latest_ns >= self._planted_ns(state)
-        if place == DISCARD and clue.sure and not state.over and left_behind(self.history, state, clue):
-            return OFF_ITS_PLACE
-        if clue.kind != "came":
-            if place != zone or zone == DISCARD:
-                return None
-            if tidying:
-                return HASTY if self._is_hasty(state, clue) else None
-            under = clue.kind == "covered" or (zone.field and self._lay_under_another(state, zone, clue))
-            under = (under and not (zone.field and clue.sure)) or self._rows.was_shifted(clue)
-            return UNDER_ANOTHER if under else IN_THE_AIR if zone.kind == "row" else OFF_ITS_PLACE
-        if place == zone:
-            return None
-        if self._lingers(state, clue.piece, zone):
-            return IN_THE_AIR
-        if tidying:
-            put_away = zone == DISCARD or (
-                place.kind in ("field", "discard") and zone.kind not in ("field", "row")
-            )
-            harvested = place.field and was_paid(self.history, place.seat, (clue,))
-            return TIDYING if put_away and not harvested else DISCARDED
-        if is_a_stop(place, zone):
-            return FREE
-        return DISCARDED if zone == DISCARD else LAID if clue.sure else IN_THE_AIR
-
-    def _is_hasty(self, state: State, clue: Clue) -> bool:
-        """Whether a card that the last harvest counts on its field left there straight after the end."""
-        field = place_named(clue.zone)
-        taken = clue.kind == "left" and field.field and whereabouts(state).get(clue.piece) == field
-        return bool(taken) and clue.earliest_ns - HASTY_NS < self._planted_ns(state) <= clue.latest_ns
-
-    def _lay_under_another(self, state: State, field: Place, clue: Clue) -> bool:
-        cards = planted_on(state, field)
-        above = cards[cards.index(clue.piece) + 1 :]
-        return bool(above) and self.history.came_ns(clue.zone).get(above[0], 0) <= clue.latest_ns
-
-    def _lingers(self, state: State, card: str, zone: Place) -> bool:
-        """A run that was harvested by rule may lie on its field for a while yet, or stop on its way."""
-        crops = [seat.crop for seat in state.seats] if zone == OFFER else []
-        crops += [state.seat(zone.seat).crop] if zone.field else []
-        return whereabouts(state).get(card) == DISCARD and any(
-            crop and card in crop.cards and state.plantings - crop.plantings < (4 if zone.field else 1)
-            for crop in crops
-        )
-
-    def _of_backs(self, state: State, zone: Place, clue: Clue) -> Debt | None:
-        if state.over and zone == DECK:
-            return DISCARDED if clue.count and not is_last_pass(self._variant, state) else None
-        if state.over:
-            return (
-                DISCARDED if 0 < surplus(self.history, state, zone.seat, clue.count) <= MOST_MISSED else None
-            )
-        if zone == DECK:
-            refilled = len(self.history.backs_log[clue.zone]) > 2 and self._may_shuffle(state)
-            return FREE if not clue.count else IN_THE_AIR if refilled else None
-        more = surplus(self.history, state, zone.seat, clue.count)
-        if more > 0:
-            return Debt(1.5, PRICES[Cost.UNEXPLAINED] - 1 + more)
-        if is_an_afterthought(self.history, state, clue):
-            return Debt(1.5, PRICES[Cost.FOUL] + PRICES[Cost.UNUSUAL])
-        return Debt(0.3, TALER_SHORT) if more and clue.count else None
-
-    def _may_shuffle(self, state: State) -> bool:
-        return not is_last_pass(self._variant, state) and is_nearly_out(self._variant, state)
+        return self._debts.of(state, clue)
 
     def explanations(
         self, state: State, clues: Sequence[Clue], hints: Sequence[Clue]
     ) -> Iterator[Explanation]:
         if state.over:
             laid = (
-                clue for clue in clues if clue.kind == "backs" and clue.latest_ns > self._planted_ns(state)
+                clue
+                for clue in clues
+                if clue.kind == "backs" and clue.latest_ns > self._debts.planted_ns(state)
             )
             seats = (place_named(clue.zone).seat for clue in laid)
             yield from (
@@ -237,18 +151,12 @@ class BohnanzaWatcher(Watcher[State, Move]):
         if (doubt := self._doubt_of_the_end(state, deck_empty=empty)) is not None:
             unplanted = [card for card, place in case.places.items() if place.kind in ("offer", "traded")]
             # Tidying up comes after the end, so cards that have left before it speak against it.
-            last_ns = self._planted_ns(state)
+            last_ns = self._debts.planted_ns(state)
             moved = (trail[-1] for trail in case.trails.values() if trail[-1].kind != "covered")
             costs = (Cost.UNUSUAL,) * sum(clue.kind == "came" or clue.latest_ns >= last_ns for clue in moved)
             costs += (Cost.UNSEEN, Cost.UNUSUAL) * len(unplanted)
             costs += (Cost.OUT_OF_ORDER,) * any(clue.latest_ns < last_ns for clue in case.arrivals.values())
             yield Explanation((End(),), (), doubt + costs)
-
-    def _planted_ns(self, state: State) -> int:
-        """When the story's latest card was planted."""
-        came = (clue for clue in self.history.clues if clue.kind == "came" and "field" in clue.zone)
-        planted = (c for c in came if whereabouts(state).get(c.piece, DECK).kind in ("field", "discard"))
-        return max((clue.earliest_ns for clue in planted), default=0)
 
     def _doubt_of_the_end(self, state: State, *, deck_empty: bool) -> tuple[Cost, ...] | None:
         """What it assumes to say that the deck has run out for the last time. None if it has not."""
@@ -281,7 +189,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
 
     def _only_one_run_went(self, state: State) -> bool:
         """Whether a seat's beans of one kind went to the discard pile after the end, and nothing else."""
-        planted_ns, places = self._planted_ns(state), whereabouts(state)
+        planted_ns, places = self._debts.planted_ns(state), whereabouts(state)
         since = [(c, places.get(c.piece, DECK)) for c in self.history.clues if c.latest_ns >= planted_ns]
         discarded = [(c, p) for c, p in since if (c.kind, c.zone) == ("came", DISCARD.zone) and p.field]
         emptied = [(c, p) for c, p in since if (c.kind, c.zone) == ("left", p.zone) and c.sure]
@@ -305,7 +213,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
             clue.kind == "came"
             and zone.field
             and top == [clue.piece]
-            and not self._lingers(state, clue.piece, zone)
+            and not self._debts.lingers(state, clue.piece, zone)
         ):
             return (Relocate(clue.piece, "field", zone.seat, zone.field),)
         return ()
@@ -343,7 +251,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
             return tuple(
                 c
                 for c in (*buried, *seen)
-                if bean_of(c) in self._variant.beans and not self._lingers(state, c, place)
+                if bean_of(c) in self._variant.beans and not self._debts.lingers(state, c, place)
             )
 
         fields = []
@@ -375,7 +283,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
         own = (clue for clue in self.history.clues if place_named(clue.zone).seat == seat)
         return (
             self.scores_are_pieces
-            and not (state.over and any(self._is_hasty(state, clue) for clue in own))
+            and not (state.over and any(self._debts.is_hasty(state, clue) for clue in own))
             and (count > 0 or not state.seat(seat).crop)
             and not state.seat(seat).unearned
             and surplus(self.history, state, seat, count + unlaid) == 0

@@ -77,9 +77,11 @@ class Debts:
         if place is None:
             return self._of_a_new_card(state, clue, timeline)
         if state.due == "over":
+            if place not in MIDDLE or not seat:
+                return None
             left = self._history.clues.about(clue.piece, "left")[-1:]
             taken = name != "score" or any(_looks_like_a_last_capture(state, one, timeline) for one in left)
-            return MISLAID if place in MIDDLE and seat and taken else None
+            return MISLAID if taken else None
         if place in MIDDLE and not seat:
             return MISLAID if clue.piece in state.revealed and name == "display" else None
         if not place.endswith("score"):
