@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import NamedTuple
 
 from companion.table.evidence import MS, SECOND, Evidence, Seating
@@ -59,6 +59,10 @@ class Hands:
         # One hand may follow another without a break.
         seats, armless = _most_voted(votes) | latest, self._seating.armless
         return Reach(from_ns, seats | armless if seats - armless else frozenset())
+
+    def has_moved_over(self, point: Point, since_ns: int) -> bool:
+        later = takewhile(lambda frame: frame[0] > since_ns, reversed(self._frames))
+        return any(self._touch((*point, *point), box) for _, boxes in later for box in boxes)
 
     def _owners(self, spot: Box, index: int) -> list[int]:
         """Follow the motion from a spot outwards, and back in time, until it shows where the arm points."""

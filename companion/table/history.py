@@ -203,6 +203,13 @@ class History:
         stay = self._stays.get(piece)
         return stay is not None and stay.zone == zone and stay.lost is None
 
+    def may_be_held(self, came: Clue) -> bool:
+        """Whether nothing has moved at the piece since it came there. A hand that lets go does."""
+        stay = self._stays.get(came.piece)
+        if stay is None or stay.zone != came.zone or not self.shows_arms:
+            return False
+        return not self._hands.has_moved_over(stay.placed.at_px, came.latest_ns)
+
     def outlasts(self, piece: str, zone: str, clue: Clue) -> bool:
         """Whether the piece was still read in that zone after the clue."""
         stay = self._stays.get(piece)

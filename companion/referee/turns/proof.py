@@ -20,6 +20,8 @@ STEADY_NS = 10 * SECOND
 STALE_S = 20.0
 # Cards that are put back one by one make other fouls on the way, each for a moment.
 HOLDS_S = 2.3
+# Few hold a card still in the air for longer. The arm does not show where it lies over other cards.
+HESITATES_S = 5.0
 
 
 def accusation(
@@ -37,10 +39,12 @@ def accusation(
     lain_s = (now_ns - max((clue.latest_ns for clue in told.explanation.clues), default=0)) / SECOND
     # Once it is no longer the story's charge, the defence has been merged away.
     fresh = lain_s <= STALE_S and told in best.last_moves()
-    in_time = search.watcher.patience_s(told) <= lain_s and (was_called or fresh)
+    history = search.watcher.history
+    laid = (clue for clue in told.explanation.clues if clue.kind == "came")
+    hesitates = lain_s < HESITATES_S and any(map(history.may_be_held, laid))
+    in_time = search.watcher.patience_s(told) <= lain_s and (was_called or fresh) and not hesitates
     # A move that was made while the camera was blind may be the one that made this legal.
-    blind_ns = search.watcher.history.blind_ns
-    watched = all(clue.earliest_ns - blind_ns >= STEADY_NS for clue in told.explanation.clues)
+    watched = all(clue.earliest_ns - history.blind_ns >= STEADY_NS for clue in told.explanation.clues)
     due = in_time and watched
     due = due and chance(FITTED["false_foul"], signs_of_a_foul(told, best, costs, search)) <= MOST_DOUBT
     return Remark(Prompt("foul", foul.code, foul.text, foul.seat, foul.fixes), HOLDS_S if due else math.inf)

@@ -123,8 +123,9 @@ class Teller(Generic[State, Move]):
         others = _without(story, clues, with_their_ways=bool(steps))
         over, cost, unpaid = bool(self._rules.winners(state)), story.cost, story.unpaid
         if over and not story.over:
-            # Tidying up excuses nothing that happened before the last moves.
-            owed = {c: debt.at_last for c, debt in story.open if c in others and c.latest_ns < reached_ns}
+            # Tidying up excuses nothing that happened before the last card was laid.
+            end_ns = max([reached_ns, *(clue.latest_ns for clue in clues if clue.kind == "came")])
+            owed = {c: debt.at_last for c, debt in story.open if c in others and c.latest_ns < end_ns}
             others = [clue for clue in others if clue not in owed]
             cost, unpaid = cost + sum(owed.values()), (*unpaid, *owed.values())
         rest = self._open(state, others, reached_ns)

@@ -108,7 +108,7 @@ class _Run:
         case, (_, seat, number), size = self._case, self._field, len(self._cards) + unseen.size
         all_kept = case.variant.cards_become_talers and self._bean.talers_for(size) >= size
         discarded = all_kept or any(clue.zone == DISCARD.zone for clue in clues)
-        costs = self._costs(unseen) + (() if discarded else _of_an_unseen_discard(case, clues[-1]))
+        costs = self._costs(unseen) + (() if discarded else of_an_unseen_discard(case, clues[-1]))
         if not self._bean.talers_for(size) and was_paid(case.history, seat, clues):
             costs += (Cost.UNOWED,)
         # Where it would have paid anyway, only chance makes a card that never showed one of this kind.
@@ -205,7 +205,7 @@ class _Run:
         return len(slots) < len(self._cards) or any(b - a < FANNED_SLOTS for a, b in pairwise(slots))
 
 
-def _of_an_unseen_discard(case: Case, last: Clue) -> Costs:
+def of_an_unseen_discard(case: Case, last: Clue) -> Costs:
     """Another card that came onto the discard pile at that time hides any that came with it."""
     others = (clue for clue in case.history.clues if clue.kind == "came" and clue.zone == DISCARD.zone)
     return (Cost.STACKED,) if any(map(last.overlaps, others)) else (Cost.UNVISITED, Cost.UNUSUAL)

@@ -65,6 +65,13 @@ class Trails:
         of_a_three = self.state.due == "reveal" or came.piece in self.state.revealed
         return () if of_a_three else _NOT_FROM_THE_HAND.get(self.timeline.origin(came), ())
 
+    def is_half_refilled(self) -> bool:
+        """Whether the display's latest card came after the last that was taken from it."""
+        laid_ns = max(map(self.laid_ns, self.state.display), default=0)
+        left = (c for c in self.history.clues if c.kind == "left" and c.zone == "display" and c.sure)
+        taken = (c for c in left if c.piece in self._known and c.piece not in self.state.display)
+        return laid_ns > max((clue.latest_ns for clue in taken), default=laid_ns)
+
     def deck_was_reached_for_a_three(self) -> bool:
         """Since the latest 3 came to the display, unless the deck does not show that."""
         threes = [self.laid_ns(card) for card in self.state.display if number_of(card) == 3]
@@ -83,7 +90,10 @@ class Trails:
 
     def shown_with(self, clues: Sequence[Clue], zones: Cards = ("",), within_ns: int = SCOOP_NS) -> list[str]:
         """The cards that a hand showed at about that time, and that have not been laid since."""
-        return [h.piece for h in self._shown if h.zone.endswith(zones) and _is_near(h, clues, within_ns)]
+        near = (h for h in self._shown if h.zone.endswith(zones) and _is_near(h, clues, within_ns))
+        # One that is held over the middle when the cards have come to the seat belongs to the next move.
+        home = [c for c in clues if c.kind == "came" and c.zone not in MIDDLE and self.goals[c.piece]]
+        return [h.piece for h in near if not (h.zone in MIDDLE and any(c.precedes(h) for c in home))]
 
     def was_shown_over(self, zone: str, card: str) -> bool:
         """Shortly before its first clue, and not in the hand that was carrying the display's cards away."""
@@ -115,7 +125,9 @@ class Trails:
         """How many other cards were laid in the middle between two of the clues, and stayed there."""
         first_ns, last_ns = min([c.latest_ns for c in clues]), max([c.earliest_ns for c in clues])
         others = {*self._others_laid(clues), *self.timeline.stayed} if first_ns < last_ns else ()
-        return sum(first_ns < c.earliest_ns and c.latest_ns < last_ns and c not in clues for c in others)
+        return sum(
+            first_ns <= c.earliest_ns and first_ns < c.latest_ns < last_ns and c not in clues for c in others
+        )
 
     def passes_a_card(self, clues: Sequence[Clue]) -> bool:
         """Whether the story has told a card that was laid after these clues, or not one that lay before."""
@@ -147,8 +159,14 @@ def was_in_passing(came: Clue, after: Clue | None) -> bool:
 def _goal(trail: Sequence[Clue]) -> Goal | None:
     for clue, after in zip_longest(trail, trail[1:]):
         seat, name = seat_and_name(clue.zone)
-        if clue.kind == "came" and seat and not (name != "quanto" and was_in_passing(clue, after)):
+        if clue.kind != "came" or not seat:
+            continue
+        if not was_in_passing(clue, after):
             return seat, "quanto" if name == "quanto" else "score"
+        if name == "quanto":
+            return None if after and after.sure else (seat, name)
+        if name == "score" and trail[-1].zone.endswith("score") and trail[-1].zone != clue.zone:
+            return None  # It may have been paid on at once, for a 1.
     return None
 
 

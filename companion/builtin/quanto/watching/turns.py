@@ -64,7 +64,8 @@ def openings(trails: Trails, seat: int, card: str) -> Iterator[Opening]:
         ]
         missed = min(waiting.index(seat) + (state.due == "play"), 2)
         undone = {"play": (), "refill": (Cost.FORGOTTEN,)}.get(state.due, (Cost.FORGOTTEN, Cost.UNUSUAL))
-        undone += (Cost.UNSEEN,) * state.unshown
+        # People forget a whole refill, and seldom the rest of one.
+        undone += (Cost.UNSEEN,) * (state.unshown or (state.due == "refill" and trails.is_half_refilled()))
         yield (GoOn(seat),), (*undone, *(Cost.FORGOTTEN, Cost.UNSEEN) * missed)
 
 
