@@ -101,6 +101,7 @@ class Glimpse(NamedTuple):
     face: Face
     zone: str | None
     at_rest: bool
+    at_px: Point = (0.0, 0.0)
 
 
 @dataclass(frozen=True)

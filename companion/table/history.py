@@ -371,7 +371,9 @@ class History:
             if glimpse.zone and self.zone_of(piece) is None
         }
         for piece, zone in sorted(self._shown.items() - before.items()):
-            self._add(Clue("shown", piece, zone, now_ns, now_ns))
+            if self._wanted("shown", zone):
+                reach = self._hands.last_reach(self.evidence.glimpses[piece].at_px, now_ns)
+                self._add(Clue("shown", piece, zone, now_ns, now_ns, reach.seats))
 
     # For all of them.
 

@@ -202,7 +202,7 @@ class Table:
             self._remove(track, now_ns)
             track = None
         if place is None or place.lifted:
-            self._glimpse(face, place.zone if place else None, at_rest=False)
+            self._glimpse(face, place.zone if place else None, tag, at_rest=False)
             return
         zone = self._zones[place.zone]
         if track is None:
@@ -218,7 +218,7 @@ class Table:
             self._nudges.feel(track, place, now_ns)
         track.tag, track.presence, track.bare_since_ns = tag, Presence.THERE, None
         self._in_view[tag], self._changed_ns[place.mat] = track, now_ns
-        self._glimpse(face, place.zone, at_rest=track.at_rest)
+        self._glimpse(face, place.zone, tag, at_rest=track.at_rest)
         zone.stale = True
 
     def _shift(self, track: Track, place: Place, tag: Tag, now_ns: int) -> None:
@@ -240,9 +240,9 @@ class Table:
         else:
             zone.stir(now_ns)
 
-    def _glimpse(self, face: Face, zone: str | None, *, at_rest: bool) -> None:
+    def _glimpse(self, face: Face, zone: str | None, tag: Tag, *, at_rest: bool) -> None:
         if face.id != BACK:
-            self._glimpses[face.piece] = Glimpse(face, zone, at_rest)
+            self._glimpses[face.piece] = Glimpse(face, zone, at_rest, tag.centre)
             self._glimpses_changed = True
 
     def _remove(self, track: Track, now_ns: int, *, faded: bool = False) -> None:
@@ -287,7 +287,7 @@ class Table:
             self._gone.pop(track.face.piece, None)
             self._faded.discard(track.face.piece)
             self._zones[track.place.zone].change(track.laid_ns)
-            self._glimpse(track.face, track.place.zone, at_rest=True)
+            self._glimpse(track.face, track.place.zone, track.tag, at_rest=True)
 
     def _feel_grip(self, track: Track, now_ns: int) -> None:
         tracks = (other for zone in self._zones.values() for other in zone.tracks)

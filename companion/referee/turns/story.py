@@ -193,7 +193,9 @@ class Teller(Generic[State, Move]):
             if debt is None and clue.kind != "backs" and clue.piece in first:
                 went = first[clue.piece]
                 # Tidying up brings cards back too, but it undoes nothing that play has gone on from.
-                undoes = self.watcher.history.takes_back or not went.sure or went.latest_ns >= reached_ns
+                since = (c for c, _ in result if c.kind == "came" and c.piece != clue.piece)
+                went_on = went.latest_ns < reached_ns or any(map(went.precedes, since))
+                undoes = self.watcher.history.takes_back or not went.sure or not went_on
                 if clue.kind == "came" and went.kind != "came" and undoes:
                     # It left, and came to where the state has it.
                     del first[clue.piece]

@@ -109,18 +109,21 @@ class _SeenTake:
 
     def costs_of_the_goal(self) -> Costs | None:
         """None while the cards may still be on their way."""
-        take = self._take
+        take, trails = self._take, self._trails
         if self._fanned:
             # Once cards are stacked, one more hardly surprises.
             under = sum(card not in self._arrived for card in take.taken)
             return (Cost.STACKED,) * min(under, 1) + (Cost.MOVE, Cost.MOVE) * max(under - 1, 0)
-        if self._arrivals or (_scores(take) and self._trails.pile_was_nudged(take.seat, self.clues)):
+        if self._arrivals or (_scores(take) and trails.pile_was_nudged(take.seat, self.clues)):
             return ()
-        if not self._trails.play_went_on(self.clues):
+        if not trails.play_went_on(self.clues):
             return None
         if not _scores(take):
             return Cost.STACKED, Cost.UNUSUAL
-        return Cost.UNVISITED, *(Cost.COINCIDENCE,) * self._trails.pile_is_unchanged(take.seat, self.clues)
+        others = (seat for seat in trails.variant.seats if seat != take.seat)
+        elsewhere = not trails.state.payers and any(trails.pile_was_nudged(s, self.clues) for s in others)
+        unchanged = trails.pile_is_unchanged(take.seat, self.clues)
+        return Cost.UNVISITED, *(Cost.COINCIDENCE,) * unchanged, *(Cost.UNOWED,) * elsewhere
 
     # The course of the move.
 
@@ -218,13 +221,14 @@ class _SeenTake:
                 yield self._nameless(card), (Cost.GLIMPSED,)
                 return
         over = ("display", "quanto") if isinstance(take, Bank) else ("display",)
-        misfits = trails.shown_with(self.clues, over, SHOWN_NS)
+        misfits = trails.shown_with(self.clues, over, SHOWN_NS, by=take.seat)
         if misfits and may_be_foul and _scores(take):
             yield self._nameless(misfits[0]), (Cost.GLIMPSED,)
         if may_be_foul or _adds_up(take, trails):
             numbers = numbers_of(take.taken)
             rainbow = isinstance(take, Capture) and not any(splits(numbers, value) for value in NUMBERS)
             costs = (Cost.UNSEEN, *(Cost.UNUSUAL, Cost.UNUSUAL) * rainbow, *(Cost.STACKED,) * self._fanned)
+            costs += (Cost.UNUSUAL, Cost.UNUSUAL) * trails.took_another_along(self._going)
             # In a fan that shows every other card, the played one would show too.
             if self._fanned and len(self._arrivals) >= len(take.taken) > 1:
                 costs += (Cost.UNVISITED, Cost.FORGOTTEN)
@@ -264,7 +268,7 @@ class _SeenTake:
     def after_an_unseen_refill(self, take: Take, costs: Costs) -> Iterator[Explanation]:
         """The card that the display lacks may have been dealt under an arm."""
         trails, state = self._trails, self._trails.state
-        one_is_due = state.due in ("refill", "set-up") and trails.variant.cards_due(state) == 1
+        one_is_due = state.due in ("refill", "set-up", "rainbow") and trails.variant.cards_due(state) == 1
         laid_first = any(clue.piece == take.card and clue.zone == "display" for clue in self.clues)
         if one_is_due and not laid_first:
             cards = [] if is_unseen(take.card) else trails.shown_with(self.clues, ("display",))

@@ -55,8 +55,11 @@ def _goals(trails: Trails, lifted: Sequence[int]) -> list[Goal]:
     """Where cards were seen to come, and where those may have gone that only vanished."""
     goals = [goal for goal in trails.goals.values() if goal]
     if trails.gone or lifted:
-        seats = acting_seats(trails.variant, trails.state, trails.about(*trails.gone))
-        goals += [(seat, "score") for seat in (*seats, *lifted)]
+        going = trails.about(*trails.gone)
+        seats = acting_seats(trails.variant, trails.state, going)
+        arms = sorted({seat for clue in going for seat in clue.seats}.difference(seats))
+        reached = [seat for seat in arms if trails.pile_was_nudged(seat, going)]
+        goals += [(seat, "score") for seat in (*seats, *lifted, *reached)]
         goals += [(seat, "quanto") for seat in seats if trails.state.quantos[seat - 1]]
     return list(dict.fromkeys(goals))
 

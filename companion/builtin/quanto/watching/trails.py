@@ -7,9 +7,9 @@ from itertools import zip_longest
 from companion.builtin.quanto.rules.cards import number_of
 from companion.builtin.quanto.rules.state import Cards, State
 from companion.builtin.quanto.rules.variant import Variant
-from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
+from companion.builtin.quanto.watching.timeline import MIDDLE, PACKET_NS, Origin, Timeline
 from companion.referee.turns.costs import Cost
-from companion.referee.turns.watcher import seat_and_name
+from companion.referee.turns.watcher import by_hand_of, seat_and_name
 from companion.table.evidence import SECOND
 from companion.table.history import FEWEST_TAKINGS, Clue
 
@@ -88,12 +88,24 @@ class Trails:
             if not (hint.piece in self.of or is_tile(hint.piece) or self.timeline.was_laid_since(hint))
         ]
 
-    def shown_with(self, clues: Sequence[Clue], zones: Cards = ("",), within_ns: int = SCOOP_NS) -> list[str]:
+    def shown_with(
+        self, clues: Sequence[Clue], zones: Cards = ("",), within_ns: int = SCOOP_NS, by: int = 0
+    ) -> list[str]:
         """The cards that a hand showed at about that time, and that have not been laid since."""
         near = (h for h in self._shown if h.zone.endswith(zones) and _is_near(h, clues, within_ns))
+        near = (h for h in near if not (by and by_hand_of(by, (h,))))
         # One that is held over the middle when the cards have come to the seat belongs to the next move.
         home = [c for c in clues if c.kind == "came" and c.zone not in MIDDLE and self.goals[c.piece]]
         return [h.piece for h in near if not (h.zone in MIDDLE and any(c.precedes(h) for c in home))]
+
+    def took_another_along(self, lifted: Sequence[Clue]) -> bool:
+        """Whether the same arm had just picked up a card that the story has not had played."""
+        left = (c for c in self.history.clues if c.kind == "left" and c.piece not in self._known)
+        return any(
+            other.seats & clue.seats and 0 <= clue.earliest_ns - other.latest_ns < PACKET_NS
+            for other in left
+            for clue in lifted
+        )
 
     def was_shown_over(self, zone: str, card: str) -> bool:
         """Shortly before its first clue, and not in the hand that was carrying the display's cards away."""

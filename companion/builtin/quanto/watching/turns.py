@@ -1,6 +1,7 @@
 """Whose turn it must be for a card to be played, and the cards that come to the display."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from companion.builtin.quanto.rules.cards import is_rainbow, look_of, number_of
 from companion.builtin.quanto.rules.play import ACTION_DUE, next_seat
@@ -26,7 +27,9 @@ def acting_seats(variant: Variant, state: State, clues: Sequence[Clue]) -> list[
     """Who may have made these clues: whose turn it is, or soon is, or whose arm alone was seen."""
     seats = [state.turn] if state.due in (*ACTION_DUE, "reveal", "set-up") else []
     seats += [] if state.due in ("play", "set-up") else [next_seat(variant, state) or state.turn]
-    seats += [seat for clue in clues if len(clue.seats) == 1 for seat in clue.seats]
+    seats += [
+        seat for clue in clues if len(clue.seats) == 1 or _in_the_last_round(state) for seat in clue.seats
+    ]
     return list(dict.fromkeys(seats))
 
 
@@ -51,6 +54,8 @@ def openings(trails: Trails, seat: int, card: str) -> Iterator[Opening]:
         yield (Reveal(() if card in state.revealed else (card,), rest_in_hand=True),), costs
     elif seat == state.turn and state.due in ACTION_DUE:
         yield (), ()
+    elif _may_be_next(variant, state, seat):
+        yield (GoOn(seat),), (Cost.FORGOTTEN if state.due == "play" else Cost.UNUSUAL,)
     elif state.due == "play" and state.last_taker:
         yield (), ()  # Straight after a capture the turn is certain, so this is out of turn.
         yield (GoOn(seat),), (Cost.UNEXPLAINED,)
@@ -67,6 +72,19 @@ def openings(trails: Trails, seat: int, card: str) -> Iterator[Opening]:
         # People forget a whole refill, and seldom the rest of one.
         undone += (Cost.UNSEEN,) * (state.unshown or (state.due == "refill" and trails.is_half_refilled()))
         yield (GoOn(seat),), (*undone, *(Cost.FORGOTTEN, Cost.UNSEEN) * missed)
+
+
+def _in_the_last_round(state: State) -> bool:
+    return not state.deck and min(state.hands) <= 1
+
+
+def _may_be_next(variant: Variant, state: State, seat: int) -> bool:
+    """People draw late or before the refill, so nobody knows who got the deck's last cards."""
+    if state.due == "refill":
+        return seat == next_seat(variant, state) and state.deck + state.hands[state.turn - 1] <= variant.hand
+    passed = takewhile(seat.__ne__, (state.turn, *variant.seats_after(state.turn)))
+    miscounted = not state.hands[seat - 1] or all(state.hands[other - 1] <= 1 for other in passed)
+    return state.due == "play" and _in_the_last_round(state) and miscounted
 
 
 def in_the_middle(trails: Trails) -> Iterator[Explanation]:
@@ -133,8 +151,11 @@ def _new_card(trails: Trails, clue: Clue, explained: tuple[Clue, ...], costs: Co
     )
     # Few throw a card away that could take another.
     costs += (Cost.UNUSUAL,) * (number_of(card) > 3 and number_of(card) in map(number_of, state.display))
-    for seat in acting_seats(variant, state, explained):
-        of_the_seat = arm_costs(variant, seat, explained, from_the_hand=True)
+    # Where no arm showed as it was laid, one may have on its way there.
+    way = trails.of[card][: trails.of[card].index(clue) + 1] if explained else []
+    with_an_arm = [one for one in way if one.seats][-1:]
+    for seat in acting_seats(variant, state, with_an_arm):
+        of_the_seat = arm_costs(variant, seat, with_an_arm, from_the_hand=True)
         of_the_seat += (Cost.UNOWED,) * bool(paying and seat not in paying)
         for first, assumed in openings(trails, seat, card):
             moves = (*first, Discard(seat, card))
