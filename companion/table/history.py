@@ -22,6 +22,8 @@ __all__ = ["Clue", "History", "Kind"]
 HIDDEN_NS = 1500 * MS
 # A card that kept still for this long, with an arm beside it all the time, may have been lying there.
 HELD_NS = 3500 * MS
+# Few hold a card still in the air for longer. Their arm does not show where it lies over other cards.
+HESITATES_NS = 5 * SECOND
 # A piece that is only picked up and put down again is back within this time.
 FIDGET_NS = 3 * SECOND
 # A hand gets from a pile to any place on the table within this time.
@@ -203,12 +205,12 @@ class History:
         stay = self._stays.get(piece)
         return stay is not None and stay.zone == zone and stay.lost is None
 
-    def may_be_held(self, came: Clue) -> bool:
-        """Whether nothing has moved at the piece since it came there. A hand that lets go does."""
-        stay = self._stays.get(came.piece)
-        if stay is None or stay.zone != came.zone or not self.shows_arms:
+    def may_be_held(self, piece: str, since_ns: int) -> bool:
+        """Whether nothing has moved at a piece since it got there just now. A hand that lets go moves."""
+        stay, lately = self._stays.get(piece), self._now_ns - since_ns < HESITATES_NS
+        if stay is None or not (lately and self.shows_arms):
             return False
-        return not self._hands.has_moved_over(stay.placed.at_px, came.latest_ns)
+        return not self._hands.has_moved_over(stay.placed.at_px, since_ns)
 
     def outlasts(self, piece: str, zone: str, clue: Clue) -> bool:
         """Whether the piece was still read in that zone after the clue."""

@@ -20,8 +20,6 @@ STEADY_NS = 10 * SECOND
 STALE_S = 20.0
 # Cards that are put back one by one make other fouls on the way, each for a moment.
 HOLDS_S = 2.3
-# Few hold a card still in the air for longer. The arm does not show where it lies over other cards.
-HESITATES_S = 5.0
 
 
 def accusation(
@@ -41,7 +39,7 @@ def accusation(
     fresh = lain_s <= STALE_S and told in best.last_moves()
     history = search.watcher.history
     laid = (clue for clue in told.explanation.clues if clue.kind == "came")
-    hesitates = lain_s < HESITATES_S and any(map(history.may_be_held, laid))
+    hesitates = any(history.may_be_held(clue.piece, clue.latest_ns) for clue in laid)
     in_time = search.watcher.patience_s(told) <= lain_s and (was_called or fresh) and not hesitates
     # A move that was made while the camera was blind may be the one that made this legal.
     watched = all(clue.earliest_ns - history.blind_ns >= STEADY_NS for clue in told.explanation.clues)

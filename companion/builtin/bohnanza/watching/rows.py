@@ -45,6 +45,10 @@ class _Row:
     """The cards that were lately found in a new place, and when."""
     evidence: object = None
 
+    def moved(self, lying: list[Placed]) -> list[str]:
+        slots = ((placed.face.piece, placed.slot) for placed in lying)
+        return [card for card, slot in slots if abs(slot - self.slots.get(card, slot)) > CLEAR_SLOTS]
+
 
 class Rows:
     """Remembers the pairs of cards that lay clearly one before the other."""
@@ -60,11 +64,14 @@ class Rows:
             self.accept(zone)
         if evidence is row.evidence or not evidence.settled:
             return
+        lying = [placed for placed in self._history.lying(zone) if placed.presence is Presence.THERE]
+        moved = row.moved(lying)
+        if len(moved) == 1 and self._history.may_be_held(moved[0], evidence.changed_ns):
+            return
         row.evidence = evidence
         for pair in row.orders.keys() & row.in_view:
             row.orders[pair].seen_ns = now_ns
         self._forget_those_that_came_round(row, {placed.face.piece for placed in evidence.pieces})
-        lying = [placed for placed in self._history.lying(zone) if placed.presence is Presence.THERE]
         drawn, handled = self._note_places(zone, lying)
         row.in_view = [
             (a.face.piece, b.face.piece) for a, b in combinations(lying, 2) if b.slot - a.slot > CLEAR_SLOTS
@@ -122,8 +129,7 @@ class Rows:
         """Gives the new cards that lie where they came, at the row's end, and whether more has happened."""
         row, history = self._rows[zone], self._history
         slots = {placed.face.piece: placed.slot for placed in lying}
-        new = slots.keys() - row.slots
-        moved = [card for card in slots if abs(slots[card] - row.slots.get(card, slots[card])) > CLEAR_SLOTS]
+        new, moved = slots.keys() - row.slots, row.moved(lying)
         last = max((slots[card] for card in slots.keys() - new), default=-math.inf)
         came = {c.piece: c.slot for c in history.clues if (c.kind, c.zone) == ("came", zone)} if new else {}
         drawn = {c for c in new if slots[c] > last and abs(came.get(c, slots[c]) - slots[c]) <= CLEAR_SLOTS}
