@@ -131,8 +131,15 @@ class Rows:
         slots = {placed.face.piece: placed.slot for placed in lying}
         new, moved = slots.keys() - row.slots, row.moved(lying)
         last = max((slots[card] for card in slots.keys() - new), default=-math.inf)
-        came = {c.piece: c.slot for c in history.clues if (c.kind, c.zone) == ("came", zone)} if new else {}
-        drawn = {c for c in new if slots[c] > last and abs(came.get(c, slots[c]) - slots[c]) <= CLEAR_SLOTS}
+        came = {c.piece: c for c in history.clues if (c.kind, c.zone) == ("came", zone)} if new else {}
+        shifted_ns = max((at_ns for _, at_ns in row.shifts), default=0)
+        # One that showed while the same hand moved others may have lain under them.
+        astray = {
+            card
+            for card in new & came.keys()
+            if abs(came[card].slot - slots[card]) > CLEAR_SLOTS or came[card].earliest_ns < shifted_ns
+        }
+        drawn = {card for card in new - astray if slots[card] > last}
         row.slots |= {card: slots[card] for card in (*new, *moved)}
         row.shifts.extend((card, history.evidence.at_ns) for card in moved)
         return drawn, bool(moved) or drawn != new

@@ -1,5 +1,6 @@
 """What a proposed capture or move with a Quanto assumes: about its goal, its course and the card played."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, zip_longest
 from typing import NamedTuple
@@ -229,10 +230,21 @@ class _SeenTake:
             rainbow = isinstance(take, Capture) and not any(splits(numbers, value) for value in NUMBERS)
             costs = (Cost.UNSEEN, *(Cost.UNUSUAL, Cost.UNUSUAL) * rainbow, *(Cost.STACKED,) * self._fanned)
             costs += (Cost.UNUSUAL, Cost.UNUSUAL) * trails.took_another_along(self._going)
+            costs += (Cost.UNUSUAL,) * self._needs_no_card()
             # In a fan that shows every other card, the played one would show too.
             if self._fanned and len(self._arrivals) >= len(take.taken) > 1:
                 costs += (Cost.UNVISITED, Cost.FORGOTTEN)
             yield take, costs + (Cost.COINCIDENCE, Cost.UNUSUAL) * bool(misfits and take.taken)
+
+    def _needs_no_card(self) -> bool:
+        """Whether a card that had only just been laid would itself have taken the others, by mere chance."""
+        take, trails = self._take, self._trails
+        last = max(take.taken, key=trails.laid_ns, default="")
+        going_ns = min((clue.earliest_ns for clue in self._going), default=math.inf)
+        if not last or going_ns - trails.laid_ns(last) > SCOOP_NS:
+            return False
+        rest = tuple(card for card in take.taken if card != last)
+        return bool(rest) and _adds_up(replace(take, card=last, taken=rest), trails)
 
     def _foul_with(self, card: str) -> str | None:
         """The code of the rule that the take would break, made with this card and in its turn."""

@@ -119,6 +119,7 @@ class QuantoWatcher(Watcher[State, Move]):
             costs = (*slip, *(Cost.PAUSED, Cost.PAUSED) * long, *(Cost.FETCHED,) * dealt)
             costs += (Cost.UNUSUAL,) * (origin is Origin.PAST_THE_DECK)
             costs += (Cost.COINCIDENCE,) * bool(self._timeline.went_with(again))
+            costs += (Cost.OTHER_HAND,) * bool(came.seats and again.seats and not came.seats & again.seats)
             yield Explanation((), (came, *trail[: trail.index(again) + 1]), costs)
             # After a whole move that is taken back, it is in the hand again.
             if not place and trail[-1] is not again and trail[-1].kind == "left":
