@@ -20,7 +20,7 @@ from companion.builtin.bohnanza.rules.moves import (
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, Place, planted_on
-from companion.builtin.bohnanza.rules.state import REVEALED_CARDS, Cards, State, is_last_pass, top_run
+from companion.builtin.bohnanza.rules.state import REVEALED_CARDS, Cards, Crop, State, is_last_pass, top_run
 from companion.builtin.bohnanza.watching.case import ONE_REACH_NS, Case, Costs, Moves, whereabouts
 from companion.builtin.bohnanza.watching.talers import was_paid
 from companion.builtin.bohnanza.watching.unseen import Unseen, origins, unseen_cards
@@ -234,6 +234,14 @@ def _with_the_last_harvest(case: Case, bean: str) -> Iterator[Explanation]:
             elif (not stayed or card in lying) and _went_with(case, trail, crop.cards, field):
                 costs = (Cost.UNUSUAL, *by_hand_of(seat, trail), *case.timing_of((card,), seat))
                 yield Explanation((Scoop(seat, (card,)),), trail, costs, only_if_legal=True)
+
+
+def lying_crop(history: History, state: State, seat: int) -> Crop | None:
+    """The seat's latest harvest, if it was one by rule and its top card still shows on the field."""
+    crop = state.seat(seat).crop
+    if crop and crop.field and whereabouts(state).get(crop.cards[-1]) == DISCARD:
+        return crop if history.shows(crop.cards[-1], Place("field", seat, crop.field).zone) else None
+    return None
 
 
 def left_behind(history: History, state: State, clue: Clue) -> list[tuple[Place, str]]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from companion.builtin.bohnanza.phone.forms import count_hands_form, needs_hand_sizes
 from companion.builtin.bohnanza.rules.pieces import bean_of
-from companion.builtin.bohnanza.rules.places import DECK, DISCARD, Place, card_name, place_of, shown
+from companion.builtin.bohnanza.rules.places import DECK, Place, card_name, place_of, shown
 from companion.builtin.bohnanza.rules.state import ROW_CARDS, State, is_last_pass
 from companion.builtin.bohnanza.rules.variant import Variant
-from companion.builtin.bohnanza.watching.case import whereabouts
+from companion.builtin.bohnanza.watching.harvests import lying_crop
 from companion.builtin.bohnanza.watching.rows import Rows
 from companion.builtin.bohnanza.watching.talers import surplus
 from companion.games.display import Fix, Form, Prompt
@@ -116,12 +116,7 @@ class Remarks:
             yield _notice("taler-owed", seat, say("bohnanza.notice.taler-owed", seat=seat, count=-more))
         elif more > 0 and len(player.fields) > 2:
             yield _notice("pay-field", seat, say("bohnanza.notice.pay-field", seat=seat))
-        if (
-            player.crop
-            and player.crop.field
-            and whereabouts(state).get(player.crop.cards[-1]) == DISCARD
-            and history.shows(player.crop.cards[-1], Place("field", seat, player.crop.field).zone)
-        ):
+        if lying_crop(history, state, seat):
             yield _notice("clear-field", seat, say("bohnanza.notice.clear-field", seat=seat), FOUL_AFTER_S)
         if player.received and state.turn.revealed == 0:
             yield _notice("still-to-plant", seat, say("bohnanza.notice.still-to-plant", seat=seat))

@@ -24,7 +24,7 @@ from companion.builtin.bohnanza.watching.arrivals import arrivals, deals
 from companion.builtin.bohnanza.watching.case import Case, is_nearly_out, place_named, whereabouts
 from companion.builtin.bohnanza.watching.debts import Debts
 from companion.builtin.bohnanza.watching.fans import Fans
-from companion.builtin.bohnanza.watching.harvests import harvests, needless_harvests
+from companion.builtin.bohnanza.watching.harvests import harvests, lying_crop, needless_harvests
 from companion.builtin.bohnanza.watching.proof import patience_s
 from companion.builtin.bohnanza.watching.remarks import Remarks
 from companion.builtin.bohnanza.watching.rows import Rows
@@ -180,12 +180,8 @@ class BohnanzaWatcher(Watcher[State, Move]):
 
     def _uncleared(self, state: State) -> int:
         """How many ripe runs still lie on their fields, though more has been planted since."""
-        return sum(
-            self.history.shows(crop.cards[-1], Place("field", seat, crop.field).zone)
-            for seat, player in enumerate(state.seats, 1)
-            if (crop := player.crop) and crop.field and state.plantings > crop.plantings
-            if whereabouts(state).get(crop.cards[-1]) == DISCARD
-        )
+        crops = (lying_crop(self.history, state, seat) for seat in self._seats)
+        return sum(crop is not None and state.plantings > crop.plantings for crop in crops)
 
     def _only_one_run_went(self, state: State) -> bool:
         """Whether a seat's beans of one kind went to the discard pile after the end, and nothing else."""
