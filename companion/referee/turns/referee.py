@@ -188,7 +188,9 @@ class CardReferee(Generic[State, Move]):
         told = self._log.open_foul(self.search.moves_of(best))
         if told is None or told.move not in self._log.called:
             return False
-        own, left = told.explanation.clues, (clue for clue in self._history.clues if clue.kind == "left")
+        before, after = (self._watcher.places(state).items() for state in (told.before, told.after))
+        own, moved = told.explanation.clues, dict(before ^ after)
+        left = (clue for clue in self._history.clues if clue.kind == "left" and clue.piece not in moved)
         return not any(all(c.precedes(other) and c.piece != other.piece for c in own) for other in left)
 
     def _to_be_logged(self, story: Story[State, Move]) -> Sequence[Told[State, Move]]:

@@ -261,7 +261,8 @@ class BohnanzaWatcher(Watcher[State, Move]):
     def sees_every_point(self) -> bool:
         """A missed harvest shows where Talers lie side by side. With no Talers, its guesses must tell."""
         logs = (self.history.backs_log.get(Place("talers", seat).zone, ()) for seat in self._seats)
-        laid_out = any(count > 1 for log in logs for _, count in log)
+        # Two backs show now and then on any pile.
+        laid_out = 2 * sum(any(count > 1 for _, count in log) for log in logs) > len(self._seats)
         return not self._variant.hidden_hands and (laid_out or not self.scores_are_pieces)
 
     def accounts_for_every_card(self, state: State) -> bool:
