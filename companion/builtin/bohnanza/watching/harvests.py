@@ -109,6 +109,9 @@ class _Run:
         all_kept = case.variant.cards_become_talers and self._bean.talers_for(size) >= size
         discarded = all_kept or any(clue.zone == DISCARD.zone for clue in clues)
         costs = self._costs(unseen) + (() if discarded else of_an_unseen_discard(case, clues[-1]))
+        # A run goes to the discard pile in one reach.
+        piled_ns = [clue.latest_ns for clue in clues if (clue.kind, clue.zone) == ("came", DISCARD.zone)]
+        costs += (Cost.COINCIDENCE,) * (max(piled_ns, default=0) - min(piled_ns, default=0) > JUST_NOW_NS)
         if not self._bean.talers_for(size) and was_paid(case.history, seat, clues):
             costs += (Cost.UNOWED,)
         # Where it would have paid anyway, only chance makes a card that never showed one of this kind.
