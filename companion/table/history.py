@@ -206,11 +206,11 @@ class History:
         return stay is not None and stay.zone == zone and stay.lost is None
 
     def may_be_held(self, piece: str, since_ns: int) -> bool:
-        """Whether nothing has moved at a piece since it got there just now. A hand that lets go moves."""
+        """Whether a hand that has just brought it may be holding it still. One that lets go moves."""
         stay, lately = self._stays.get(piece), self._now_ns - since_ns < HESITATES_NS
         if stay is None or not (lately and self.shows_arms):
             return False
-        return not self._hands.has_moved_over(stay.placed.at_px, since_ns)
+        return not self._hands.has_moved_near(stay.placed.at_px, since_ns)
 
     def outlasts(self, piece: str, zone: str, clue: Clue) -> bool:
         """Whether the piece was still read in that zone after the clue."""

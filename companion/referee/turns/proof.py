@@ -38,8 +38,8 @@ def accusation(
     # Once it is no longer the story's charge, the defence has been merged away.
     fresh = lain_s <= STALE_S and told in best.last_moves()
     history = search.watcher.history
-    laid = (clue for clue in told.explanation.clues if clue.kind == "came")
-    hesitates = any(history.may_be_held(clue.piece, clue.latest_ns) for clue in laid)
+    laid = [clue for clue in told.explanation.clues if clue.kind == "came"]
+    hesitates = laid and all(history.may_be_held(clue.piece, clue.latest_ns) for clue in laid)
     in_time = search.watcher.patience_s(told) <= lain_s and (was_called or fresh) and not hesitates
     # A move that was made while the camera was blind may be the one that made this legal.
     watched = all(clue.earliest_ns - history.blind_ns >= STEADY_NS for clue in told.explanation.clues)

@@ -241,7 +241,7 @@ class _SeenTake:
         take, trails = self._take, self._trails
         last = max(take.taken, key=trails.laid_ns, default="")
         going_ns = min((clue.earliest_ns for clue in self._going), default=math.inf)
-        if not last or going_ns - trails.laid_ns(last) > SCOOP_NS:
+        if not max(going_ns - SCOOP_NS, 0) < trails.laid_ns(last):
             return False
         rest = tuple(card for card in take.taken if card != last)
         return bool(rest) and _adds_up(replace(take, card=last, taken=rest), trails)
