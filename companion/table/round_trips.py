@@ -1,5 +1,6 @@
 """A piece that comes back to the zone that it left was put back, and has made no move."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -46,17 +47,15 @@ def _is_short(clues: Clues, trip: Sequence[Clue], came: Clue, longest_ns: float)
     if _playing_ns(clues, trip[0], came) > longest_ns:
         return False
     # Where play has gone on without it, it has come round through the deck.
-    went_too = {c.piece for c in clues if (c.kind, c.zone) == ("left", came.zone) and _is_near(c, trip[0])}
+    # Within a limit of time none can, and those that went with it are being put back too.
+    went = (c for c in clues if (c.kind, c.zone) == ("left", came.zone) and longest_ns < math.inf)
+    went_too = {c.piece for c in went if abs(c.latest_ns - trip[0].latest_ns) < CARRIED_NS}
     later = (c for c in clues if c.earliest_ns > trip[0].latest_ns + CARRIED_NS and c.piece not in went_too)
     if any((clue.kind, clue.zone) == ("came", came.zone) and clue.sure for clue in later):
         return False
     # Only the way back has to be short: on a pile it may have lain under others at first.
     hops = [b.earliest_ns - a.latest_ns for a, b in pairwise((*trip, came)) if a.kind == "left"]
     return len(hops) == 1 or (len(hops) == 2 and hops[-1] < CARRIED_NS)
-
-
-def _is_near(clue: Clue, other: Clue) -> bool:
-    return abs(clue.latest_ns - other.latest_ns) < CARRIED_NS
 
 
 def _playing_ns(clues: Clues, first: Clue, last: Clue) -> int:

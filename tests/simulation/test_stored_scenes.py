@@ -11,7 +11,13 @@ from companion.simulation.stored import load_script, store_script
 SCENES = sorted((Path(__file__).parents[2] / "fixtures" / "scenes").glob("*/*.json.gz"))
 # A scene takes about a second for each 1,500 bytes.
 LONG_BYTES = 8000
-ABOUT_THE_SCORES_ALONE = ("a-first-harvest-that-is-put-back", "a-stray-card-goes", "nothing-to-shuffle")
+ABOUT_THE_SCORES_ALONE = (
+    "a-first-harvest-that-is-put-back",
+    "a-last-foul-is-put-right",
+    "a-stray-card-goes",
+    "nobody-knows-who-drew",
+    "nothing-to-shuffle",
+)
 
 
 def scene(path):

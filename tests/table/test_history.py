@@ -59,6 +59,23 @@ def test_a_card_that_comes_back_after_play_went_on_there_is_laid_anew():
     assert clues == [("left", "4.1"), ("came", "5.1"), ("came", "4.1")]
 
 
+def test_cards_that_went_together_are_put_back_though_one_of_them_was_lost_on_the_way():
+    scene = Scene("3.1 4.1")
+    scene.lay(2, "3.1 4.1", "seat2.catch")
+    scene.script.carry(2, {"3.1": None})
+    scene.script.wait(10)
+    scene.lay(2, "3.1", "display", 0)
+    scene.lay(2, "4.1", "display", 1)
+    clues = history_of(scene, "came", "left", longest_absence_s=30).clues
+    assert {clue.piece for clue in clues if clue.latest_ns > 1e9} == {"3.1"}
+
+
+def test_an_arm_tells_whose_hand_shows_a_card():
+    scene = Scene("3.1 4.1")
+    scene.script.hover(2, "display", 3, 1.5, showing="5.1")
+    assert [(clue.piece, clue.seats) for clue in clues_of(scene, "shown")[:1]] == [("5.1", {2})]
+
+
 def test_an_arm_tells_whose_card_it_lays():
     scene = Scene("3.1 4.1")
     scene.lay(1, "5.1", "display", 2)

@@ -125,7 +125,10 @@ class Teller(Generic[State, Move]):
         if over and not story.over:
             # Tidying up excuses nothing that happened before the last card was laid.
             end_ns = max([reached_ns, *(clue.latest_ns for clue in clues if clue.kind == "came")])
-            owed = {c: debt.at_last for c, debt in story.open if c in others and c.latest_ns < end_ns}
+            early = (
+                c for c in others if c.latest_ns < (end_ns if self.watcher.debt(state, c) else reached_ns)
+            )
+            owed = {clue: dict(story.open)[clue].at_last for clue in early}
             others = [clue for clue in others if clue not in owed]
             cost, unpaid = cost + sum(owed.values()), (*unpaid, *owed.values())
         rest = self._open(state, others, reached_ns)

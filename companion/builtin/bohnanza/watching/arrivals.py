@@ -19,7 +19,6 @@ from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, planted_on
 from companion.builtin.bohnanza.rules.state import REVEALED_CARDS, ROW_CARDS, is_stand_in, top_run
 from companion.builtin.bohnanza.watching.case import Case, Costs, place_named
-from companion.builtin.bohnanza.watching.harvests import of_an_unseen_discard
 from companion.builtin.bohnanza.watching.unseen import Unseen, origins
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation
@@ -166,8 +165,7 @@ def _planted(case: Case, clue: Clue, field: Place, trail: tuple[Clue, ...]) -> I
     ):
         # The field was harvested and planted again within one reach.
         anew = Harvest(field.seat, field.field), plant
-        unseen = Cost.UNVISITED, *(of_an_unseen_discard(case, clue) if clue.seats else (Cost.UNUSUAL,))
-        yield from case.explain(card, field, anew, trail, unseen, thin=True)
+        yield from case.explain(card, field, anew, trail, (Cost.UNVISITED, Cost.UNUSUAL), thin=True)
     short = case.variant.third_field_price - state.seat(field.seat).talers
     if field.field > len(state.seat(field.seat).fields) and case.variant.third_field and short > 0:
         credits = (Credit(field.seat),) * short

@@ -108,10 +108,12 @@ class _Run:
         case, (_, seat, number), size = self._case, self._field, len(self._cards) + unseen.size
         all_kept = case.variant.cards_become_talers and self._bean.talers_for(size) >= size
         discarded = all_kept or any(clue.zone == DISCARD.zone for clue in clues)
-        costs = self._costs(unseen) + (() if discarded else of_an_unseen_discard(case, clues[-1]))
+        costs = self._costs(unseen) + (() if discarded else _of_an_unseen_discard(case, clues[-1]))
         # A run goes to the discard pile in one reach.
-        piled_ns = [clue.latest_ns for clue in clues if (clue.kind, clue.zone) == ("came", DISCARD.zone)]
-        costs += (Cost.COINCIDENCE,) * (max(piled_ns, default=0) - min(piled_ns, default=0) > JUST_NOW_NS)
+        piled = [clue for clue in clues if (clue.kind, clue.zone) == ("came", DISCARD.zone)]
+        costs += (Cost.COINCIDENCE,) * any(
+            b.earliest_ns - a.latest_ns > JUST_NOW_NS for a in piled for b in piled
+        )
         if not self._bean.talers_for(size) and was_paid(case.history, seat, clues):
             costs += (Cost.UNOWED,)
         # Where it would have paid anyway, only chance makes a card that never showed one of this kind.
@@ -208,7 +210,7 @@ class _Run:
         return len(slots) < len(self._cards) or any(b - a < FANNED_SLOTS for a, b in pairwise(slots))
 
 
-def of_an_unseen_discard(case: Case, last: Clue) -> Costs:
+def _of_an_unseen_discard(case: Case, last: Clue) -> Costs:
     """Another card that came onto the discard pile at that time hides any that came with it."""
     others = (clue for clue in case.history.clues if clue.kind == "came" and clue.zone == DISCARD.zone)
     return (Cost.STACKED,) if any(map(last.overlaps, others)) else (Cost.UNVISITED, Cost.UNUSUAL)

@@ -66,7 +66,7 @@ class Rows:
             return
         lying = [placed for placed in self._history.lying(zone) if placed.presence is Presence.THERE]
         moved = row.moved(lying)
-        if len(moved) == 1 and self._history.may_be_held(moved[0], evidence.changed_ns):
+        if len(moved) == 1 and not row.swapped and self._history.may_be_held(moved[0], evidence.changed_ns):
             return
         row.evidence = evidence
         for pair in row.orders.keys() & row.in_view:

@@ -22,7 +22,7 @@ from companion.builtin.quanto.rules.state import (
     Take,
 )
 from companion.builtin.quanto.rules.sums import makes, splits
-from companion.builtin.quanto.watching.timeline import MIDDLE
+from companion.builtin.quanto.watching.timeline import CARRY_NS, MIDDLE
 from companion.builtin.quanto.watching.trails import SCOOP_NS, SHOWN_NS, Trails, is_tile, was_in_passing
 from companion.builtin.quanto.watching.turns import Costs, arm_costs, openings
 from companion.referee.turns.costs import Cost
@@ -122,7 +122,9 @@ class _SeenTake:
         if not _scores(take):
             return Cost.STACKED, Cost.UNUSUAL
         others = (seat for seat in trails.variant.seats if seat != take.seat)
-        elsewhere = not trails.state.payers and any(trails.pile_was_nudged(s, self.clues) for s in others)
+        elsewhere = not trails.state.payers and any(
+            trails.pile_was_nudged(s, self.clues, CARRY_NS) for s in others
+        )
         unchanged = trails.pile_is_unchanged(take.seat, self.clues)
         return Cost.UNVISITED, *(Cost.COINCIDENCE,) * unchanged, *(Cost.UNOWED,) * elsewhere
 

@@ -13,6 +13,7 @@ from companion.builtin.quanto.rules.fouls import opens, quanto_of
 from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import Bank, Capture, Cards, Extend, Open
 from companion.builtin.quanto.watching.take_costs import Proposal, explanations_of
+from companion.builtin.quanto.watching.timeline import CARRY_NS
 from companion.builtin.quanto.watching.trails import Goal, Trails, is_tile
 from companion.builtin.quanto.watching.turns import acting_seats
 from companion.referee.turns.costs import Cost
@@ -58,7 +59,7 @@ def _goals(trails: Trails, lifted: Sequence[int]) -> list[Goal]:
         going = trails.about(*trails.gone)
         seats = acting_seats(trails.variant, trails.state, going)
         arms = sorted({seat for clue in going for seat in clue.seats}.difference(seats))
-        reached = [seat for seat in arms if trails.pile_was_nudged(seat, going)]
+        reached = [seat for seat in arms if trails.pile_was_nudged(seat, going, CARRY_NS)]
         goals += [(seat, "score") for seat in (*seats, *lifted, *reached)]
         goals += [(seat, "quanto") for seat in seats if trails.state.quantos[seat - 1]]
     return list(dict.fromkeys(goals))

@@ -95,7 +95,8 @@ class Trails:
         near = (h for h in self._shown if h.zone.endswith(zones) and _is_near(h, clues, within_ns))
         near = (h for h in near if not (by and by_hand_of(by, (h,))))
         # One that is held over the middle when the cards have come to the seat belongs to the next move.
-        home = [c for c in clues if c.kind == "came" and c.zone not in MIDDLE and self.goals[c.piece]]
+        taken = (c for c in clues if c.piece in self.gone and self.goals[c.piece])
+        home = [clue for clue in taken if clue.kind == "came" and clue.zone not in MIDDLE]
         return [h.piece for h in near if not (h.zone in MIDDLE and any(c.precedes(h) for c in home))]
 
     def took_another_along(self, lifted: Sequence[Clue]) -> bool:
@@ -114,13 +115,13 @@ class Trails:
         before = (hint for hint in shown if 0 < came_ns - hint.latest_ns < SCOOP_NS)
         return any(not any(hint.overlaps(self.last(gone)) for gone in self.gone) for hint in before)
 
-    def pile_was_nudged(self, seat: int, clues: Sequence[Clue]) -> bool:
+    def pile_was_nudged(self, seat: int, clues: Sequence[Clue], within_ns: int = SCOOP_NS) -> bool:
         piles = (f"seat{seat}.score", f"seat{seat}.catch")
         # The tile often goes back afterwards, and a Quanto's cards may be missed late.
         taking = [clue.earliest_ns for clue in clues if clue.kind == "left" and clue.zone in MIDDLE]
         start_ns = max(taking, default=min((c.earliest_ns for c in clues if not is_tile(c.piece)), default=0))
         nudges = (hint for hint in self._hints if hint.kind == "nudged" and hint.zone in piles)
-        return any(nudge.latest_ns >= start_ns and _is_near(nudge, clues) for nudge in nudges)
+        return any(nudge.latest_ns >= start_ns and _is_near(nudge, clues, within_ns) for nudge in nudges)
 
     def pile_is_unchanged(self, seat: int, clues: Sequence[Clue]) -> bool:
         """Whether a card that lay face up on top of the seat's pile before the clues still does."""
@@ -182,7 +183,7 @@ def _goal(trail: Sequence[Clue]) -> Goal | None:
     return None
 
 
-def _is_near(hint: Clue, clues: Sequence[Clue], within_ns: int = SCOOP_NS) -> bool:
+def _is_near(hint: Clue, clues: Sequence[Clue], within_ns: int) -> bool:
     return any(
         hint.latest_ns > clue.earliest_ns - within_ns and hint.earliest_ns < clue.latest_ns + within_ns
         for clue in clues

@@ -80,7 +80,7 @@ def _in_the_last_round(state: State) -> bool:
 
 def _may_be_next(variant: Variant, state: State, seat: int) -> bool:
     """People draw late or before the refill, so nobody knows who got the deck's last cards."""
-    if state.due == "refill":
+    if state.due == "refill" and not state.unshown:
         return seat == next_seat(variant, state) and state.deck + state.hands[state.turn - 1] <= variant.hand
     passed = takewhile(seat.__ne__, (state.turn, *variant.seats_after(state.turn)))
     miscounted = not state.hands[seat - 1] or all(state.hands[other - 1] <= 1 for other in passed)
