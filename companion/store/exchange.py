@@ -253,7 +253,8 @@ def _check_log(header: Header, entries: Sequence[Entry]) -> None:
         coach = game.coach(game, header.setup)
         for piece in held:
             coach.shown(piece)
-    seats, words, ledger = set(header.setup.seats), Words(), Ledger(rules)
+    seats, ledger = set(header.setup.seats), Ledger(rules)
+    words = Words(names=[str(seat) for seat in seats])
     # No state is larger than the first and all effects together, so in a usual log none need be measured.
     bound_bytes = len(msgspec.json.encode([rules.start(), *(entry.effects for entry in entries)]))
     may_swell = len(entries) * bound_bytes > _MOST_STATE_BYTES

@@ -162,12 +162,17 @@ def _facts(state: State) -> tuple[Phrase, ...]:
 def _hints(display: Cards, deck: Cards) -> tuple[Hint, ...]:
     """One for every number in the deck, so that asking gives no hand away."""
     hints, numbers = [], tuple(sorted(numbers_of(display)))
-    for value in sorted(set(numbers_of(set(deck))).intersection(NUMBERS)):
+    for value in _numbers_in(deck):
         hint, taken = _takes(value, numbers[: bisect(numbers, value)])
         hints.append(
             Hint(hint.label, hint.text, tuple(map(shown, cards_with(taken, display)))) if taken else hint
         )
     return tuple(hints)
+
+
+@lru_cache(maxsize=4)
+def _numbers_in(deck: Cards) -> list[int]:
+    return sorted(set(numbers_of(deck)).intersection(NUMBERS))
 
 
 @lru_cache(maxsize=2048)
