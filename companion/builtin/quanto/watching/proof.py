@@ -38,9 +38,9 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
     if _had_company(told, history) or _went_with_two_people(told, move):
         return math.inf
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
-    if lay_first and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}:
-        return math.inf  # It may have been the refill, and the played card is yet to come.
     has_lain = any(clue.zone == "display" for clue in history.clues.about(move.card, "came", "left"))
+    if has_lain and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}:
+        return math.inf  # It may have been a refill or a discard, and the played card is yet to come.
     if has_lain and any(clue.zone.endswith("quanto") for clue in told.explanation.clues):
         return SLOW_CAPTURE_S
     if lay_first and number_of(move.card) == 2:

@@ -55,7 +55,8 @@ def openings(trails: Trails, seat: int, card: str) -> Iterator[Opening]:
     elif seat == state.turn and state.due in ACTION_DUE:
         yield (), ()
     elif _may_be_next(variant, state, seat):
-        yield (GoOn(seat),), (Cost.FORGOTTEN if state.due == "play" else Cost.UNUSUAL,)
+        skips = (Cost.FORGOTTEN, *(Cost.UNSEEN,) * bool(state.hands[seat - 1]))
+        yield (GoOn(seat),), skips if state.due == "play" else (Cost.UNUSUAL,)
     elif state.due == "play" and state.last_taker:
         yield (), ()  # Straight after a capture the turn is certain, so this is out of turn.
         yield (GoOn(seat),), (Cost.UNEXPLAINED,)
