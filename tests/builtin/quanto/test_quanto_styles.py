@@ -41,7 +41,7 @@ def test_scores_are_exact_and_only_real_fouls_are_called(name, seed, fps):
     guessed = (
         style.forgets or style.fouls == "stay" or any(done.entry.unchecked for done in match.ledger.standing)
     )
-    # So may a rival that is less than 2 dearer, which makes a score's risk more than 1%.
+    # So may a rival that is less than 2 dearer.
     guessed = guessed or any(
         signs["rival"] > math.exp(-2 / NEARER) for signs in match.referee.last_count.signs.values()
     )
