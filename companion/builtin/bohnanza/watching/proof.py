@@ -111,6 +111,8 @@ def _is_counted_for_sure(told: Told[State, Move], code: str) -> bool:
 
 def _may_have_surfaced(told: Told[State, Move], seat: int) -> bool:
     """A card that comes out from under its neighbour is easily counted as drawn, even before the trading."""
+    if isinstance(told.move, Plant) and told.move.seat == seat and told.before.turn.drawn:
+        return True
     in_its_row = isinstance(told.move, Uncover) and told.move.seat == seat
     return (in_its_row and len(told.explanation.moves) == 1) or Cost.UNTIMELY in told.explanation.costs
 
@@ -156,9 +158,9 @@ def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest,
     }
     crop = told.after.seat(move.seat).crop
     short = variant.beans[crop.bean].first_pay - len(crop.cards) if crop and not variant.forced_harvest else 0
-    if short > len(others) + 1:
+    if short > len(others) + max(player.owed, 1):
         return False
-    if others:
+    if others or short > 1:
         return True
     tops = [
         (cards[-1], field) for field, cards in enumerate(player.fields, 1) if cards and field != move.field

@@ -35,14 +35,17 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
         return math.inf
     if _may_have_another_tile(told, move, history) or _has_more_to_lay(told, move, history):
         return math.inf
-    if _had_company(told, history) or _went_with_two_people(told, move):
+    if _had_company(told, history) or _went_with_two_people(told, move) or _is_put_back(told, move, history):
         return math.inf
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     has_lain = any(clue.zone == "display" for clue in history.clues.about(move.card, "came", "left"))
     if has_lain and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}:
         return math.inf  # It may have been a refill or a discard, and the played card is yet to come.
+    fanned = {c.piece for c in told.explanation.clues if c.kind == "came" and c.zone.endswith("quanto")}
     if has_lain and any(clue.zone.endswith("quanto") for clue in told.explanation.clues):
         return SLOW_CAPTURE_S
+    if fanned and move.card not in fanned:
+        return SLOW_CAPTURE_S  # The card that is really played may be yet to come.
     if lay_first and number_of(move.card) == 2:
         stayed = [card for card in told.before.display if card not in move.taken]
         more = (part for size in range(3) for part in combinations(stayed, size))
@@ -111,6 +114,13 @@ def _went_with_two_people(told: Told[State, Move], move: Take) -> bool:
     """Cards that left one after the other, and not all with the mover's arm, may be two legal moves."""
     taken = [clue for clue in told.explanation.clues if clue.kind == "left" and clue.seats]
     return any(a.precedes(b) and move.seat not in a.seats & b.seats for a in taken for b in taken)
+
+
+def _is_put_back(told: Told[State, Move], move: Take, history: History) -> bool:
+    """A card that was taken has since shown over the middle again."""
+    end_ns = max(clue.latest_ns for clue in told.explanation.clues)
+    shown = (clue for card in move.taken for clue in history.clues.about(card, "shown"))
+    return any(clue.zone in MIDDLE and clue.earliest_ns > end_ns + SECOND for clue in shown)
 
 
 def _has_more_to_lay(told: Told[State, Move], move: Take, history: History) -> bool:

@@ -223,7 +223,7 @@ class _SeenTake:
             if self._foul_with(card) is None:
                 yield self._nameless(card), (Cost.GLIMPSED,)
                 return
-        over = ("display", "quanto") if isinstance(take, Bank) else ("display",)
+        over = ("display", f"seat{take.owner}.quanto") if isinstance(take, Bank) else ("display",)
         misfits = trails.shown_with(self.clues, over, SHOWN_NS, by=take.seat)
         if misfits and may_be_foul and _scores(take):
             yield self._nameless(misfits[0]), (Cost.GLIMPSED,)
