@@ -111,7 +111,7 @@ def _is_counted_for_sure(told: Told[State, Move], code: str) -> bool:
 
 def _may_have_surfaced(told: Told[State, Move], seat: int) -> bool:
     """A card that comes out from under its neighbour is easily counted as drawn, even before the trading."""
-    if isinstance(told.move, Plant) and told.move.seat == seat and told.before.turn.drawn:
+    if isinstance(told.move, Plant) and told.move.seat == seat and told.after.turn.drawn:
         return True
     in_its_row = isinstance(told.move, Uncover) and told.move.seat == seat
     return (in_its_row and len(told.explanation.moves) == 1) or Cost.UNTIMELY in told.explanation.costs
