@@ -125,10 +125,11 @@ class Teller(Generic[State, Move]):
         if over and not story.over:
             # Tidying up excuses nothing that happened before the last card was laid.
             end_ns = max([reached_ns, *(clue.latest_ns for clue in clues if clue.kind == "came")])
-            early = (
-                c for c in others if c.latest_ns < (end_ns if self.watcher.debt(state, c) else reached_ns)
-            )
-            owed = {clue: dict(story.open)[clue].at_last for clue in early}
+            owed = {
+                c: debt.at_last
+                for c, debt in story.open
+                if c in others and c.latest_ns < (end_ns if self.watcher.debt(state, c) else reached_ns)
+            }
             others = [clue for clue in others if clue not in owed]
             cost, unpaid = cost + sum(owed.values()), (*unpaid, *owed.values())
         rest = self._open(state, others, reached_ns)
@@ -197,8 +198,8 @@ class Teller(Generic[State, Move]):
                 went = first[clue.piece]
                 # Tidying up brings cards back too, but it undoes nothing that play has gone on from.
                 since = (c for c, _ in result if c.kind == "came" and c.piece != clue.piece)
-                went_on = went.latest_ns < reached_ns or any(map(went.precedes, since))
-                undoes = self.watcher.history.takes_back or not went.sure or not went_on
+                undoes = self.watcher.history.takes_back or not went.sure
+                undoes = undoes or (went.latest_ns >= reached_ns and not any(map(went.precedes, since)))
                 if clue.kind == "came" and went.kind != "came" and undoes:
                     # It left, and came to where the state has it.
                     del first[clue.piece]
