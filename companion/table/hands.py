@@ -62,11 +62,11 @@ class Hands:
         seats, armless = _most_voted(votes) | latest, self._seating.armless
         return Reach(from_ns, seats | armless if seats - armless else frozenset())
 
-    def has_moved_near(self, point: Point, since_ns: int) -> bool:
+    def has_moved_near(self, point: Point, since_ns: int, until_ns: int) -> bool:
         (x, y), hand_px = point, HAND_MM * self._seating.px_per_mm
         around = x - hand_px, y - hand_px, x + hand_px, y + hand_px
         later = takewhile(lambda frame: frame[0] > since_ns, reversed(self._frames))
-        return any(self._touch(around, box) for _, boxes in later for box in boxes)
+        return any(self._touch(around, box) for at_ns, boxes in later if at_ns <= until_ns for box in boxes)
 
     def _owners(self, spot: Box, index: int) -> list[int]:
         """Follow the motion from a spot outwards, and back in time, until it shows where the arm points."""

@@ -24,6 +24,8 @@ HIDDEN_NS = 1500 * MS
 HELD_NS = 3500 * MS
 # Few hold a card still in the air for longer. Their arm does not show where it lies over other cards.
 HESITATES_NS = 5 * SECOND
+# A hand that has moved for this long has let go of its card, or taken it along.
+CARRIED_OFF_NS = SECOND
 # A piece that is only picked up and put down again is back within this time.
 FIDGET_NS = 3 * SECOND
 # A hand gets from a pile to any place on the table within this time.
@@ -205,12 +207,16 @@ class History:
         stay = self._stays.get(piece)
         return stay is not None and stay.zone == zone and stay.lost is None
 
+    def was_at(self, piece: str, endings: tuple[str, ...]) -> bool:
+        """Whether it has ever been read in a zone whose name ends so, and left it."""
+        return any(left == piece and zone.endswith(endings) for left, zone in self._read_until_ns)
+
     def may_be_held(self, piece: str, since_ns: int) -> bool:
-        """Whether a hand that has just brought it may be holding it still. One that lets go moves."""
+        """Whether a hand that has just brought it may be holding it still. One that lets go moves away."""
         stay, lately = self._stays.get(piece), self._now_ns - since_ns < HESITATES_NS
         if stay is None or not (lately and self.shows_arms):
             return False
-        return not self._hands.has_moved_near(stay.placed.at_px, since_ns)
+        return not self._hands.has_moved_near(stay.placed.at_px, since_ns, self._now_ns - CARRIED_OFF_NS)
 
     def outlasts(self, piece: str, zone: str, clue: Clue) -> bool:
         """Whether the piece was still read in that zone after the clue."""

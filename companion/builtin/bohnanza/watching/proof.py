@@ -42,6 +42,8 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
     match move:
         case Plant() if code in ("wrong-card", *_BY_THE_TURN) and not _was_followed(told, move.card):
             return math.inf
+        case Plant() if code == "wrong-card" and all(c.kind != "left" for c in told.explanation.clues):
+            return math.inf  # It had been lost from sight in its row, so its place there is a guess.
         case Plant() if code == "traded-on" and _was_fetched_by_another(told, {move.seat, told.foul.seat}):
             return math.inf  # It may be an offer that was withdrawn, and made to somebody else.
         case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):

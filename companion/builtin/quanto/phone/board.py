@@ -82,7 +82,7 @@ def describe(variant: Variant, state: State, move: Move) -> Phrase:
         case Rearrange():
             return say("quanto.move.rearrange")
         case Recognise():
-            return say("quanto.move.recognise", card=card_name(move.card))
+            return say("quanto.move.recognise", card=card_name(move.thought))
         case Finish():
             return say("quanto.move.finish-early" if move.early else "quanto.move.finish")
         case Count():

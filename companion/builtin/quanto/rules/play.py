@@ -5,7 +5,7 @@ from typing import NoReturn, TypeVar
 
 from msgspec.structs import replace
 
-from companion.builtin.quanto.rules.cards import is_rainbow, is_unseen, look_of, number_of
+from companion.builtin.quanto.rules.cards import UNSEEN, is_rainbow, is_unseen, look_of, number_of
 from companion.builtin.quanto.rules.fouls import foul_in, left_behind, quanto_of
 from companion.builtin.quanto.rules.state import (
     Action,
@@ -231,8 +231,10 @@ def _rearrange(variant: Variant, state: State, move: Rearrange) -> State:
 
 
 def _recognise(state: State, move: Recognise) -> State:
+    swaps = {move.thought: move.card} | ({} if move.card == UNSEEN else {move.card: move.thought})
+
     def swapped(cards: Cards) -> Cards:
-        return tuple({move.thought: move.card, move.card: move.thought}.get(card, card) for card in cards)
+        return tuple(swaps.get(card, card) for card in cards)
 
     return replace(
         state,
@@ -258,7 +260,9 @@ def _check_possible(variant: Variant, state: State, move: Move) -> None:
     match move:
         case Deal() | Reveal():
             _check_turned_up(variant, state, move)
-        case Recognise() if look_of(move.thought) != look_of(move.card) or move.card not in variant.cards:
+        case Recognise(thought, card) if card != UNSEEN and (
+            look_of(thought) != look_of(card) or card not in variant.cards
+        ):
             _refuse(say("quanto.refused.no-such-card"))
         case GoOn():
             _check_seat(variant, move.seat)

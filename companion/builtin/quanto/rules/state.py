@@ -117,7 +117,7 @@ class Rearrange(msgspec.Struct, frozen=True, tag="rearrange"):
 
 
 class Recognise(msgspec.Struct, frozen=True, tag="recognise"):
-    """A card that was entered by hand is another copy of its number than the log picked."""
+    """The log named the wrong card: it is another copy of one that was entered by hand, or an unseen one."""
 
     thought: str
     card: str

@@ -83,7 +83,10 @@ class Debts:
             taken = name != "score" or any(_looks_like_a_last_capture(state, one, timeline) for one in left)
             return MISLAID if taken else None
         if place in MIDDLE and not seat:
-            return MISLAID if clue.piece in state.revealed and name == "display" else None
+            # A 1 that is paid for was the chosen one of a 3's cards.
+            paid = clue.piece in timeline.paid and state.last_one not in timeline.paid
+            chosen = clue.piece in state.revealed or (paid and self._history.was_at(clue.piece, ("reveal",)))
+            return MISLAID if chosen and name == "display" else None
         if not place.endswith("score"):
             return None if place == clue.zone else LEFT
         # Cards move between the piles when a 1 is paid.
@@ -124,9 +127,12 @@ def _is_after_the_end(state: State, clue: Clue, timeline: Timeline) -> bool:
 
 
 def _looks_like_a_last_capture(state: State, left: Clue, timeline: Timeline) -> bool:
-    """Tidying up does not begin with just the cards that the last one could have taken."""
-    if left.kind != "left" or state.display[-1:] != (left.piece,):
+    """Tidying up does not begin with just the cards that the last one, or one just shown, could have taken."""
+    if left.kind != "left":
         return False
+    taken, shown = timeline.went_with(left), set(timeline.shown_before(left)) - state.known
+    if any(values_of(Capture(state.turn, card, (left.piece, *taken))) for card in shown):
+        return True
     at_once = timeline.laid_ns(left.piece, left.latest_ns) > max(left.earliest_ns - SCOOP_NS, 0)
-    taken = timeline.went_with(left)
+    at_once &= state.display[-1:] == (left.piece,)
     return at_once and bool(taken and values_of(Capture(state.turn, left.piece, taken)))

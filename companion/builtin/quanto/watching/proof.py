@@ -4,11 +4,12 @@ import math
 from itertools import combinations, islice, takewhile
 
 from companion.builtin.quanto.rules.cards import number_of, numbers_of
-from companion.builtin.quanto.rules.data import NUMBERS
+from companion.builtin.quanto.rules.data import NUMBERS, TILE_NUMBERS
 from companion.builtin.quanto.rules.fouls import quanto_of, values_of
 from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import Bank, Capture, Deal, Extend, Move, Open, State, Take
 from companion.builtin.quanto.rules.sums import splits
+from companion.builtin.quanto.watching.remarks import tiles_at
 from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
 from companion.builtin.quanto.watching.trails import is_tile
 from companion.referee.turns.costs import Cost
@@ -96,8 +97,13 @@ def _may_have_another_tile(told: Told[State, Move], move: Take, history: History
         return False
     start_ns = min(clue.earliest_ns for clue in told.explanation.clues)
     since = (c for c in history.clues if c.zone == f"seat{move.owner}.quanto" and c.latest_ns >= start_ns)
-    own = tile_id(quanto_of(told.before, move.owner).tile)
-    return any(is_tile(clue.piece) and clue.piece != own for clue in since)
+    own = quanto_of(told.before, move.owner).tile
+    others = {*tiles_at(history, move.owner)} - {own}
+    return (
+        own not in TILE_NUMBERS
+        or bool(others)
+        or any(is_tile(c.piece) and c.piece != tile_id(own) for c in since)
+    )
 
 
 def _had_company(told: Told[State, Move], history: History) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice, zip_longest
+from itertools import accumulate, islice, product, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from companion.builtin.quanto.rules.cards import MISFIT, UNSEEN, is_unseen, number_of, numbers_of, unseen
 from companion.builtin.quanto.rules.data import NUMBERS
 from companion.builtin.quanto.rules.fouls import foul_in, opens, values_of
+from companion.builtin.quanto.rules.play import next_seat
 from companion.builtin.quanto.rules.state import (
     Bank,
     Capture,
@@ -69,6 +70,7 @@ def explanations_of(proposal: Proposal, trails: Trails, *, may_be_foul: bool) ->
             yield Explanation((*first, move), seen.clues, costs + of_the_card + assumed, thin or guess)
             yield from seen.after_a_quick_discard(move, first, costs + of_the_card + assumed)
         yield from seen.after_an_unseen_refill(move, costs + of_the_card)
+    yield from seen.after_a_glimpsed_discard(costs)
 
 
 class _SeenTake:
@@ -120,7 +122,8 @@ class _SeenTake:
         if not trails.play_went_on(self.clues):
             return None
         if not _scores(take):
-            return Cost.STACKED, Cost.UNUSUAL
+            piled = any(trails.pile_was_nudged(s, self.clues, CARRY_NS) for s in trails.variant.seats)
+            return Cost.STACKED, Cost.UNUSUAL, *(Cost.UNOWED,) * (piled and not trails.state.payers)
         others = (seat for seat in trails.variant.seats if seat != take.seat)
         elsewhere = not trails.state.payers and any(
             trails.pile_was_nudged(s, self.clues, CARRY_NS) for s in others
@@ -294,6 +297,20 @@ class _SeenTake:
                 seen = Cost.GLIMPSED if number_of(move.taken[-1]) in shown else Cost.UNSEEN
                 assumed = (*costs, seen, Cost.STACKED, Cost.MOVE)
                 yield Explanation(moves, self.clues, assumed, only_if_legal=True)
+
+    def after_a_glimpsed_discard(self, costs: Costs) -> Iterator[Explanation]:
+        """The seat before may have laid a card that was taken before the camera saw it come to rest."""
+        take, trails, state = self._take, self._trails, self._trails.state
+        if state.due != "play" or take.seat != next_seat(trails.variant, state):
+            return
+        played = trails.shown_with(self.clues) if take.card == UNSEEN else [take.card]
+        for card, laid in product(played, trails.shown_with(self.clues, ("display",))):
+            named, lain = card if card == take.card else unseen(number_of(card)), unseen(number_of(laid))
+            move = replace(take, card=named, taken=(*take.taken, lain))
+            if card != laid and _adds_up(move, trails):
+                assumed = (*costs, Cost.STACKED, Cost.GLIMPSED, *(Cost.GLIMPSED,) * (named != card))
+                yield Explanation((Discard(state.turn, lain), move), self.clues, assumed, only_if_legal=True)
+                return
 
 
 def _scores(take: Take) -> bool:

@@ -101,6 +101,11 @@ class Timeline:
         near = (c for c in others if abs(c.latest_ns - left.latest_ns) < PACKET_NS or c.overlaps(left))
         return tuple(c.piece for c in near if c.seats & left.seats and c.piece != left.piece)
 
+    def shown_before(self, left: Clue) -> list[str]:
+        """The cards that a hand showed over the same zone on its way to this one."""
+        shown = (c for c in self.history.clues if c.kind == "shown" and c.zone == left.zone == "display")
+        return [c.piece for c in shown if 0 <= left.earliest_ns - c.latest_ns < CARRY_NS]
+
     def came_with_nothing(self, came: Clue) -> bool:
         """Whether no card had just left the middle or a Quanto, as some do in each move that scores."""
         left = (c for c in self._clues if c.kind == "left" and c.zone.endswith((*MIDDLE, "quanto")))

@@ -1,14 +1,14 @@
 """Whose turn it must be for a card to be played, and the cards that come to the display."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from companion.builtin.quanto.rules.cards import is_rainbow, look_of, number_of
 from companion.builtin.quanto.rules.play import ACTION_DUE, next_seat
 from companion.builtin.quanto.rules.state import Deal, Discard, GoOn, Move, Recognise, Reveal, State
 from companion.builtin.quanto.rules.variant import Variant
 from companion.builtin.quanto.watching.timeline import MIDDLE, Origin
-from companion.builtin.quanto.watching.trails import SCOOP_NS, Trails
+from companion.builtin.quanto.watching.trails import SCOOP_NS, Trails, was_in_passing
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, by_hand_of
 from companion.table.history import Clue
@@ -92,7 +92,9 @@ def in_the_middle(trails: Trails) -> Iterator[Explanation]:
     """Refills, reveals and discards."""
     state, clues = trails.state, trails.clues
     new = [clue for clue in clues if clue.kind == "came" and clue.piece in trails.new]
-    laid = [clue for clue in new if clue.zone in MIDDLE and (clue.sure or len(trails.of[clue.piece]) > 1)]
+    # A card with an arm beside it may only be held out, unless the display is waiting for one.
+    is_due = state.due == "refill"
+    laid = [c for c in new if c.zone in MIDDLE and (c.sure or is_due or len(trails.of[c.piece]) > 1)]
     plain_tried = False
     for clue in laid:
         card = clue.piece
@@ -136,6 +138,9 @@ def _has_an_effect(card: str) -> bool:
 def _new_card(trails: Trails, clue: Clue, explained: tuple[Clue, ...], costs: Costs) -> Iterator[Explanation]:
     variant, state, card, on_reveal = trails.variant, trails.state, clue.piece, clue.zone == "reveal"
     origin = trails.timeline.origin(clue) if explained else Origin.UNKNOWN
+    way = trails.of[card][: trails.of[card].index(clue) + 1] if explained else []
+    stops = (stop for stop, after in pairwise(way) if not was_in_passing(stop, after))
+    costs += (Cost.PUT_BACK,) * any(stop.kind == "came" and stop.zone not in MIDDLE for stop in stops)
     # A payment that followed a 1 has to be for this card, unless it may have been for the 1 before.
     paying = None if state.last_one in trails.timeline.paid else trails.timeline.paid.get(card)
     if card not in state.revealed and variant.cards_due(state):
@@ -153,10 +158,9 @@ def _new_card(trails: Trails, clue: Clue, explained: tuple[Clue, ...], costs: Co
     # Few throw a card away that could take another.
     costs += (Cost.UNUSUAL,) * (number_of(card) > 3 and number_of(card) in map(number_of, state.display))
     # Where no arm showed as it was laid, one may have on its way there.
-    way = trails.of[card][: trails.of[card].index(clue) + 1] if explained else []
     with_an_arm = [one for one in way if one.seats][-1:]
     for seat in acting_seats(variant, state, with_an_arm):
-        of_the_seat = arm_costs(variant, seat, with_an_arm, from_the_hand=True)
+        of_the_seat = arm_costs(variant, seat, with_an_arm, from_the_hand=card not in state.revealed)
         of_the_seat += (Cost.UNOWED,) * bool(paying and seat not in paying)
         for first, assumed in openings(trails, seat, card):
             moves = (*first, Discard(seat, card))

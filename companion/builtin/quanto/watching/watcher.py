@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from companion.builtin.quanto.phone.forms import entered
-from companion.builtin.quanto.rules.cards import is_unseen
+from companion.builtin.quanto.rules.cards import UNSEEN, is_unseen
 from companion.builtin.quanto.rules.state import (
     Action,
     Cards,
@@ -12,6 +12,7 @@ from companion.builtin.quanto.rules.state import (
     Move,
     Quanto,
     Rearrange,
+    Recognise,
     State,
 )
 from companion.builtin.quanto.rules.variant import variant_of
@@ -42,7 +43,8 @@ TAKEN_BACK_NS = 30 * SECOND
 SECOND_THOUGHT_S = 6.0
 # A count under the camera that is further off than this is of something else, such as tidying up.
 MOST_MISCOUNTED = 8
-_AT_A_SEAT = ("catch", "score", "quanto")
+_PILES = ("catch", "score")
+_AT_A_SEAT = (*_PILES, "quanto")
 
 
 class QuantoWatcher(Watcher[State, Move]):
@@ -137,6 +139,9 @@ class QuantoWatcher(Watcher[State, Move]):
             yield Explanation(
                 (move,), (came,), (Cost.PUT_BACK, Cost.UNUSUAL) if place else (Cost.UNEXPLAINED,)
             )
+            # It was shown and withdrawn, and another card that nobody saw went to the pile.
+            if place and place.endswith("score") and came.seats and not self.history.was_at(card, _PILES):
+                yield Explanation((Recognise(card, UNSEEN),), (), (Cost.PUT_BACK,))
 
     def write_off(self, state: State, clue: Clue) -> tuple[Move, ...]:
         gone = (
