@@ -70,7 +70,7 @@ def explanations_of(proposal: Proposal, trails: Trails, *, may_be_foul: bool) ->
             yield Explanation((*first, move), seen.clues, costs + of_the_card + assumed, thin or guess)
             yield from seen.after_a_quick_discard(move, first, costs + of_the_card + assumed)
         yield from seen.after_an_unseen_refill(move, costs + of_the_card)
-    yield from seen.after_a_glimpsed_discard(costs)
+    yield from seen.after_a_glimpsed_card(costs)
 
 
 class _SeenTake:
@@ -284,33 +284,34 @@ class _SeenTake:
 
     def after_an_unseen_refill(self, take: Take, costs: Costs) -> Iterator[Explanation]:
         """The card that the display lacks may have been dealt under an arm."""
-        trails, state = self._trails, self._trails.state
-        one_is_due = state.due in ("refill", "set-up", "rainbow") and trails.variant.cards_due(state) == 1
-        laid_first = any(clue.piece == take.card and clue.zone == "display" for clue in self.clues)
-        if one_is_due and not laid_first:
-            cards = [] if is_unseen(take.card) else trails.shown_with(self.clues, ("display",))
-            shown = [number for number in numbers_of(cards) if number in NUMBERS]
-            numbers = [*shown, *(() if _adds_up(take, trails) else NUMBERS)]
-            fuller = (replace(take, taken=(*take.taken, unseen(number))) for number in numbers)
-            for move in islice((move for move in fuller if _adds_up(move, trails)), 1):
-                moves = Deal(move.taken[-1:]), move
-                seen = Cost.GLIMPSED if number_of(move.taken[-1]) in shown else Cost.UNSEEN
-                assumed = (*costs, seen, Cost.STACKED, Cost.MOVE)
-                yield Explanation(moves, self.clues, assumed, only_if_legal=True)
+        if self._lacks_one_card() and not _adds_up(take, self._trails):
+            fuller = (replace(take, taken=(*take.taken, unseen(number))) for number in NUMBERS)
+            for move in islice((move for move in fuller if _adds_up(move, self._trails)), 1):
+                assumed = (*costs, Cost.UNSEEN, Cost.STACKED, Cost.MOVE)
+                yield Explanation((Deal(move.taken[-1:]), move), self.clues, assumed, only_if_legal=True)
 
-    def after_a_glimpsed_discard(self, costs: Costs) -> Iterator[Explanation]:
-        """The seat before may have laid a card that was taken before the camera saw it come to rest."""
+    def after_a_glimpsed_card(self, costs: Costs) -> Iterator[Explanation]:
+        """A refill or the seat before's discard showed, but was taken before it was seen to come to rest."""
         take, trails, state = self._take, self._trails, self._trails.state
-        if state.due != "play" or take.seat != next_seat(trails.variant, state):
+        dealt = self._lacks_one_card()
+        if not dealt and (state.due != "play" or take.seat != next_seat(trails.variant, state)):
             return
         played = trails.shown_with(self.clues) if take.card == UNSEEN else [take.card]
-        for card, laid in product(played, trails.shown_with(self.clues, ("display",))):
-            named, lain = card if card == take.card else unseen(number_of(card)), unseen(number_of(laid))
-            move = replace(take, card=named, taken=(*take.taken, lain))
-            if card != laid and _adds_up(move, trails):
-                assumed = (*costs, Cost.STACKED, Cost.GLIMPSED, *(Cost.GLIMPSED,) * (named != card))
-                yield Explanation((Discard(state.turn, lain), move), self.clues, assumed, only_if_legal=True)
+        costs += (Cost.GLIMPSED,) if take.card == UNSEEN else self._costs_of_a_seen_card()
+        for card, shown in product(played, trails.shown_with(self.clues, ("display",))):
+            named, laid = card if card == take.card else unseen(number_of(card)), unseen(number_of(shown))
+            move = replace(take, card=named, taken=(*take.taken, laid))
+            if card != shown and number_of(shown) in NUMBERS and _adds_up(move, trails):
+                moves = Deal((laid,)) if dealt else Discard(state.turn, laid), move
+                assumed = (*costs, Cost.GLIMPSED, Cost.STACKED, Cost.MOVE)
+                yield Explanation(moves, self.clues, assumed, only_if_legal=True)
                 return
+
+    def _lacks_one_card(self) -> bool:
+        """The display does, and it cannot have been the played card."""
+        variant, state = self._trails.variant, self._trails.state
+        one_is_due = state.due in ("refill", "set-up", "rainbow") and variant.cards_due(state) == 1
+        return one_is_due and not any(clue.zone == "display" for clue in self._played)
 
 
 def _scores(take: Take) -> bool:

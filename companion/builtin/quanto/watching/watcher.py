@@ -8,6 +8,7 @@ from companion.builtin.quanto.rules.cards import UNSEEN, is_unseen
 from companion.builtin.quanto.rules.state import (
     Action,
     Cards,
+    Discard,
     Finish,
     Move,
     Quanto,
@@ -141,7 +142,8 @@ class QuantoWatcher(Watcher[State, Move]):
             )
             # It was shown and withdrawn, and another card that nobody saw went to the pile.
             if place and place.endswith("score") and came.seats and not self.history.was_at(card, _PILES):
-                yield Explanation((Recognise(card, UNSEEN),), (), (Cost.PUT_BACK,))
+                moves = Recognise(card, UNSEEN), Discard(state.turn, card)
+                yield Explanation(moves, (came,), (Cost.PUT_BACK,), only_if_legal=True)
 
     def write_off(self, state: State, clue: Clue) -> tuple[Move, ...]:
         gone = (
