@@ -12,8 +12,12 @@ SCENES = sorted((Path(__file__).parents[2] / "fixtures" / "scenes").glob("*/*.js
 # A scene takes about a second for each 1,500 bytes.
 LONG_BYTES = 8000
 ABOUT_THE_SCORES_ALONE = (
+    "a-capture-hesitates",
+    "a-card-is-held-still-over-the-wrong-field",
+    "a-card-is-played-again",
     "a-first-harvest-that-is-put-back",
     "a-last-foul-is-put-right",
+    "a-quanto-is-taken-as-it-lies",
     "a-stray-card-goes",
     "nobody-knows-who-drew",
     "nothing-to-shuffle",
@@ -29,7 +33,7 @@ def scene(path):
 def test_a_stored_scene_is_refereed_rightly(path):
     script, seed = load_script(path)
     tally, match, _ = SeenGame(script, seed).referee()
-    assert (match.ledger.scores, tally.false_fouls, tally.unfinished) == (script.scores, 0, 0)
+    assert (match.ledger.scores, tally.falsely_accused, tally.unfinished) == (script.scores, 0, 0)
     if not path.name.startswith(ABOUT_THE_SCORES_ALONE):
         assert tally.visible_caught == tally.fouls_visible
         assert tally.questions <= 2

@@ -15,7 +15,7 @@ from companion.referee.turns.troubles import TABLE, Troubles, troubles_of
 from companion.table.evidence import SECOND
 
 # A score is counted if its chance of being wrong is greater than this.
-MOST_RISK = 0.005
+MOST_RISK = 0.01
 _UNSEEN = ("unexplained", "points_may_hide")
 # The weights are fitted on unbroken films. With gaps and this many guesses, not even the Talers are trusted.
 MANY_GUESSES = 6

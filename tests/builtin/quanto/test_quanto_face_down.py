@@ -50,6 +50,17 @@ def test_a_card_that_was_shown_a_while_before_is_not_held_against_anybody():
     assert (scene.scores, scene.logged("foul")) == ((3, 0), [])
 
 
+@pytest.mark.parametrize(("first", "scores"), [("", (0, 3)), ("2.r1", (3, 0))], ids=["discard", "refill"])
+def test_a_card_that_only_showed_in_the_display_is_taken_with_the_rest(first, scores):
+    scene = Scene("6.1 9.1 11.1 12.1")
+    if first:
+        scene.lay(1, first, "display", 4)
+    scene.script.hover(1, "display", 3, 0.3, showing="4.1")
+    scoop(scene, 1 if first else 2, "6.1", "10.1")
+    scene.watch(9)
+    assert (scene.scores, scene.logged("foul")) == (scores, [])
+
+
 def test_two_players_captures_are_not_called_as_one_wrong_sum():
     scene = Scene("9.1 2.1 8.1 12.1 3.1")
     scoop(scene, 1, "9.1", "7.4")
