@@ -26,7 +26,6 @@ ESTIMATES = {
     "wrong_score": {
         "base": -7.0,
         "rival": 4.0,
-        "rival_elsewhere": 1.5,
         "guesses": 0.5,
         "unexplained": 2.5,
         "loose_ends": 2.0,

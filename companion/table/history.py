@@ -24,7 +24,7 @@ HIDDEN_NS = 1500 * MS
 HELD_NS = 3500 * MS
 # Few hold a card still in the air for longer. Their arm does not show where it lies over other cards.
 HESITATES_NS = 5 * SECOND
-# A hand that has moved for this long has let go of its card, or taken it along.
+# This long after a hand first moves, it has let go of its card or taken it along.
 CARRIED_OFF_NS = SECOND
 # A piece that is only picked up and put down again is back within this time.
 FIDGET_NS = 3 * SECOND

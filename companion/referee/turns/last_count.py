@@ -14,8 +14,9 @@ from companion.referee.turns.story_log import StoryLog
 from companion.referee.turns.troubles import TABLE, Troubles, troubles_of
 from companion.table.evidence import SECOND
 
-# A score is counted if its chance of being wrong is greater than this.
-MOST_RISK = 0.01
+# A score is counted if its chance of being wrong is greater than this. With 0.015, two of the fitted games
+# would have been wrong with no count.
+MOST_RISK = 0.0125
 _UNSEEN = ("unexplained", "points_may_hide")
 # The weights are fitted on unbroken films. With gaps and this many guesses, not even the Talers are trusted.
 MANY_GUESSES = 6

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,15 +39,8 @@ class Troubles:
         signs = {
             name: math.log1p(self.counts[name, seat] + self.counts[name, TABLE]) for name, _ in self.counts
         }
-        own = [fork for fork in self.forks if fork.points[seat - 1]]
-        # One misread move leads to another, which may be another seat's.
-        others = [fork for fork in self.forks if any(other != seat for other, _ in fork.changes)]
-        return signs | {"rival": _nearness(own, prices), "rival_elsewhere": _nearness(others, prices)}
-
-
-def _nearness(forks: Iterable[Fork], prices: Mapping[Cost, float]) -> float:
-    margin = min((fork.margin(prices) for fork in forks), default=math.inf)
-    return math.exp(-max(margin, 0.0) / NEARER)
+        margins = (max(fork.margin(prices), 0.0) for fork in self.forks if fork.points[seat - 1])
+        return signs | {"rival": math.exp(-min(margins, default=math.inf) / NEARER)}
 
 
 def troubles_of(

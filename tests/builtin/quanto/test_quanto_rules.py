@@ -8,7 +8,7 @@ import pytest
 
 from companion.builtin.quanto.rules.engine import QuantoRules
 from companion.builtin.quanto.rules.fouls import foul_in
-from companion.builtin.quanto.rules.state import Capture, Deal, Discard, Move, Quanto, Reveal
+from companion.builtin.quanto.rules.state import Capture, Deal, Discard, Move, Quanto, Recognise, Reveal
 from companion.errors import CompanionError
 from companion.games.game import IllegalMove
 from companion.games.shelf import set_up
@@ -114,6 +114,17 @@ def test_the_other_revealed_cards_cannot_be_taken_with_the_chosen_one():
     state = rules.play(state, Reveal(("5.1", "5.2", "8.1")))
     with pytest.raises(IllegalMove, match="not all in the display"):
         rules.play(state, Capture(1, "5.1", ("5.2",)), let_stand=True)
+
+
+def test_only_a_captured_card_can_turn_out_to_be_an_unseen_one():
+    rules = rules_for(2)
+    state = rules.play(
+        at_seat_one(rules, ["7.1", "5.1", "9.1", "3.1", "4.1"]), Capture(1, "7.2", ("7.1", "3.1", "4.1"))
+    )
+    after = rules.play(state, Recognise("7.2", "unseen"))
+    assert (rules.scores(after), "7.2" in after.known) == ((4, 0), False)
+    with pytest.raises(IllegalMove):
+        rules.play(state, Recognise("5.1", "unseen"))
 
 
 def test_the_helper_for_learners_lists_what_each_number_takes():

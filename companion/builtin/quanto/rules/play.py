@@ -260,9 +260,7 @@ def _check_possible(variant: Variant, state: State, move: Move) -> None:
     match move:
         case Deal() | Reveal():
             _check_turned_up(variant, state, move)
-        case Recognise(thought, card) if card != UNSEEN and (
-            look_of(thought) != look_of(card) or card not in variant.cards
-        ):
+        case Recognise() if not _may_be_swapped(variant, state, move):
             _refuse(say("quanto.refused.no-such-card"))
         case GoOn():
             _check_seat(variant, move.seat)
@@ -272,6 +270,12 @@ def _check_possible(variant: Variant, state: State, move: Move) -> None:
             _refuse(say("quanto.refused.not-now"))
         case Discard() | Capture() | Open() | Extend() | Bank():
             _check_action(variant, state, move)
+
+
+def _may_be_swapped(variant: Variant, state: State, move: Recognise) -> bool:
+    if move.card == UNSEEN:
+        return any(move.thought in cards for cards in state.captured)
+    return look_of(move.thought) == look_of(move.card) and move.card in variant.cards
 
 
 def _check_turned_up(variant: Variant, state: State, move: Deal | Reveal) -> None:

@@ -84,7 +84,7 @@ class Debts:
             return MISLAID if taken else None
         if place in MIDDLE and not seat:
             # A 1 that is paid for was the chosen one of a 3's cards.
-            paid = clue.piece in timeline.paid and state.last_one not in timeline.paid
+            paid = [*timeline.paid][-1:] == [clue.piece] and state.last_one not in timeline.paid
             chosen = clue.piece in state.revealed or (paid and self._history.was_at(clue.piece, ("reveal",)))
             return MISLAID if chosen and name == "display" else None
         if not place.endswith("score"):
@@ -127,7 +127,7 @@ def _is_after_the_end(state: State, clue: Clue, timeline: Timeline) -> bool:
 
 
 def _looks_like_a_last_capture(state: State, left: Clue, timeline: Timeline) -> bool:
-    """Tidying up does not begin with just the cards that the last one, or one just shown, could have taken."""
+    """Tidying up does not begin with just the cards that the last one or a shown one could take."""
     if left.kind != "left":
         return False
     taken, shown = timeline.went_with(left), set(timeline.shown_before(left)) - state.known

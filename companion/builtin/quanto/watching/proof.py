@@ -98,12 +98,10 @@ def _may_have_another_tile(told: Told[State, Move], move: Take, history: History
     start_ns = min(clue.earliest_ns for clue in told.explanation.clues)
     since = (c for c in history.clues if c.zone == f"seat{move.owner}.quanto" and c.latest_ns >= start_ns)
     own = quanto_of(told.before, move.owner).tile
-    others = {*tiles_at(history, move.owner)} - {own}
-    return (
-        own not in TILE_NUMBERS
-        or bool(others)
-        or any(is_tile(c.piece) and c.piece != tile_id(own) for c in since)
-    )
+    guessed = own not in TILE_NUMBERS or any(tile != own for tile in tiles_at(history, move.owner))
+    if guessed and told.foul and told.foul.code in ("wrong-sum", "bank-number"):
+        return True
+    return any(is_tile(clue.piece) and clue.piece != tile_id(own) for clue in since)
 
 
 def _had_company(told: Told[State, Move], history: History) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from companion.builtin.quanto.rules.cards import MISFIT, UNSEEN, is_unseen, number_of, numbers_of, unseen
+from companion.builtin.quanto.rules.cards import ANY, MISFIT, UNSEEN, is_unseen, number_of, numbers_of, unseen
 from companion.builtin.quanto.rules.data import NUMBERS
 from companion.builtin.quanto.rules.fouls import foul_in, opens, values_of
 from companion.builtin.quanto.rules.play import next_seat
@@ -203,12 +203,13 @@ class _SeenTake:
         """A card that only showed in a hand is never named: its number follows from what it took."""
         take, trails = self._take, self._trails
         if take.card != UNSEEN:
-            laid = (
-                any(c.kind == "came" and c.sure for c in self._played) or take.card in trails.state.revealed
-            )
-            yield take if laid else self._nameless(take.card), self._costs_of_a_seen_card()
+            yield take if self._was_laid() else self._nameless(take.card), self._costs_of_a_seen_card()
         elif not self._fanned or trails.play_went_on(self.clues):
             yield from self._with_a_card_from_the_hand(may_be_foul=may_be_foul)
+
+    def _was_laid(self) -> bool:
+        revealed = self._take.card in self._trails.state.revealed
+        return revealed or any(clue.kind == "came" and clue.sure for clue in self._played)
 
     def _costs_of_a_seen_card(self) -> Costs:
         first, last, state = self._played[0], self._played[-1], self._trails.state
@@ -299,9 +300,9 @@ class _SeenTake:
         played = trails.shown_with(self.clues) if take.card == UNSEEN else [take.card]
         costs += (Cost.GLIMPSED,) if take.card == UNSEEN else self._costs_of_a_seen_card()
         for card, shown in product(played, trails.shown_with(self.clues, ("display",))):
-            named, laid = card if card == take.card else unseen(number_of(card)), unseen(number_of(shown))
+            named, laid = card if self._was_laid() else unseen(number_of(card)), unseen(number_of(shown))
             move = replace(take, card=named, taken=(*take.taken, laid))
-            if card != shown and number_of(shown) in NUMBERS and _adds_up(move, trails):
+            if card != shown and unseen(ANY) not in (named, laid) and _adds_up(move, trails):
                 moves = Deal((laid,)) if dealt else Discard(state.turn, laid), move
                 assumed = (*costs, Cost.GLIMPSED, Cost.STACKED, Cost.MOVE)
                 yield Explanation(moves, self.clues, assumed, only_if_legal=True)

@@ -104,7 +104,8 @@ class Timeline:
     def shown_before(self, left: Clue) -> list[str]:
         """The cards that a hand showed over the same zone on its way to this one."""
         shown = (c for c in self.history.clues if c.kind == "shown" and c.zone == left.zone == "display")
-        return [c.piece for c in shown if 0 <= left.earliest_ns - c.latest_ns < CARRY_NS]
+        on_its_way = (c for c in shown if 0 <= left.earliest_ns - c.latest_ns < CARRY_NS)
+        return [clue.piece for clue in on_its_way if _same_arm(clue, left)]
 
     def came_with_nothing(self, came: Clue) -> bool:
         """Whether no card had just left the middle or a Quanto, as some do in each move that scores."""

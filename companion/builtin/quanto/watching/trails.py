@@ -118,8 +118,10 @@ class Trails:
     def pile_was_nudged(self, seat: int, clues: Sequence[Clue], within_ns: int = SCOOP_NS) -> bool:
         piles = (f"seat{seat}.score", f"seat{seat}.catch")
         # The tile often goes back afterwards, and a Quanto's cards may be missed late.
-        taking = [clue.earliest_ns for clue in clues if clue.kind == "left" and clue.zone in MIDDLE]
-        start_ns = max(taking, default=min((c.earliest_ns for c in clues if not is_tile(c.piece)), default=0))
+        cards = [clue for clue in clues if not is_tile(clue.piece)]
+        taking = [clue.earliest_ns for clue in cards if clue.kind == "left" and clue.zone in MIDDLE]
+        taking += [c.earliest_ns for c in cards if c.kind == "came" and c.zone.endswith("quanto")]
+        start_ns = max(taking, default=min((clue.earliest_ns for clue in cards), default=0))
         nudges = (hint for hint in self._hints if hint.kind == "nudged" and hint.zone in piles)
         return any(nudge.latest_ns >= start_ns and _is_near(nudge, clues, within_ns) for nudge in nudges)
 

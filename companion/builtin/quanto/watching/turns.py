@@ -92,8 +92,8 @@ def in_the_middle(trails: Trails) -> Iterator[Explanation]:
     """Refills, reveals and discards."""
     state, clues = trails.state, trails.clues
     new = [clue for clue in clues if clue.kind == "came" and clue.piece in trails.new]
-    # A card with an arm beside it may only be held out, unless the display is waiting for one.
-    is_due = state.due == "refill"
+    # A card with an arm beside it may only be held out. It is tried if it moves on, or one is to be dealt.
+    is_due = state.due in ("set-up", "refill", "rainbow")
     laid = [c for c in new if c.zone in MIDDLE and (c.sure or is_due or len(trails.of[c.piece]) > 1)]
     plain_tried = False
     for clue in laid:

@@ -140,10 +140,11 @@ class QuantoWatcher(Watcher[State, Move]):
             yield Explanation(
                 (move,), (came,), (Cost.PUT_BACK, Cost.UNUSUAL) if place else (Cost.UNEXPLAINED,)
             )
-            # It was shown and withdrawn, and another card that nobody saw went to the pile.
-            if place and place.endswith("score") and came.seats and not self.history.was_at(card, _PILES):
+            # It never showed at a pile, so another card may have gone there while this one stayed in a hand.
+            in_turn = state.turn in came.seats and state.turn not in self._computers
+            if place and in_turn and not self.history.was_at(card, _PILES):
                 moves = Recognise(card, UNSEEN), Discard(state.turn, card)
-                yield Explanation(moves, (came,), (Cost.PUT_BACK,), only_if_legal=True)
+                yield Explanation(moves, (came,), (Cost.PUT_BACK, Cost.GLIMPSED), only_if_legal=True)
 
     def write_off(self, state: State, clue: Clue) -> tuple[Move, ...]:
         gone = (
