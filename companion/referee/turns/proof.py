@@ -11,6 +11,7 @@ from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
 from companion.referee.turns.watcher import Remark, Told
 from companion.table.evidence import SECOND
+from companion.table.history import History
 
 # Nobody is accused if the chance that the foul is a misreading is greater than this.
 MOST_DOUBT = 0.025
@@ -38,14 +39,19 @@ def accusation(
     # Once it is no longer the story's charge, the defence has been merged away.
     fresh = lain_s <= STALE_S and told in best.last_moves()
     history = search.watcher.history
-    laid = [clue for clue in told.explanation.clues if clue.kind == "came"]
-    hesitates = laid and all(history.may_be_held(clue.piece, clue.latest_ns) for clue in laid)
+    hesitates = may_be_in_a_hand(told, history)
     in_time = search.watcher.patience_s(told) <= lain_s and (was_called or fresh) and not hesitates
     # A move that was made while the camera was blind may be the one that made this legal.
     watched = all(clue.earliest_ns - history.blind_ns >= STEADY_NS for clue in told.explanation.clues)
     due = in_time and watched
     due = due and chance(FITTED["false_foul"], signs_of_a_foul(told, best, costs, search)) <= MOST_DOUBT
     return Remark(Prompt("foul", foul.code, foul.text, foul.seat, foul.fixes), HOLDS_S if due else math.inf)
+
+
+def may_be_in_a_hand(told: Told[State, Move], history: History) -> bool:
+    """No hand has been seen to let go of any card that the move laid."""
+    laid = [clue for clue in told.explanation.clues if clue.kind == "came"]
+    return bool(laid) and all(history.may_be_held(clue.piece, clue.latest_ns) for clue in laid)
 
 
 def signs_of_a_foul(

@@ -16,7 +16,7 @@ from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.ending import Ending
 from companion.referee.turns.last_count import LastCount, rivals
 from companion.referee.turns.prompts import AS_IT_LIES, NEVER_NS, Prompter, with_ways_out
-from companion.referee.turns.proof import accusation
+from companion.referee.turns.proof import accusation, may_be_in_a_hand
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
 from companion.referee.turns.story_log import StoryLog
@@ -195,7 +195,13 @@ class CardReferee(Generic[State, Move]):
 
     def _to_be_logged(self, story: Story[State, Move]) -> Sequence[Told[State, Move]]:
         moves = self.search.moves_of(story)
-        return moves if self._recording_ended else self._ending.without_a_hasty_end(moves)
+        if self._recording_ended:
+            return moves
+        # A bystander may only be holding the card out, and the log would give it away.
+        last = moves[-1].explanation if moves else None
+        if last and Cost.OTHER_HAND in last.costs and may_be_in_a_hand(moves[-1], self._history):
+            return [told for told in moves if told.explanation is not last]
+        return self._ending.without_a_hasty_end(moves)
 
     def _settle(self, best: Story[State, Move], steps: int | None = None, *, chosen: bool = False) -> None:
         """Make a story's first steps final, by default all. Its rivals are kept, unless it was `chosen`."""
