@@ -15,7 +15,7 @@ ABOUT_THE_SCORES_ALONE = (
     "a-capture-hesitates",
     "a-card-is-held-still-over-the-wrong-field",
     "a-card-is-played-again",
-    "a-card-that-was-held-out",
+    "a-card-that-was-taken-back",
     "a-first-harvest-that-is-put-back",
     "a-last-foul-is-put-right",
     "a-quanto-is-taken-as-it-lies",
