@@ -148,6 +148,20 @@ def test_a_plain_capture_with_an_unseen_card_leaves_the_score_sure(tmp_path):
     assert (scene.scores, doubts_about_the_score(scene.match)) == ((3, 0), [])
 
 
+def test_a_card_from_a_hand_after_the_last_one_puts_the_scores_in_doubt(tmp_path):
+    (tmp_path / "deck.toml").write_text(
+        "hand = 1\ndisplay = 2\njokers = 0\ncards = [{ number = 7, plain = 3 }, { number = 9, plain = 1 }]"
+    )
+    scene = Scene("7.1 7.2", deck_file=tmp_path / "deck.toml")
+    scoop(scene, 1, "7.1 7.2", "")
+    scene.script.wait(3)
+    scene.lay(2, "9.1", "display", then_s=3)
+    scene.lay(1, "7.3", "display", 2)
+    scene.watch(12)
+    scene.match.finish()
+    assert scene.match.outlook().doubted_seats == (1, 2)
+
+
 def test_a_break_with_cards_in_hand_is_a_question_only_when_the_recording_ends_there(tmp_path):
     scene = with_sevens(tmp_path, hand=3, plain=8)
     scene.lay(1, "7.1 7.2 7.3", "seat1.catch")

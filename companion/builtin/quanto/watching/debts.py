@@ -116,7 +116,9 @@ class Debts:
             if name == "score" and seat in state.payers:
                 return None if timeline.came_with_nothing(clue) else SURFACED
             if state.due == "over":
-                return HIDDEN  # Tidying up shows what went onto the piles unseen.
+                # Tidying up shows what went onto the piles unseen. A card from a hand is one too many.
+                tidied = name == "score" or not clue.sure or timeline.came_from_a_seat(clue)
+                return HIDDEN if tidied else LEFT
             return MISLAID if quanto else LEFT if name == "catch" else SURFACED
         return MISLAID if not clue.sure else AT_A_SEAT if seat else NEW_CARD
 

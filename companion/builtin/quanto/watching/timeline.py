@@ -112,6 +112,11 @@ class Timeline:
         left = (c for c in self._clues if c.kind == "left" and c.zone.endswith((*MIDDLE, "quanto")))
         return not any(0 <= came.latest_ns - clue.earliest_ns < CARRY_NS for clue in left)
 
+    def came_from_a_seat(self, came: Clue) -> bool:
+        """Whether the arm that brought it had just been at a pile, a catch or a Quanto."""
+        taken = (c for c in self._clues if c.kind in ("left", "nudged") and seat_and_name(c.zone)[0])
+        return any(0 <= came.latest_ns - c.earliest_ns < HESITANT_NS and _same_arm(c, came) for c in taken)
+
     def was_laid_since(self, shown: Clue) -> bool:
         return any(c.piece == shown.piece and c.latest_ns >= shown.earliest_ns for c in self._clues)
 

@@ -128,6 +128,8 @@ class Trails:
     def pile_is_unchanged(self, seat: int, clues: Sequence[Clue]) -> bool:
         """Whether a card that lay face up on top of the seat's pile before the clues still does."""
         pile, history = f"seat{seat}.score", self.history
+        if any(c.kind == "left" and c.zone == pile and not c.precedes(clues[0]) for c in history.clues):
+            return False
         tops = (placed.face.piece for placed in history.lying(pile))
         return any(history.shows(top, pile) and history.outlasts(top, pile, clues[0]) for top in tops)
 
