@@ -55,7 +55,7 @@ def test_a_card_that_only_showed_in_the_display_is_taken_with_the_rest(first, sc
     scene = Scene("6.1 9.1 11.1 12.1")
     if first:
         scene.lay(1, first, "display", 4)
-    scene.script.hover(1, "display", 3, 0.3, showing="4.1")
+    scene.script.hover(1, "display", 3, 0.1, showing="4.1")
     scoop(scene, 1 if first else 2, "6.1", "10.1")
     scene.watch(9)
     assert (scene.scores, scene.logged("foul")) == (scores, [])
