@@ -80,7 +80,8 @@ def _was_theirs(told: Told[State, Move]) -> bool:
     assert told.foul is not None
     move, clues = told.move, told.explanation.clues
     if told.foul.code == "foreign-quanto" and isinstance(move, Extend):
-        arms = [clue.seats for clue in clues if clue.seats]
+        # The owner may have taken a card that the other had discarded, and have its own yet to lay.
+        arms = [c.seats for c in clues if c.seats and not (c.kind == "came" and c.zone in MIDDLE)]
         return not arms or any(move.seat in seats and move.owner not in seats for seats in arms)
     if told.foul.code == "out-of-turn":
         earlier = (one for one in islice(told.before_it(), TURN_TOLD_BY) if one.before.due != "set-up")
@@ -149,6 +150,8 @@ def _is_in_view(told: Told[State, Move], move: Take, history: History) -> bool:
     own = [clue for clue in told.explanation.clues if clue.piece == move.card]
     if isinstance(move, Bank) and own and all(clue.zone.endswith("score") for clue in own):
         return False  # The card on top of the pile may be one of the Quanto's that never showed there.
+    if told.foul.code == "out-of-turn" and any(p.held for p in history.evidence.zones["display"].pieces):
+        return False  # It may be the discard of the seat that seems to have been passed over.
     stayed = [card for card in told.before.display if card not in move.taken]
     if told.foul.code == "left-behind" and not all(history.shows(card, "display") for card in stayed):
         return False
