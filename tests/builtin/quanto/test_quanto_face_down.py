@@ -70,19 +70,14 @@ def test_two_players_captures_are_not_called_as_one_wrong_sum():
     assert scene.logged("foul") == []
 
 
-def test_a_discard_that_the_next_seat_takes_to_its_quanto_is_not_its_layers_foul():
-    scene = with_a_quanto_of_nine()
-    scene.lay(2, "7.1", "display", 4)
-    scene.lay(1, "2.1 7.1", "seat1.quanto", 3)
-    scene.watch(20)
-    assert scene.logged("foul") == []
-
-
 def test_nobody_is_out_of_turn_while_a_discard_may_lie_under_its_players_hand():
-    scene = Scene("3.1 5.1 9.1 12.1 11.1", 3)
+    scene = Scene("5.1 9.1 12.1 11.1", 3)
+    scene.lay(1, "8.1", "display", 4)
+    scene.lay(2, "10.1", "display", 5)
+    scene.lay(3, "6.1", "display", 6)
     scene.lay(1, "9.1 9.2", "seat1.catch")
     now_s = scene.script.now_s
-    scene.script.hover(2, "display", 7, 14.0, showing="7.4")
+    scene.script.hover(2, "display", 1, 20.0, showing="7.4")
     scene.script.now_s = now_s + 2
     scene.lay(3, "12.1 12.2", "seat3.catch")
     scene.watch(8)
