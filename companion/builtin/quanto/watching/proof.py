@@ -11,7 +11,7 @@ from companion.builtin.quanto.rules.state import Bank, Capture, Deal, Extend, Mo
 from companion.builtin.quanto.rules.sums import splits
 from companion.builtin.quanto.watching.remarks import tiles_at
 from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
-from companion.builtin.quanto.watching.trails import is_tile
+from companion.builtin.quanto.watching.trails import SHOWN_NS, is_tile
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
 from companion.table.evidence import SECOND
@@ -40,8 +40,9 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
         return math.inf
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     has_lain = any(clue.zone == "display" for clue in history.clues.about(move.card, "came", "left"))
-    if has_lain and assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}:
-        return math.inf  # It may have been a refill or a discard, and the played card is yet to come.
+    odd = assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}
+    if has_lain and (odd or _another_card_fits(told, move, history)):
+        return math.inf  # It may have been a refill or a discard, and another card the played one.
     fanned = {c.piece for c in told.explanation.clues if c.kind == "came" and c.zone.endswith("quanto")}
     if has_lain and any(clue.zone.endswith("quanto") for clue in told.explanation.clues):
         return SLOW_CAPTURE_S
@@ -115,6 +116,19 @@ def _had_company(told: Told[State, Move], history: History) -> bool:
     return any(other.zone == clue.zone and other.overlaps(clue) for other in others for clue in arrivals)
 
 
+def _another_card_fits(told: Told[State, Move], move: Take, history: History) -> bool:
+    """The card that seems played may be one of those taken, with a card that showed in the same reach."""
+    clues, cards = told.explanation.clues, {move.card, *move.taken}
+    left = [clue for clue in clues if clue.kind == "left"]
+    if not isinstance(move, Capture) or not left:
+        return False
+    from_ns, to_ns = min(c.earliest_ns for c in left) - SHOWN_NS, max(c.latest_ns for c in clues) + SECOND
+    seen = (c for c in history.clues if c.kind == "shown" or (c.kind == "came" and c.zone not in MIDDLE))
+    near = {c.piece for c in seen if from_ns <= c.latest_ns <= to_ns and not is_tile(c.piece)}
+    from_a_hand = {card for card in near - {move.card} if card in cards or card not in told.before.known}
+    return any(values_of(Capture(move.seat, card, tuple(cards - {card}))) for card in from_a_hand)
+
+
 def _went_with_two_people(told: Told[State, Move], move: Take) -> bool:
     """Cards that left one after the other, and not all with the mover's arm, may be two legal moves."""
     taken = [clue for clue in told.explanation.clues if clue.kind == "left" and clue.seats]
@@ -122,8 +136,11 @@ def _went_with_two_people(told: Told[State, Move], move: Take) -> bool:
 
 
 def _is_put_back(told: Told[State, Move], move: Take, history: History) -> bool:
-    """A card that was taken has since shown over the middle again."""
+    """The played card has since been taken up, or one that it took has shown over the middle again."""
     end_ns = max(clue.latest_ns for clue in told.explanation.clues)
+    gone = history.clues.about(move.card, "left")
+    if any(clue.zone.endswith("quanto") and clue.earliest_ns > end_ns for clue in gone):
+        return True
     shown = (clue for card in move.taken for clue in history.clues.about(card, "shown"))
     return any(clue.zone in MIDDLE and clue.earliest_ns > end_ns + SECOND for clue in shown)
 
