@@ -34,6 +34,7 @@ from companion.wording import Phrase, say
 T = TypeVar("T")
 
 ACTION_DUE = ("play", "second", "choose")
+DEAL_DUE = ("set-up", "refill", "rainbow")
 
 
 def start(variant: Variant) -> State:

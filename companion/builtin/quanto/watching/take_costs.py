@@ -1,7 +1,7 @@
 """What a proposed capture or move with a Quanto assumes: about its goal, its course and the card played."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice, product, zip_longest
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.builtin.quanto.rules.cards import ANY, MISFIT, UNSEEN, is_unseen, number_of, numbers_of, unseen
 from companion.builtin.quanto.rules.data import NUMBERS
 from companion.builtin.quanto.rules.fouls import foul_in, opens, values_of
-from companion.builtin.quanto.rules.play import next_seat
+from companion.builtin.quanto.rules.play import DEAL_DUE, next_seat
 from companion.builtin.quanto.rules.state import (
     Bank,
     Capture,
@@ -122,14 +122,15 @@ class _SeenTake:
         if not trails.play_went_on(self.clues):
             return None
         if not _scores(take):
-            piled = any(trails.pile_was_nudged(s, self.clues, CARRY_NS) for s in trails.variant.seats)
-            return Cost.STACKED, Cost.UNUSUAL, *(Cost.UNOWED,) * (piled and not trails.state.payers)
-        others = (seat for seat in trails.variant.seats if seat != take.seat)
-        elsewhere = not trails.state.payers and any(
-            trails.pile_was_nudged(s, self.clues, CARRY_NS) for s in others
-        )
+            return Cost.STACKED, Cost.UNUSUAL, *(Cost.UNOWED,) * self._went_to_a_pile(trails.variant.seats)
+        elsewhere = self._went_to_a_pile(seat for seat in trails.variant.seats if seat != take.seat)
         unchanged = trails.pile_is_unchanged(take.seat, self.clues)
         return Cost.UNVISITED, *(Cost.COINCIDENCE,) * unchanged, *(Cost.UNOWED,) * elsewhere
+
+    def _went_to_a_pile(self, seats: Iterable[int]) -> bool:
+        """One of these seats' piles shifted with the move, and no payment for a 1 explains that."""
+        nudged = (self._trails.pile_was_nudged(seat, self.clues, CARRY_NS) for seat in seats)
+        return not self._trails.state.payers and any(nudged)
 
     # The course of the move.
 
@@ -311,7 +312,7 @@ class _SeenTake:
     def _lacks_one_card(self) -> bool:
         """The display does, and it cannot have been the played card."""
         variant, state = self._trails.variant, self._trails.state
-        one_is_due = state.due in ("refill", "set-up", "rainbow") and variant.cards_due(state) == 1
+        one_is_due = state.due in DEAL_DUE and variant.cards_due(state) == 1
         return one_is_due and not any(clue.zone == "display" for clue in self._played)
 
 

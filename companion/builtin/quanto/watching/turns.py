@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from companion.builtin.quanto.rules.cards import is_rainbow, look_of, number_of
-from companion.builtin.quanto.rules.play import ACTION_DUE, next_seat
+from companion.builtin.quanto.rules.play import ACTION_DUE, DEAL_DUE, next_seat
 from companion.builtin.quanto.rules.state import Deal, Discard, GoOn, Move, Recognise, Reveal, State
 from companion.builtin.quanto.rules.variant import Variant
 from companion.builtin.quanto.watching.timeline import MIDDLE, Origin
@@ -93,7 +93,7 @@ def in_the_middle(trails: Trails) -> Iterator[Explanation]:
     state, clues = trails.state, trails.clues
     new = [clue for clue in clues if clue.kind == "came" and clue.piece in trails.new]
     # A card with an arm beside it may only be held out. It is tried if it moves on, or one is to be dealt.
-    is_due = state.due in ("set-up", "refill", "rainbow")
+    is_due = state.due in DEAL_DUE
     laid = [c for c in new if c.zone in MIDDLE and (c.sure or is_due or len(trails.of[c.piece]) > 1)]
     plain_tried = False
     for clue in laid:
