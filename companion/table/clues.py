@@ -40,6 +40,9 @@ class Clue:
     def overlaps(self, other: "Clue") -> bool:
         return not (self.precedes(other) or other.precedes(self))
 
+    def may_share_an_arm(self, other: "Clue") -> bool:
+        return not (self.seats and other.seats) or bool(self.seats & other.seats)
+
 
 class Clues(list[Clue]):
     """A list that remembers from where on it has changed, so that its reader can go back to there."""

@@ -1,19 +1,18 @@
 """Turns the table's evidence into clues. It knows no game and no story.
 
 A clue that turns up late is sorted in where it belongs, and the clues of a piece that is put back where it
-lay are taken out again. The methods under "What the games ask" change nothing.
+lay are taken out again.
 """
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from companion.table.clues import CARRIED_NS, PAUSE_NS, Clue, Clues, Kind
 from companion.table.evidence import MS, SECOND, TIME_LAPSE_NS, Evidence, Placed, Presence, ZoneEvidence
-from companion.table.hands import Hands, Reach
+from companion.table.hands import Reach
 from companion.table.pieces import BACK
+from companion.table.record import FETCHED_NS, Loss, Record, Stay
 from companion.table.round_trips import round_trip
 
 __all__ = ["Clue", "History", "Kind"]
@@ -22,87 +21,32 @@ __all__ = ["Clue", "History", "Kind"]
 HIDDEN_NS = 1500 * MS
 # A card that kept still for this long, with an arm beside it all the time, may have been lying there.
 HELD_NS = 3500 * MS
-# Few hold a card still in the air for longer. Their arm does not show where it lies over other cards.
-HESITATES_NS = 5 * SECOND
-# This long after a hand first moves, it has let go of its card or taken it along.
-CARRIED_OFF_NS = SECOND
+# A move that is taken back is undone within this time.
+TAKEN_BACK_NS = 30 * SECOND
 # A piece that is only picked up and put down again is back within this time.
 FIDGET_NS = 3 * SECOND
-# A hand gets from a pile to any place on the table within this time.
-FETCHED_NS = 2 * SECOND
-# A pile that has not lately shifted this often does not show when it is taken from.
-FEWEST_TAKINGS = 3
 # What has changed where the camera was blind shows within this time of its seeing again.
 CATCH_UP_NS = 2 * SECOND
 # Hands cannot change more zones than this from one frame to the next. If more did, frames are missing.
 MOST_ZONES = 4
 
 
-class _Loss(NamedTuple):
-    from_ns: int
-    """When the tag was last read."""
-    missed_ns: int
-    """The frame after that."""
-
-
-@dataclass(slots=True)
-class _Stay:
-    """One piece's time in one zone."""
-
-    zone: str
-    placed: Placed
-    reach: Reach
-    since_ns: int
-    """0 if it was put back."""
-    announced: bool = False
-    """It has been laid down, and a clue says so."""
-    lost: _Loss | None = None
-    """For as long as its tag is not read."""
-    hidden: Clue | None = None
-    """The clue that says that it is hidden or covered."""
-    unsure: Clue | None = None
-    """The clue that says that it came, if it was covered before the hand had left."""
-
-
-class History:
+class History(Record):
     def __init__(self, wanted: Callable[[Kind, str], bool]) -> None:
         """`wanted` says which kinds of clue matter in which zone."""
-        self.evidence = Evidence()
-        self.clues = Clues()
-        self.backs: dict[str, int] = {}
-        """How many face-down cards show in each zone."""
-        self.backs_log: dict[str, list[tuple[int, int]]] = {}
-        """For each zone, when that number changed, and to what."""
-        self.nudges: Counter[str] = Counter()
-        """How often the top card of each face-down pile has shifted."""
-        self.changed_ns = 0
-        """The table has been seen to rest since then. Time in which nothing is seen does not count."""
-        self.blind_ns = -(2**62)
-        """When some part of the table was last unreadable."""
-        self.changed_unseen = False
-        """The latest change happened while it was."""
-        self.shows_arms = False
-        """An arm has been seen at work. In photos none is, and whole turns may lie between them."""
-        self.after_a_gap = self.has_gaps = False
-        """The latest change, and any at all, came after a time that the camera did not see."""
+        super().__init__()
         self.takes_back = True
         """Whether a piece that comes back to its place undoes its move. Not so when people tidy up."""
-        self.longest_absence_ns = math.inf
-        """A piece that comes back after longer than this is laid anew, as a card from a hand may be. A long
-        pause counts as a short one."""
+        self.longest_absence_ns = TAKEN_BACK_NS
+        """A piece that comes back after longer than this is laid anew, as a card from a hand or a shuffled
+        deck may be. A long pause counts as a short one."""
         self.one_way: tuple[str, ...] = ()
         """Zones that nothing is put back into: a card that comes again has come round, and is laid anew."""
-        self.forgotten_ns = 0
-        """The clues go back to this time."""
         self._wanted = wanted
-        self._hands = Hands()
-        self._stays: dict[str, _Stay] = {}
-        self._read_until_ns: dict[tuple[str, str], int] = {}
-        """By piece and a zone that it has left."""
         self._nudged_ns: dict[str, int] = {}
         self._fewer_ns: dict[str, int] = {}
         self._shown: dict[str, str] = {}
-        self._first_ns = self._before_ns = self._now_ns = 0
+        self._first_ns = self._before_ns = 0
         self._paused = True
 
     # Time passes.
@@ -168,80 +112,6 @@ class History:
         del self.clues[:count]
         self.clues.unchanged -= count
 
-    # What the games ask.
-
-    def lying(self, zone: str) -> list[Placed]:
-        """The faces in a zone that have been laid down, in slot order. None of them is in a hand."""
-        pieces = self.evidence.zones[zone].pieces if zone in self.evidence.zones else ()
-        return [placed for placed in pieces if self.zone_of(placed.face.piece) == zone]
-
-    def came_ns(self, zone: str) -> dict[str, int]:
-        """When each piece came to the zone at the earliest, as far back as the clues go."""
-        return {
-            clue.piece: clue.earliest_ns for clue in self.clues if clue.zone == zone and clue.kind == "came"
-        }
-
-    def came_by(self, pile: str, clue: Clue) -> bool | None:
-        """Whether the hand behind a clue had just been at a face-down pile. None if there is no telling."""
-        takings = [other for other in self.clues if other.zone == pile and not other.count]
-        if len(takings) < FEWEST_TAKINGS:
-            return None
-        near = [
-            other
-            for other in takings
-            if clue.earliest_ns - FETCHED_NS < other.latest_ns
-            and other.earliest_ns <= clue.latest_ns + FETCHED_NS // 3
-            and (not (other.seats and clue.seats) or other.seats & clue.seats)
-        ]
-        if near:
-            # Over a pile with no tags, the hand may only have passed.
-            return any(other.sure for other in near) or None
-        return False if clue.earliest_ns < clue.latest_ns or clue.seats else None
-
-    def zone_of(self, piece: str) -> str | None:
-        stay = self._stays.get(piece)
-        return stay.zone if stay and stay.announced and not stay.placed.held else None
-
-    def shows(self, piece: str, zone: str) -> bool:
-        """Whether the piece is read in that zone right now."""
-        stay = self._stays.get(piece)
-        return stay is not None and stay.zone == zone and stay.lost is None
-
-    def was_at(self, piece: str, endings: tuple[str, ...]) -> bool:
-        """Whether it has ever been read in a zone whose name ends so, and left it."""
-        return any(left == piece and zone.endswith(endings) for left, zone in self._read_until_ns)
-
-    def may_be_held(self, piece: str, since_ns: int) -> bool:
-        """Whether a hand that has just brought it may be holding it still. One that lets go moves away."""
-        stay, lately = self._stays.get(piece), self._now_ns - since_ns < HESITATES_NS
-        if stay is None or not (lately and self.shows_arms):
-            return False
-        return not self._hands.has_moved_near(stay.placed.at_px, since_ns, self._now_ns - CARRIED_OFF_NS)
-
-    def outlasts(self, piece: str, zone: str, clue: Clue) -> bool:
-        """Whether the piece was still read in that zone after the clue."""
-        stay = self._stays.get(piece)
-        if stay is not None and stay.zone == zone:
-            read_until_ns = stay.lost.from_ns if stay.lost else math.inf
-            return stay.since_ns <= clue.latest_ns < read_until_ns
-        if self._read_until_ns.get((piece, zone), math.inf) <= clue.latest_ns:
-            return False
-        leaving = self.clues.about(piece, "left")
-        return any(other.zone == zone and other.sure and clue.precedes(other) for other in leaving)
-
-    def differences(self, believed: Mapping[str, str]) -> Iterator[Clue]:
-        now_ns, zones = self.evidence.at_ns, self.evidence.zones
-        for piece, zone in believed.items():
-            stay = self._stays.get(piece)
-            if (stay is None or stay.zone != zone) and zone in zones and zones[zone].located:
-                yield Clue("left", piece, zone, 0, now_ns, sure=stay is not None or zones[zone].clear)
-        for zone, count in self.backs.items():
-            yield Clue("backs", BACK, zone, 0, now_ns, count=count)
-        for zone in zones:
-            for placed in self.lying(zone):
-                if believed.get(placed.face.piece) != zone and placed.presence is not Presence.COVERED:
-                    yield Clue("came", placed.face.piece, zone, 0, now_ns, slot=placed.slot)
-
     # Pieces that lie face up.
 
     def _see_who_left(self, zone: ZoneEvidence, before: ZoneEvidence | None) -> None:
@@ -251,7 +121,7 @@ class History:
             if piece != BACK and now.get(piece) != placed.since_ns and (stay := self._stays.pop(piece, None)):
                 self._leave(piece, stay)
 
-    def _leave(self, piece: str, stay: _Stay) -> None:
+    def _leave(self, piece: str, stay: Stay) -> None:
         now_ns, lost = self.evidence.at_ns, stay.lost
         self._read_until_ns[piece, stay.zone] = lost.from_ns if lost else now_ns
         if not stay.announced and (lost.from_ns if lost else now_ns) - stay.placed.since_ns > HELD_NS:
@@ -272,7 +142,7 @@ class History:
         seats = first.seats | last.seats
         self._add(Clue("left", piece, stay.zone, first.from_ns, now_ns, seats, sure, stay.placed.slot))
 
-    def _hider(self, placed: Placed, lost: _Loss) -> Reach:
+    def _hider(self, placed: Placed, lost: Loss) -> Reach:
         """It is worked out late, since most tags that an arm hides simply show again."""
         if lost.missed_ns - lost.from_ns >= TIME_LAPSE_NS:
             return Reach(lost.from_ns, frozenset())
@@ -282,10 +152,11 @@ class History:
         for placed in (placed for placed in zone.pieces if placed.face.piece != BACK):
             piece = placed.face.piece
             if piece not in self._stays:
-                self._stays[piece] = _Stay(
+                self._stays[piece] = Stay(
                     zone.name, placed, self._reach(placed, placed.since_ns), placed.since_ns
                 )
             stay = self._stays[piece]
+            stay.held_ns = self._before_ns if stay.placed.held else stay.held_ns
             turned_over, stay.placed = stay.placed.face != placed.face, placed
             if placed.presence is not Presence.THERE:
                 self._lose_sight_of(stay)
@@ -297,15 +168,15 @@ class History:
             if (turned_over or not stay.announced) and (covered or not (placed.held or stay.lost)):
                 self._arrive(stay, sure=not covered)
 
-    def _lose_sight_of(self, stay: _Stay) -> None:
+    def _lose_sight_of(self, stay: Stay) -> None:
         placed, now_ns = stay.placed, self.evidence.at_ns
-        stay.lost = stay.lost or _Loss(self._before_ns, now_ns)
+        stay.lost = stay.lost or Loss(self._before_ns, now_ns)
         newly_covered = placed.presence is Presence.COVERED and stay.announced and not stay.hidden
         if newly_covered and self._wanted("covered", stay.zone):
             stay.hidden = Clue("covered", placed.face.piece, stay.zone, stay.lost.from_ns, now_ns)
             self._add(stay.hidden)
 
-    def _see_again(self, stay: _Stay, lost_ns: int) -> None:
+    def _see_again(self, stay: Stay, lost_ns: int) -> None:
         """It has outlasted whatever happened while it was hidden, so that has to be explained anew."""
         self.clues.take_out(stay.hidden)
         stay.lost = stay.hidden = None
@@ -316,13 +187,13 @@ class History:
         if first := next(meanwhile, None):
             self.clues.reconsider_from(first)
 
-    def _see_for_sure(self, stay: _Stay, came: Clue) -> None:
+    def _see_for_sure(self, stay: Stay, came: Clue) -> None:
         stay.unsure = None
         if self.shows_arms and came in self.clues and self.evidence.at_ns - came.latest_ns < CARRIED_NS:
             self.clues.take_out(came)
             self.clues.sort_in(replace(came, sure=True, slot=stay.placed.slot))
 
-    def _arrive(self, stay: _Stay, *, sure: bool) -> None:
+    def _arrive(self, stay: Stay, *, sure: bool) -> None:
         placed, piece, reach = stay.placed, stay.placed.face.piece, stay.reach
         stay.announced = True
         came = Clue("came", piece, stay.zone, reach.from_ns, placed.since_ns, reach.seats, sure, placed.slot)

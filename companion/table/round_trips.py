@@ -1,6 +1,5 @@
 """A piece that comes back to the zone that it left was put back, and has made no move."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -46,9 +45,8 @@ def round_trip(clues: Clues, came: Clue, longest_ns: float) -> RoundTrip | None:
 def _is_short(clues: Clues, trip: Sequence[Clue], came: Clue, longest_ns: float) -> bool:
     if _playing_ns(clues, trip[0], came) > longest_ns:
         return False
-    # Where play has gone on without it, it has come round through the deck.
-    # Within a limit of time none can, and those that went with it are being put back too.
-    went = (c for c in clues if (c.kind, c.zone) == ("left", came.zone) and longest_ns < math.inf)
+    # Play has gone on without it if other cards came there. Those that went with it are being put back too.
+    went = (c for c in clues if (c.kind, c.zone) == ("left", came.zone))
     went_too = {c.piece for c in went if abs(c.latest_ns - trip[0].latest_ns) < CARRIED_NS}
     later = (c for c in clues if c.earliest_ns > trip[0].latest_ns + CARRIED_NS and c.piece not in went_too)
     if any((clue.kind, clue.zone) == ("came", came.zone) and clue.sure for clue in later):

@@ -20,6 +20,7 @@ ABOUT_THE_SCORES_ALONE = (
     "a-last-foul-is-put-right",
     "a-quanto-is-taken-as-it-lies",
     "a-stray-card-goes",
+    "a-whole-turn-passes",
     "nobody-knows-who-drew",
     "nothing-to-shuffle",
 )

@@ -1,7 +1,5 @@
 """The clues that the turn referee works from, in short scenes with arms."""
 
-import math
-
 from companion.simulation import trial
 from companion.simulation.script import Put
 from companion.simulation.stage import Stage
@@ -10,7 +8,7 @@ from companion.table.pieces import BACK
 from tests.builtin.quanto.scenes import Scene
 
 
-def history_of(scene, *kinds, one_way=(), longest_absence_s=math.inf):
+def history_of(scene, *kinds, one_way=(), longest_absence_s=30):
     scene.script.wait(2)
     stage, history = Stage(scene.script), History(lambda kind, _zone: kind in kinds)
     history.one_way, history.longest_absence_ns = one_way, longest_absence_s * 1e9
@@ -66,7 +64,7 @@ def test_cards_that_went_together_are_put_back_though_one_of_them_was_lost_on_th
     scene.script.wait(10)
     scene.lay(2, "3.1", "display", 0)
     scene.lay(2, "4.1", "display", 1)
-    clues = history_of(scene, "came", "left", longest_absence_s=30).clues
+    clues = history_of(scene, "came", "left").clues
     assert {clue.piece for clue in clues if clue.latest_ns > 1e9} == {"3.1"}
 
 

@@ -45,6 +45,8 @@ class Cost(IntEnum):
     """Somebody was paid a card or a Taler, and no move called for that."""
     WRONG_ARM = auto()
     """A card from a hidden hand was laid by what looked like another seat's arm."""
+    NOT_PUT_RIGHT = auto()
+    """Play went on over a foul."""
 
 
 # Estimates. `benchmarks.fit` sets them beside how often each is needed.
@@ -68,6 +70,7 @@ PRICES = {
     Cost.UNTIMELY: 3.5,
     Cost.UNOWED: 3.5,
     Cost.WRONG_ARM: 9.0,
+    Cost.NOT_PUT_RIGHT: 1.5,
 }
 # What a table does again and again becomes cheaper there, and what it never does dearer, by up to this.
 _MOST_CHANGE = 0.4

@@ -152,7 +152,7 @@ class MoveWatcher(Watcher[State, Move]):
         costs = [Cost.STACKED] * len(lacking)
         for pile in {transfer.target for transfer in one.transfers if self._is_pile(transfer.target)}:
             costs += self._of_a_pile(pile, found)
-        fresh = [clue for clue in found if not self._lay_there_before(clue)]
+        fresh = [clue for clue in found if clue.kind != "came" or not self._lay_there_before(clue)]
         for came in (clue for clue in fresh if clue.kind == "came"):
             overtaken = (c for c in clues if (c.kind, c.zone) == ("came", came.zone) and c not in found)
             costs += [Cost.COINCIDENCE] * any(c.precedes(came) for c in overtaken)
@@ -167,9 +167,7 @@ class MoveWatcher(Watcher[State, Move]):
         glimpses = (c for c in self.history.clues.about(came.piece, "shown") if c.zone == came.zone)
         left_ns = [clue.latest_ns for clue in self.history.clues.about(came.piece, "left")]
         since_ns = max((at_ns for at_ns in left_ns if at_ns < came.earliest_ns), default=-REACH_NS) + SECOND
-        return came.kind == "came" and any(
-            since_ns < c.latest_ns < came.earliest_ns - SECOND for c in glimpses
-        )
+        return any(since_ns < c.latest_ns < came.earliest_ns - SECOND for c in glimpses)
 
     def _of_putting_back(self, left: Clue) -> tuple[Cost, ...]:
         """A card that is taken back goes alone."""

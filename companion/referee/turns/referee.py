@@ -20,7 +20,7 @@ from companion.referee.turns.proof import accusation, may_be_in_a_hand
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
 from companion.referee.turns.story_log import StoryLog
-from companion.referee.turns.watcher import Remark, Told, Watcher
+from companion.referee.turns.watcher import Explanation, Remark, Told, Watcher
 from companion.table.evidence import MS, SECOND, Evidence, Presence
 from companion.wording import say
 
@@ -197,9 +197,10 @@ class CardReferee(Generic[State, Move]):
         moves = self.search.moves_of(story)
         if self._recording_ended:
             return moves
-        # A bystander may only be holding the card out, and the log would give it away.
-        last = moves[-1].explanation if moves else None
-        if last and Cost.OTHER_HAND in last.costs and may_be_in_a_hand(moves[-1], self._history):
+        # Somebody may only be holding the card out, and the log would give it away.
+        last = moves[-1].explanation if moves else Explanation(())
+        only_lays = Cost.OTHER_HAND in last.costs or {clue.kind for clue in last.clues} == {"came"}
+        if self._watcher.hands_are_secret and only_lays and may_be_in_a_hand(moves[-1], self._history):
             return [told for told in moves if told.explanation is not last]
         return self._ending.without_a_hasty_end(moves)
 

@@ -101,6 +101,8 @@ class Watcher(ABC, Generic[State, Move]):
         self.history = History(self.wants)
         self.scores_are_pieces = True
         """False where the phone alone keeps the score, so that people have nothing to count."""
+        self.hands_are_secret = True
+        """A card is then logged only once the hand has let go of it, which takes half a second more."""
 
     def observe(self, evidence: Evidence) -> None:
         self.history.follow(evidence)

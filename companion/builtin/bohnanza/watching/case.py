@@ -15,7 +15,8 @@ from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, seat_and_name
 from companion.table.clues import CARRIED_NS
 from companion.table.evidence import SECOND
-from companion.table.history import FETCHED_NS, Clue, History
+from companion.table.history import Clue, History
+from companion.table.record import FETCHED_NS
 
 # The count of the deck lags by the cards that are in the air, and with hidden hands by whole turns.
 NEARLY_OUT, NEARLY_OUT_HIDDEN = 6, 20
@@ -142,7 +143,7 @@ class Case:
             other.zone == DECK.zone
             and since_ns < other.latest_ns
             and other.earliest_ns <= clue.latest_ns + FETCHED_NS // 3
-            and (not (other.seats and clue.seats) or other.seats & clue.seats)
+            and other.may_share_an_arm(clue)
             for other in history.clues
         )
         return None if maybe else False
@@ -271,13 +272,5 @@ class Case:
 def is_a_stop(source: Place, zone: Place) -> bool:
     """People lay a card of their own down in the middle, or beside their row, while they haggle."""
     unplanted = source.kind in ("row", "traded", "loose")
-    return (
-        (source.kind == "field" and zone == OFFER)
-        or (unplanted and (zone == OFFER or zone == Place("traded", source.seat)))
-        or zone.kind
-        in (
-            "deck",
-            "bank",
-            "talers",
-        )
-    )
+    beside_its_row = unplanted and zone == Place("traded", source.seat)
+    return beside_its_row or (zone == OFFER and (unplanted or source.kind == "field"))

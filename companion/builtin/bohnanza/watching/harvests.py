@@ -27,12 +27,15 @@ from companion.builtin.bohnanza.watching.unseen import Unseen, origins, unseen_c
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, by_hand_of
 from companion.table.evidence import SECOND
-from companion.table.history import FETCHED_NS, Clue, History
+from companion.table.history import Clue, History
+from companion.table.record import FETCHED_NS
 
 # What happens within this time of a harvest is part of the same reach.
 JUST_NOW_NS = 4 * SECOND
 # Cards that lie this far apart on a field show every tag.
 FANNED_SLOTS = 0.75
+# Nobody puts a harvest back once so many more cards have been planted.
+STANDS_AFTER = 3
 
 
 def harvests(case: Case) -> Iterator[Explanation]:
@@ -87,8 +90,22 @@ class _Run:
         by_ns = max(clue.latest_ns for clue in self._on_the_pile or self._own)
         for unseen in unseen_cards(case, self._bean.id, by_ns if self._on_the_pile else by_ns + FETCHED_NS):
             clues = (*self._own, *(clue for card in unseen.vanished for clue in case.trails[card]))
-            if clues and self._is_worth_guessing(unseen):
-                yield from self._harvests_with(unseen, clues, stayed)
+            size = len(self._cards) + unseen.size - len(stayed)
+            if clues and self._is_worth_guessing(unseen, size):
+                yield from self._harvests_with(unseen, size, clues, stayed)
+        if self._on_the_pile and not stayed:
+            yield from self._with_strays()
+
+    def _with_strays(self) -> Iterator[Explanation]:
+        """Cards of its kind were seen to leave the field with it, though the story never had them planted."""
+        case, (_, seat, number) = self._case, self._field
+        left = (c for c in case.history.clues if (c.kind, c.zone) == ("left", self._field.zone) and c.sure)
+        along = dict.fromkeys(clue.piece for clue in left if any(map(clue.overlaps, self._own)))
+        gone = (card for card in along if case.history.zone_of(card) in (None, DISCARD.zone))
+        if strays := [card for card in gone if bean_of(card) == self._bean.id and case.place(card) == DECK]:
+            moves = [move for card in strays for move in _planted_unseen(card, self._field)]
+            costs = (Cost.STACKED,) * len(strays) + by_hand_of(seat, self._own)
+            yield Explanation((*moves, Harvest(seat, number)), self._own, costs, only_if_legal=True)
 
     def _has_stayed(self, card: str) -> bool:
         history, zone = self._case.history, self._field.zone
@@ -96,16 +113,15 @@ class _Run:
             history.shows(card, zone) or history.outlasts(card, zone, self._signs[-1])
         )
 
-    def _is_worth_guessing(self, unseen: Unseen) -> bool:
+    def _is_worth_guessing(self, unseen: Unseen, size: int) -> bool:
         """A card that never showed must earn a Taler, unless it is a single one at an open table."""
-        size = len(self._cards) + unseen.size
         pays = self._bean.talers_for(size) != self._bean.talers_for(size - 1)
         return pays or unseen.never_seen <= (not self._case.variant.hidden_hands)
 
     def _harvests_with(
-        self, unseen: Unseen, clues: tuple[Clue, ...], stayed: list[str]
+        self, unseen: Unseen, size: int, clues: tuple[Clue, ...], stayed: list[str]
     ) -> Iterator[Explanation]:
-        case, (_, seat, number), size = self._case, self._field, len(self._cards) + unseen.size
+        case, (_, seat, number) = self._case, self._field
         all_kept = case.variant.cards_become_talers and self._bean.talers_for(size) >= size
         discarded = all_kept or any(clue.zone == DISCARD.zone for clue in clues)
         costs = self._costs(unseen) + (() if discarded else _of_an_unseen_discard(case, clues[-1]))
@@ -184,7 +200,7 @@ class _Run:
         # After the last draw, a run that does not pay is rather being tidied away.
         out = case.history.backs.get(DECK.zone) == 0 and is_last_pass(case.variant, case.state)
         costs += case.untimely * (out and case.state.turn.drawn > 0)
-        from_its_row = Uncover(seat, card), Relocate(card, "field", seat, number), harvest
+        from_its_row = *_planted_unseen(card, self._field), harvest
         never_seen = (*costs, *(Cost.UNSEEN,) * unseen.never_seen, Cost.MOVE)
         evenly = case.fans.lie_evenly(self._field.zone, self._cards)
         if player.owed > 0 and not evenly:
@@ -208,6 +224,10 @@ class _Run:
             clue.slot for clue in self._own if clue.kind == "left" and clue.zone == self._field.zone
         )
         return len(slots) < len(self._cards) or any(b - a < FANNED_SLOTS for a, b in pairwise(slots))
+
+
+def _planted_unseen(card: str, field: Place) -> Moves:
+    return Uncover(field.seat, card), Relocate(card, "field", field.seat, field.field)
 
 
 def _of_an_unseen_discard(case: Case, last: Clue) -> Costs:
@@ -309,6 +329,12 @@ def _never_planted(case: Case, clue: Clue) -> Iterator[Explanation]:
                 yield Explanation(
                     (*first, Harvest(seat, 0, cards)), clues, costs + assumed, only_if_legal=True
                 )
+
+
+def standing_fouls(before: State, after: State) -> int:
+    """How many runs that went too early have just come to stand. Most that really did are put back."""
+    unripe = (crop for seat in after.seats for crop in seat.crops if not crop.talers)
+    return sum(before.plantings < crop.plantings + STANDS_AFTER <= after.plantings for crop in unripe)
 
 
 def needless_harvests(before: State, after: State) -> int:

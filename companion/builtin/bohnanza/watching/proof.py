@@ -44,8 +44,8 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
             return math.inf
         case Plant() if code == "wrong-card" and all(c.kind != "left" for c in told.explanation.clues):
             return math.inf  # It had been lost from sight in its row, so its place there is a guess.
-        case Plant() if code == "traded-on" and _was_fetched_by_another(told, {move.seat, told.foul.seat}):
-            return math.inf  # It may be an offer that was withdrawn, and made to somebody else.
+        case Plant() if code == "traded-on" and _may_have_been_withdrawn(told, move, history):
+            return math.inf
         case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):
             return math.inf  # It may be an offer that was withdrawn.
         case Draw() if _came_from_the_deck(told, move.cards[0]):
@@ -76,14 +76,21 @@ def _was_followed(told: Told[State, Move], card: str) -> bool:
     return max(ways, default=0) < CARRIED_NS and not offered
 
 
-def _was_fetched_by_another(told: Told[State, Move], seats: set[int | None]) -> bool:
-    return any(c.kind == "left" and c.seats and not c.seats & seats for c in told.explanation.clues)
+def _may_have_been_withdrawn(told: Told[State, Move], move: Plant, history: History) -> bool:
+    """A third seat's arm took the card, or it had long been out of sight and no arm was seen."""
+    assert told.foul is not None
+    return any(
+        clue.seats.isdisjoint((move.seat, told.foul.seat))
+        and (clue.seats or clue.latest_ns - history.last_read_ns(clue.piece, clue.zone) > CARRIED_NS)
+        for clue in told.explanation.clues
+        if clue.kind == "left"
+    )
 
 
 def _is_the_turn_known(told: Told[State, Move]) -> bool:
-    """It began with no guess and had no foul, or a card of the active seat's own row was seen planted."""
+    """It has no foul and cannot have ended. It needed no guess, or its seat planted from its own row."""
     turn = _this_turn(told)
-    if any(one.foul for one in turn):
+    if any(one.foul or _may_be_of_the_next_turn(one) for one in turn):
         return False
     return not any(ODD & {*one.explanation.costs} for one in turn) or any(
         isinstance(one.move, Plant)
@@ -92,6 +99,13 @@ def _is_the_turn_known(told: Told[State, Move]) -> bool:
         and not ODD & {*one.explanation.costs}
         for one in turn
     )
+
+
+def _may_be_of_the_next_turn(told: Told[State, Move]) -> bool:
+    """It came in the wrong step, or the next seat planted a card that was only guessed to be traded."""
+    first, last = told.explanation.moves[0], told.explanation.moves[-1]
+    guessed = isinstance(first, Uncover) and isinstance(last, Plant) and first.seat != last.seat
+    return Cost.UNTIMELY in told.explanation.costs or (guessed and last.seat == told.before.next_seat)
 
 
 def _this_turn(told: Told[State, Move]) -> list[Told[State, Move]]:
@@ -158,6 +172,8 @@ def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest,
         if clue.kind in ("left", "hidden", "covered") and bean_of(clue.piece) in beans
         if clue.piece not in counted and any(_is_with(clue, own, history) for own in told.explanation.clues)
     }
+    row = Place("row", move.seat).zone
+    others |= {card for card in player.row if bean_of(card) in beans and not history.shows(card, row)}
     crop = told.after.seat(move.seat).crop
     short = variant.beans[crop.bean].first_pay - len(crop.cards) if crop and not variant.forced_harvest else 0
     if short > len(others) + max(player.owed, 1):

@@ -97,13 +97,12 @@ class Remarks:
                 Prompt("foul", "reordered-row", text, seat, fixes, zone=row.zone),
                 FOUL_AFTER_S if seen else math.inf,
             )
-        if player.owed > 0 and seat != state.turn.seat:
+        waits = seat != state.turn.seat
+        if player.owed > 0 and (waits or not state.plantings):
             # A card that hides under its neighbour looks just like one that was never drawn.
             text = say("bohnanza.notice.hidden-in-row", seat=seat, count=player.owed)
-            yield Remark(Prompt("notice", "hidden-in-row", text, seat, zone=row.zone), FOUL_AFTER_S)
-        elif player.owed > 0 and not state.plantings:
-            text = say("bohnanza.notice.hidden-in-row", seat=seat, count=player.owed)
-            yield Remark(Prompt("notice", "hidden-in-row", text, seat, zone=row.zone), 1.0)
+            notice = Prompt("notice", "hidden-in-row", text, seat, zone=row.zone)
+            yield Remark(notice, FOUL_AFTER_S if waits else 1.0)
 
     def _reminders(self, state: State, seat: int) -> Iterator[Remark]:
         player, history = state.seat(seat), self._history

@@ -13,7 +13,7 @@ from companion.table.history import Clue, History
 CLEAR_SLOTS = 0.55
 # Longer than a wrong card lies before it is put back, and shorter than its way through a reshuffle.
 AWAY_NS = 15 * SECOND
-# An order that has lasted this long is the row's own, whatever came before.
+# An order that has lasted this long, while play went on, is the row's own whatever came before.
 LASTING_NS = 20 * SECOND
 # A row that is pushed together has come to rest within this time.
 SETTLED_NS = 3 * SECOND
@@ -56,6 +56,7 @@ class Rows:
     def __init__(self, history: History) -> None:
         self._history = history
         self._rows: dict[str, _Row] = defaultdict(_Row)
+        self._played_ns = 0
 
     def follow(self, zone: str) -> None:
         row, evidence = self._rows[zone], self._history.evidence.zones[zone]
@@ -71,6 +72,8 @@ class Rows:
         row.evidence = evidence
         for pair in row.orders.keys() & row.in_view:
             row.orders[pair].seen_ns = now_ns
+        played = (c.latest_ns for c in self._history.clues if c.kind == "came" and not c.zone.endswith("row"))
+        self._played_ns = max(self._played_ns, max(played, default=0))
         self._forget_those_that_came_round(row, {placed.face.piece for placed in evidence.pieces})
         drawn, handled = self._note_places(zone, lying)
         row.in_view = [
@@ -81,7 +84,7 @@ class Rows:
             (a, b)
             for a, b in row.in_view
             if (old := row.orders.get((b, a))) and bean_of(a) != bean_of(b)
-            if old.trusted_ns <= old.seen_ns and (now_ns - old.seen_ns < LASTING_NS or (a, b) in row.swapped)
+            if self._has_lasted(old) and (now_ns - old.seen_ns < LASTING_NS or (a, b) in row.swapped)
         ]
         row.swapped_ns = min(row.swapped_ns, now_ns) if row.swapped else math.inf
         if row.swapped:
@@ -115,6 +118,10 @@ class Rows:
         }
         row.swapped, row.swapped_ns, row.evidence = [], math.inf, None
 
+    def _has_lasted(self, order: _Order) -> bool:
+        """A pause settles nothing: a card must have been played since the row came to lie so."""
+        return order.trusted_ns <= min(order.seen_ns, self._played_ns + LASTING_NS)
+
     def _forget_those_that_came_round(self, row: _Row, lying: set[str]) -> None:
         """A card that is back after long takes a new place. Until then, hindsight needs its old one."""
         now_ns = self._history.evidence.at_ns
@@ -132,8 +139,9 @@ class Rows:
         new, moved = slots.keys() - row.slots, row.moved(lying)
         last = max((slots[card] for card in slots.keys() - new), default=-math.inf)
         came = {c.piece: c for c in history.clues if (c.kind, c.zone) == ("came", zone)} if new else {}
-        shifted_ns = max((at_ns for _, at_ns in row.shifts), default=0)
-        # One that showed while the same hand moved others may have lain under them.
+        taken = (c.latest_ns for c in history.clues if (c.kind, c.zone) == ("left", zone))
+        shifted_ns = max((*(at_ns for _, at_ns in row.shifts), *(taken if new else ())), default=0)
+        # One that showed while the same hand moved or took others may have lain under them.
         astray = {
             card
             for card in new & came.keys()

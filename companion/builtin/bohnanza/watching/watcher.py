@@ -24,7 +24,12 @@ from companion.builtin.bohnanza.watching.arrivals import arrivals, deals
 from companion.builtin.bohnanza.watching.case import Case, is_nearly_out, place_named, whereabouts
 from companion.builtin.bohnanza.watching.debts import Debts
 from companion.builtin.bohnanza.watching.fans import Fans
-from companion.builtin.bohnanza.watching.harvests import harvests, lying_crop, needless_harvests
+from companion.builtin.bohnanza.watching.harvests import (
+    harvests,
+    lying_crop,
+    needless_harvests,
+    standing_fouls,
+)
 from companion.builtin.bohnanza.watching.proof import patience_s
 from companion.builtin.bohnanza.watching.remarks import Remarks
 from companion.builtin.bohnanza.watching.rows import Rows
@@ -57,6 +62,7 @@ class BohnanzaWatcher(Watcher[State, Move]):
         self._variant = variant_of(setup)
         self._seats = setup.seats
         self.scores_are_pieces = self._variant.has_taler_pieces
+        self.hands_are_secret = self._variant.hidden_hands
         self.history.one_way = (DISCARD.zone,)
         self._rows = Rows(self.history)
         self._debts = Debts(self._variant, self.history, self._rows)
@@ -109,11 +115,14 @@ class BohnanzaWatcher(Watcher[State, Move]):
 
     def surprises(self, before: State, after: State) -> tuple[Cost, ...]:
         """A turn that ends has shown two reveals and three draws, unless they were hidden."""
-        needless = (Cost.COINCIDENCE,) * (self._variant.forced_harvest and needless_harvests(before, after))
+        if self._variant.forced_harvest:
+            for_nothing = (Cost.COINCIDENCE,) * needless_harvests(before, after)
+        else:
+            for_nothing = (Cost.NOT_PUT_RIGHT,) * standing_fouls(before, after)
         if after.turn.number == before.turn.number or self._variant.hidden_hands:
-            return needless
+            return for_nothing
         undrawn = after.seat(before.turn.seat).owed - before.seat(before.turn.seat).owed
-        return needless + (Cost.UNSEEN,) * after.turn.late_reveals + (Cost.STACKED,) * min(undrawn, 2)
+        return for_nothing + (Cost.UNSEEN,) * after.turn.late_reveals + (Cost.STACKED,) * min(undrawn, 2)
 
     def debt(self, state: State, clue: Clue) -> Debt | None:
         return self._debts.of(state, clue)

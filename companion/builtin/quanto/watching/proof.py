@@ -15,7 +15,8 @@ from companion.builtin.quanto.watching.trails import SHOWN_NS, is_tile
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
 from companion.table.evidence import SECOND
-from companion.table.history import FEWEST_TAKINGS, History
+from companion.table.history import Clue, History
+from companion.table.record import FEWEST_TAKINGS
 
 # A card that lay in the display may have been discarded, and be taken slowly with a card that is yet to come:
 # a 2 by the same player, and any card into a Quanto.
@@ -103,7 +104,12 @@ def _may_have_another_tile(told: Told[State, Move], move: Take, history: History
     guessed = own not in TILE_NUMBERS or any(tile != own for tile in tiles_at(history, move.owner))
     if guessed and told.foul and told.foul.code in ("wrong-sum", "bank-number"):
         return True
-    return any(is_tile(clue.piece) and clue.piece != tile_id(own) for clue in since)
+    # Nobody brings a tile to a Quanto that is only extended.
+    return any(is_tile(c.piece) and (c.piece != tile_id(own) or _brings(move, c)) for c in since)
+
+
+def _brings(move: Take, tile: Clue) -> bool:
+    return isinstance(move, Extend) and tile.kind in ("came", "shown")
 
 
 def _had_company(told: Told[State, Move], history: History) -> bool:

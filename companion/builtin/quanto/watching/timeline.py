@@ -7,7 +7,8 @@ from functools import cache, cached_property
 from companion.builtin.quanto.rules.cards import number_of
 from companion.referee.turns.watcher import seat_and_name
 from companion.table.evidence import MS, SECOND
-from companion.table.history import FEWEST_TAKINGS, Clue, History
+from companion.table.history import Clue, History
+from companion.table.record import FEWEST_TAKINGS
 
 MIDDLE = ("display", "reveal")
 # Cards that come within this time of each other were in one hand.
@@ -81,7 +82,7 @@ class Timeline:
 
     @cached_property
     def paid(self) -> dict[str, set[int]]:
-        """For each 1 in the display, the seats between whose piles cards went soon after it came."""
+        """For each 1 in the display, the seats that may have been paid soon after it came."""
         paid = {}
         for index, one in enumerate(self._laid):
             if number_of(one.piece) == 1:
@@ -105,7 +106,7 @@ class Timeline:
         """The cards that a hand showed over the same zone on its way to this one."""
         shown = (c for c in self.history.clues if c.kind == "shown" and c.zone == left.zone == "display")
         on_its_way = (c for c in shown if 0 <= left.earliest_ns - c.latest_ns < CARRY_NS)
-        return [clue.piece for clue in on_its_way if _same_arm(clue, left)]
+        return [clue.piece for clue in on_its_way if clue.may_share_an_arm(left)]
 
     def came_with_nothing(self, came: Clue) -> bool:
         """Whether no card had just left the middle or a Quanto, as some do in each move that scores."""
@@ -115,7 +116,8 @@ class Timeline:
     def came_from_a_seat(self, came: Clue) -> bool:
         """Whether the arm that brought it had just been at a pile, a catch or a Quanto."""
         taken = (c for c in self._clues if c.kind in ("left", "nudged") and seat_and_name(c.zone)[0])
-        return any(0 <= came.latest_ns - c.earliest_ns < HESITANT_NS and _same_arm(c, came) for c in taken)
+        just_before = (clue for clue in taken if 0 <= came.latest_ns - clue.earliest_ns < HESITANT_NS)
+        return any(map(came.may_share_an_arm, just_before))
 
     def was_laid_since(self, shown: Clue) -> bool:
         return any(c.piece == shown.piece and c.latest_ns >= shown.earliest_ns for c in self._clues)
@@ -131,14 +133,14 @@ class Timeline:
         taking = next((clue for clue in reversed(self.takings) if clue.earliest_ns < came.latest_ns), None)
         before = self._before(came)
         if taking and not (before and before.latest_ns > taking.latest_ns):
-            since_ns, same_arm = came.latest_ns - taking.latest_ns, _same_arm(taking, came)
+            since_ns, same_arm = came.latest_ns - taking.latest_ns, taking.may_share_an_arm(came)
             if since_ns < DRAWN_NS and same_arm:
                 return Origin.DECK if taking.sure else Origin.PAST_THE_DECK
             if since_ns < (HESITANT_NS if same_arm else PACKET_NS * taking.sure):
                 return Origin.UNKNOWN
         if before and self.came_in_a_packet(came):
             first = self.origin(before)
-            return first if first in _DRAWN and _same_arm(before, came) else Origin.PACKET
+            return first if first in _DRAWN and before.may_share_an_arm(came) else Origin.PACKET
         # One that was picked up and put down again has a long time, and perhaps came from the deck at first.
         reach_ns = came.latest_ns - came.earliest_ns
         watched = reach_ns < HESITANT_NS if came.seats else reach_ns > 0
@@ -153,15 +155,15 @@ class Timeline:
     def _paying(self, one: Clue, until_ns: int) -> set[int]:
         """First one pile shifts and then another, while no card is on its way from anywhere else."""
         later = [c for c in self._clues if one.latest_ns <= c.latest_ns < until_ns]
-        shifts, seats = [c for c in later if c.zone.endswith(("score", "catch")) and c.sure], set()
+        shifts = [c for c in later if c.zone.endswith(("score", "catch")) and c.sure]
+        next_ones_ns = [c.latest_ns for c in self._laid if number_of(c.piece) == 1 and one.precedes(c)]
+        seats, seen_to_get = set(), set()
         for given in (clue for clue in shifts if clue.kind != "left" and clue.zone.endswith("score")):
             near = [c for c in later if 0 <= given.latest_ns - c.earliest_ns < CARRY_NS]
             whose = {seat_and_name(c.zone)[0] for c in near if c in shifts and c.piece == given.piece}
             carried = (c for c in near if c.kind == "left" and not c.zone.endswith("score"))
             if len(whose) > 1 and all(clue.piece == given.piece for clue in carried):
                 seats |= whose
-        return seats
-
-
-def _same_arm(one: Clue, other: Clue) -> bool:
-    return not (one.seats and other.seats) or bool(one.seats & other.seats)
+                if given.kind == "came" and given.latest_ns < min(next_ones_ns, default=math.inf):
+                    seen_to_get.add(seat_and_name(given.zone)[0])
+        return seen_to_get or seats

@@ -11,12 +11,15 @@ from companion.builtin.quanto.watching.timeline import MIDDLE, PACKET_NS, Origin
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import by_hand_of, seat_and_name
 from companion.table.evidence import SECOND
-from companion.table.history import FEWEST_TAKINGS, Clue
+from companion.table.history import Clue
+from companion.table.record import FEWEST_TAKINGS
 
 # A card is shown, and the pile is reached, within this time of the scoop.
 SCOOP_NS = 5 * SECOND
 # A card that was shown within this time of the scoop was in the same hand.
 SHOWN_NS = 3 * SECOND
+# An arm that could be that of more seats than this could be anybody's.
+NEIGHBOURS = 2
 
 _NOT_FROM_THE_HAND = {
     Origin.DECK: (Cost.FETCHED,),
@@ -93,7 +96,8 @@ class Trails:
     ) -> list[str]:
         """The cards that a hand showed at about that time, and that have not been laid since."""
         near = (h for h in self._shown if h.zone.endswith(zones) and _is_near(h, clues, within_ns))
-        near = (h for h in near if not (by and by_hand_of(by, (h,))))
+        armless = self.history.evidence.seating.armless
+        near = (h for h in near if not (by and (by_hand_of(by, (h,)) or len(h.seats - armless) > NEIGHBOURS)))
         # One that is held over the middle when the cards have come to the seat belongs to the next move.
         taken = (c for c in clues if c.piece in self.gone and self.goals[c.piece])
         home = [clue for clue in taken if clue.kind == "came" and clue.zone not in MIDDLE]
@@ -169,8 +173,9 @@ def is_tile(piece: str) -> bool:
 
 def was_in_passing(came: Clue, after: Clue | None) -> bool:
     """A hand may hesitate anywhere on its way."""
-    soon_left = after and after.kind == "left" and after.earliest_ns - came.latest_ns < SHOWN_NS
-    return bool(soon_left and came.seats)
+    if after is None or after.kind != "left" or not (came.seats or after.seats):
+        return False
+    return after.earliest_ns - came.latest_ns < SHOWN_NS
 
 
 def _goal(trail: Sequence[Clue]) -> Goal | None:

@@ -38,8 +38,6 @@ from companion.referee.turns.watcher import (
 from companion.table.evidence import SECOND, Evidence, Presence
 from companion.table.history import Clue, Kind
 
-# A move that is taken back is undone within this time.
-TAKEN_BACK_NS = 30 * SECOND
 # A card that is laid in the middle by mistake is taken up within this time, and elsewhere within twice that.
 SECOND_THOUGHT_S = 6.0
 # A count under the camera that is further off than this is of something else, such as tidying up.
@@ -53,7 +51,6 @@ class QuantoWatcher(Watcher[State, Move]):
         super().__init__()
         self._variant, self._computers = variant_of(setup), setup.computer_seats
         self._cards = frozenset(self._variant.cards)
-        self.history.longest_absence_ns = TAKEN_BACK_NS
         self.history.one_way = tuple(f"seat{seat}.catch" for seat in setup.seats)
         self._timeline = Timeline(self.history)
         self._debts, self._remarks = Debts(self._cards, self.history), Remarks(self._variant, self.history)
