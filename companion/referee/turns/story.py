@@ -8,6 +8,7 @@ from typing import Generic
 from companion.games.game import Foul, IllegalMove, Move, Rules, State
 from companion.referee.turns.costs import ODD, PRICES, Cost, Habits
 from companion.referee.turns.watcher import Debt, Explanation, Told, Watcher
+from companion.table.clues import CARRIED_NS
 from companion.table.evidence import SECOND
 from companion.table.history import Clue
 
@@ -196,11 +197,8 @@ class Teller(Generic[State, Move]):
             debt = self.watcher.debt(state, clue)
             if debt is None and clue.kind != "backs" and clue.piece in first:
                 went = first[clue.piece]
-                # Tidying up brings cards back too, but it undoes nothing that play has gone on from.
-                since = (c for c, _ in result if c.kind == "came" and c.piece != clue.piece)
-                undoes = self.watcher.history.takes_back or not went.sure
-                undoes = undoes or (went.latest_ns >= reached_ns and not any(map(went.precedes, since)))
-                if clue.kind == "came" and went.kind != "came" and undoes:
+                is_back = clue.kind == "came" and went.kind != "came"
+                if is_back and self._undoes(clue, went, (other for other, _ in result), reached_ns):
                     # It left, and came to where the state has it.
                     del first[clue.piece]
                     result = [entry for entry in result if entry[0].piece != clue.piece]
@@ -210,6 +208,16 @@ class Teller(Generic[State, Move]):
                 first.setdefault(clue.piece, clue)
                 result.append((clue, debt))
         return tuple(result)
+
+    def _undoes(self, came: Clue, went: Clue, still_open: Iterable[Clue], reached_ns: int) -> bool:
+        """Tidying up brings cards back too, but it undoes nothing that people have gone on from."""
+        history = self.watcher.history
+        if history.takes_back or not (went.sure or round(went.slot - came.slot)):
+            return True
+        laid = (c for c in still_open if c.kind == "came" and went.precedes(c))
+        taken = (c for c in history.clues if c.kind == "left" and c.precedes(came))
+        since = (*laid, *(clue for clue in taken if clue.earliest_ns - went.latest_ns > CARRIED_NS))
+        return went.latest_ns >= reached_ns and all(clue.piece == came.piece for clue in since)
 
 
 def _lateness(late_ns: int) -> tuple[Cost, ...]:

@@ -127,6 +127,36 @@ def test_tidying_up_is_no_count(ended):
     assert ended.scores == (3, 0)
 
 
+@pytest.mark.parametrize(("rest_s", "counted"), [(0.5, True), (6.5, False)])
+def test_a_scoop_to_a_pile_straight_after_the_last_card_has_the_scores_counted(rest_s, counted, tmp_path):
+    """It does not add up, so it is either a last foul or tidying up."""
+    numbers = ", ".join(f"{{ number = {number}, plain = 2 }}" for number in (7, 8, 12))
+    (tmp_path / "deck.toml").write_text(f"hand = 1\ndisplay = 3\njokers = 0\ncards = [{numbers}]")
+    scene = Scene("7.1 8.1 12.1", deck_file=tmp_path / "deck.toml")
+    scene.script.laid_out["pile"] = Put(BACK, "seat1.score")
+    scene.lay(1, "7.1 7.2", "seat1.catch")
+    scene.lay(1, "12.2", "display", 0)
+    scene.lay(2, "8.2", "display", 3, then_s=rest_s)
+    scoop(scene, 1, "12.1 8.2", "")
+    scene.watch(30)
+    scene.match.finish()
+    assert (bool(doubts_about_the_score(scene.match)), scene.logged("foul")) == (counted, [])
+
+
+def test_the_last_capture_stands_though_tidying_up_brings_its_cards_back_to_the_display(tmp_path):
+    numbers = ", ".join(f"{{ number = {number}, plain = 2 }}" for number in (5, 7, 12))
+    (tmp_path / "deck.toml").write_text(f"hand = 1\ndisplay = 3\njokers = 0\ncards = [{numbers}]")
+    scene = Scene("5.1 7.1 12.1", deck_file=tmp_path / "deck.toml")
+    scene.lay(1, "12.1 12.2", "seat1.catch")
+    scene.lay(1, "5.2", "display", 2)
+    scoop(scene, 2, "5.1 7.1", "")
+    scene.script.wait(10)
+    scene.script.carry(1, {"5.2": None})
+    scene.lay(1, "5.1 7.1 7.2", "display", 3)
+    scene.watch(30)
+    assert scene.scores == (2, 3)
+
+
 def test_nothing_goes_to_a_pile_whose_top_card_stays_the_same():
     """Seat 1 takes 12, 11 and 1 under the arm of seat 2, who refills. It is not a 12 for each."""
     scene = Scene("10.1 12.1 11.1 1.1")

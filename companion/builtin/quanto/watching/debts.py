@@ -30,6 +30,8 @@ LONG_GONE = Debt(0.5, 10.0)
 FADED = Debt(0.2, 1.5)
 # Out of its place, though it changes no score: a tile, or a card of a fan that was swept up.
 MISLAID = Debt(0.5, 3.0)
+# Few scoop the last card up at once to tidy up. That is too little to accuse on, but the scores are counted.
+HASTY = Debt(0.2, PRICES[Cost.UNUSUAL])
 # A card that went onto a pile unseen shows when the one above it is paid.
 SURFACED = Debt(0.5, 5.5)
 
@@ -53,8 +55,10 @@ class Debts:
 
     def of(self, state: State, clue: Clue, timeline: Timeline) -> Debt | None:
         debt = self._debt(state, clue, timeline)
-        if debt is HIDDEN and state.due == "over" and _looks_like_a_last_capture(state, clue, timeline):
-            return LEFT
+        if debt is HIDDEN and state.due == "over" and clue.kind == "left":
+            if _looks_like_a_last_capture(state, clue, timeline):
+                return LEFT
+            return HASTY if clue.seats and _went_at_once(state, clue, timeline) else HIDDEN
         if debt is None or debt not in (NEW_CARD, AT_A_SEAT, LEFT) or is_tile(clue.piece):
             return debt
         overdue_ns = timeline.overdue_ns(clue)
@@ -130,11 +134,14 @@ def _is_after_the_end(state: State, clue: Clue, timeline: Timeline) -> bool:
 
 def _looks_like_a_last_capture(state: State, left: Clue, timeline: Timeline) -> bool:
     """Tidying up does not begin with just the cards that the last one or a shown one could take."""
-    if left.kind != "left":
-        return False
     taken, shown = timeline.went_with(left), set(timeline.shown_before(left)) - state.known
     if any(values_of(Capture(state.turn, card, (left.piece, *taken))) for card in shown):
         return True
-    at_once = timeline.laid_ns(left.piece, left.latest_ns) > max(left.earliest_ns - SCOOP_NS, 0)
-    at_once &= state.display[-1:] == (left.piece,)
-    return at_once and bool(taken and values_of(Capture(state.turn, left.piece, taken)))
+    fits = bool(taken and values_of(Capture(state.turn, left.piece, taken)))
+    return fits and _went_at_once(state, left, timeline)
+
+
+def _went_at_once(state: State, left: Clue, timeline: Timeline) -> bool:
+    """It is the card that came to the display last, and only just."""
+    laid_ns = timeline.laid_ns(left.piece, left.latest_ns)
+    return state.display[-1:] == (left.piece,) and laid_ns > max(left.earliest_ns - SCOOP_NS, 0)
