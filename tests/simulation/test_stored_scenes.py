@@ -17,6 +17,7 @@ ABOUT_THE_SCORES_ALONE = (
     "a-card-is-played-again",
     "a-card-that-was-taken-back",
     "a-first-harvest-that-is-put-back",
+    "a-harvest-that-looks-too-early",
     "a-last-foul-is-put-right",
     "a-quanto-is-taken-as-it-lies",
     "a-stray-card-goes",

@@ -74,12 +74,12 @@ def signs_of_a_foul(
         for story in costs
     )
     start_ns = min((clue.earliest_ns for clue in clues), default=math.inf)
-    after_a_guess = start_ns - best.guessed_ns < STEADY_NS
+    is_plain = search.watcher.speaks_for_itself(told)
     return {
         "innocent_story": math.exp(-max(min(innocent, default=math.inf), 0.0) / NEARER),
-        "after_a_guess": after_a_guess and not search.watcher.speaks_for_itself(told),
-        "unusual": Cost.UNUSUAL in told.explanation.costs and not search.watcher.speaks_for_itself(told),
-        "paused": Cost.PAUSED in told.explanation.costs,
+        "after_a_guess": start_ns - best.guessed_ns < STEADY_NS and not is_plain,
+        "unusual": Cost.UNUSUAL in told.explanation.costs and not is_plain,
+        "paused": Cost.PAUSED in told.explanation.costs and not is_plain,
         # A move that is told late may be the one that made this legal.
         "out_of_order": Cost.COINCIDENCE in told.explanation.costs
         or any(Cost.OUT_OF_ORDER in one.explanation.costs for one in since),

@@ -146,7 +146,7 @@ class Watcher(ABC, Generic[State, Move]):
         return math.inf if told.unchecked else FOUL_AFTER_S
 
     def speaks_for_itself(self, told: Told[State, Move]) -> bool:
-        """Whether it is a foul whatever came before. Others are doubted just after a guess."""
+        """Whether it is a foul whatever came before. Others are doubted after a guess or a pause."""
         return False
 
     def remarks(self, state: State, clues: Sequence[Clue], still_s: float) -> Iterable[Remark]:

@@ -41,10 +41,11 @@ def test_a_shown_card_that_does_not_fit_is_a_foul_and_its_number_stays_secret():
     assert "7.unseen" not in everything_told(scene)
 
 
-def test_a_card_that_was_shown_a_while_before_is_not_held_against_anybody():
+@pytest.mark.parametrize("wait_s", [1.8, 4.0])
+def test_a_card_that_was_shown_a_while_before_is_not_held_against_anybody(wait_s):
     scene = Scene("3.1 5.1 9.1 12.1")
     scene.script.hover(1, "display", 1, 0.6, showing="7.4")
-    scene.script.wait(4)
+    scene.script.wait(wait_s)
     scoop(scene, 1, "3.1 5.1", "")
     scene.watch(6)
     assert (scene.scores, scene.logged("foul")) == ((3, 0), [])
@@ -127,8 +128,10 @@ def test_tidying_up_is_no_count(ended):
     assert ended.scores == (3, 0)
 
 
-@pytest.mark.parametrize(("rest_s", "counted"), [(0.5, True), (6.5, False)])
-def test_a_scoop_to_a_pile_straight_after_the_last_card_has_the_scores_counted(rest_s, counted, tmp_path):
+@pytest.mark.parametrize(
+    ("zone", "rest_s", "counted"), [("display", 0.5, True), ("reveal", 0.5, True), ("display", 6.5, False)]
+)
+def test_a_scoop_straight_after_the_last_card_has_the_scores_counted(zone, rest_s, counted, tmp_path):
     """It does not add up, so it is either a last foul or tidying up."""
     numbers = ", ".join(f"{{ number = {number}, plain = 2 }}" for number in (7, 8, 12))
     (tmp_path / "deck.toml").write_text(f"hand = 1\ndisplay = 3\njokers = 0\ncards = [{numbers}]")
@@ -136,7 +139,7 @@ def test_a_scoop_to_a_pile_straight_after_the_last_card_has_the_scores_counted(r
     scene.script.laid_out["pile"] = Put(BACK, "seat1.score")
     scene.lay(1, "7.1 7.2", "seat1.catch")
     scene.lay(1, "12.2", "display", 0)
-    scene.lay(2, "8.2", "display", 3, then_s=rest_s)
+    scene.lay(2, "8.2", zone, 2 + (zone == "display"), then_s=rest_s)
     scoop(scene, 1, "12.1 8.2", "")
     scene.watch(30)
     scene.match.finish()

@@ -172,10 +172,12 @@ def _may_have_had_more(variant: Variant, told: Told[State, Move], move: Harvest,
         if clue.kind in ("left", "hidden", "covered") and bean_of(clue.piece) in beans
         if clue.piece not in counted and any(_is_with(clue, own, history) for own in told.explanation.clues)
     }
-    row = Place("row", move.seat).zone
-    others |= {card for card in player.row if bean_of(card) in beans and not history.shows(card, row)}
     crop = told.after.seat(move.seat).crop
     short = variant.beans[crop.bean].first_pay - len(crop.cards) if crop and not variant.forced_harvest else 0
+    row = Place("row", move.seat).zone
+    buried = {card for card in player.row if bean_of(card) in beans and not history.shows(card, row)}
+    if buried and 0 < short <= len(buried | others) + player.owed:
+        return True
     if short > len(others) + max(player.owed, 1):
         return False
     if others or short > 1:

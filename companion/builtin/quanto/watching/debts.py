@@ -56,9 +56,7 @@ class Debts:
     def of(self, state: State, clue: Clue, timeline: Timeline) -> Debt | None:
         debt = self._debt(state, clue, timeline)
         if debt is HIDDEN and state.due == "over" and clue.kind == "left":
-            if _looks_like_a_last_capture(state, clue, timeline):
-                return LEFT
-            return HASTY if clue.seats and _went_at_once(state, clue, timeline) else HIDDEN
+            return _of_tidying_up(state, clue, timeline)
         if debt is None or debt not in (NEW_CARD, AT_A_SEAT, LEFT) or is_tile(clue.piece):
             return debt
         overdue_ns = timeline.overdue_ns(clue)
@@ -84,7 +82,7 @@ class Debts:
             if place not in MIDDLE or not seat:
                 return None
             left = self._history.clues.about(clue.piece, "left")[-1:]
-            taken = name != "score" or any(_looks_like_a_last_capture(state, one, timeline) for one in left)
+            taken = name != "score" or any(_of_tidying_up(state, one, timeline) is not HIDDEN for one in left)
             return MISLAID if taken else None
         if place in MIDDLE and not seat:
             # A 1 that is paid for was the chosen one of a 3's cards.
@@ -132,16 +130,15 @@ def _is_after_the_end(state: State, clue: Clue, timeline: Timeline) -> bool:
     return state.due == "over" and max(laid_ns, default=0) <= clue.latest_ns
 
 
-def _looks_like_a_last_capture(state: State, left: Clue, timeline: Timeline) -> bool:
-    """Tidying up does not begin with just the cards that the last one or a shown one could take."""
+def _of_tidying_up(state: State, left: Clue, timeline: Timeline) -> Debt:
+    """It does not begin with just the cards that the last one or a shown one could take."""
     taken, shown = timeline.went_with(left), set(timeline.shown_before(left)) - state.known
     if any(values_of(Capture(state.turn, card, (left.piece, *taken))) for card in shown):
-        return True
-    fits = bool(taken and values_of(Capture(state.turn, left.piece, taken)))
-    return fits and _went_at_once(state, left, timeline)
-
-
-def _went_at_once(state: State, left: Clue, timeline: Timeline) -> bool:
-    """It is the card that came to the display last, and only just."""
-    laid_ns = timeline.laid_ns(left.piece, left.latest_ns)
-    return state.display[-1:] == (left.piece,) and laid_ns > max(left.earliest_ns - SCOOP_NS, 0)
+        return LEFT
+    came = (c for c in timeline.history.clues.about(left.piece, "came") if c.zone == left.zone)
+    just_laid = any(max(left.earliest_ns - SCOOP_NS, 0) < c.earliest_ns <= left.latest_ns for c in came)
+    if not just_laid or state.display[-1:] != (left.piece,):
+        return HIDDEN
+    if taken and values_of(Capture(state.turn, left.piece, taken)):
+        return LEFT
+    return HASTY if left.seats else HIDDEN

@@ -10,7 +10,7 @@ from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import Bank, Capture, Deal, Extend, Move, Open, State, Take
 from companion.builtin.quanto.rules.sums import splits
 from companion.builtin.quanto.watching.remarks import tiles_at
-from companion.builtin.quanto.watching.timeline import MIDDLE, Origin, Timeline
+from companion.builtin.quanto.watching.timeline import CARRY_NS, MIDDLE, Origin, Timeline
 from companion.builtin.quanto.watching.trails import SHOWN_NS, is_tile
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import FOUL_AFTER_S, Told
@@ -58,15 +58,19 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
     return FOUL_AFTER_S
 
 
-def speaks_for_itself(told: Told[State, Move]) -> bool:
+def speaks_for_itself(told: Told[State, Move], history: History) -> bool:
     """Another's Quanto, or every card of the move, was seen to come to the seat or to go with its arm."""
     move, clues = told.move, told.explanation.clues
     arrived = {clue.piece for clue in clues if clue.kind == "came" and clue.zone not in MIDDLE}
     if isinstance(move, Bank) and move.owner != move.seat:
         arms = {seat for clue in clues if clue.kind == "left" for seat in clue.seats}
         came = any(clue.kind == "came" and clue.zone.endswith(("catch", "score")) for clue in clues)
-        return came or arms == {move.seat}
-    return isinstance(move, Take) and move.seat == told.before.turn and {move.card, *move.taken} <= arrived
+        nudges = (c for c in history.clues if (c.kind, c.zone) == ("nudged", f"seat{move.seat}.score"))
+        near = (n for n in nudges if any(0 <= n.latest_ns - clue.earliest_ns < CARRY_NS for clue in clues))
+        return came or arms == {move.seat} or any(move.owner not in nudge.seats for nudge in near)
+    if not isinstance(move, Take) or Cost.PAUSED in told.explanation.costs:
+        return False
+    return move.seat == told.before.turn and {move.card, *move.taken} <= arrived
 
 
 def _a_refill_may_have_been_a_turn(told: Told[State, Move], timeline: Timeline) -> bool:

@@ -24,7 +24,7 @@ from companion.builtin.quanto.rules.state import (
 )
 from companion.builtin.quanto.rules.sums import makes, splits
 from companion.builtin.quanto.watching.timeline import CARRY_NS, MIDDLE
-from companion.builtin.quanto.watching.trails import SCOOP_NS, SHOWN_NS, Trails, is_tile, was_in_passing
+from companion.builtin.quanto.watching.trails import SCOOP_NS, Trails, is_tile, was_in_passing
 from companion.builtin.quanto.watching.turns import Costs, arm_costs, openings
 from companion.referee.turns.costs import Cost
 from companion.referee.turns.watcher import Explanation, seat_and_name
@@ -33,6 +33,8 @@ from companion.table.history import Clue
 
 # A move is mostly made in one go. A pause in it counts once for each of these that it outlasts.
 PAUSES_NS = (3 * SECOND, 5 * SECOND, 8 * SECOND)
+# Whoever shows a card for longer before the scoop is thinking, and may play another.
+IN_ONE_GO_NS = 2 * SECOND
 
 
 class Proposal(NamedTuple):
@@ -229,7 +231,7 @@ class _SeenTake:
                 yield self._nameless(card), (Cost.GLIMPSED,)
                 return
         over = ("display", f"seat{take.owner}.quanto") if isinstance(take, Bank) else ("display",)
-        misfits = trails.shown_with(self.clues, over, SHOWN_NS, by=take.seat)
+        misfits = trails.shown_with(self.clues, over, IN_ONE_GO_NS, by=take.seat)
         if misfits and may_be_foul and _scores(take):
             yield self._nameless(misfits[0]), (Cost.GLIMPSED,)
         if may_be_foul or _adds_up(take, trails):

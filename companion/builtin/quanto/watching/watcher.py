@@ -162,7 +162,7 @@ class QuantoWatcher(Watcher[State, Move]):
         return patience_s(told, self._timeline)
 
     def speaks_for_itself(self, told: Told[State, Move]) -> bool:
-        return speaks_for_itself(told)
+        return speaks_for_itself(told, self.history)
 
     def remarks(self, state: State, clues: Sequence[Clue], still_s: float) -> Iterator[Remark]:
         return self._remarks.of(state, clues, still_s)
