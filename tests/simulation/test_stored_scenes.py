@@ -8,7 +8,8 @@ import pytest
 from companion.simulation.series import SeenGame
 from companion.simulation.stored import load_script, store_script
 
-SCENES = sorted((Path(__file__).parents[2] / "fixtures" / "scenes").glob("*/*.json.gz"))
+FOLDER = Path(__file__).parents[2] / "fixtures" / "scenes"
+SCENES = sorted(FOLDER.glob("*/*.json.gz"))
 # A scene takes about a second for each 1,500 bytes.
 LONG_BYTES = 8000
 ABOUT_THE_SCORES_ALONE = (
@@ -42,6 +43,12 @@ def test_a_stored_scene_is_refereed_rightly(path):
         assert tally.questions <= 2
     if script.setup.game == "quanto":
         assert named_before_they_were_laid(script, match) == []
+
+
+def test_a_harvest_of_two_cards_that_hid_in_the_row_is_not_called_early_and_is_counted():
+    script, seed = load_script(FOLDER / "two-hidden-cards-go-into-a-harvest.json.gz")
+    tally = SeenGame(script, seed).referee(answering=False).tally
+    assert (tally.falsely_accused, tally.wrong_though_sure) == (0, 0)
 
 
 def test_a_scene_that_is_stored_again_loads_the_same(tmp_path):

@@ -102,17 +102,3 @@ def test_a_hidden_card_that_shows_as_another_is_taken_up_was_not_drawn():
     )
     looks = changing(DEALT | {"seat2.row": rows[0]}, PLANTED, *({"seat2.row": row} for row in rows[1:]))
     assert Viewing(looks).rest(2).wait(6).logged("foul") == []
-
-
-def test_a_harvest_is_not_called_early_while_a_card_of_its_kind_hides_in_the_row():
-    row = "broad.1/sour.1 - mean.2 mean.7 sour.5"
-    looks = changing(
-        DEALT,
-        *TURN[:3],
-        {"offer": "", "seat1.field2": "mean.1 mean.6", "seat1.field1": "stink.1 broad.4"},
-        {"seat1.row": "sour.1 broad.1 mean.2 mean.7 sour.5"},
-        {"seat1.row": row},
-        {"seat2.row": "- stink.2 mean.3 broad.2 sour.3", "seat2.field1": "sour.2"},
-        {"seat1.field1": "stink.1", "discard": "broad.4"},
-    )
-    assert Viewing(looks).rest().wait(8).logged("foul") == []
