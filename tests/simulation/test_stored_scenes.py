@@ -22,6 +22,7 @@ ABOUT_THE_SCORES_ALONE = (
     "a-last-foul-is-put-right",
     "a-quanto-is-taken-as-it-lies",
     "a-stray-card-goes",
+    "a-three-is-taken-by-one-of-its-cards",
     "a-whole-turn-passes",
     "nobody-knows-who-drew",
     "nothing-to-shuffle",

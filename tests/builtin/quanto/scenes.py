@@ -6,6 +6,7 @@ from companion.games.shelf import set_up
 from companion.simulation import trial
 from companion.simulation.script import Put, Script
 from companion.simulation.stage import Stage
+from companion.table.pieces import BACK
 
 
 class Scene:
@@ -40,6 +41,12 @@ class Scene:
     @property
     def scores(self):
         return self.match.ledger.scores
+
+
+def scoop(scene, seat, cards, shown, over="display"):
+    if shown:
+        scene.script.hover(seat, over, 1, 0.6, showing=shown)
+    scene.script.carry(seat, {card: Put(BACK, f"seat{seat}.score") for card in cards.split()})
 
 
 def with_a_quanto_of_nine(players=2, **options):

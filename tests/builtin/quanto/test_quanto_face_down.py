@@ -8,13 +8,7 @@ from companion.referee.turns.chances import FITTED
 from companion.simulation.script import Put
 from companion.table.pieces import BACK
 from companion.wording import Words
-from tests.builtin.quanto.scenes import Scene, with_a_quanto_of_nine
-
-
-def scoop(scene, seat, cards, shown, over="display"):
-    if shown:
-        scene.script.hover(seat, over, 1, 0.6, showing=shown)
-    scene.script.carry(seat, {card: Put(BACK, f"seat{seat}.score") for card in cards.split()})
+from tests.builtin.quanto.scenes import Scene, scoop, with_a_quanto_of_nine
 
 
 def everything_told(scene):

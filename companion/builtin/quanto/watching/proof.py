@@ -1,6 +1,7 @@
 """Whether the camera has seen enough of a foul in Quanto for anybody to be told of it, and how soon."""
 
 import math
+from collections.abc import Sequence
 from itertools import combinations, islice, takewhile
 
 from companion.builtin.quanto.rules.cards import number_of, numbers_of
@@ -13,7 +14,7 @@ from companion.builtin.quanto.watching.remarks import tiles_at
 from companion.builtin.quanto.watching.timeline import CARRY_NS, MIDDLE, Origin, Timeline
 from companion.builtin.quanto.watching.trails import SHOWN_NS, is_tile
 from companion.referee.turns.costs import Cost
-from companion.referee.turns.watcher import FOUL_AFTER_S, Told
+from companion.referee.turns.watcher import FOUL_AFTER_S, Told, by_hand_of
 from companion.table.evidence import SECOND
 from companion.table.history import Clue, History
 from companion.table.record import FEWEST_TAKINGS
@@ -29,7 +30,9 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
     move, assumed, history = told.move, set(told.explanation.costs), timeline.history
     if _a_refill_may_have_been_a_turn(told, timeline):
         return math.inf
-    if not isinstance(move, Take) or assumed & {Cost.UNVISITED, Cost.UNEXPLAINED} or not _was_theirs(told):
+    if not isinstance(move, Take) or assumed & {Cost.UNVISITED, Cost.UNEXPLAINED}:
+        return math.inf
+    if not _was_theirs(told, history):
         return math.inf
     if isinstance(move, Bank) and move.owner != move.seat:
         return FOUL_AFTER_S  # It makes no difference with which card.
@@ -37,11 +40,16 @@ def patience_s(told: Told[State, Move], timeline: Timeline) -> float:
         return math.inf
     if _may_have_another_tile(told, move, history) or _has_more_to_lay(told, move, history):
         return math.inf
-    if _had_company(told, history) or _went_with_two_people(told, move) or _is_put_back(told, move, history):
+    if _had_company(told, history) or _may_be_two_moves(told, move) or _is_put_back(told, move, history):
         return math.inf
+    return _time_to_finish_s(told, move, history)
+
+
+def _time_to_finish_s(told: Told[State, Move], move: Take, history: History) -> float:
+    """How long it may take to tell whether this is the card that was played, and all that it takes."""
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     has_lain = any(clue.zone == "display" for clue in history.clues.about(move.card, "came", "left"))
-    odd = assumed & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}
+    odd = {*told.explanation.costs} & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}
     if has_lain and (odd or _another_card_fits(told, move, history)):
         return math.inf  # It may have been a refill or a discard, and another card the played one.
     fanned = {c.piece for c in told.explanation.clues if c.kind == "came" and c.zone.endswith("quanto")}
@@ -65,12 +73,17 @@ def speaks_for_itself(told: Told[State, Move], history: History) -> bool:
     if isinstance(move, Bank) and move.owner != move.seat:
         arms = {seat for clue in clues if clue.kind == "left" for seat in clue.seats}
         came = any(clue.kind == "came" and clue.zone.endswith(("catch", "score")) for clue in clues)
-        nudges = (c for c in history.clues if (c.kind, c.zone) == ("nudged", f"seat{move.seat}.score"))
-        near = (n for n in nudges if any(0 <= n.latest_ns - clue.earliest_ns < CARRY_NS for clue in clues))
-        return came or arms == {move.seat} or any(move.owner not in nudge.seats for nudge in near)
+        return came or arms == {move.seat} or _went_to_the_pile(move, clues, history)
     if not isinstance(move, Take) or Cost.PAUSED in told.explanation.costs:
         return False
     return move.seat == told.before.turn and {move.card, *move.taken} <= arrived
+
+
+def _went_to_the_pile(move: Bank, clues: Sequence[Clue], history: History) -> bool:
+    """The seat's pile shifted just after one of the clues, and not under the arm of the Quanto's owner."""
+    nudges = (c for c in history.clues if (c.kind, c.zone) == ("nudged", f"seat{move.seat}.score"))
+    near = (n for n in nudges if any(0 <= n.latest_ns - clue.earliest_ns < CARRY_NS for clue in clues))
+    return any(move.owner not in nudge.seats for nudge in near)
 
 
 def _a_refill_may_have_been_a_turn(told: Told[State, Move], timeline: Timeline) -> bool:
@@ -81,7 +94,7 @@ def _a_refill_may_have_been_a_turn(told: Told[State, Move], timeline: Timeline) 
     return any(timeline.origin(clue) is not Origin.DECK for one in deals for clue in one.explanation.clues)
 
 
-def _was_theirs(told: Told[State, Move]) -> bool:
+def _was_theirs(told: Told[State, Move], history: History) -> bool:
     """Cards that come to a seat tell whose move it was. Where none do, the arm and the turn must."""
     assert told.foul is not None
     move, clues = told.move, told.explanation.clues
@@ -94,8 +107,12 @@ def _was_theirs(told: Told[State, Move]) -> bool:
         return all(
             cost in _PLAIN for one in (*earlier, told) for cost in {*one.explanation.costs} - {Cost.FOUL}
         )
-    arrived = any(clue.kind == "came" and clue.zone not in MIDDLE for clue in clues)
-    return arrived or isinstance(move, Bank) or Cost.OTHER_HAND not in told.explanation.costs
+    arrived = {clue.piece for clue in clues if clue.kind == "came" and clue.zone not in MIDDLE}
+    if isinstance(move, Bank):
+        lifted = [clue for clue in clues if clue.kind == "left" and clue.zone.endswith("quanto")]
+        came = any(clue.piece in arrived for clue in lifted) or _went_to_the_pile(move, lifted, history)
+        return came or not by_hand_of(move.seat, lifted)
+    return bool(arrived) or Cost.OTHER_HAND not in told.explanation.costs
 
 
 def _may_have_another_tile(told: Told[State, Move], move: Take, history: History) -> bool:
@@ -127,21 +144,27 @@ def _had_company(told: Told[State, Move], history: History) -> bool:
 
 
 def _another_card_fits(told: Told[State, Move], move: Take, history: History) -> bool:
-    """The card that seems played may be one of those taken, with a card that showed in the same reach."""
+    """The card that seems played may have been taken: by one of a 3's, or one shown in the same reach."""
     clues, cards = told.explanation.clues, {move.card, *move.taken}
     left = [clue for clue in clues if clue.kind == "left"]
     if not isinstance(move, Capture) or not left:
         return False
     from_ns, to_ns = min(c.earliest_ns for c in left) - SHOWN_NS, max(c.latest_ns for c in clues) + SECOND
-    seen = (c for c in history.clues if c.kind == "shown" or (c.kind == "came" and c.zone not in MIDDLE))
+    seen = [c for c in history.clues if c.kind == "shown" or (c.kind == "came" and c.zone not in MIDDLE)]
+    seen += [clue for clue in left if clue.zone == "reveal"]
     near = {c.piece for c in seen if from_ns <= c.latest_ns <= to_ns and not is_tile(c.piece)}
     from_a_hand = {card for card in near - {move.card} if card in cards or card not in told.before.known}
     return any(values_of(Capture(move.seat, card, tuple(cards - {card}))) for card in from_a_hand)
 
 
-def _went_with_two_people(told: Told[State, Move], move: Take) -> bool:
-    """Cards that left one after the other, and not all with the mover's arm, may be two legal moves."""
+def _may_be_two_moves(told: Told[State, Move], move: Take) -> bool:
+    """A card left later than another, and with another arm, or only vanished when that one had arrived."""
     taken = [clue for clue in told.explanation.clues if clue.kind == "left" and clue.seats]
+    came = (clue for clue in told.explanation.clues if clue.kind == "came" and not is_tile(clue.piece))
+    home = {clue.piece: clue for clue in came if clue.zone not in MIDDLE}
+    vanished = (clue for clue in taken if clue.zone in MIDDLE and clue.piece not in home)
+    if any(arrival.precedes(clue) for clue in vanished for arrival in home.values()):
+        return True
     return any(a.precedes(b) and move.seat not in a.seats & b.seats for a in taken for b in taken)
 
 

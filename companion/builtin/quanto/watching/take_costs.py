@@ -94,6 +94,9 @@ class _SeenTake:
         self._played = trails.about(take.card)
         self._middle = [clue for clue in self.clues if clue.zone in MIDDLE]
         self._going = self._lifted(take.taken)
+        vanished = self._along if isinstance(take, Bank) and not self._arrived.keys() & self._along else ()
+        self._banked = [clue for clue in self.clues if clue.kind == "left" and clue.piece in vanished]
+        """If none of a Quanto's cards was seen to arrive, only their going ties them to the move."""
         self._fanned = any(not clue.zone.endswith("score") for clue in self._arrivals)
 
     def is_possible(self) -> bool:
@@ -142,6 +145,7 @@ class _SeenTake:
         laid = [clue for clue in self._middle if clue.kind == "came"]
         costs = arm_costs(trails.variant, take.seat, laid, from_the_hand=True)
         costs = costs or arm_costs(trails.variant, take.seat, self._middle or self.clues)
+        costs = costs or arm_costs(trails.variant, take.seat, self._banked)
         for card in take.taken:
             trail = trails.of[card]
             costs += (Cost.UNUSUAL,) * (trail[-1].kind == "hidden")
@@ -186,6 +190,8 @@ class _SeenTake:
         buried = (clue for clue in self._middle if clue.piece not in self._arrived)
         if take.card in self._arrived and any(map(self._arrived[take.card].precedes, buried)):
             costs += (Cost.UNUSUAL, Cost.MOVE)
+        if self._banked and any(all(map(arrival.precedes, self._banked)) for arrival in self._arrivals):
+            costs += (Cost.COINCIDENCE,)
         return costs
 
     def costs_of_pauses(self) -> Costs:
@@ -295,10 +301,11 @@ class _SeenTake:
                 yield Explanation((Deal(move.taken[-1:]), move), self.clues, assumed, only_if_legal=True)
 
     def after_a_glimpsed_card(self, costs: Costs) -> Iterator[Explanation]:
-        """A refill or the seat before's discard showed, but was taken before it was seen to come to rest."""
+        """A refill or a discard showed, but was taken before it was seen to come to rest."""
         take, trails, state = self._take, self._trails, self._trails.state
         dealt = self._lacks_one_card()
-        if not dealt and (state.due != "play" or take.seat != next_seat(trails.variant, state)):
+        after_a_discard = state.due == "play" and take.seat in (state.turn, next_seat(trails.variant, state))
+        if not (dealt or after_a_discard):
             return
         played = trails.shown_with(self.clues) if take.card == UNSEEN else [take.card]
         costs += (Cost.GLIMPSED,) if take.card == UNSEEN else self._costs_of_a_seen_card()

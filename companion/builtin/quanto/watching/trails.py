@@ -121,10 +121,11 @@ class Trails:
 
     def pile_was_nudged(self, seat: int, clues: Sequence[Clue], within_ns: int = SCOOP_NS) -> bool:
         piles = (f"seat{seat}.score", f"seat{seat}.catch")
-        # The tile often goes back afterwards, and a Quanto's cards may be missed late.
+        # The tile often goes back afterwards, and all but one of a Quanto's cards may be missed late.
         cards = [clue for clue in clues if not is_tile(clue.piece)]
         taking = [clue.earliest_ns for clue in cards if clue.kind == "left" and clue.zone in MIDDLE]
         taking += [c.earliest_ns for c in cards if c.kind == "came" and c.zone.endswith("quanto")]
+        taking += sorted(c.earliest_ns for c in cards if c.kind == "left" and c.zone.endswith("quanto"))[:1]
         start_ns = max(taking, default=min((clue.earliest_ns for clue in cards), default=0))
         nudges = (hint for hint in self._hints if hint.kind == "nudged" and hint.zone in piles)
         return any(nudge.latest_ns >= start_ns and _is_near(nudge, clues, within_ns) for nudge in nudges)
