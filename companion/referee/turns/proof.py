@@ -1,7 +1,7 @@
 """Whether a story's foul is certain enough to tell anybody of it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from companion.games.display import Prompt
 from companion.games.game import Move, State
@@ -11,7 +11,7 @@ from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
 from companion.referee.turns.watcher import Remark, Told
 from companion.table.evidence import SECOND
-from companion.table.history import History
+from companion.table.history import Clue, History
 
 # Nobody is accused if the chance that the foul is a misreading is greater than this.
 MOST_DOUBT = 0.025
@@ -52,6 +52,22 @@ def may_be_in_a_hand(told: Told[State, Move], history: History) -> bool:
     """No hand has been seen to let go of any card that the move laid."""
     laid = [clue for clue in told.explanation.clues if clue.kind == "came"]
     return bool(laid) and all(history.may_be_held(clue.piece, clue.latest_ns) for clue in laid)
+
+
+def may_only_be_held_out(moves: Sequence[Told[State, Move]], history: History) -> bool:
+    """The last move's card may still be somebody's secret, unless it ends a packet that lies open."""
+    last = moves[-1].explanation
+    if Cost.OTHER_HAND not in last.costs:
+        before = [told.explanation for told in moves[-2:] if told.explanation is not last]
+        laid = [clue for one in before for clue in one.clues if clue.kind == "came"]
+        if any(clue.kind != "came" or any(_in_one_reach(c, clue) for c in laid) for clue in last.clues):
+            return False
+    return may_be_in_a_hand(moves[-1], history)
+
+
+def _in_one_reach(first: Clue, second: Clue) -> bool:
+    soon = second.latest_ns - first.latest_ns < SECOND
+    return soon and first.zone == second.zone and first.may_share_an_arm(second)
 
 
 def signs_of_a_foul(

@@ -16,11 +16,11 @@ from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.ending import Ending
 from companion.referee.turns.last_count import LastCount, rivals
 from companion.referee.turns.prompts import AS_IT_LIES, NEVER_NS, Prompter, with_ways_out
-from companion.referee.turns.proof import accusation, may_be_in_a_hand
+from companion.referee.turns.proof import accusation, may_only_be_held_out
 from companion.referee.turns.search import Search
 from companion.referee.turns.story import Story
 from companion.referee.turns.story_log import StoryLog
-from companion.referee.turns.watcher import Explanation, Remark, Told, Watcher
+from companion.referee.turns.watcher import Remark, Told, Watcher
 from companion.table.evidence import MS, SECOND, Evidence, Presence
 from companion.wording import say
 
@@ -197,11 +197,8 @@ class CardReferee(Generic[State, Move]):
         moves = self.search.moves_of(story)
         if self._recording_ended:
             return moves
-        # Somebody may only be holding the card out, and the log would give it away.
-        last = moves[-1].explanation if moves else Explanation(())
-        only_lays = Cost.OTHER_HAND in last.costs or {clue.kind for clue in last.clues} == {"came"}
-        if self._watcher.hands_are_secret and only_lays and may_be_in_a_hand(moves[-1], self._history):
-            return [told for told in moves if told.explanation is not last]
+        if self._watcher.hands_are_secret and moves and may_only_be_held_out(moves, self._history):
+            return [told for told in moves if told.explanation is not moves[-1].explanation]
         return self._ending.without_a_hasty_end(moves)
 
     def _settle(self, best: Story[State, Move], steps: int | None = None, *, chosen: bool = False) -> None:

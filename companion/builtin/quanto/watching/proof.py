@@ -107,12 +107,21 @@ def _was_theirs(told: Told[State, Move], history: History) -> bool:
         return all(
             cost in _PLAIN for one in (*earlier, told) for cost in {*one.explanation.costs} - {Cost.FOUL}
         )
-    arrived = {clue.piece for clue in clues if clue.kind == "came" and clue.zone not in MIDDLE}
     if isinstance(move, Bank):
-        lifted = [clue for clue in clues if clue.kind == "left" and clue.zone.endswith("quanto")]
-        came = any(clue.piece in arrived for clue in lifted) or _went_to_the_pile(move, lifted, history)
-        return came or not by_hand_of(move.seat, lifted)
-    return bool(arrived) or Cost.OTHER_HAND not in told.explanation.costs
+        return _took_the_quanto(move, clues, history)
+    arrived = any(clue.kind == "came" and clue.zone not in MIDDLE for clue in clues)
+    return arrived or Cost.OTHER_HAND not in told.explanation.costs
+
+
+def _took_the_quanto(move: Bank, clues: Sequence[Clue], history: History) -> bool:
+    """Neighbours' arms are mixed up, so another's counts only if it is the owner's or came afterwards."""
+    lifted = [clue for clue in clues if clue.kind == "left" and clue.zone.endswith("quanto")]
+    arrived = {clue.piece: clue for clue in clues if clue.kind == "came" and clue.zone not in MIDDLE}
+    if any(clue.piece in arrived for clue in lifted) or _went_to_the_pile(move, lifted, history):
+        return True
+    in_one_reach = any(clue.latest_ns <= home.earliest_ns for clue in lifted for home in arrived.values())
+    by_the_owner = any(move.owner in clue.seats for clue in lifted)
+    return not by_hand_of(move.seat, lifted) or (in_one_reach and not by_the_owner)
 
 
 def _may_have_another_tile(told: Told[State, Move], move: Take, history: History) -> bool:
