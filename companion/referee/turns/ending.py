@@ -7,7 +7,7 @@ from typing import Generic
 from companion.games.game import Move, Rules, State
 from companion.referee.turns.costs import PRICES, Cost
 from companion.referee.turns.story import Story
-from companion.referee.turns.watcher import Told
+from companion.referee.turns.watcher import Told, Watcher
 from companion.table.evidence import SECOND
 
 # One more move mostly comes within this time, so the last count waits for it, and so does an end that no
@@ -21,8 +21,8 @@ SHOWN_NS = 20 * SECOND
 
 
 class Ending(Generic[State, Move]):
-    def __init__(self, rules: Rules[State, Move]) -> None:
-        self._rules = rules
+    def __init__(self, rules: Rules[State, Move], watcher: Watcher[State, Move]) -> None:
+        self._rules, self._watcher = rules, watcher
         self._state: State | None = None
         self._shown_ns = self._now_ns = 0
         self.since_ns = 0
@@ -44,7 +44,11 @@ class Ending(Generic[State, Move]):
             self._shown_ns = now_ns
         playing_on = min((cost for story, cost in costs.items() if not story.over), default=math.inf)
         margin = BY_TIDYING if any(map(self._is_an_unseen_end, moves)) else BY_A_CARD
-        self._state, self.may_be_a_pause = state, best.over and playing_on - costs[best] < margin
+        half_done = best.over and any(map(self._watcher.may_go_on, moves[-1:]))
+        self._state, self.may_be_a_pause = (
+            state,
+            half_done or (best.over and playing_on - costs[best] < margin),
+        )
 
     @property
     def awaits_a_last_move(self) -> bool:

@@ -48,7 +48,7 @@ class CardReferee(Generic[State, Move]):
         self._history, self._calls_fouls = watcher.history, calls_fouls
         self.search = Search(ledger.rules, watcher)
         self._log = StoryLog(ledger, calls_fouls=calls_fouls)
-        self._ending = Ending(ledger.rules)
+        self._ending = Ending(ledger.rules, watcher)
         guessed = any(done.entry.unchecked for done in ledger.standing)
         self.last_count = LastCount(ledger.rules, self.search, self._log, resumes_a_guess=guessed)
         self._prompter = Prompter(ledger)

@@ -149,6 +149,10 @@ class Watcher(ABC, Generic[State, Move]):
         """Whether it is a foul whatever came before. Others are doubted after a guess or a pause."""
         return False
 
+    def may_go_on(self, told: Told[State, Move]) -> bool:
+        """Whether the game's last move may be half of a slow one. The end is not final while it may."""
+        return False
+
     def remarks(self, state: State, clues: Sequence[Clue], still_s: float) -> Iterable[Remark]:
         """What is left to do, reminders, questions, and fouls that are no move; the most urgent first."""
         return ()

@@ -68,7 +68,8 @@ class Debts:
             put_away = zone == DISCARD or (
                 place.kind in ("field", "discard") and zone.kind not in ("field", "row")
             )
-            harvested = place.field and was_paid(self._history, place.seat, (clue,))
+            growers = [place.seat] if place.field else _growers(state, bean_of(clue.piece))
+            harvested = any(was_paid(self._history, seat, (clue,)) for seat in growers)
             return TIDYING if put_away and not harvested else DISCARDED
         if is_a_stop(place, zone):
             return FREE
@@ -119,3 +120,9 @@ class Debts:
         came = (clue for clue in self._history.clues if clue.kind == "came" and "field" in clue.zone)
         planted = (c for c in came if whereabouts(state).get(c.piece, DECK).kind in ("field", "discard"))
         return max((clue.earliest_ns for clue in planted), default=0)
+
+
+def _growers(state: State, bean: str) -> list[int]:
+    """The seats in whose harvest such a bean can have gone, if it was planted and scooped up in one reach."""
+    tops = ((seat, cards[-1:]) for seat, player in enumerate(state.seats, 1) for cards in player.fields)
+    return [seat for seat, top in tops if bean in map(bean_of, top)]

@@ -44,6 +44,8 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
             return math.inf
         case Plant() if code == "wrong-card" and all(c.kind != "left" for c in told.explanation.clues):
             return math.inf  # It had been lost from sight in its row, so its place there is a guess.
+        case Plant() if code == "side-trade" and all(c.kind == "came" for c in told.explanation.clues):
+            return math.inf  # Nor was it missed where the story has it.
         case Plant() if code == "traded-on" and _may_have_been_withdrawn(told, move, history):
             return math.inf
         case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):

@@ -135,10 +135,10 @@ def _of_tidying_up(state: State, left: Clue, timeline: Timeline) -> Debt:
     taken, shown = timeline.went_with(left), set(timeline.shown_before(left)) - state.known
     if any(values_of(Capture(state.turn, card, (left.piece, *taken))) for card in shown):
         return LEFT
-    came = (c for c in timeline.history.clues.about(left.piece, "came") if c.zone == left.zone)
-    just_laid = any(max(left.earliest_ns - SCOOP_NS, 0) < c.earliest_ns <= left.latest_ns for c in came)
-    if not just_laid or state.display[-1:] != (left.piece,):
+    if state.display[-1:] != (left.piece,):
         return HIDDEN
     if taken and values_of(Capture(state.turn, left.piece, taken)):
         return LEFT
-    return HASTY if left.seats else HIDDEN
+    came = (c for c in timeline.history.clues.about(left.piece, "came") if c.zone == left.zone)
+    just_laid = any(max(left.earliest_ns - SCOOP_NS, 0) < c.earliest_ns <= left.latest_ns for c in came)
+    return HASTY if just_laid and left.seats else HIDDEN

@@ -6,7 +6,7 @@ from itertools import combinations, islice, takewhile
 
 from companion.builtin.quanto.rules.cards import number_of, numbers_of
 from companion.builtin.quanto.rules.data import NUMBERS, TILE_NUMBERS
-from companion.builtin.quanto.rules.fouls import quanto_of, values_of
+from companion.builtin.quanto.rules.fouls import opens, quanto_of, values_of
 from companion.builtin.quanto.rules.pieces import tile_id
 from companion.builtin.quanto.rules.state import Bank, Capture, Deal, Extend, Move, Open, State, Take
 from companion.builtin.quanto.rules.sums import splits
@@ -50,7 +50,7 @@ def _time_to_finish_s(told: Told[State, Move], move: Take, history: History) -> 
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     has_lain = any(clue.zone == "display" for clue in history.clues.about(move.card, "came", "left"))
     odd = {*told.explanation.costs} & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}
-    if has_lain and (odd or _another_card_fits(told, move, history)):
+    if (has_lain and (odd or _another_card_fits(told, move, history))) or _roles_may_differ(move, history):
         return math.inf  # It may have been a refill or a discard, and another card the played one.
     fanned = {c.piece for c in told.explanation.clues if c.kind == "came" and c.zone.endswith("quanto")}
     if has_lain and any(clue.zone.endswith("quanto") for clue in told.explanation.clues):
@@ -166,6 +166,19 @@ def _another_card_fits(told: Told[State, Move], move: Take, history: History) ->
     return any(values_of(Capture(move.seat, card, tuple(cards - {card}))) for card in from_a_hand)
 
 
+def _roles_may_differ(move: Take, history: History) -> bool:
+    """The card showed over the display before another came to rest there, which would take it rightly."""
+    shown = [clue.latest_ns for clue in history.clues.about(move.card, "shown") if clue.zone == "display"]
+    laid = (c for card in move.taken for c in history.clues.about(card, "came") if c.zone == "display")
+    for card in (clue.piece for clue in laid if clue.latest_ns > min(shown, default=math.inf)):
+        others = (move.card, *(other for other in move.taken if other != card))
+        if isinstance(move, Open) and any(opens(card, others, tile) for tile in TILE_NUMBERS):
+            return True
+        if isinstance(move, Capture) and values_of(Capture(move.seat, card, others)):
+            return True
+    return False
+
+
 def _may_be_two_moves(told: Told[State, Move], move: Take) -> bool:
     """A card left later than another, and with another arm, or only vanished when that one had arrived."""
     taken = [clue for clue in told.explanation.clues if clue.kind == "left" and clue.seats]
@@ -178,13 +191,14 @@ def _may_be_two_moves(told: Told[State, Move], move: Take) -> bool:
 
 
 def _is_put_back(told: Told[State, Move], move: Take, history: History) -> bool:
-    """The played card has since been taken up, or one that it took has shown over the middle again."""
+    """The played card has since been taken up, or one that it took has shown on its way elsewhere."""
     end_ns = max(clue.latest_ns for clue in told.explanation.clues)
     gone = history.clues.about(move.card, "left")
     if any(clue.zone.endswith("quanto") and clue.earliest_ns > end_ns for clue in gone):
         return True
     shown = (clue for card in move.taken for clue in history.clues.about(card, "shown"))
-    return any(clue.zone in MIDDLE and clue.earliest_ns > end_ns + SECOND for clue in shown)
+    elsewhere = (*MIDDLE, "quanto") if isinstance(move, Capture) else MIDDLE
+    return any(clue.zone.endswith(elsewhere) and clue.earliest_ns > end_ns + SECOND for clue in shown)
 
 
 def _has_more_to_lay(told: Told[State, Move], move: Take, history: History) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from companion.builtin.quanto.phone.forms import entered
-from companion.builtin.quanto.rules.cards import UNSEEN, is_unseen
+from companion.builtin.quanto.rules.cards import ANY, UNSEEN, is_unseen, number_of, numbers_of
 from companion.builtin.quanto.rules.state import (
     Action,
     Cards,
@@ -16,6 +16,7 @@ from companion.builtin.quanto.rules.state import (
     Recognise,
     State,
 )
+from companion.builtin.quanto.rules.sums import groups
 from companion.builtin.quanto.rules.variant import variant_of
 from companion.builtin.quanto.watching.debts import Debts, places_in
 from companion.builtin.quanto.watching.proof import patience_s, speaks_for_itself
@@ -163,6 +164,15 @@ class QuantoWatcher(Watcher[State, Move]):
 
     def speaks_for_itself(self, told: Told[State, Move]) -> bool:
         return speaks_for_itself(told, self.history)
+
+    def may_go_on(self, told: Told[State, Move]) -> bool:
+        """The discarded card still lies there, and could take something."""
+        move, before = told.move, told.before
+        if not isinstance(move, Discard) or self.history.zone_of(move.card) != "display":
+            return False
+        number, quanto = number_of(move.card), before.quantos[move.seat - 1]
+        on_offer = (*numbers_of(before.display), *([quanto.tile] if quanto else []))
+        return bool(on_offer) if number == ANY else any(groups(on_offer, number))
 
     def remarks(self, state: State, clues: Sequence[Clue], still_s: float) -> Iterator[Remark]:
         return self._remarks.of(state, clues, still_s)
