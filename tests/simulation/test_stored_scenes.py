@@ -46,8 +46,9 @@ def test_a_stored_scene_is_refereed_rightly(path):
         assert named_before_they_were_laid(script, match) == []
 
 
-def test_a_harvest_of_two_cards_that_hid_in_the_row_is_not_called_early_and_is_counted():
-    script, seed = load_script(FOLDER / "two-hidden-cards-go-into-a-harvest.json.gz")
+@pytest.mark.parametrize("path", [scene(path) for path in sorted(FOLDER.glob("*.json.gz"))])
+def test_points_that_the_camera_missed_lead_to_a_count_and_to_no_accusation(path):
+    script, seed = load_script(path)
     tally = SeenGame(script, seed).referee(answering=False).tally
     assert (tally.falsely_accused, tally.wrong_though_sure) == (0, 0)
 

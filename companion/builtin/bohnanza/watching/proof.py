@@ -37,15 +37,17 @@ def patience_s(variant: Variant, told: Told[State, Move], history: History) -> f
         return math.inf
     if code in _COUNTED and (variant.hidden_hands or not _is_counted_for_sure(told, code)):
         return math.inf
+    if (
+        code == "cannot-afford"
+        and variant.hidden_hands
+        and state.seat(told.foul.seat or state.turn.seat).crops
+    ):
+        return math.inf  # Cards from the hand may have made a harvest pay more than was counted.
     if code in _BY_THE_TURN and not _is_the_turn_known(told):
         return math.inf
     match move:
-        case Plant() if code in ("wrong-card", *_BY_THE_TURN) and not _was_followed(told, move.card):
+        case Plant() if code in ("wrong-card", *_BY_THE_TURN) and not _was_followed(told, move.card, code):
             return math.inf
-        case Plant() if code == "wrong-card" and all(c.kind != "left" for c in told.explanation.clues):
-            return math.inf  # It had been lost from sight in its row, so its place there is a guess.
-        case Plant() if code == "side-trade" and all(c.kind == "came" for c in told.explanation.clues):
-            return math.inf  # Nor was it missed where the story has it.
         case Plant() if code == "traded-on" and _may_have_been_withdrawn(told, move, history):
             return math.inf
         case Draw() if whereabouts(state).get(move.cards[0], DECK).seat not in (0, move.seat):
@@ -70,8 +72,11 @@ def _lies_or_stands(told: Told[State, Move], history: History) -> bool:
     return True
 
 
-def _was_followed(told: Told[State, Move], card: str) -> bool:
+def _was_followed(told: Told[State, Move], card: str, code: str) -> bool:
     """One that was long out of sight may have lain elsewhere, and one from the offer have been turned up."""
+    kinds = {clue.kind for clue in told.explanation.clues}
+    if (code == "wrong-card" and "left" not in kinds) or (code == "side-trade" and kinds <= {"came"}):
+        return False  # It had been lost from sight in its row, so its place there is a guess.
     own = [clue for clue in told.explanation.clues if clue.piece == card]
     ways = (b.earliest_ns - a.latest_ns for a, b in pairwise(own) if a.kind == "left")
     offered = any((clue.kind, clue.zone) == ("came", OFFER.zone) for clue in own)
