@@ -14,6 +14,7 @@ SCENES = sorted(FOLDER.glob("*/*.json.gz"))
 LONG_BYTES = 8000
 ABOUT_THE_SCORES_ALONE = (
     "a-capture-hesitates",
+    "a-card-first-shows-in-a-harvest",
     "a-card-is-held-still-over-the-wrong-field",
     "a-card-is-played-again",
     "a-card-that-was-taken-back",
