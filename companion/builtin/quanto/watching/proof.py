@@ -50,7 +50,10 @@ def _time_to_finish_s(told: Told[State, Move], move: Take, history: History) -> 
     lay_first = any(clue.piece == move.card and clue.zone == "display" for clue in told.explanation.clues)
     has_lain = any(clue.zone == "display" for clue in history.clues.about(move.card, "came", "left"))
     odd = {*told.explanation.costs} & {Cost.FORGOTTEN, Cost.COINCIDENCE, Cost.FETCHED}
-    if (has_lain and (odd or _another_card_fits(told, move, history))) or _roles_may_differ(move, history):
+    by_its_sum = told.foul is not None and told.foul.code in ("wrong-sum", "wrong-tile")
+    if by_its_sum and _roles_may_differ(move, history):
+        return math.inf
+    if has_lain and (odd or _another_card_fits(told, move, history)):
         return math.inf  # It may have been a refill or a discard, and another card the played one.
     fanned = {c.piece for c in told.explanation.clues if c.kind == "came" and c.zone.endswith("quanto")}
     if has_lain and any(clue.zone.endswith("quanto") for clue in told.explanation.clues):
