@@ -173,6 +173,10 @@ class Watcher(ABC, Generic[State, Move]):
         """Whether each card has its place in the state, so that no point can have been missed after all."""
         return False
 
+    def invents_a_card(self, told: Told[State, Move]) -> bool:
+        """Whether the move needs a card from a place that lacked none. Its points then need confirming."""
+        return False
+
     def confirms(self, state: State, seat: int) -> bool:
         """Whether the table itself shows that this seat's score is right."""
         return False

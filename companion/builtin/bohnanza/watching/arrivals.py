@@ -196,8 +196,11 @@ def _on_top_of_another(
             moves = Reorder(row.seat, (*pair, *rest), excused=True), under, plant
             yield Explanation(moves, both, costs + case.timing(row.seat, row.seat), True)
             continue
-        for first, second in ((under, plant), (plant, under)):
-            timing = case.timing_of((second.card,), plant.seat)
+        # Told after the upper card, the lower one would be left lying in view when that ripens the run.
+        kind, run = case.variant.beans[bean], top_run(planted_on(case.state, field))
+        ripens = kind.deck == "single" and sum(bean_of(one) == bean for one in run) + 1 == kind.first_pay
+        for first, second, odd in ((under, plant, ()), (plant, under, (Cost.STACKED,) * ripens)):
+            timing = (*case.timing_of((second.card,), plant.seat), *odd)
             yield from case.explain(first.card, field, (first, second), both, costs + timing, thin=True)
     for other in case.tried_elsewhere(field, bean):
         moved = Relocate(other, "field", plant.seat, plant.field), plant

@@ -84,9 +84,9 @@ def _was_followed(told: Told[State, Move], card: str, code: str) -> bool:
 
 
 def _may_have_been_withdrawn(told: Told[State, Move], move: Plant, history: History) -> bool:
-    """A third seat's arm took the card, or it had long been out of sight and no arm was seen."""
+    """It was not seen to go, a third seat's arm took it, or it was long out of sight and no arm was seen."""
     assert told.foul is not None
-    return any(
+    return all(clue.kind == "came" for clue in told.explanation.clues) or any(
         clue.seats.isdisjoint((move.seat, told.foul.seat))
         and (clue.seats or clue.latest_ns - history.last_read_ns(clue.piece, clue.zone) > CARRIED_NS)
         for clue in told.explanation.clues

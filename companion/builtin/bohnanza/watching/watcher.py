@@ -15,6 +15,7 @@ from companion.builtin.bohnanza.rules.moves import (
     Move,
     Relocate,
     Reshuffle,
+    Uncover,
 )
 from companion.builtin.bohnanza.rules.pieces import bean_of
 from companion.builtin.bohnanza.rules.places import DECK, DISCARD, OFFER, Place, holdings
@@ -282,6 +283,12 @@ class BohnanzaWatcher(Watcher[State, Move]):
         missing = any(player.owed > 0 or player.loose for player in state.seats) or state.lost_reveals
         left_over = state.over and deck_size(self._variant, state)[1] != 0
         return not (self._variant.hidden_hands or self._variant.forced_harvest or missing or left_over)
+
+    def invents_a_card(self, told: Told[State, Move]) -> bool:
+        while told.earlier and told.earlier.explanation is told.explanation:
+            told = told.earlier
+        move = told.move
+        return isinstance(move, Uncover) and is_stand_in(move.card) and told.before.seat(move.seat).owed <= 0
 
     def confirms(self, state: State, seat: int) -> bool:
         count = self.history.backs.get(Place("talers", seat).zone, 0)
