@@ -44,10 +44,9 @@ class Ending(Generic[State, Move]):
             self._shown_ns = now_ns
         playing_on = min((cost for story, cost in costs.items() if not story.over), default=math.inf)
         margin = BY_TIDYING if any(map(self._is_an_unseen_end, moves)) else BY_A_CARD
-        half_done = best.over and any(map(self._watcher.may_go_on, moves[-1:]))
-        self._state, self.may_be_a_pause = (
-            state,
-            half_done or (best.over and playing_on - costs[best] < margin),
+        self._state = state
+        self.may_be_a_pause = best.over and (
+            playing_on - costs[best] < margin or any(map(self._watcher.may_go_on, moves[-1:]))
         )
 
     @property

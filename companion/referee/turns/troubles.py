@@ -64,7 +64,6 @@ def troubles_of(
         for seat in differing_seats(map(rules.scores, (told.before, told.after))):
             counts["unchecked_points", seat] += told.unchecked or untold
             counts["dear_points", seat] += price > _DEAR
-            counts["unexplained", seat] += (
-                price > _DEAR and told.unchecked
-            ) or search.watcher.invents_a_card(told)
+            far_fetched = price > _DEAR and told.unchecked
+            counts["unexplained", seat] += far_fetched or search.watcher.invents_a_card(told)
     return troubles

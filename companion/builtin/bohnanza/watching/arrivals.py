@@ -200,8 +200,8 @@ def _on_top_of_another(
         kind, run = case.variant.beans[bean], top_run(planted_on(case.state, field))
         ripens = kind.deck == "single" and sum(bean_of(one) == bean for one in run) + 1 == kind.first_pay
         for first, second, odd in ((under, plant, ()), (plant, under, (Cost.STACKED,) * ripens)):
-            timing = (*case.timing_of((second.card,), plant.seat), *odd)
-            yield from case.explain(first.card, field, (first, second), both, costs + timing, thin=True)
+            timing = case.timing_of((second.card,), plant.seat)
+            yield from case.explain(first.card, field, (first, second), both, costs + timing + odd, thin=True)
     for other in case.tried_elsewhere(field, bean):
         moved = Relocate(other, "field", plant.seat, plant.field), plant
         costs = (Cost.STACKED, Cost.UNUSUAL, *case.doubts_of((other,), clue))
